@@ -1,0 +1,30 @@
+# Each folder's build.mk adds its own targets. A "## " comment after a target is its help line.
+VERSION := 0.1.0
+BUILD := build
+OBJ := $(BUILD)/obj
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra $(WERROR)
+COMMON_FLAGS = -I. -MMD -MP $(WARNINGS) -DSELPROF_VERSION='"$(VERSION)"'
+
+# The compiler whose programs are to be profiled. Each has a folder of its own under lib/.
+TARGET_CC ?= gcc
+TARGET_NAME := $(shell $(TARGET_CC) -dumpmachine)-$(shell $(TARGET_CC) -dumpfullversion)
+TARGET_LIB := $(BUILD)/lib/selprof/$(TARGET_NAME)
+TARGET_OBJ := $(OBJ)/$(TARGET_NAME)
+
+.DELETE_ON_ERROR:
+.PHONY: all clean help
+
+all: ## build the command, the plugin and the runtime into build/
+
+include $(wildcard */build.mk)
+
+clean: ## remove build/
+	rm -rf $(BUILD)
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile */*.mk | sort | expand -t 16
+
+-include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

@@ -1,0 +1,42 @@
+/* The catalog: what the plugin writes into each object about the functions that it selected.
+ *
+ * The linker joins the objects' catalogs in one section, and the runtime copies that section
+ * into the profile unread. It is a run of entries, perhaps with zero bytes between them. An
+ * entry is one kind byte and then that kind's fields, each a text that ends in a zero byte.
+ * An entry may stand more than once. */
+#ifndef SELPROF_ABI_CATALOG_H
+#define SELPROF_ABI_CATALOG_H
+
+#define SELPROF_CATALOG_SECTION "selprof_catalog"
+
+enum selprof_entry_kind {
+    SELPROF_ENTRY_PROBED = 'F',   /* selprof_function_field; DETAIL is the mode */
+    SELPROF_ENTRY_SKIPPED = 'X',  /* selprof_function_field; DETAIL says why it has no probes */
+    SELPROF_ENTRY_SELECTION = 'S' /* selprof_selection_field */
+};
+
+enum selprof_function_field {
+    SELPROF_FIELD_ID,     /* 16 hexadecimal digits, the same in every object that has a copy */
+    SELPROF_FIELD_DETAIL, /* see selprof_entry_kind; a mode is "auto", "time" or "count" */
+    SELPROF_FIELD_TRAITS, /* a set of selprof_trait letters */
+    SELPROF_FIELD_SYMBOL,
+    SELPROF_FIELD_NAME, /* empty where it is the symbol, demangled if that is a C++ one */
+    SELPROF_FIELD_FILE, /* absolute, with links resolved */
+    SELPROF_FIELD_LINE, /* decimal */
+    SELPROF_FIELD_RULE, /* decimal: the line of the rule that selected it */
+    SELPROF_FUNCTION_FIELDS
+};
+
+enum selprof_trait {
+    SELPROF_TRAIT_FORTRAN = 'f',
+    SELPROF_TRAIT_SYSTEM_HEADER = 's',
+    SELPROF_TRAIT_IMPLICIT = 'i' /* a C++ special member that the compiler wrote */
+};
+
+enum selprof_selection_field {
+    SELPROF_FIELD_SELECTION_PATH,
+    SELPROF_FIELD_SELECTION_TEXT, /* as selection_text() gives it */
+    SELPROF_SELECTION_FIELDS
+};
+
+#endif

@@ -1,0 +1,125 @@
+/* The probe contract: what the code that the plugin emits expects of the runtime.
+ *
+ * After inlining, the selected calls within one physical function form trees of fixed shape.
+ * Such a tree is a nest, and its members are sites. For each call path that leads to a nest, a
+ * stack (a thread's or a fiber's) has a block of counters with a node for each site. So only a
+ * nest's first site looks anything up:
+ *
+ *     entry of site 0:  stack = selprof_stack; caller = stack->current;
+ *                       block = the slot of caller that the nest's key picks;
+ *                       if (block->key != key) block = selprof_find(nest);
+ *     entry of a site:  count the call; stack->current = node;
+ *                       if (the countdown has run out) selprof_start(node);
+ *     exit of a site:   count the return; if (it was clocked) selprof_stop(node);
+ *                       stack->current = the parent's node, or caller;
+ *
+ * Every update is one instruction, so a signal handler may run between any two. */
+#ifndef SELPROF_ABI_PROBE_H
+#define SELPROF_ABI_PROBE_H
+
+#include <stdint.h>
+
+/* The contract's version is part of each symbol's name, so a mismatch does not link. Raise it
+ * with any change to this file. */
+#define SELPROF_SYMBOL(name) selprof_##name##_v1
+#define SELPROF_QUOTE(text) #text
+#define SELPROF_EXPAND_AND_QUOTE(text) SELPROF_QUOTE(text)
+#define SELPROF_SYMBOL_NAME(name) SELPROF_EXPAND_AND_QUOTE(SELPROF_SYMBOL(name))
+
+/* The place of a record, in bytes from the start of the profile; 0 is none. */
+typedef uint32_t selprof_offset;
+
+/* The place of a record in the running program, where a probe needs it without arithmetic. */
+typedef uint64_t selprof_address;
+
+enum selprof_site_flag {
+    /* An inlined body of a few instructions with no call or loop, which is shorter than a
+     * probe. It has a counter in place of a node, and its time stays with its parent. */
+    SELPROF_SITE_BRIEF = 1,
+    SELPROF_SITE_TIMED = 2,   /* every call is clocked */
+    SELPROF_SITE_RESUMED = 4, /* the body of a coroutine: it takes time, but is not a call */
+    SELPROF_SITE_TRACED = 8   /* calls also go into the stack's ring */
+};
+
+struct selprof_site {
+    uint64_t function; /* the id in the catalog */
+    uint32_t place;    /* of its node or counter, in bytes from the start of the block */
+    uint16_t parent;   /* index of an earlier site; 0 for site 0 */
+    uint16_t flags;
+};
+
+/* Followed by site_count of struct selprof_site. Site 0 is never brief. */
+struct selprof_nest {
+    uint64_t key; /* a hash of all the rest; never 0 */
+    uint32_t block_size;
+    uint32_t site_count;
+    uint64_t host; /* a hash that stands for the physical function */
+};
+
+/* A node's `calls` holds a count in its low bits and a countdown above them. An entry adds one
+ * to the countdown and goes to the runtime when that sets the top bit. The number of calls is
+ * the sum of both parts, so one instruction counts, and one moves the countdown. */
+#define SELPROF_COUNTDOWN_SHIFT 50
+#define SELPROF_COUNT_MASK ((UINT64_C(1) << SELPROF_COUNTDOWN_SHIFT) - 1)
+
+/* Also reads the counter of a brief site, which may be a node's `calls`. */
+static inline uint64_t selprof_calls(uint64_t counter)
+{
+    return (counter + (counter >> SELPROF_COUNTDOWN_SHIFT)) & SELPROF_COUNT_MASK;
+}
+
+/* Set in a node's `returns` while one of its calls is being clocked. */
+#define SELPROF_CLOCKED (UINT64_C(1) << 63)
+
+struct selprof_node {
+    selprof_address first_slot; /* the whole table, until the node needs a larger one */
+    uint32_t slot_mask;         /* in bytes */
+    uint32_t slots;             /* a cache of callees' blocks, in bytes from this node */
+    uint64_t calls;
+    uint64_t returns;
+    selprof_offset path; /* struct selprof_path, made at the first call */
+    uint32_t site;       /* its index in the nest */
+};
+
+/* Followed by the nest's other nodes, and then its brief sites' counters. */
+struct selprof_block {
+    struct selprof_node root;
+    uint64_t key;
+    selprof_address stack; /* the owner: no other stack's thread counts here */
+    selprof_offset caller; /* a node of an older block, or the stack's root */
+    selprof_offset nest;
+    selprof_offset older; /* the stack's previous block */
+    uint32_t merged;      /* made past the size limit: shared by all paths to its caller */
+};
+
+/* An executable or shared library with probes. A `count` site adds one to the word that lies
+ * at the address of its function's id in the counted section, plus a distance that the module
+ * keeps for each thread. Until a thread has counters, that sum is negative. */
+#define SELPROF_COUNTED_SECTION "selprof_counted"
+#define SELPROF_NO_COUNTERS (UINT64_C(1) << 63)
+
+struct selprof_module {
+    const char *catalog, *catalog_end;
+    const uint64_t *counted, *counted_end;
+    uint64_t record; /* the runtime's; 0 at first */
+};
+
+/* The runtime's entry points, each named by SELPROF_SYMBOL. On x86-64 those that probes call
+ * preserve every register but the result, and accept any stack alignment.
+ *
+ *   stack                     thread-local: the address of the word `current` of the stack
+ *   find(nest) -> block       the nest's block under the current node; may set `stack`
+ *   adopt(block) -> block     the same for a block of another stack, after an unseen switch
+ *   start(node), stop(node)   the entry or exit is counted, and asks for the clock
+ *   enter(node), leave(node)  count and clock the entry or exit of a timed site
+ *   unwind(node)              an exception leaves the site
+ *   counters(module) -> distance   give this thread counters for the module
+ *   checkpoint() -> mark      note the calls now open
+ *   rewind(mark)              end the calls entered since, as after a jump
+ *
+ * These follow the usual calling convention:
+ *
+ *   load(module)              from the module's first constructor
+ *   personality(..., host)    the unwinder passes a frame that has no clean-up code */
+
+#endif

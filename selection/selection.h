@@ -1,0 +1,63 @@
+/* Selection files: parsing their rules, and finding the rule that decides a function's fate. */
+#ifndef SELPROF_SELECTION_SELECTION_H
+#define SELPROF_SELECTION_SELECTION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum selection_mode { SELECTION_AUTO, SELECTION_TIME, SELECTION_COUNT };
+
+struct selection_rule {
+    unsigned line;
+    const char *text; /* as written, without its comment and outer blanks */
+    bool excludes;
+    bool has_wildcard; /* in the name part of its pattern */
+    enum selection_mode mode;
+    bool trace;
+};
+
+/* What rules are matched against. */
+struct selection_function {
+    const char *name;   /* plain for C, demangled for C++, module::procedure for Fortran */
+    const char *symbol; /* may be NULL */
+    const char *file;   /* absolute, with links resolved; may be NULL */
+    const char *spelled_file; /* absolute, as the build reached it; may be NULL */
+    bool fortran;
+    bool in_system_header;
+    bool implicit; /* a special member that the compiler wrote: no wildcard selects it */
+};
+
+struct selection;
+
+/* Both return NULL on a fault and set *error to "FILE:LINE: cause", which the caller frees. */
+struct selection *selection_read(const char *path, char **error);
+struct selection *selection_parse(const char *path, const char *text, size_t size, char **error);
+void selection_free(struct selection *selection);
+
+/* The file's text, with no zero byte in it. Parsing it again gives the same rules and lines. */
+const char *selection_text(const struct selection *selection);
+
+size_t selection_rule_count(const struct selection *selection);
+const struct selection_rule *selection_rule_at(const struct selection *selection, size_t index);
+
+/* The last rule that matches, which may be one that excludes; or NULL. */
+const struct selection_rule *selection_match(const struct selection *selection,
+                                             const struct selection_function *function);
+
+/* A quick test that spares demangling. False only if no rule can select a C++ function whose
+ * unqualified name is this plain identifier (the class's, for a constructor or destructor). */
+bool selection_may_select(const struct selection *selection, const char *identifier,
+                          bool in_system_header);
+
+/* "auto", "time" or "count". */
+const char *selection_mode_name(enum selection_mode mode);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
