@@ -9,6 +9,10 @@
 extern "C" {
 #endif
 
+#define SELECTION_MAX_RULES 1000000
+#define SELECTION_MAX_LINE_BYTES (1024 * 1024)
+#define SELECTION_MAX_FILE_BYTES (64 * 1024 * 1024)
+
 enum selection_mode { SELECTION_AUTO, SELECTION_TIME, SELECTION_COUNT };
 
 struct selection_rule {
@@ -18,17 +22,21 @@ struct selection_rule {
     bool has_wildcard; /* in the name part of its pattern */
     enum selection_mode mode;
     bool trace;
+    const char *pattern; /* as written, without its quotes */
 };
 
 /* What rules are matched against. */
 struct selection_function {
-    const char *name;   /* plain for C, demangled for C++, module::procedure for Fortran */
-    const char *symbol; /* may be NULL */
-    const char *file;   /* absolute, with links resolved; may be NULL */
+    const char *name;         /* plain for C, demangled for C++, module::procedure for Fortran */
+    const char *symbol;       /* may be NULL */
+    const char *file;         /* absolute, with links resolved; may be NULL */
     const char *spelled_file; /* absolute, as the build reached it; may be NULL */
     bool fortran;
     bool in_system_header;
     bool implicit; /* a special member that the compiler wrote: no wildcard selects it */
+    /* The names of the inline namespaces around it, which a rule may leave out. Ends in NULL;
+     * may be NULL. Those of the standard libraries are known without it. */
+    const char *const *inline_namespaces;
 };
 
 struct selection;
@@ -48,8 +56,13 @@ const struct selection_rule *selection_rule_at(const struct selection *selection
 const struct selection_rule *selection_match(const struct selection *selection,
                                              const struct selection_function *function);
 
+/* Sets matched[i] for every rule i that matches, overridden or not. Clears nothing. */
+void selection_mark_matches(const struct selection *selection,
+                            const struct selection_function *function, bool *matched);
+
 /* A quick test that spares demangling. False only if no rule can select a C++ function whose
- * unqualified name is this plain identifier (the class's, for a constructor or destructor). */
+ * unqualified name is this plain identifier (the class's, for a constructor or destructor).
+ * It knows nothing of a symbol that an asm label chose. */
 bool selection_may_select(const struct selection *selection, const char *identifier,
                           bool in_system_header);
 

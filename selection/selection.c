@@ -1,0 +1,120 @@
+#include "selection/selection.h"
+
+#include "selection/match.h"
+#include "selection/sieve.h"
+#include "selection/source.h"
+
+#include <stdlib.h>
+
+struct selection {
+    const char *text;
+    struct rule *rules;
+    size_t rule_count;
+    struct rule_index index;
+    struct sieve sieve;
+    struct text_pool pool;
+};
+
+static char *add_rule(struct selection *selection, struct slice text, unsigned line)
+{
+    if (text.length > SELECTION_MAX_LINE_BYTES)
+        return selection_format("a rule may have %d MiB at most; use wildcards to shorten it",
+                                SELECTION_MAX_LINE_BYTES >> 20);
+    if (selection->rule_count == SELECTION_MAX_RULES)
+        return selection_format("a selection may have %d rules at most; use wildcards to merge "
+                                "some",
+                                SELECTION_MAX_RULES);
+    struct rule *rule = &selection->rules[selection->rule_count++];
+    char *cause = rule_parse(rule, text.start, &selection->pool);
+    rule->shown.line = line;
+    return cause;
+}
+
+static char *add_rules(struct selection *selection, const char *path, char *text)
+{
+    size_t lines = source_clean(text);
+    selection->rules = selection_resize(
+        NULL, lines < SELECTION_MAX_RULES ? lines : SELECTION_MAX_RULES, sizeof(struct rule));
+    for (unsigned line = 1; text; line++) {
+        struct slice rule = source_take_line(&text);
+        char *cause = rule.length ? add_rule(selection, rule, line) : NULL;
+        if (cause) {
+            char *message = selection_format("%s:%u: %s", path, line, cause);
+            free(cause);
+            return message;
+        }
+    }
+    return NULL;
+}
+
+struct selection *selection_parse(const char *path, const char *text, size_t size, char **error)
+{
+    *error = source_check(path, (struct slice){text, size});
+    if (*error)
+        return NULL;
+    struct selection *selection = selection_zeroed(1, sizeof *selection);
+    selection->text = text_pool_copy(&selection->pool, text, size);
+    *error = add_rules(selection, path, text_pool_copy(&selection->pool, text, size));
+    if (*error) {
+        selection_free(selection);
+        return NULL;
+    }
+    rule_index_init(&selection->index, selection->rules, selection->rule_count);
+    sieve_init(&selection->sieve, selection->rules, selection->rule_count);
+    return selection;
+}
+
+struct selection *selection_read(const char *path, char **error)
+{
+    char *text;
+    size_t size;
+    *error = source_read(path, &text, &size);
+    struct selection *selection = *error ? NULL : selection_parse(path, text, size, error);
+    free(text);
+    return selection;
+}
+
+void selection_free(struct selection *selection)
+{
+    if (!selection)
+        return;
+    sieve_free(&selection->sieve);
+    rule_index_free(&selection->index);
+    text_pool_free(&selection->pool);
+    free(selection->rules);
+    free(selection);
+}
+
+const char *selection_text(const struct selection *selection)
+{
+    return selection->text;
+}
+
+size_t selection_rule_count(const struct selection *selection)
+{
+    return selection->rule_count;
+}
+
+const struct selection_rule *selection_rule_at(const struct selection *selection, size_t index)
+{
+    return &selection->rules[index].shown;
+}
+
+const struct selection_rule *selection_match(const struct selection *selection,
+                                             const struct selection_function *function)
+{
+    uint32_t number = match_rules(selection->rules, &selection->index, function, NULL);
+    return number ? selection_rule_at(selection, number - 1) : NULL;
+}
+
+void selection_mark_matches(const struct selection *selection,
+                            const struct selection_function *function, bool *matched)
+{
+    match_rules(selection->rules, &selection->index, function, matched);
+}
+
+bool selection_may_select(const struct selection *selection, const char *identifier,
+                          bool in_system_header)
+{
+    return sieve_passes(&selection->sieve, identifier, in_system_header);
+}
