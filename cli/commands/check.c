@@ -1,0 +1,167 @@
+#include <stdio.h>
+
+#include "cli/commands/command.h"
+#include "cli/formats/text.h"
+#include "cli/model/fate.h"
+
+#define MOST_LISTED 20 /* for each rule and verdict, without --all */
+
+static gboolean list_all;
+
+static const struct {
+    const char *word, *advice;
+} verdicts[VERDICTS] = {
+    [VERDICT_PROBED] = {"probed", NULL},
+    [VERDICT_SKIPPED] = {"skipped", NULL},
+    [VERDICT_EXCLUDED] = {"excluded", NULL},
+    [VERDICT_UNPROBED] = {"unprobed", "compiled without this selection: rebuild its file with the "
+                                      "flags from `selprof flags`"},
+    [VERDICT_CALLED] = {"called", "only called here: compile its own source with the flags, and "
+                                  "name that library too"},
+};
+
+G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = text_printable(line);
+    puts(printable);
+}
+
+static void say_function(enum verdict verdict, struct function *function)
+{
+    const char *word = verdicts[verdict].word, *name = function_name(function);
+    if (*function->file)
+        say("    %-9s %s  %s:%u  (%s)", word, name, function->short_file, function->line,
+            function->skip_reason ? function->skip_reason : selection_mode_name(function->mode));
+    else
+        say("    %-9s %s", word, name);
+}
+
+static void say_no_match(const struct selection_rule *rule, const struct inventory *inventory)
+{
+    if (rule->excludes) {
+        say("    no symbol tells of it; what a rule excludes leaves no other trace");
+        return;
+    }
+    g_autoptr(GPtrArray) names = inventory_nearest(inventory, rule->pattern);
+    say("    no match%s", names->len ? ""
+                                     : ", and no name is near; a function that is unused, or "
+                                       "inlined without probes, leaves no symbol");
+    for (guint index = 0; index < names->len; index++) {
+        const char *name = names->pdata[index];
+        say("    %-9s %s%s", "nearest", name,
+            g_str_equal(name, rule->pattern) ? "  (is its file the one after `in`?)" : "");
+    }
+}
+
+static void say_fate(const char *path, const struct fate *fate, const struct inventory *inventory)
+{
+    say("%s:%u: %s", path, fate->rule->line, fate->rule->text);
+    bool listed = false;
+    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
+        const GPtrArray *functions = fate->functions[verdict];
+        guint shown = list_all ? functions->len : MIN(functions->len, MOST_LISTED);
+        for (guint index = 0; index < shown; index++)
+            say_function(verdict, functions->pdata[index]);
+        if (shown < functions->len)
+            say("    %-9s and %s more; --all lists them", verdicts[verdict].word,
+                text_count(functions->len - shown).text);
+        if (shown && verdicts[verdict].advice)
+            say("    %-9s %s", "", verdicts[verdict].advice);
+        listed |= shown > 0;
+    }
+    if (!fate->matched)
+        say_no_match(fate->rule, inventory);
+    else if (!listed)
+        say("    no effect: later rules decide all that it matches");
+}
+
+/* Returns whether a binary was built with another selection. */
+static bool say_builds(const char *path, const struct selection *selection,
+                       const struct inventory *inventory)
+{
+    for (guint index = 0; index < inventory->plain->len; index++)
+        say("%s has no probes: it was built without the flags, or no rule matched in it.",
+            (char *)inventory->plain->pdata[index]);
+    bool stale = false;
+    const GPtrArray *selections = inventory->functions->selections;
+    for (guint index = 0; index < selections->len; index++) {
+        const struct recorded_selection *recorded = selections->pdata[index];
+        if (g_str_equal(recorded->text, selection_text(selection)))
+            continue;
+        say("Some code was built with a different selection (%s, as it was then); rebuild it to "
+            "apply %s.",
+            recorded->path, path);
+        stale = true;
+    }
+    return stale;
+}
+
+static int check_binaries(const char *path, const struct selection *selection,
+                          const struct inventory *inventory)
+{
+    g_autoptr(GArray) fates = fate_of_rules(selection, inventory);
+    unsigned findings = 0, probed = 0;
+    for (guint index = 0; index < fates->len; index++) {
+        const struct fate *fate = &g_array_index(fates, struct fate, index);
+        say_fate(path, fate, inventory);
+        findings += fate_is_finding(fate);
+        probed += fate->functions[VERDICT_PROBED]->len;
+    }
+    putchar('\n');
+    bool stale = say_builds(path, selection, inventory);
+    say("%u function%s probed; %u of %u rule%s failed.", probed, probed == 1 ? "" : "s", findings,
+        fates->len, fates->len == 1 ? "" : "s");
+    return findings || stale || !probed ? STATUS_FINDING : STATUS_SUCCESS;
+}
+
+static int check_alone(const char *path, const struct selection *selection)
+{
+    size_t count = selection_rule_count(selection);
+    for (size_t index = 0; index < count; index++) {
+        if (!selection_rule_at(selection, index)->excludes) {
+            say("%s: %zu rule%s, well formed. Name a binary after it to see what each selects.",
+                path, count, count == 1 ? "" : "s");
+            return STATUS_SUCCESS;
+        }
+    }
+    say("%s: no rule selects anything; add a function's name, or `*`.", path);
+    return STATUS_FINDING;
+}
+
+static int check(char **operands, GError **error)
+{
+    if (!*operands) {
+        fault(error, "name a selection file, as in `selprof check hot.sel ./prog`");
+        return STATUS_ERROR;
+    }
+    g_autoptr(Selection) selection = command_read_selection(operands[0], error);
+    if (selection && !operands[1])
+        return check_alone(operands[0], selection);
+    struct inventory *inventory = selection ? inventory_read(operands + 1, error) : NULL;
+    if (!inventory)
+        return STATUS_ERROR;
+    int status = check_binaries(operands[0], selection, inventory);
+    inventory_free(inventory);
+    return status;
+}
+
+const struct command check_command = {
+    .name = "check",
+    .operands = "FILE [BINARY...]",
+    .summary = "Tell what each rule of a selection file did in the built program",
+    .details = "A BINARY is an executable, a library, an object or an archive. The status is 1 if\n"
+               "a rule failed, or if a binary was built with a different selection.\n\n"
+               "Example:\n"
+               "  selprof check hot.sel ./prog libengine.so\n",
+    .options =
+        (const GOptionEntry[]){
+            {"all", 'a', 0, G_OPTION_ARG_NONE, &list_all,
+             "List every function, not the first " G_STRINGIFY(MOST_LISTED) " of each rule", NULL},
+            {0},
+        },
+    .run = check,
+};

@@ -1,0 +1,131 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/commands/command.h"
+
+#define DIGEST_DIGITS 16
+
+static char *compiler = "gcc";
+
+/* The compiler may be several words, as in "ccache gcc". */
+static char *ask_compiler(const char *question, GError **error)
+{
+    g_autofree char *line = g_strconcat(compiler, " ", question, NULL);
+    g_autofree char *answer = NULL;
+    g_autofree char *complaint = NULL;
+    g_autoptr(GError) cause = NULL;
+    int status;
+    if (g_spawn_command_line_sync(line, &answer, &complaint, &status, &cause) &&
+        g_spawn_check_wait_status(status, &cause))
+        return g_strdup(g_strstrip(answer));
+    fault(error, "`%s` failed: %s; name a GCC with --cc", line, cause->message);
+    return NULL;
+}
+
+static char *resolve(const char *path, GError **error)
+{
+    char *resolved = realpath(path, NULL);
+    if (!resolved)
+        fault(error, "%s: %s", path, g_strerror(errno));
+    return resolved;
+}
+
+/* The folder with the compiler's plugin and runtime. */
+static char *find_library(GError **error)
+{
+    g_autofree char *machine = ask_compiler("-dumpmachine", error);
+    g_autofree char *version = machine ? ask_compiler("-dumpfullversion", error) : NULL;
+    g_autofree char *self = version ? resolve("/proc/self/exe", error) : NULL;
+    if (!self)
+        return NULL;
+    g_autofree char *relative = g_strdup_printf("../../lib/selprof/%s-%s", machine, version);
+    g_autofree char *library = g_canonicalize_filename(relative, self);
+    g_autofree char *plugin = g_build_filename(library, "selprof.so", NULL);
+    if (g_file_test(plugin, G_FILE_TEST_EXISTS))
+        return resolve(library, error);
+    g_autofree char *word = strchr(compiler, ' ') ? g_shell_quote(compiler) : g_strdup(compiler);
+    fault(error,
+          "there is no plugin for %s (%s, GCC %s) at %s\n"
+          "Build it in selprof's source folder with: make TARGET_CC=%s",
+          compiler, machine, version, plugin, word);
+    return NULL;
+}
+
+static char *make_digest(const struct selection *selection, const char *library, GError **error)
+{
+    g_autofree char *path = g_build_filename(library, "selprof.so", NULL);
+    g_autoptr(GMappedFile) plugin = g_mapped_file_new(path, false, error);
+    if (!plugin)
+        return NULL;
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    g_checksum_update(digest, (const guchar *)selection_text(selection), -1);
+    g_checksum_update(digest, (const guchar *)g_mapped_file_get_contents(plugin),
+                      g_mapped_file_get_length(plugin));
+    return g_strndup(g_checksum_get_string(digest), DIGEST_DIGITS);
+}
+
+/* Whether the shell, Make and the linker all take it as it stands. */
+static bool is_plain(const char *path)
+{
+    for (; *path; path++)
+        if (!g_ascii_isalnum(*path) && !strchr("/._-+@~", *path) && !(*path & 0x80))
+            return false;
+    return true;
+}
+
+/* No quoting survives both $(selprof flags) and a Makefile, so an awkward path is replaced by a
+ * link to it in the user's cache. */
+static char *plain_path(const char *path, GError **error)
+{
+    if (is_plain(path))
+        return g_strdup(path);
+    g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "selprof", NULL);
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_MD5, path, -1);
+    g_autofree char *link = g_build_filename(folder, name, NULL);
+    bool usable = is_plain(link) && g_path_is_absolute(link);
+    if (usable && !g_mkdir_with_parents(folder, 0700) && (!symlink(path, link) || errno == EEXIST))
+        return g_steal_pointer(&link);
+    fault(error,
+          "'%s' has characters that a shell would split or expand, and no link to it can be made "
+          "in '%s' (%s); move it, or set XDG_CACHE_HOME to a plainly named folder",
+          path, folder, usable ? g_strerror(errno) : "that path is no better");
+    return NULL;
+}
+
+static int print_flags(char **operands, GError **error)
+{
+    if (g_strv_length(operands) != 1) {
+        fault(error, "name one selection file, as in `selprof flags hot.sel`");
+        return STATUS_ERROR;
+    }
+    g_autoptr(Selection) selection = command_read_selection(operands[0], error);
+    g_autofree char *file = selection ? resolve(operands[0], error) : NULL;
+    g_autofree char *library = file ? find_library(error) : NULL;
+    g_autofree char *digest = library ? make_digest(selection, library, error) : NULL;
+    g_autofree char *plain_file = digest ? plain_path(file, error) : NULL;
+    g_autofree char *plain_library = plain_file ? plain_path(library, error) : NULL;
+    if (!plain_library)
+        return STATUS_ERROR;
+    printf("-fplugin=%s/selprof.so -fplugin-arg-selprof-select=%s -fplugin-arg-selprof-digest=%s "
+           "-specs=%s/selprof.specs -L%s\n",
+           plain_library, plain_file, digest, plain_library, plain_library);
+    return STATUS_SUCCESS;
+}
+
+const struct command flags_command = {
+    .name = "flags",
+    .operands = "FILE",
+    .summary = "Check a selection file, and print the compiler flags that apply it",
+    .details = "Give the flags to the compiler both when it compiles and when it links.\n\n"
+               "Example:\n"
+               "  make CC=\"gcc $(selprof flags hot.sel)\"\n",
+    .options =
+        (const GOptionEntry[]){
+            {"cc", 0, 0, G_OPTION_ARG_FILENAME, &compiler, "The GCC to be used (default: gcc)",
+             "COMPILER"},
+            {0},
+        },
+    .run = print_flags,
+};

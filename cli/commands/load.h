@@ -1,0 +1,12 @@
+/* From a command's PATH operands to a finished model. */
+#ifndef SELPROF_CLI_COMMANDS_LOAD_H
+#define SELPROF_CLI_COMMANDS_LOAD_H
+
+#include "cli/fault.h"
+#include "cli/model/model.h"
+
+/* Each path is a profile or a folder of them; with none, the newest run is used. Only one file is
+ * in memory at a time. Returns NULL on a fault. */
+struct model *load_model(char **paths, enum grouping grouping, bool keeps_paths, GError **error);
+
+#endif

@@ -1,0 +1,67 @@
+#include "cli/commands/output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/formats/page.h"
+
+static struct view suit(struct view view, FILE *out)
+{
+    struct winsize size;
+    bool terminal = !ioctl(fileno(out), TIOCGWINSZ, &size);
+    const char *no_colour = g_getenv("NO_COLOR");
+    view.width = terminal ? size.ws_col : 0;
+    view.colour = terminal && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb");
+    return view;
+}
+
+bool output_to_stream(FILE *out, const struct format *format, struct view view, GError **error)
+{
+    view = suit(view, out);
+    if (!format->write(out, &view, error))
+        return false;
+    if (!format->holds_notes) {
+        fflush(out);
+        view = suit(view, stderr);
+        page_write_notes(stderr, &view);
+    }
+    return true;
+}
+
+static bool cannot_write(const char *path, const char *cause, GError **error)
+{
+    return fault(error, "cannot write %s: %s; give -o another file", path, cause);
+}
+
+/* Closes the stream, which may be NULL for a failure to open it. */
+static bool write_and_close(FILE *out, const char *path, const struct format *format,
+                            struct view view, GError **error)
+{
+    if (!out)
+        return cannot_write(path, g_strerror(errno), error);
+    bool written = output_to_stream(out, format, view, error), failed = ferror(out);
+    if ((fclose(out) || failed) && written)
+        return cannot_write(path, g_strerror(errno), error);
+    return written;
+}
+
+bool output_to_file(const char *path, const struct format *format, struct view view, GError **error)
+{
+    /* A device or a pipe must not be replaced. */
+    struct stat status;
+    if (!stat(path, &status) && !S_ISREG(status.st_mode))
+        return write_and_close(fopen(path, "w"), path, format, view, error);
+
+    g_autofree char *text = NULL;
+    size_t size;
+    if (!write_and_close(open_memstream(&text, &size), path, format, view, error))
+        return false;
+    g_autofree char *target = realpath(path, NULL); /* nor must a link */
+    g_autoptr(GError) cause = NULL;
+    return g_file_set_contents_full(target ? target : path, text, size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
+           cannot_write(path, cause->message, error);
+}

@@ -1,0 +1,93 @@
+#include "cli/commands/command.h"
+#include "cli/commands/load.h"
+#include "cli/formats/page.h"
+#include "cli/model/plan.h"
+#include "cli/model/rules.h"
+
+#define RULE_WIDTH 44
+
+static char *budget_text = "5%";
+
+static bool parse_budget(double *budget, GError **error)
+{
+    char *end;
+    *budget = g_ascii_strtod(budget_text, &end) / 100;
+    if (*budget > 0 && *budget < G_MAXINT && (!*end || g_str_equal(end, "%")))
+        return true;
+    return fault(error, "--budget needs a percentage above 0, such as 5%%, not '%s'", budget_text);
+}
+
+static void print_rules(const struct model *model, const struct plan *plan, const GPtrArray *rows,
+                        const char *lead)
+{
+    g_autoptr(GPtrArray) rules = rules_for_rows(model->functions, rows);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        const char *rule = rules->pdata[index];
+        g_autofree char *name = text_printable(function_name(row->function));
+        g_autofree char *line =
+            rule ? g_strconcat(lead, rule, NULL) : g_strconcat("# no rule selects ", name, NULL);
+        printf("%-*s  # total %6s, self %6s, cost %5s, %s call%s\n", RULE_WIDTH, line,
+               text_share(row->sums.total_ns, model->whole->busy_ns).text,
+               text_share(row->sums.self_ns, model->whole->busy_ns).text,
+               text_share(row->overhead_ns, plan->plain_ns).text, text_count(row->sums.calls).text,
+               row->sums.calls == 1 ? "" : "s");
+    }
+}
+
+static void print_plan(const struct model *model, const struct plan *plan, double budget)
+{
+    g_autofree char *source = text_printable(model->sources->pdata[0]);
+    printf("# Suggested by selprof from %s, for an overhead within %g%%.\n", source, budget * 100);
+    printf("# It selects %u of %u functions, which themselves took %s of the survey's time.\n",
+           plan->chosen->len, model->whole->rows->len,
+           text_share(plan->covered_ns, model->whole->busy_ns).text);
+    printf("# Their probes cost %s at best; the rest of the budget is a margin.\n\n",
+           text_share(plan->cost_ns, plan->plain_ns).text);
+    print_rules(model, plan, plan->chosen, "");
+    if (plan->too_costly->len) {
+        puts("\n# Called too often for the budget. Their time will show as their callers' own.");
+        print_rules(model, plan, plan->too_costly, "# ");
+    }
+}
+
+static int suggest(char **paths, GError **error)
+{
+    double budget;
+    g_autoptr(Model) model =
+        parse_budget(&budget, error) ? load_model(paths, GROUP_NONE, false, error) : NULL;
+    if (!model)
+        return STATUS_ERROR;
+
+    struct plan plan = plan_make(model, budget);
+    if (plan.chosen->len)
+        print_plan(model, &plan, budget);
+    else if (plan.too_costly->len)
+        fault(error,
+              "no function's probes fit a budget of %g%%; raise --budget, or survey a longer run",
+              budget * 100);
+    else
+        fault(error, "the run has no times to choose by; survey the program with a selection of "
+                     "just `*`, which is configs/survey.sel");
+    plan_clear(&plan);
+    fflush(stdout);
+    page_write_notes(stderr, &(struct view){.model = model});
+    return *error ? STATUS_ERROR : STATUS_SUCCESS;
+}
+
+const struct command suggest_command = {
+    .name = "suggest",
+    .operands = "[PATH...]",
+    .summary = "Print a selection that covers where a survey run's time went",
+    .details =
+        "A survey is a run built with the selection `*`. PATH is as for `selprof report`.\n\n"
+        "Example:\n"
+        "  selprof suggest --budget 2% > hot.sel\n",
+    .options =
+        (const GOptionEntry[]){
+            {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget_text,
+             "The most that the probes may slow the program (default: 5%)", "PERCENT"},
+            {0},
+        },
+    .run = suggest,
+};

@@ -1,0 +1,26 @@
+/* The formats of a report. A new one is a file in this folder and a row in format.c. */
+#ifndef SELPROF_CLI_FORMATS_FORMAT_H
+#define SELPROF_CLI_FORMATS_FORMAT_H
+
+#include <stdio.h>
+
+#include "cli/fault.h"
+#include "cli/formats/view.h"
+
+/* The caller looks for write errors on the stream. */
+typedef bool format_writer(FILE *out, const struct view *view, GError **error);
+
+struct format {
+    const char *name;
+    const char *extension; /* that implies it; may be NULL */
+    format_writer *write;
+    bool needs_paths;
+    bool holds_notes; /* otherwise they go to standard error */
+};
+
+/* The first is the default, and the last has no name. */
+extern const struct format formats[];
+
+format_writer table_write, tree_write, callers_write, json_write, csv_write;
+
+#endif

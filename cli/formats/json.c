@@ -1,0 +1,105 @@
+/* One JSON object. It is written a line at a time, so that it is never whole in memory. */
+#include "cli/formats/fields.h"
+#include "cli/formats/format.h"
+
+#define JSON_FORMAT 1
+
+/* These two take over the value. */
+static void write_element(FILE *out, unsigned index, json_t *value)
+{
+    fputs(index ? ",\n  " : "\n  ", out);
+    json_dumpf(value, out, JSON_ENCODE_ANY);
+    json_decref(value);
+}
+
+static void write_members(FILE *out, json_t *object)
+{
+    json_dumpf(object, out, JSON_EMBED);
+    json_decref(object);
+}
+
+static json_t *texts(const GPtrArray *all)
+{
+    json_t *array = json_array();
+    for (guint index = 0; index < all->len; index++)
+        json_array_append_new(array, fields_text(all->pdata[index]));
+    return array;
+}
+
+/* `places` gives a listed row's index + 1. An edge is left out unless both its ends are listed. */
+static void write_edges(FILE *out, const struct scope *scope, GHashTable *places)
+{
+    fputs(",\n \"edges\": [", out);
+    for (guint index = 0, written = 0; index < scope->edges->len; index++) {
+        const struct edge *edge = scope->edges->pdata[index];
+        json_int_t caller = GPOINTER_TO_UINT(g_hash_table_lookup(places, edge->caller));
+        json_int_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(places, edge->callee));
+        if (!callee || (edge->caller && !caller))
+            continue;
+        write_element(out, written++,
+                      json_pack("{so sI sI so}", "caller",
+                                caller ? json_integer(caller - 1) : json_null(), "callee",
+                                callee - 1, "calls", (json_int_t)edge->sums.calls, "total_ns",
+                                fields_time(edge->sums.total_ns)));
+    }
+    putc(']', out);
+}
+
+static void write_scope(FILE *out, const struct view *view, const struct scope *scope)
+{
+    fputs(",\n ", out);
+    write_members(out, json_pack("{sI so so so}", "thread_count", (json_int_t)scope->thread_count,
+                                 "elapsed_ns", fields_time(scope->elapsed_ns), "busy_ns",
+                                 fields_time(scope->busy_ns), "overhead_ns",
+                                 fields_time(scope->overhead_ns)));
+
+    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    fputs(",\n \"functions\": [", out);
+    for (guint index = 0; index < rows->len; index++) {
+        json_t *fields = fields_of_row(rows->pdata[index]);
+        json_object_set_new(fields, "metrics", json_object());
+        write_element(out, index, fields);
+        g_hash_table_insert(places, rows->pdata[index], GUINT_TO_POINTER(index + 1));
+    }
+    putc(']', out);
+    write_edges(out, scope, places);
+}
+
+static void write_groups(FILE *out, const struct view *view)
+{
+    const struct model *model = view->model;
+    fprintf(out, ",\n \"%s\": [", model->grouping == GROUP_BY_THREAD ? "threads" : "processes");
+    for (guint index = 0; index < model->groups->len; index++) {
+        fputs(index ? ",\n{" : "\n{", out);
+        write_members(out, fields_of_group(model->groups->pdata[index], model->grouping));
+        write_scope(out, view, model->groups->pdata[index]);
+        putc('}', out);
+    }
+    putc(']', out);
+}
+
+bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+{
+    const struct model *model = view->model;
+    putc('{', out);
+    write_members(out, json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
+                                 texts(model->programs), "sources", texts(model->sources),
+                                 "process_count", (int)model->process_count, "merged_paths",
+                                 model->merged_count > 0, "incomplete", model->incomplete_count > 0,
+                                 "notes", texts(model->notes)));
+    write_scope(out, view, model->whole);
+    if (model->grouping != GROUP_NONE)
+        write_groups(out, view);
+
+    fputs(",\n \"unmatched_rules\": [", out);
+    for (guint index = 0; index < model->unmatched_rules->len; index++) {
+        const struct unmatched_rule *rule =
+            &g_array_index(model->unmatched_rules, struct unmatched_rule, index);
+        write_element(out, index,
+                      json_pack("{so sI so}", "file", fields_text(rule->path), "line",
+                                (json_int_t)rule->line, "text", fields_text(rule->text)));
+    }
+    fputs("]}\n", out);
+    return true;
+}

@@ -1,0 +1,229 @@
+#include "cli/formats/page.h"
+
+#include "cli/formats/shorten.h"
+
+#define HOT_SHARE 0.2
+#define WARM_SHARE 0.05
+#define MOST_NAMES_LISTED 3
+
+static const struct footnote {
+    enum mark mark;
+    char sign;
+    const char *text;
+} footnotes[] = {
+    {MARK_SAMPLED, '~', "sampled: the calls are exact, but not all of them were clocked"},
+    {MARK_BRIEF, 'b',
+     "brief: inlined calls that are shorter than a probe; their time is in their "
+     "caller's"},
+    {MARK_TOO_SHORT, '!',
+     "too short to clock: the time is largely the clock's own; remove `time` "
+     "from its rule"},
+    {MARK_APPROXIMATE, '?', "approximate: a call ended unseen, and was timed until that showed"},
+    {MARK_RECURSIVE, 'r',
+     "recursive: every call is counted, but the time of nested calls only "
+     "once"},
+    {MARK_MERGED, 'm', "merged: called past the size limit, where only the direct caller is known"},
+};
+
+void page_put(const struct page *page, enum style style, int width, const char *text)
+{
+    static const char *const codes[] = {[STYLE_STRONG] = "\033[1m",
+                                        [STYLE_FAINT] = "\033[2m",
+                                        [STYLE_WARM] = "\033[33m",
+                                        [STYLE_HOT] = "\033[31m"};
+    bool styled = page->view->colour && style != STYLE_PLAIN;
+    int padding = width ? ABS(width) - (int)text_width(text) : 0;
+    for (; width > 0 && padding > 0; padding--)
+        putc_unlocked(' ', page->out);
+    if (styled)
+        fputs(codes[style], page->out);
+    fputs(text, page->out);
+    if (styled)
+        fputs("\033[0m", page->out);
+    for (; padding > 0; padding--)
+        putc_unlocked(' ', page->out);
+}
+
+void page_paragraph(const struct page *page, enum style style, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *bytes = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *text = text_printable(bytes);
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+
+    unsigned column = 0;
+    for (char **word = words; *word; word++) {
+        unsigned width = text_width(*word);
+        if (word > words) {
+            bool wraps = page->view->width && column + 1 + width > page->view->width;
+            fputs(wraps ? "\n  " : " ", page->out);
+            column = wraps ? 2 : column + 1;
+        }
+        page_put(page, style, 0, *word);
+        column += width;
+    }
+    putc('\n', page->out);
+}
+
+enum style page_heat(const struct page *page, double ns)
+{
+    double share = ns / page->scope->busy_ns;
+    return share >= HOT_SHARE ? STYLE_HOT : share >= WARM_SHARE ? STYLE_WARM : STYLE_PLAIN;
+}
+
+struct figure page_time(struct page *page, unsigned marks, double ns)
+{
+    page->marks |= marks & MARK_SAMPLED;
+    return text_duration(marks & MARK_SAMPLED ? "~" : "", ns);
+}
+
+struct figure page_signs(struct page *page, unsigned marks)
+{
+    struct figure signs = {""};
+    marks &= ~MARK_SAMPLED;
+    page->marks |= marks;
+    for (unsigned index = 0, length = 0; index < G_N_ELEMENTS(footnotes); index++)
+        if (marks & footnotes[index].mark)
+            signs.text[length++] = footnotes[index].sign;
+    return signs;
+}
+
+char *page_name(struct page *page, struct function *function, unsigned width)
+{
+    g_autofree char *name = text_printable(function_name(function));
+    if (!width || text_width(name) <= width)
+        return g_steal_pointer(&name);
+    page->shortened = true;
+    return shorten_name(name, width);
+}
+
+char *page_place(const struct function *function)
+{
+    g_autofree char *file = text_printable(function->short_file);
+    return *file ? g_strdup_printf("%s:%u", file, function->line) : g_strdup("");
+}
+
+void page_explain_nothing(const struct page *page)
+{
+    const struct view *view = page->view;
+    if (!view->model->whole->rows->len)
+        page_paragraph(page, STYLE_WARM,
+                       "No function has probes. `selprof check SELECTION BINARY` says why.");
+    else if (view->only)
+        page_paragraph(page, STYLE_WARM, "No function that matches --only was called here.");
+    else
+        page_paragraph(page, STYLE_WARM, "No selected function was called here.");
+}
+
+static char *list_names(const GPtrArray *names)
+{
+    GString *list = g_string_new(NULL);
+    for (guint index = 0; index < MIN(names->len, MOST_NAMES_LISTED); index++)
+        g_string_append_printf(list, "%s%s", index ? ", " : "", (char *)names->pdata[index]);
+    if (names->len > MOST_NAMES_LISTED)
+        g_string_append_printf(list, " and %u more", names->len - MOST_NAMES_LISTED);
+    return g_string_free(list, false);
+}
+
+/* "4 threads, 2.31 s" */
+static char *describe_extent(const struct scope *scope)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s thread%s, %s", text_count(scope->thread_count).text,
+                    scope->thread_count == 1 ? "" : "s", text_duration("", scope->elapsed_ns).text);
+    if (scope->busy_ns > scope->elapsed_ns * 1.01)
+        g_string_append_printf(text, " (%s over all threads)",
+                               text_duration("", scope->busy_ns).text);
+    return g_string_free(text, false);
+}
+
+static void write_heading(const struct page *page)
+{
+    const struct model *model = page->view->model;
+    g_autofree char *programs = list_names(model->programs);
+    g_autofree char *extent = describe_extent(model->whole);
+    page_paragraph(page, STYLE_STRONG, "%s: %s process%s, %s", programs,
+                   text_count(model->process_count).text, model->process_count == 1 ? "" : "es",
+                   extent);
+}
+
+static void write_group_heading(const struct page *page)
+{
+    const struct scope *group = page->scope;
+    g_autofree char *extent = describe_extent(group);
+    putc('\n', page->out);
+    if (page->view->model->grouping == GROUP_BY_PROCESS)
+        page_paragraph(page, STYLE_STRONG, "process %u (%s): %s", group->pid, group->name, extent);
+    else if (group->thread_count > 1)
+        page_paragraph(page, STYLE_STRONG,
+                       "thread %u (%s) of process %u, with %s that ended earlier", group->tid,
+                       group->name, group->pid, text_count(group->thread_count - 1).text);
+    else
+        page_paragraph(page, STYLE_STRONG, "thread %u (%s) of process %u", group->tid, group->name,
+                       group->pid);
+}
+
+static void write_footnotes(const struct page *page)
+{
+    const struct model *model = page->view->model;
+    putc('\n', page->out);
+    for (unsigned index = 0; index < G_N_ELEMENTS(footnotes); index++)
+        if (page->marks & footnotes[index].mark)
+            page_paragraph(page, STYLE_FAINT, "%c %s", footnotes[index].sign,
+                           footnotes[index].text);
+    if (page->shortened)
+        page_paragraph(page, STYLE_FAINT,
+                       "Long names are shortened; a pipe or -o gets them whole.");
+
+    g_autofree char *sources = list_names(model->sources);
+    page_paragraph(page, STYLE_FAINT, "Overhead: the probes took about %s, %s of the run.",
+                   text_duration("", model->whole->overhead_ns).text,
+                   text_share(model->whole->overhead_ns, model->whole->busy_ns).text);
+    if (model->process_count == 1)
+        page_paragraph(page, STYLE_FAINT, "Read 1 profile from %s", sources);
+    else
+        page_paragraph(page, STYLE_FAINT, "Merged %s profiles, adding their times, from %s",
+                       text_count(model->process_count).text, sources);
+}
+
+void page_write_notes(FILE *out, const struct view *view)
+{
+    const struct page page = {.out = out, .view = view};
+    const struct model *model = view->model;
+    for (guint index = 0; index < model->notes->len; index++)
+        page_paragraph(&page, STYLE_WARM, "%s", (char *)model->notes->pdata[index]);
+    if (model->unmatched_rules->len)
+        page_paragraph(&page, STYLE_WARM,
+                       "Rules that matched no function (`selprof check SELECTION BINARY` gives "
+                       "the nearest names):");
+    for (guint index = 0; index < model->unmatched_rules->len; index++) {
+        const struct unmatched_rule *rule =
+            &g_array_index(model->unmatched_rules, struct unmatched_rule, index);
+        page_paragraph(&page, STYLE_PLAIN, "  %s:%u: %s", rule->path, rule->line, rule->text);
+    }
+}
+
+static int calls_width(const struct scope *scope)
+{
+    uint64_t most = 0;
+    for (guint index = 0; index < scope->rows->len; index++)
+        most = MAX(most, ((struct row *)scope->rows->pdata[index])->sums.calls);
+    return MAX(strlen(text_count(most).text), strlen("calls"));
+}
+
+void page_write(FILE *out, const struct view *view, void (*body)(struct page *page))
+{
+    struct page page = {.out = out, .view = view};
+    write_heading(&page);
+    for (unsigned index = 0; index < view_scope_count(view); index++) {
+        page.scope = view_scope(view, index);
+        page.calls_width = calls_width(page.scope);
+        if (view->model->grouping != GROUP_NONE)
+            write_group_heading(&page);
+        body(&page);
+    }
+    write_footnotes(&page);
+    page_write_notes(out, view);
+}

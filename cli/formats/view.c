@@ -1,0 +1,80 @@
+#include "cli/formats/view.h"
+
+#include <math.h>
+
+const char *const view_sort_names[] = {"total", "self", "calls", "mean", "p50", "p90",
+                                       "p99",   "max",  "error", "name", NULL};
+
+bool view_includes(const struct view *view, struct function *function)
+{
+    if (!view->only)
+        return true;
+    /* What is in the profile was selected on purpose, so a wildcard reaches all of it. */
+    struct selection_function subject = function_subject(function);
+    subject.in_system_header = subject.implicit = false;
+    const struct selection_rule *rule = selection_match(view->only, &subject);
+    return rule && !rule->excludes;
+}
+
+static double figure(const struct row *row, enum sort_key key)
+{
+    const double figures[] = {
+        [SORT_TOTAL] = row->sums.total_ns, [SORT_SELF] = row->sums.self_ns,
+        [SORT_CALLS] = row->sums.calls,    [SORT_MEAN] = row->mean_ns,
+        [SORT_P50] = row->p50_ns,          [SORT_P90] = row->p90_ns,
+        [SORT_P99] = row->p99_ns,          [SORT_MAX] = row->max_ns,
+        [SORT_ERROR] = row->error_ns,
+    };
+    return figures[key];
+}
+
+int view_compare_figures(double left, double right)
+{
+    if (isnan(left) || isnan(right))
+        return !!isnan(left) - !!isnan(right);
+    return (left < right) - (left > right);
+}
+
+int view_compare_rows(const struct view *view, const struct row *left, const struct row *right)
+{
+    int order = view->sort == SORT_NAME
+                    ? strcmp(function_name(left->function), function_name(right->function))
+                    : row_has_run(right) - row_has_run(left);
+    if (!order && view->sort != SORT_NAME)
+        order = view_compare_figures(figure(left, view->sort), figure(right, view->sort));
+    if (!order)
+        order = view_compare_figures(left->sums.calls, right->sums.calls);
+    if (!order)
+        order = strcmp(left->function->symbol, right->function->symbol);
+    return order ? order : strcmp(left->function->file, right->function->file);
+}
+
+static int compare_rows(const void *left, const void *right, void *view)
+{
+    return view_compare_rows(view, *(struct row *const *)left, *(struct row *const *)right);
+}
+
+GPtrArray *view_rows(const struct view *view, const struct scope *scope)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint index = 0; index < scope->rows->len; index++) {
+        struct row *row = scope->rows->pdata[index];
+        if (view_includes(view, row->function))
+            g_ptr_array_add(rows, row);
+    }
+    g_ptr_array_sort_with_data(rows, compare_rows, (void *)view);
+    if (view->top && rows->len > view->top)
+        g_ptr_array_set_size(rows, view->top);
+    return rows;
+}
+
+unsigned view_scope_count(const struct view *view)
+{
+    return view->model->grouping == GROUP_NONE ? 1 : view->model->groups->len;
+}
+
+const struct scope *view_scope(const struct view *view, unsigned index)
+{
+    const struct model *model = view->model;
+    return model->grouping == GROUP_NONE ? model->whole : model->groups->pdata[index];
+}

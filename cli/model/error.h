@@ -1,0 +1,29 @@
+/* The probes' cost, and how far a total may lie from the time without probes. */
+#ifndef SELPROF_CLI_MODEL_ERROR_H
+#define SELPROF_CLI_MODEL_ERROR_H
+
+#include "cli/model/model.h"
+#include "cli/model/outcome.h"
+
+/* One profile's clock and costs. */
+struct rates {
+    double ns_per_tick, sample_gap_ns;
+    struct probe_costs costs;
+};
+
+struct rates error_rates(const struct selprof_header *header);
+
+/* What the probes of this one node cost, in nanoseconds. */
+double error_node_cost(const struct rates *rates, const struct profile_node *node);
+
+/* `within_ns` is the cost of the node and all beneath it. `counting_share` is the part of its
+ * thread's time that went to `count` probes. */
+void error_add_node(struct error_terms *terms, const struct rates *rates,
+                    const struct profile_node *node, const struct outcome *outcome,
+                    double within_ns, double counting_share);
+
+double error_of_row(const struct row *row, const struct scope *scope);
+
+bool error_too_short_to_clock(const struct row *row, const struct probe_costs *costs);
+
+#endif

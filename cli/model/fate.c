@@ -1,0 +1,86 @@
+#include "cli/model/fate.h"
+
+static void clear_fate(void *pointer)
+{
+    struct fate *fate = pointer;
+    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+        g_ptr_array_unref(fate->functions[verdict]);
+}
+
+struct judge {
+    const struct selection *selection;
+    GHashTable *by_line;  /* -> struct fate */
+    GHashTable *deciders; /* of the recorded selection with the same text, or NULL */
+    bool *matched;
+};
+
+/* The plugin's own choice comes first: it also knew inline namespaces and paths as spelled. */
+static void judge_function(struct judge *judge, struct function *function, enum verdict verdict)
+{
+    struct selection_function subject = function_subject(function);
+    selection_mark_matches(judge->selection, &subject, judge->matched);
+    gpointer line = judge->deciders ? g_hash_table_lookup(judge->deciders, function) : NULL;
+    const struct selection_rule *rule = line ? NULL : selection_match(judge->selection, &subject);
+    struct fate *fate =
+        g_hash_table_lookup(judge->by_line, rule ? GUINT_TO_POINTER(rule->line) : line);
+    if (!fate)
+        return;
+    if (fate->rule->excludes && verdict == VERDICT_UNPROBED)
+        verdict = VERDICT_EXCLUDED;
+    if (!fate->rule->excludes || verdict != VERDICT_CALLED)
+        g_ptr_array_add(fate->functions[verdict], function);
+    fate->matched = true;
+}
+
+GArray *fate_of_rules(const struct selection *selection, const struct inventory *inventory)
+{
+    size_t count = selection_rule_count(selection);
+    GArray *fates = g_array_new(false, true, sizeof(struct fate));
+    g_array_set_size(fates, count);
+    g_array_set_clear_func(fates, clear_fate);
+    g_autoptr(GHashTable) by_line = g_hash_table_new(NULL, NULL);
+    for (size_t index = 0; index < count; index++) {
+        struct fate *fate = &g_array_index(fates, struct fate, index);
+        fate->rule = selection_rule_at(selection, index);
+        for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+            fate->functions[verdict] = g_ptr_array_new();
+        g_hash_table_insert(by_line, GUINT_TO_POINTER(fate->rule->line), fate);
+    }
+
+    const struct recorded_selection *recorded =
+        g_hash_table_lookup(inventory->functions->by_text, selection_text(selection));
+    g_autofree bool *matched = g_new0(bool, count);
+    struct judge judge = {selection, by_line, recorded ? recorded->deciders : NULL, matched};
+    for (guint index = 0; index < inventory->functions->all->len; index++) {
+        struct function *function = inventory->functions->all->pdata[index];
+        judge_function(&judge, function, function->skip_reason ? VERDICT_SKIPPED : VERDICT_PROBED);
+    }
+    for (guint index = 0; index < inventory->symbols->len; index++) {
+        struct bare_symbol *bare = inventory->symbols->pdata[index];
+        judge_function(&judge, &bare->function, bare->defined ? VERDICT_UNPROBED : VERDICT_CALLED);
+    }
+
+    for (size_t index = 0; index < count; index++) {
+        struct fate *fate = &g_array_index(fates, struct fate, index);
+        fate->matched |= matched[index];
+        /* A symbol does not tell whether it is of a system header or the start-up code, which a
+         * wildcard that works elsewhere is not meant to reach. */
+        if (fate->rule->has_wildcard && fate->functions[VERDICT_PROBED]->len) {
+            g_ptr_array_set_size(fate->functions[VERDICT_CALLED], 0);
+            if (strchr("*?", *fate->rule->pattern))
+                g_ptr_array_set_size(fate->functions[VERDICT_UNPROBED], 0);
+        }
+    }
+    return fates;
+}
+
+bool fate_is_finding(const struct fate *fate)
+{
+    GPtrArray *const *functions = fate->functions;
+    if (fate->rule->excludes)
+        return false;
+    if (functions[VERDICT_PROBED]->len)
+        return functions[VERDICT_SKIPPED]->len && !fate->rule->has_wildcard;
+    return !fate->matched || functions[VERDICT_SKIPPED]->len || functions[VERDICT_UNPROBED]->len ||
+           functions[VERDICT_CALLED]->len;
+}

@@ -1,0 +1,217 @@
+#include "cli/model/functions.h"
+
+#include <string.h>
+
+#include "cli/model/demangle.h"
+#include "cli/read/catalog.h"
+
+static void function_free(void *pointer)
+{
+    struct function *function = pointer;
+    g_free(function->symbol);
+    g_free(function->name);
+    g_free(function->file);
+    g_free(function->skip_reason);
+    g_free(function);
+}
+
+static void recorded_selection_free(void *pointer)
+{
+    struct recorded_selection *selection = pointer;
+    g_free(selection->path);
+    g_free(selection->text);
+    g_hash_table_unref(selection->deciders);
+    g_free(selection);
+}
+
+struct functions *functions_new(void)
+{
+    struct functions *functions = g_new(struct functions, 1);
+    functions->all = g_ptr_array_new_with_free_func(function_free);
+    functions->selections = g_ptr_array_new_with_free_func(recorded_selection_free);
+    functions->by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
+    functions->by_text = g_hash_table_new(g_str_hash, g_str_equal);
+    return functions;
+}
+
+void functions_free(struct functions *functions)
+{
+    g_hash_table_unref(functions->by_id);
+    g_hash_table_unref(functions->by_text);
+    g_ptr_array_unref(functions->all);
+    g_ptr_array_unref(functions->selections);
+    g_free(functions);
+}
+
+static struct function *add_function(struct functions *functions, uint64_t id)
+{
+    struct function *function = g_new0(struct function, 1);
+    function->id = id;
+    g_ptr_array_add(functions->all, function);
+    g_hash_table_insert(functions->by_id, &function->id, function);
+    return function;
+}
+
+struct function *functions_find(struct functions *functions, uint64_t id)
+{
+    struct function *function = g_hash_table_lookup(functions->by_id, &id);
+    if (!function) {
+        function = add_function(functions, id);
+        function->symbol = g_strdup_printf("unknown_%016" G_GINT64_MODIFIER "x", id);
+        function->file = g_strdup("");
+        function->unknown = true;
+    }
+    return function;
+}
+
+static enum selection_mode parse_mode(const char *name)
+{
+    if (g_str_equal(name, selection_mode_name(SELECTION_COUNT)))
+        return SELECTION_COUNT;
+    return g_str_equal(name, selection_mode_name(SELECTION_TIME)) ? SELECTION_TIME : SELECTION_AUTO;
+}
+
+static void describe(struct function *function, const struct catalog_entry *entry)
+{
+    const char *const *fields = entry->fields;
+    const char *name = fields[SELPROF_FIELD_NAME], *traits = fields[SELPROF_FIELD_TRAITS];
+    g_free(function->symbol);
+    g_free(function->name);
+    g_free(function->file);
+    g_free(function->skip_reason);
+    *function = (struct function){
+        .id = entry->id,
+        .symbol = g_strdup(fields[SELPROF_FIELD_SYMBOL]),
+        .name = *name ? g_strdup(name) : NULL,
+        .file = g_strdup(fields[SELPROF_FIELD_FILE]),
+        .line = entry->line,
+        .fortran = strchr(traits, SELPROF_TRAIT_FORTRAN),
+        .in_system_header = strchr(traits, SELPROF_TRAIT_SYSTEM_HEADER),
+        .implicit = strchr(traits, SELPROF_TRAIT_IMPLICIT),
+    };
+    if (entry->kind == SELPROF_ENTRY_SKIPPED)
+        function->skip_reason = g_strdup(fields[SELPROF_FIELD_DETAIL]);
+    else
+        function->mode = parse_mode(fields[SELPROF_FIELD_DETAIL]);
+}
+
+/* Of a function's copies, the one that records the most describes it. */
+static struct function *add_entry(struct functions *functions, const struct catalog_entry *entry)
+{
+    struct function *function = g_hash_table_lookup(functions->by_id, &entry->id);
+    if (!function) {
+        function = add_function(functions, entry->id);
+        describe(function, entry);
+    } else if (entry->kind == SELPROF_ENTRY_PROBED) {
+        if (function->unknown || function->skip_reason)
+            describe(function, entry);
+        else if (function->mode == SELECTION_COUNT)
+            function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);
+    }
+    return function;
+}
+
+static struct recorded_selection *add_selection(struct functions *functions,
+                                                const struct catalog_entry *entry)
+{
+    const char *text = entry->fields[SELPROF_FIELD_SELECTION_TEXT];
+    struct recorded_selection *selection = g_hash_table_lookup(functions->by_text, text);
+    if (!selection) {
+        selection = g_new(struct recorded_selection, 1);
+        selection->path = g_strdup(entry->fields[SELPROF_FIELD_SELECTION_PATH]);
+        selection->text = g_strdup(text);
+        selection->deciders = g_hash_table_new(NULL, NULL);
+        g_ptr_array_add(functions->selections, selection);
+        g_hash_table_insert(functions->by_text, selection->text, selection);
+    }
+    return selection;
+}
+
+/* Returns the catalog's selection, or NULL if it has several: its entries do not say which of
+ * them their rule lines refer to. */
+static struct recorded_selection *add_selections(struct functions *functions, const GArray *entries)
+{
+    struct recorded_selection *last = NULL;
+    bool several = false;
+    for (guint index = 0; index < entries->len; index++) {
+        const struct catalog_entry *entry = &g_array_index(entries, struct catalog_entry, index);
+        if (entry->kind != SELPROF_ENTRY_SELECTION)
+            continue;
+        struct recorded_selection *selection = add_selection(functions, entry);
+        several |= last && last != selection;
+        last = selection;
+    }
+    return several ? NULL : last;
+}
+
+void functions_add_catalog(struct functions *functions, const GArray *entries)
+{
+    struct recorded_selection *selection = add_selections(functions, entries);
+    for (guint index = 0; index < entries->len; index++) {
+        const struct catalog_entry *entry = &g_array_index(entries, struct catalog_entry, index);
+        if (entry->kind == SELPROF_ENTRY_SELECTION)
+            continue;
+        struct function *function = add_entry(functions, entry);
+        if (selection)
+            g_hash_table_insert(selection->deciders, function, GUINT_TO_POINTER(entry->rule));
+    }
+}
+
+/* The next longer tail of a path that starts at a folder. Begin with the path's end. */
+static const char *longer_tail(const char *path, const char *tail)
+{
+    const char *slash = tail > path ? memrchr(path, '/', tail - path - 1) : NULL;
+    return slash ? slash + 1 : path;
+}
+
+void functions_shorten_files(struct functions *functions)
+{
+    enum { LONGEST_TAIL = 8 }; /* in folders; beyond it, the whole path is given */
+    /* A tail -> the one file that has it, or NULL if several do. */
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < functions->all->len; index++) {
+        char *file = ((struct function *)functions->all->pdata[index])->file;
+        const char *tail = strchr(file, 0);
+        for (int length = 0; length < LONGEST_TAIL && tail > file; length++) {
+            tail = longer_tail(file, tail);
+            gpointer owner;
+            if (!g_hash_table_lookup_extended(owners, tail, NULL, &owner))
+                g_hash_table_insert(owners, (char *)tail, file);
+            else if (owner && g_str_equal(owner, file))
+                break;
+            else
+                g_hash_table_insert(owners, (char *)tail, NULL);
+        }
+    }
+    for (guint index = 0; index < functions->all->len; index++) {
+        struct function *function = functions->all->pdata[index];
+        const char *tail = strchr(function->file, 0);
+        function->short_file = function->file;
+        for (int length = 0; length < LONGEST_TAIL; length++) {
+            tail = longer_tail(function->file, tail);
+            if (g_hash_table_lookup(owners, tail)) {
+                function->short_file = tail;
+                break;
+            }
+        }
+    }
+}
+
+const char *function_name(struct function *function)
+{
+    if (!function->name)
+        function->name = demangle(function->symbol);
+    return function->name;
+}
+
+struct selection_function function_subject(struct function *function)
+{
+    return (struct selection_function){
+        .name = function_name(function),
+        .symbol = function->symbol,
+        .file = *function->file ? function->file : NULL,
+        .fortran = function->fortran,
+        .in_system_header = function->in_system_header,
+        .implicit = function->implicit,
+    };
+}

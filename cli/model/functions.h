@@ -1,0 +1,54 @@
+/* What the catalogs of a run or a binary say: its functions, and the selections behind them. */
+#ifndef SELPROF_CLI_MODEL_FUNCTIONS_H
+#define SELPROF_CLI_MODEL_FUNCTIONS_H
+
+#include <glib.h>
+#include <stdint.h>
+
+#include "selection/selection.h"
+
+/* Its texts are the bytes that the compiler saw, and need not be UTF-8. */
+struct function {
+    uint64_t id;
+    char *symbol;
+    char *name; /* NULL until function_name() has been asked */
+    char *file;
+    const char *short_file; /* the shortest tail of `file` that no other file of the run has */
+    unsigned line;
+    enum selection_mode mode;
+    char *skip_reason; /* NULL if it has probes */
+    bool fortran, in_system_header, implicit;
+    bool unknown; /* it has calls, but no catalog entry */
+};
+
+/* A selection file as it was when something was compiled with it. */
+struct recorded_selection {
+    char *path, *text;
+    GHashTable *deciders; /* struct function -> the line of the rule that selected it */
+};
+
+struct functions {
+    GPtrArray *all;        /* struct function */
+    GPtrArray *selections; /* struct recorded_selection, each with a different text */
+    GHashTable *by_id, *by_text;
+};
+
+struct functions *functions_new(void);
+void functions_free(struct functions *functions);
+
+/* `entries` is what catalog_parse() gave. */
+void functions_add_catalog(struct functions *functions, const GArray *entries);
+
+/* Makes an `unknown` function if no catalog has the id. */
+struct function *functions_find(struct functions *functions, uint64_t id);
+
+/* Sets every `short_file`, once all catalogs have been added. */
+void functions_shorten_files(struct functions *functions);
+
+/* Demangles on first use, since a report often names few of its functions. */
+const char *function_name(struct function *function);
+
+/* The function as rules see it. */
+struct selection_function function_subject(struct function *function);
+
+#endif

@@ -1,0 +1,186 @@
+#include "cli/model/merge.h"
+
+#include <math.h>
+
+#include "cli/model/scope.h"
+
+/* A stack with all that has been derived from it, in arrays parallel to its nodes. */
+struct derived_stack {
+    const struct profile_stack *stack;
+    struct outcome *outcomes;
+    double *within_ns; /* the probes' cost at and beneath the node */
+    bool *reached;     /* it or a node beneath it has calls or time */
+};
+
+/* Where a node went in a scope. */
+struct placement {
+    struct row *row;
+    struct call_path *path;
+};
+
+static const struct profile_node *node_at(const struct derived_stack *derived, guint index)
+{
+    return &g_array_index(derived->stack->nodes, struct profile_node, index);
+}
+
+/* Returns the time in the stack's outermost calls. */
+static double derive(const struct merge *merge, const struct profile_stack *stack,
+                     struct derived_stack *derived)
+{
+    guint count = stack->nodes->len;
+    *derived = (struct derived_stack){stack, outcome_derive(merge->profile, stack, merge->end),
+                                      g_new0(double, count), g_new0(bool, count)};
+    double ticks = 0;
+    for (guint index = count; index--;) {
+        const struct profile_node *node = node_at(derived, index);
+        const struct outcome *outcome = &derived->outcomes[index];
+        derived->within_ns[index] += error_node_cost(&merge->rates, node);
+        derived->reached[index] |= outcome->calls || outcome->total || outcome->self;
+        if (node->parent == PROFILE_NO_NODE) {
+            ticks += outcome->total;
+        } else {
+            derived->within_ns[node->parent] += derived->within_ns[index];
+            derived->reached[node->parent] |= derived->reached[index];
+        }
+    }
+    return ticks * merge->rates.ns_per_tick;
+}
+
+static unsigned marks_of(const struct profile_node *node, const struct outcome *outcome)
+{
+    if (node->site_flags & SELPROF_SITE_BRIEF)
+        return MARK_BRIEF | MARK_SAMPLED;
+    bool recursive = node->path_flags & SELPROF_PATH_RECURSIVE;
+    return (recursive ? MARK_RECURSIVE : 0) | (!recursive || outcome->total ? MARK_TIMED : 0) |
+           (outcome->unclocked || node->sampled_total ? MARK_SAMPLED : 0) |
+           (node->path_flags & SELPROF_PATH_MERGED ? MARK_MERGED : 0) |
+           (node->path_flags & SELPROF_PATH_APPROXIMATE ? MARK_APPROXIMATE : 0);
+}
+
+static void add_sums(struct sums *sums, const struct sums *more)
+{
+    sums->calls += more->calls;
+    sums->total_ns += more->total_ns;
+    sums->self_ns += more->self_ns;
+    sums->marks |= more->marks;
+}
+
+static void add_cost(struct scope *scope, struct row *row, double cost_ns)
+{
+    row->overhead_ns += cost_ns;
+    scope->overhead_ns += cost_ns;
+}
+
+static struct row *row_of(const struct merge *merge, struct scope *scope, uint64_t function)
+{
+    return scope_row(scope, functions_find(merge->model->functions, function));
+}
+
+static void add_nodes(const struct merge *merge, struct scope *scope,
+                      const struct derived_stack *derived, double counting_share)
+{
+    double ns_per_tick = merge->rates.ns_per_tick;
+    g_autofree struct placement *places = g_new0(struct placement, derived->stack->nodes->len);
+    for (guint index = 0; index < derived->stack->nodes->len; index++) {
+        if (!derived->reached[index])
+            continue;
+        const struct profile_node *node = node_at(derived, index);
+        const struct outcome *outcome = &derived->outcomes[index];
+        struct sums sums = {outcome->calls, outcome->total * ns_per_tick,
+                            outcome->self * ns_per_tick, marks_of(node, outcome)};
+
+        struct row *row = places[index].row = row_of(merge, scope, node->function);
+        add_sums(&row->sums, &sums);
+        row->open += outcome->open;
+        row->unwound += outcome->unwound;
+        if (sums.marks & MARK_BRIEF)
+            row->brief_calls += outcome->calls;
+        if (sums.marks & MARK_MERGED)
+            scope->merged_sampled_ns += fmax(node->sampled_self, 0) * ns_per_tick;
+        if (node->sampled_longest)
+            row->max_ns = fmax(row->max_ns, node->sampled_longest * ns_per_tick);
+        add_cost(scope, row, error_node_cost(&merge->rates, node));
+        error_add_node(&row->terms, &merge->rates, node, outcome, derived->within_ns[index],
+                       counting_share);
+
+        struct placement caller =
+            node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
+        if (sums.calls || sums.total_ns)
+            add_sums(&scope_edge(scope, caller.row, row)->sums, &sums);
+        if (merge->model->keeps_paths) {
+            bool folds = sums.marks & MARK_RECURSIVE && caller.row == row;
+            places[index].path = folds ? caller.path : scope_path(scope, caller.path, row);
+            add_sums(&places[index].path->sums, &sums);
+        }
+    }
+}
+
+static void add_durations(const struct merge *merge, struct scope *scope,
+                          const struct profile_durations *durations)
+{
+    if (durations->shortest > durations->longest)
+        return;
+    double ns_per_tick = merge->rates.ns_per_tick;
+    struct row *row = row_of(merge, scope, durations->function);
+    row->min_ns = fmin(row->min_ns, durations->shortest * ns_per_tick);
+    row->max_ns = fmax(row->max_ns, durations->longest * ns_per_tick);
+    if (!row->durations)
+        row->durations = histogram_new();
+    for (unsigned line = 0; line < SELPROF_ROWS; line++) {
+        for (unsigned index = 0; durations->rows[line] && index < SELPROF_ROW_BUCKETS; index++) {
+            uint64_t weight = durations->rows[line][index];
+            if (!weight)
+                continue;
+            unsigned bucket = line * SELPROF_ROW_BUCKETS + index;
+            double middle =
+                (selprof_bucket_start(bucket) + selprof_bucket_start(bucket + 1) - 1) / 2.0;
+            histogram_add(row->durations, middle * ns_per_tick, weight);
+        }
+    }
+}
+
+/* Returns what the counting cost. */
+static double add_counts(const struct merge *merge, struct scope *scope, const GArray *counts)
+{
+    double all_ns = 0;
+    for (guint index = 0; index < counts->len; index++) {
+        const struct profile_count *count = &g_array_index(counts, struct profile_count, index);
+        struct row *row = row_of(merge, scope, count->function);
+        double cost_ns = count->calls * merge->rates.costs.counted_ns;
+        row->sums.calls += count->calls;
+        add_cost(scope, row, cost_ns);
+        all_ns += cost_ns;
+    }
+    return all_ns;
+}
+
+double merge_thread(const struct merge *merge, const struct profile_thread *thread,
+                    struct scope *group)
+{
+    guint stack_count = thread->stacks->len;
+    g_autofree struct derived_stack *stacks = g_new(struct derived_stack, stack_count);
+    double probed_ns = 0;
+    for (guint index = 0; index < stack_count; index++)
+        probed_ns += derive(merge, thread->stacks->pdata[index], &stacks[index]);
+
+    struct scope *scopes[] = {merge->model->whole, group, NULL};
+    for (struct scope **scope = scopes; *scope; scope++) {
+        (*scope)->thread_count += thread->thread_count;
+        double counting_ns = add_counts(merge, *scope, thread->counts);
+        double counting_share = counting_ns / fmax(fmax(probed_ns, merge->elapsed_ns), 1);
+        for (guint index = 0; index < stack_count; index++) {
+            const GArray *durations = stacks[index].stack->durations;
+            add_nodes(merge, *scope, &stacks[index], counting_share);
+            for (guint each = 0; each < durations->len; each++)
+                add_durations(merge, *scope,
+                              &g_array_index(durations, struct profile_durations, each));
+        }
+    }
+
+    for (guint index = 0; index < stack_count; index++) {
+        g_free(stacks[index].outcomes);
+        g_free(stacks[index].within_ns);
+        g_free(stacks[index].reached);
+    }
+    return probed_ns;
+}

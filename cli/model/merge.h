@@ -1,0 +1,20 @@
+/* Adding one thread's records to the scopes that hold it. */
+#ifndef SELPROF_CLI_MODEL_MERGE_H
+#define SELPROF_CLI_MODEL_MERGE_H
+
+#include "cli/model/error.h"
+
+struct merge {
+    struct model *model;
+    const struct profile *profile;
+    struct rates rates;
+    uint64_t end; /* in ticks */
+    double elapsed_ns;
+};
+
+/* Adds to the whole run, and to `group` unless that is NULL. Returns the time that the thread
+ * spent in probed functions. */
+double merge_thread(const struct merge *merge, const struct profile_thread *thread,
+                    struct scope *group);
+
+#endif

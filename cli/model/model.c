@@ -1,0 +1,115 @@
+#include "cli/model/model.h"
+
+#include <math.h>
+
+#include "cli/model/merge.h"
+#include "cli/model/notes.h"
+#include "cli/model/scope.h"
+#include "cli/model/unmatched.h"
+
+static void clear_rule(void *pointer)
+{
+    g_free(((struct unmatched_rule *)pointer)->text);
+}
+
+struct model *model_new(enum grouping grouping, bool keeps_paths)
+{
+    struct model *model = g_new0(struct model, 1);
+    model->grouping = grouping;
+    model->keeps_paths = keeps_paths;
+    model->functions = functions_new();
+    model->whole = scope_new();
+    model->groups = g_ptr_array_new_with_free_func(scope_free);
+    model->unmatched_rules = g_array_new(false, false, sizeof(struct unmatched_rule));
+    g_array_set_clear_func(model->unmatched_rules, clear_rule);
+    model->sources = g_ptr_array_new_with_free_func(g_free);
+    model->programs = g_ptr_array_new_with_free_func(g_free);
+    model->notes = g_ptr_array_new_with_free_func(g_free);
+    return model;
+}
+
+void model_free(struct model *model)
+{
+    scope_free(model->whole);
+    g_ptr_array_unref(model->groups);
+    g_array_unref(model->unmatched_rules);
+    g_ptr_array_unref(model->sources);
+    g_ptr_array_unref(model->programs);
+    g_ptr_array_unref(model->notes);
+    functions_free(model->functions);
+    g_free(model);
+}
+
+static struct scope *add_group(const struct merge *merge, const char *name, uint32_t tid)
+{
+    struct scope *group = scope_new();
+    group->name = g_strdup(name);
+    group->host = g_strdup(merge->profile->header.host);
+    group->pid = merge->profile->header.pid;
+    group->tid = tid;
+    g_ptr_array_add(merge->model->groups, group);
+    return group;
+}
+
+static void add_time(struct scope *scope, double elapsed_ns, double probed_ns)
+{
+    scope->elapsed_ns += elapsed_ns;
+    scope->busy_ns += fmax(elapsed_ns, probed_ns);
+}
+
+static void count_process(const struct merge *merge)
+{
+    struct model *model = merge->model;
+    const struct selprof_header *header = &merge->profile->header;
+    model->process_count++;
+    model->unfinished_count += !(header->flags & SELPROF_PROFILE_EXITED);
+    model->merged_count += !!(header->flags & SELPROF_PROFILE_MERGED);
+    model->incomplete_count += !!(header->flags & SELPROF_PROFILE_INCOMPLETE);
+    model->costs.clocked_ns = fmax(model->costs.clocked_ns, merge->rates.costs.clocked_ns);
+    model->costs.unclocked_ns = fmax(model->costs.unclocked_ns, merge->rates.costs.unclocked_ns);
+    model->costs.counted_ns = fmax(model->costs.counted_ns, merge->rates.costs.counted_ns);
+    if (!g_ptr_array_find_with_equal_func(model->programs, header->program, g_str_equal, NULL))
+        g_ptr_array_add(model->programs, g_strdup(header->program));
+}
+
+void model_add(struct model *model, const struct profile *profile)
+{
+    struct merge merge = {model, profile, error_rates(&profile->header), outcome_end(profile), 0};
+    merge.elapsed_ns = (merge.end - profile->header.start) * merge.rates.ns_per_tick;
+    count_process(&merge);
+    for (guint index = 0; index < profile->catalogs->len; index++)
+        functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
+
+    struct scope *process =
+        model->grouping == GROUP_BY_PROCESS ? add_group(&merge, profile->header.program, 0) : NULL;
+    double process_ns = 0;
+    for (guint index = profile->threads->len; index--;) {
+        const struct profile_thread *thread = profile->threads->pdata[index];
+        struct scope *own = model->grouping == GROUP_BY_THREAD
+                                ? add_group(&merge, thread->name, thread->tid)
+                                : NULL;
+        double thread_ns = merge_thread(&merge, thread, own ? own : process);
+        if (own)
+            add_time(own, merge.elapsed_ns, thread_ns);
+        process_ns += thread_ns;
+    }
+    if (process)
+        add_time(process, merge.elapsed_ns, process_ns);
+    add_time(model->whole, merge.elapsed_ns, process_ns);
+}
+
+void model_finish(struct model *model)
+{
+    GPtrArray *functions = model->functions->all;
+    for (guint index = 0; index < functions->len; index++) {
+        struct function *function = functions->pdata[index];
+        if (!function->skip_reason)
+            scope_row(model->whole, function);
+    }
+    functions_shorten_files(model->functions);
+    scope_finish(model->whole, &model->costs);
+    for (guint index = 0; index < model->groups->len; index++)
+        scope_finish(model->groups->pdata[index], &model->costs);
+    notes_write(model);
+    unmatched_find(model);
+}

@@ -1,0 +1,131 @@
+/* A run, merged from its profiles: all that a format sees. Times are in nanoseconds, and one that
+ * was not measured is NAN. Its size follows the functions and call paths, not the files. */
+#ifndef SELPROF_CLI_MODEL_MODEL_H
+#define SELPROF_CLI_MODEL_MODEL_H
+
+#include "cli/model/functions.h"
+#include "cli/model/histogram.h"
+
+enum mark {
+    MARK_SAMPLED = 1,      /* some of the time is sampled, or was too brief to take */
+    MARK_BRIEF = 2,        /* some calls are shorter than a probe: their time is the caller's */
+    MARK_RECURSIVE = 4,    /* some calls began within another of the same function */
+    MARK_MERGED = 8,       /* some calls came past the size limit, by an unknown path */
+    MARK_APPROXIMATE = 16, /* some call ended unseen, and was clocked until that showed */
+    MARK_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
+    MARK_TIMED = 64        /* some calls add to the total */
+};
+
+/* What a function, an edge or a call path adds up. */
+struct sums {
+    uint64_t calls;
+    double total_ns, self_ns;
+    unsigned marks;
+};
+
+/* What an error figure is made of; see error.c. */
+struct error_terms {
+    double probes_ns;         /* the probes' cost within the total */
+    double sample_squares;    /* in square nanoseconds */
+    double sample_gap_ns;     /* the widest */
+    uint64_t unsampled_calls; /* neither clocked nor seen by a sampler */
+    uint64_t clocked_calls;
+    double clocked_ns;
+};
+
+/* One function's figures within a scope. */
+struct row {
+    struct function *function;
+    struct sums sums;
+    uint64_t unwound, open;
+    uint64_t brief_calls;
+    double error_ns;
+    double overhead_ns; /* what its own probes cost */
+    double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
+    struct histogram *durations; /* may be NULL */
+    struct error_terms terms;
+};
+
+/* A forked child has time in functions that it never called. */
+static inline bool row_has_run(const struct row *row)
+{
+    return row->sums.calls || row->sums.total_ns > 0;
+}
+
+struct edge {
+    struct row *caller; /* NULL for none */
+    struct row *callee;
+    struct sums sums;
+};
+
+/* Direct recursion is folded into the path that it starts from. A path that re-enters a function
+ * through others stands for all depths, and has no total. */
+struct call_path {
+    struct call_path *parent; /* NULL for the outermost */
+    struct row *row;
+    struct sums sums;
+    double extent_ns; /* the total; without one, the time of all that lies beneath */
+    unsigned index;   /* in the scope's `paths` */
+};
+
+/* What one call adds, in nanoseconds. */
+struct probe_costs {
+    double clocked_ns, unclocked_ns, counted_ns;
+};
+
+/* The whole run, one process or one thread. */
+struct scope {
+    char *name; /* the program's or the thread's; NULL for the whole run */
+    char *host;
+    uint32_t pid, tid;
+    uint64_t thread_count;
+    double elapsed_ns;  /* summed over processes */
+    double busy_ns;     /* the same, or more where threads ran side by side: this is 100% */
+    double overhead_ns; /* what the probes cost */
+    double merged_sampled_ns;
+
+    GPtrArray *rows;  /* struct row; the whole run has one for every probed function */
+    GPtrArray *edges; /* struct edge */
+    GPtrArray *paths; /* struct call_path, each after its parent; empty unless asked for */
+    GHashTable *row_index, *edge_index, *path_index;
+};
+
+enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD };
+
+struct unmatched_rule {
+    const char *path;
+    unsigned line;
+    char *text;
+};
+
+struct model {
+    enum grouping grouping;
+    bool keeps_paths;
+
+    struct functions *functions;
+    struct scope *whole;
+    GPtrArray *groups;        /* struct scope, by `grouping` */
+    GArray *unmatched_rules;  /* struct unmatched_rule */
+    GPtrArray *sources;       /* the files and folders that were named */
+    GPtrArray *programs;      /* their distinct names */
+    struct probe_costs costs; /* the highest of any process */
+    unsigned process_count;
+    unsigned unfinished_count; /* processes that had not reached exit() */
+    unsigned merged_count;     /* those that reached the size limit */
+    unsigned incomplete_count; /* those whose file could not grow */
+    unsigned blank_count;      /* files left out, of processes stopped while starting */
+    GPtrArray *notes;          /* sentences on what a reader should know of these figures */
+};
+
+struct profile;
+
+/* Add any number of profiles, then finish the model once before reading it. */
+struct model *model_new(enum grouping grouping, bool keeps_paths);
+void model_add(struct model *model, const struct profile *profile);
+void model_finish(struct model *model);
+void model_free(struct model *model);
+
+typedef struct model Model; /* g_autoptr() needs a name of one word */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
+
+#endif

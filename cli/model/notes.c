@@ -1,0 +1,34 @@
+#include "cli/model/notes.h"
+
+static void note(struct model *model, unsigned count, const char *one, const char *several,
+                 const char *rest)
+{
+    if (count)
+        g_ptr_array_add(model->notes,
+                        g_strdup_printf("%u %s %s", count, count == 1 ? one : several, rest));
+}
+
+void notes_write(struct model *model)
+{
+    unsigned skipped = 0, unknown = 0;
+    for (guint index = 0; index < model->functions->all->len; index++) {
+        const struct function *function = model->functions->all->pdata[index];
+        skipped += function->skip_reason != NULL;
+        unknown += function->unknown;
+    }
+    note(model, model->incomplete_count, "profile is", "profiles are",
+         "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
+         "or raise the file size limit or " SELPROF_SIZE_VARIABLE ".");
+    note(model, model->merged_count, "profile", "profiles",
+         "reached the size limit, and later call paths were merged. Counts and callers are exact, "
+         "but the tree is not. Raise " SELPROF_SIZE_VARIABLE ", or select fewer functions.");
+    note(model, model->unfinished_count, "process", "processes",
+         "had not called exit() (still running, killed, or ended by _exit or exec). Open calls "
+         "are timed as far as is known.");
+    note(model, model->blank_count, "blank file was", "blank files were",
+         "left out: the process was stopped while starting.");
+    note(model, skipped, "selected function", "selected functions",
+         "could not be probed. `selprof check SELECTION BINARY` says why.");
+    note(model, unknown, "function has", "functions have",
+         "calls but no name: the process ended while loading a library, or the file is damaged.");
+}

@@ -1,0 +1,125 @@
+#include "cli/model/outcome.h"
+
+static uint64_t less(uint64_t number, uint64_t taken)
+{
+    return number > taken ? number - taken : 0;
+}
+
+static const struct profile_node *node_at(const struct profile_stack *stack, uint32_t index)
+{
+    return &g_array_index(stack->nodes, struct profile_node, index);
+}
+
+/* Such a node stands for many paths, and so may have many calls open. */
+static bool is_shared(const struct profile_node *node)
+{
+    return node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED);
+}
+
+uint64_t outcome_end(const struct profile *profile)
+{
+    uint64_t end = MAX(profile->header.start, profile->header.latest);
+    for (guint thread = 0; thread < profile->threads->len; thread++) {
+        GPtrArray *stacks = ((struct profile_thread *)profile->threads->pdata[thread])->stacks;
+        for (guint index = 0; index < stacks->len; index++) {
+            const struct profile_stack *stack = stacks->pdata[index];
+            end = MAX(end, stack->latest);
+            for (guint frame = 0; frame < stack->frames->len; frame++)
+                end = MAX(end, g_array_index(stack->frames, struct profile_frame, frame).start);
+        }
+    }
+    return end;
+}
+
+static void time_open_frames(const struct profile_stack *stack, uint64_t end,
+                             struct outcome *outcomes)
+{
+    uint64_t above = 0;
+    for (guint index = stack->frames->len; index--;) {
+        const struct profile_frame *frame =
+            &g_array_index(stack->frames, struct profile_frame, index);
+        struct outcome *outcome = &outcomes[frame->node];
+        uint64_t duration = end - frame->start;
+        outcome->frames++;
+        if (frame->outermost)
+            outcome->total += duration;
+        outcome->self += (double)duration - frame->callees - above;
+        above = duration;
+    }
+}
+
+/* Marks the chain of open calls, and returns the set of its paths that can be anchors. */
+static GHashTable *mark_chain(const struct profile_stack *stack, struct outcome *outcomes)
+{
+    GHashTable *anchors = g_hash_table_new(NULL, NULL);
+    g_hash_table_add(anchors, GUINT_TO_POINTER(0));
+    for (uint32_t index = stack->current; index != PROFILE_NO_NODE;) {
+        const struct profile_node *node = node_at(stack, index);
+        outcomes[index].on_chain = true;
+        if (!is_shared(node))
+            g_hash_table_add(anchors, GUINT_TO_POINTER(node->path));
+        index = node->parent;
+    }
+    return anchors;
+}
+
+/* A probe sets `current` after it counts the entry, and no brief site is ever current. */
+static bool is_next_to_current(const struct profile_stack *stack, const struct profile_node *node)
+{
+    uint32_t parent = node->parent;
+    while (parent != PROFILE_NO_NODE && node_at(stack, parent)->site_flags & SELPROF_SITE_BRIEF)
+        parent = node_at(stack, parent)->parent;
+    return parent == stack->current;
+}
+
+/* The most of the node's unreturned calls that can still be open. */
+static uint64_t most_open(const struct profile *profile, const struct profile_stack *stack,
+                          uint32_t index, const struct outcome *outcome, GHashTable *anchors)
+{
+    const struct profile_node *node = node_at(stack, index);
+    if (!is_shared(node) && outcome->on_chain)
+        return 1;
+    uint64_t open = 0;
+    if (is_shared(node) &&
+        (stack->moving || g_hash_table_contains(anchors, GUINT_TO_POINTER(node->anchor)))) {
+        if (!(stack->flags & SELPROF_STACK_JUMPED))
+            return UINT64_MAX;
+        open = MAX(outcome->frames, index == stack->current);
+    }
+    bool exited = profile->header.flags & SELPROF_PROFILE_EXITED;
+    bool caught_in_probe = !exited && (stack->moving || is_next_to_current(stack, node));
+    return MAX(open, caught_in_probe);
+}
+
+struct outcome *outcome_derive(const struct profile *profile, const struct profile_stack *stack,
+                               uint64_t end)
+{
+    struct outcome *outcomes = g_new0(struct outcome, stack->nodes->len);
+    time_open_frames(stack, end, outcomes);
+    g_autoptr(GHashTable) anchors = mark_chain(stack, outcomes);
+
+    for (guint index = 0; index < stack->nodes->len; index++) {
+        const struct profile_node *node = node_at(stack, index);
+        struct outcome *outcome = &outcomes[index];
+        if (!(node->site_flags & SELPROF_SITE_RESUMED))
+            outcome->calls = less(node->calls, node->inherited);
+        if (node->site_flags & SELPROF_SITE_BRIEF)
+            continue;
+        outcome->total += (double)node->total + node->sampled_total;
+        outcome->self += (double)node->self + node->sampled_self;
+
+        uint64_t unreturned = less(node->calls, node->returns), open = 0;
+        if (unreturned)
+            open = most_open(profile, stack, index, outcome, anchors);
+        open = MIN(open, unreturned);
+        if (!(node->site_flags & SELPROF_SITE_TIMED))
+            outcome->unclocked =
+                less(less(node->calls, node->clocked_calls), MAX(open, outcome->frames));
+
+        /* The calls from before a fork are the outermost, and so the last to end. */
+        uint64_t own_open = is_shared(node) ? less(open, node->inherited) : open;
+        outcome->open = MIN(own_open, outcome->calls);
+        outcome->unwound = MIN(unreturned - open, outcome->calls - outcome->open);
+    }
+    return outcomes;
+}

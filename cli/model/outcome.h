@@ -1,0 +1,23 @@
+/* What became of the calls of each node of a stack, as docs/format.md sets out. */
+#ifndef SELPROF_CLI_MODEL_OUTCOME_H
+#define SELPROF_CLI_MODEL_OUTCOME_H
+
+#include "cli/read/profile.h"
+
+/* Times are in ticks. */
+struct outcome {
+    uint64_t calls, open, unwound;
+    uint64_t unclocked; /* finished calls that had a node, but no clock */
+    double total, self; /* with the open calls */
+    uint32_t frames;
+    bool on_chain; /* it is the current node, or leads to it */
+};
+
+/* The last tick at which the process is known to have run. */
+uint64_t outcome_end(const struct profile *profile);
+
+/* One for each of the stack's nodes. The caller frees them. */
+struct outcome *outcome_derive(const struct profile *profile, const struct profile_stack *stack,
+                               uint64_t end);
+
+#endif

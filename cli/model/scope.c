@@ -1,0 +1,156 @@
+#include "cli/model/scope.h"
+
+#include <math.h>
+
+#include "cli/model/error.h"
+
+static guint hash_pair(const void *first, const void *second)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    return ((uintptr_t)first * odd + (uintptr_t)second) * odd >> 32;
+}
+
+static guint hash_edge(const void *pointer)
+{
+    const struct edge *edge = pointer;
+    return hash_pair(edge->caller, edge->callee);
+}
+
+static gboolean same_edge(const void *left, const void *right)
+{
+    const struct edge *one = left, *other = right;
+    return one->caller == other->caller && one->callee == other->callee;
+}
+
+static guint hash_path(const void *pointer)
+{
+    const struct call_path *path = pointer;
+    return hash_pair(path->parent, path->row);
+}
+
+static gboolean same_path(const void *left, const void *right)
+{
+    const struct call_path *one = left, *other = right;
+    return one->parent == other->parent && one->row == other->row;
+}
+
+static void row_free(void *pointer)
+{
+    struct row *row = pointer;
+    g_clear_pointer(&row->durations, histogram_free);
+    g_free(row);
+}
+
+struct scope *scope_new(void)
+{
+    struct scope *scope = g_new0(struct scope, 1);
+    scope->rows = g_ptr_array_new_with_free_func(row_free);
+    scope->edges = g_ptr_array_new_with_free_func(g_free);
+    scope->paths = g_ptr_array_new_with_free_func(g_free);
+    scope->row_index = g_hash_table_new(NULL, NULL);
+    scope->edge_index = g_hash_table_new(hash_edge, same_edge);
+    scope->path_index = g_hash_table_new(hash_path, same_path);
+    return scope;
+}
+
+void scope_free(void *pointer)
+{
+    struct scope *scope = pointer;
+    g_hash_table_unref(scope->row_index);
+    g_hash_table_unref(scope->edge_index);
+    g_hash_table_unref(scope->path_index);
+    g_ptr_array_unref(scope->rows);
+    g_ptr_array_unref(scope->edges);
+    g_ptr_array_unref(scope->paths);
+    g_free(scope->name);
+    g_free(scope->host);
+    g_free(scope);
+}
+
+struct row *scope_row(struct scope *scope, struct function *function)
+{
+    struct row *row = g_hash_table_lookup(scope->row_index, function);
+    if (!row) {
+        row = g_new(struct row, 1);
+        *row = (struct row){.function = function, .min_ns = NAN, .max_ns = NAN};
+        g_hash_table_insert(scope->row_index, function, row);
+        g_ptr_array_add(scope->rows, row);
+    }
+    return row;
+}
+
+static void *find_or_add(GHashTable *index, GPtrArray *all, const void *wanted, size_t size)
+{
+    void *found = g_hash_table_lookup(index, wanted);
+    if (!found) {
+        found = g_memdup2(wanted, size);
+        g_hash_table_add(index, found);
+        g_ptr_array_add(all, found);
+    }
+    return found;
+}
+
+struct edge *scope_edge(struct scope *scope, struct row *caller, struct row *callee)
+{
+    struct edge edge = {.caller = caller, .callee = callee};
+    return find_or_add(scope->edge_index, scope->edges, &edge, sizeof edge);
+}
+
+struct call_path *scope_path(struct scope *scope, struct call_path *parent, struct row *row)
+{
+    struct call_path path = {.parent = parent, .row = row, .index = scope->paths->len};
+    return find_or_add(scope->path_index, scope->paths, &path, sizeof path);
+}
+
+static double percentile(const struct row *row, double share)
+{
+    double duration_ns = row->durations ? histogram_quantile(row->durations, share) : NAN;
+    return isnan(duration_ns) ? NAN : fmin(fmax(duration_ns, row->min_ns), row->max_ns);
+}
+
+/* A recursive function's total holds only its outermost calls, so it gives no mean. */
+static double mean(const struct row *row)
+{
+    if (row->sums.marks & MARK_RECURSIVE && row->durations)
+        return row->durations->sum_ns / row->durations->weight;
+    uint64_t timed_calls = row->sums.calls - row->brief_calls;
+    return timed_calls ? row->sums.total_ns / timed_calls : NAN;
+}
+
+static void finish_row(struct row *row, const struct scope *scope, const struct probe_costs *costs)
+{
+    struct sums *sums = &row->sums;
+    sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
+    row->error_ns = error_of_row(row, scope);
+    if (row->function->mode == SELECTION_COUNT)
+        sums->total_ns = sums->self_ns = row->error_ns = NAN;
+    row->mean_ns = mean(row);
+    row->p50_ns = percentile(row, 0.50);
+    row->p90_ns = percentile(row, 0.90);
+    row->p99_ns = percentile(row, 0.99);
+    if (error_too_short_to_clock(row, costs))
+        sums->marks |= MARK_TOO_SHORT;
+}
+
+static void finish_sums(struct sums *sums)
+{
+    if (!(sums->marks & MARK_TIMED))
+        sums->total_ns = NAN;
+    sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
+}
+
+void scope_finish(struct scope *scope, const struct probe_costs *costs)
+{
+    for (guint index = 0; index < scope->rows->len; index++)
+        finish_row(scope->rows->pdata[index], scope, costs);
+    for (guint index = 0; index < scope->edges->len; index++)
+        finish_sums(&((struct edge *)scope->edges->pdata[index])->sums);
+    for (guint index = scope->paths->len; index--;) {
+        struct call_path *path = scope->paths->pdata[index];
+        finish_sums(&path->sums);
+        path->extent_ns =
+            isnan(path->sums.total_ns) ? path->extent_ns + path->sums.self_ns : path->sums.total_ns;
+        if (path->parent)
+            path->parent->extent_ns += path->extent_ns;
+    }
+}

@@ -1,0 +1,17 @@
+/* Building a scope: its rows, edges and call paths are made at their first mention. */
+#ifndef SELPROF_CLI_MODEL_SCOPE_H
+#define SELPROF_CLI_MODEL_SCOPE_H
+
+#include "cli/model/model.h"
+
+struct scope *scope_new(void);
+void scope_free(void *scope);
+
+struct row *scope_row(struct scope *scope, struct function *function);
+struct edge *scope_edge(struct scope *scope, struct row *caller, struct row *callee);
+struct call_path *scope_path(struct scope *scope, struct call_path *parent, struct row *row);
+
+/* Derives the figures that are not sums. */
+void scope_finish(struct scope *scope, const struct probe_costs *costs);
+
+#endif

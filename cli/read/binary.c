@@ -1,0 +1,118 @@
+#include "cli/read/binary.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <unistd.h>
+
+#include "cli/read/catalog.h"
+
+/* GCC defines it in an object that has no machine code yet. */
+#define LTO_ONLY_SYMBOL "__gnu_lto_slim"
+
+struct binary_reader {
+    const char *path;
+    const struct binary_visitor *visitor;
+    GError **error;
+};
+
+static bool damaged(const struct binary_reader *reader)
+{
+    return fault(reader->error, "%s: the file is damaged (%s); build it again", reader->path,
+                 elf_errmsg(-1));
+}
+
+static bool read_catalog(const struct binary_reader *reader, const Elf_Data *data)
+{
+    g_autoptr(GArray) entries = catalog_parse(data->d_buf, data->d_size);
+    if (!entries)
+        return fault(reader->error,
+                     "%s: its " SELPROF_CATALOG_SECTION " section is damaged, or from another "
+                     "version of selprof; build it again",
+                     reader->path);
+    reader->visitor->catalog(reader->visitor->context, entries);
+    return true;
+}
+
+static bool read_symbols(const struct binary_reader *reader, Elf *elf, Elf_Data *data, size_t names)
+{
+    GElf_Sym symbol;
+    for (int index = 0; gelf_getsym(data, index, &symbol); index++) {
+        const char *name = elf_strptr(elf, names, symbol.st_name);
+        if (!name || !*name)
+            continue;
+        if (g_str_equal(name, LTO_ONLY_SYMBOL))
+            return fault(reader->error,
+                         "%s: with -flto, code is made only when linking; name the linked program "
+                         "or library",
+                         reader->path);
+        int type = GELF_ST_TYPE(symbol.st_info);
+        bool defined = symbol.st_shndx != SHN_UNDEF;
+        if (type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && !defined))
+            reader->visitor->symbol(reader->visitor->context, name, defined);
+    }
+    return true;
+}
+
+static bool read_object(const struct binary_reader *reader, Elf *elf)
+{
+    size_t names;
+    if (elf_getshdrstrndx(elf, &names))
+        return damaged(reader);
+    if (!elf_nextscn(elf, NULL))
+        return fault(reader->error,
+                     "%s: it has no sections, so it is cut off or fully stripped; name the file "
+                     "as it was linked",
+                     reader->path);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header))
+            return damaged(reader);
+        bool symbols = header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
+        bool catalog = header.sh_type == SHT_PROGBITS && header.sh_size &&
+                       !g_strcmp0(elf_strptr(elf, names, header.sh_name), SELPROF_CATALOG_SECTION);
+        if (!symbols && !catalog)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        if (!data)
+            return damaged(reader);
+        if (!(catalog ? read_catalog(reader, data)
+                      : read_symbols(reader, elf, data, header.sh_link)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_archive(const struct binary_reader *reader, int descriptor, Elf *archive)
+{
+    bool sound = true;
+    Elf_Cmd next = ELF_C_READ_MMAP;
+    for (Elf *member; sound && (member = elf_begin(descriptor, next, archive)); elf_end(member)) {
+        sound = elf_kind(member) != ELF_K_ELF || read_object(reader, member);
+        next = elf_next(member);
+    }
+    return sound;
+}
+
+bool binary_read(const char *path, const struct binary_visitor *visitor, GError **error)
+{
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK);
+    if (descriptor < 0)
+        return fault(error, "%s: %s", path, g_strerror(errno));
+    struct binary_reader reader = {path, visitor, error};
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+    bool sound;
+    if (elf_kind(elf) == ELF_K_ELF)
+        sound = read_object(&reader, elf);
+    else if (elf_kind(elf) == ELF_K_AR)
+        sound = read_archive(&reader, descriptor, elf);
+    else
+        sound = fault(error,
+                      "%s: not an ELF file or an archive of them; name the program, library or "
+                      "object itself, not a script that wraps it",
+                      path);
+    elf_end(elf);
+    close(descriptor);
+    return sound;
+}

@@ -1,0 +1,16 @@
+/* The catalogs and function symbols of an executable, a library, an object or an archive. */
+#ifndef SELPROF_CLI_READ_BINARY_H
+#define SELPROF_CLI_READ_BINARY_H
+
+#include "cli/fault.h"
+
+struct binary_visitor {
+    /* `entries` is what catalog_parse() gave. Neither argument outlives the call. */
+    void (*catalog)(void *context, const GArray *entries);
+    void (*symbol)(void *context, const char *symbol, bool defined);
+    void *context;
+};
+
+bool binary_read(const char *path, const struct binary_visitor *visitor, GError **error);
+
+#endif

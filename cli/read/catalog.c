@@ -1,0 +1,55 @@
+#include "cli/read/catalog.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static unsigned field_count(enum selprof_entry_kind kind)
+{
+    switch (kind) {
+    case SELPROF_ENTRY_PROBED:
+    case SELPROF_ENTRY_SKIPPED:
+        return SELPROF_FUNCTION_FIELDS;
+    case SELPROF_ENTRY_SELECTION:
+        return SELPROF_SELECTION_FIELDS;
+    }
+    return 0;
+}
+
+static bool parse_numbers(struct catalog_entry *entry)
+{
+    const char **fields = entry->fields;
+    guint64 id, line, rule;
+    if (!g_ascii_string_to_unsigned(fields[SELPROF_FIELD_ID], 16, 0, G_MAXUINT64, &id, NULL) ||
+        !g_ascii_string_to_unsigned(fields[SELPROF_FIELD_LINE], 10, 0, G_MAXUINT, &line, NULL) ||
+        !g_ascii_string_to_unsigned(fields[SELPROF_FIELD_RULE], 10, 0, G_MAXUINT, &rule, NULL))
+        return false;
+    entry->id = id;
+    entry->line = line;
+    entry->rule = rule;
+    return true;
+}
+
+GArray *catalog_parse(const char *bytes, size_t size)
+{
+    g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct catalog_entry));
+    const char *end = bytes + size;
+    while (bytes < end) {
+        struct catalog_entry entry = {.kind = *bytes++};
+        if (!entry.kind)
+            continue;
+        unsigned count = field_count(entry.kind);
+        if (!count)
+            return NULL;
+        for (unsigned field = 0; field < count; field++) {
+            const char *zero = memchr(bytes, 0, end - bytes);
+            if (!zero)
+                return NULL;
+            entry.fields[field] = bytes;
+            bytes = zero + 1;
+        }
+        if (entry.kind != SELPROF_ENTRY_SELECTION && !parse_numbers(&entry))
+            return NULL;
+        g_array_append_val(entries, entry);
+    }
+    return g_steal_pointer(&entries);
+}

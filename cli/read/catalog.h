@@ -1,0 +1,22 @@
+/* Splitting a catalog, from a profile or a binary, into its entries. */
+#ifndef SELPROF_CLI_READ_CATALOG_H
+#define SELPROF_CLI_READ_CATALOG_H
+
+#include <glib.h>
+#include <stdint.h>
+
+#include "abi/catalog.h"
+
+struct catalog_entry {
+    enum selprof_entry_kind kind;
+    const char *fields[SELPROF_FUNCTION_FIELDS]; /* these point into the catalog's bytes */
+
+    /* A function's numeric fields. */
+    uint64_t id;
+    unsigned line, rule;
+};
+
+/* An array of struct catalog_entry, or NULL if the bytes are not a catalog. */
+GArray *catalog_parse(const char *bytes, size_t size);
+
+#endif

@@ -1,0 +1,57 @@
+#include "cli/read/folder.h"
+
+#include <string.h>
+
+#include "cli/read/profile.h"
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strverscmp(*(char *const *)left, *(char *const *)right);
+}
+
+static GPtrArray *list_folder(const char *folder, const char *suffix, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
+    if (!entries)
+        return NULL;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(entries));)
+        if (g_str_has_suffix(name, suffix))
+            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+GPtrArray *folder_profiles(const char *folder, GError **error)
+{
+    return list_folder(folder, SELPROF_SUFFIX, error);
+}
+
+/* From a profile's header: folder names tell only the second, and copying changes file times. */
+static bool find_start_time(const char *folder, uint64_t *start)
+{
+    g_autoptr(GPtrArray) profiles = folder_profiles(folder, NULL);
+    if (!profiles || !profiles->len)
+        return false;
+    *start = 0;
+    for (guint index = 0; index < profiles->len && !*start; index++)
+        *start = profile_start_time(profiles->pdata[index]);
+    return true;
+}
+
+char *folder_newest_run(const char *folder)
+{
+    g_autoptr(GPtrArray) runs = list_folder(folder, "", NULL);
+    if (!runs)
+        return NULL;
+    g_ptr_array_add(runs, g_strdup(folder));
+    const char *newest = NULL;
+    uint64_t latest = 0, start;
+    for (guint index = 0; index < runs->len; index++) {
+        if (find_start_time(runs->pdata[index], &start) && start >= latest) {
+            newest = runs->pdata[index];
+            latest = start;
+        }
+    }
+    return g_strdup(newest);
+}

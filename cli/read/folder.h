@@ -1,0 +1,13 @@
+/* Finding runs, and the profiles in them. */
+#ifndef SELPROF_CLI_READ_FOLDER_H
+#define SELPROF_CLI_READ_FOLDER_H
+
+#include "cli/fault.h"
+
+/* The paths of the profiles directly in a folder, in natural order. NULL on a fault. */
+GPtrArray *folder_profiles(const char *folder, GError **error);
+
+/* Of this folder and those directly in it, the one whose run began last; NULL if none is a run. */
+char *folder_newest_run(const char *folder);
+
+#endif

@@ -1,0 +1,70 @@
+/* One profile file, checked, with its offsets turned into indices. Times are still in ticks. */
+#ifndef SELPROF_CLI_READ_PROFILE_H
+#define SELPROF_CLI_READ_PROFILE_H
+
+#include "abi/profile.h"
+#include "cli/fault.h"
+
+#define PROFILE_NO_NODE UINT32_MAX
+
+/* A site on one call path: its node or brief counter, and its struct selprof_path. */
+struct profile_node {
+    uint64_t function;
+    uint64_t calls, returns, inherited, clocked_calls;
+    uint64_t total, self, setup;
+    uint64_t sampled_total, sampled_squares, sampled_longest;
+    int64_t sampled_self;
+    uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
+    selprof_offset path, anchor; /* only to be compared with one another */
+    uint16_t site_flags, path_flags;
+};
+
+struct profile_frame {
+    uint64_t start, callees;
+    uint32_t node;
+    bool outermost;
+};
+
+struct profile_durations {
+    uint64_t function, shortest, longest;
+    const uint64_t *rows[SELPROF_ROWS]; /* each NULL, or SELPROF_ROW_BUCKETS weights */
+};
+
+struct profile_stack {
+    uint32_t flags;
+    bool moving;      /* it ran while it was read, so its nodes are of different instants */
+    uint32_t current; /* or PROFILE_NO_NODE */
+    uint64_t latest;
+    GArray *nodes;     /* struct profile_node */
+    GArray *frames;    /* struct profile_frame: those in use, outermost first */
+    GArray *durations; /* struct profile_durations */
+};
+
+struct profile_count {
+    uint64_t function, calls;
+};
+
+struct profile_thread {
+    uint32_t tid;
+    uint64_t thread_count;
+    char *name;
+    GPtrArray *stacks; /* struct profile_stack: its own and its fibers' */
+    GArray *counts;    /* struct profile_count, of `count` functions that were called */
+};
+
+struct profile {
+    char *path;
+    struct selprof_header header; /* its texts end in a zero byte */
+    GPtrArray *threads;           /* struct profile_thread */
+    GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
+    GMappedFile *file;
+};
+
+/* Returns NULL on a fault. If the process had not yet written the header, sets *blank too. */
+struct profile *profile_read(const char *path, bool *blank, GError **error);
+void profile_free(struct profile *profile);
+
+/* When the process began, in nanoseconds since 1970; 0 if the file is no profile. */
+uint64_t profile_start_time(const char *path);
+
+#endif

@@ -1,0 +1,243 @@
+#include "cli/read/stack.h"
+
+#include <stddef.h>
+
+struct stack_reader {
+    struct records *records;
+    struct profile_stack *stack;
+    selprof_offset root;
+    GHashTable *indices; /* a node's offset -> its index + 1 */
+};
+
+static uint32_t index_at(const struct stack_reader *reader, uint64_t offset)
+{
+    if (offset > UINT32_MAX)
+        return PROFILE_NO_NODE;
+    return GPOINTER_TO_UINT(g_hash_table_lookup(reader->indices, GUINT_TO_POINTER(offset))) - 1;
+}
+
+static struct profile_node *node_at(const struct stack_reader *reader, uint32_t index)
+{
+    return &g_array_index(reader->stack->nodes, struct profile_node, index);
+}
+
+static uint64_t load(const uint64_t *word)
+{
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+}
+
+static bool read_node(struct stack_reader *reader, uint64_t offset, struct profile_node *node)
+{
+    const struct selprof_node *record =
+        records_find(reader->records, "node", offset, sizeof *record);
+    if (!record)
+        return false;
+    gpointer index = GUINT_TO_POINTER(reader->stack->nodes->len + 1);
+    if (!g_hash_table_insert(reader->indices, GUINT_TO_POINTER(offset), index))
+        return records_reject(reader->records, "node", offset);
+
+    /* In this order, a call made in between cannot look like one that never returned. */
+    node->calls = selprof_calls(load(&record->calls));
+    node->returns = load(&record->returns) & ~SELPROF_CLOCKED;
+    node->path = record->path;
+    if (!node->path)
+        return true;
+
+    const struct selprof_path *path =
+        records_find(reader->records, "call path", node->path, sizeof *path);
+    if (!path)
+        return false;
+    node->inherited = path->inherited;
+    node->clocked_calls = path->clocked_calls;
+    node->total = path->total;
+    node->self = path->self;
+    node->setup = path->setup;
+    node->sampled_total = path->sampled_total;
+    node->sampled_self = path->sampled_self;
+    node->sampled_squares = path->sampled_squares;
+    node->sampled_longest = path->sampled_longest;
+    node->anchor = path->anchor;
+    node->path_flags = path->flags;
+    return true;
+}
+
+static bool read_counter(struct stack_reader *reader, uint64_t offset, struct profile_node *node)
+{
+    const uint64_t *counter = records_find(reader->records, "counter", offset, sizeof *counter);
+    if (counter)
+        node->calls = selprof_calls(load(counter));
+    return counter;
+}
+
+/* A brief site that counts in a node's `calls` would also count what that node inherited. */
+static void share_inherited(struct stack_reader *reader, selprof_offset block,
+                            const struct selprof_site *sites, uint32_t first)
+{
+    for (uint32_t index = first; index < reader->stack->nodes->len; index++) {
+        if (!(node_at(reader, index)->site_flags & SELPROF_SITE_BRIEF))
+            continue;
+        uint64_t counter = (uint64_t)block + sites[index - first].place;
+        uint32_t owner = index_at(reader, counter - offsetof(struct selprof_node, calls));
+        if (owner != PROFILE_NO_NODE)
+            node_at(reader, index)->inherited = node_at(reader, owner)->inherited;
+    }
+}
+
+static bool read_block(struct stack_reader *reader, selprof_offset offset)
+{
+    struct records *records = reader->records;
+    struct selprof_block block = *(const struct selprof_block *)(records->bytes + offset);
+    uint32_t caller = index_at(reader, block.caller);
+    if (caller == PROFILE_NO_NODE && block.caller != reader->root)
+        return records_reject(records, "caller of the block", offset);
+
+    const struct selprof_nest *found = records_find(records, "nest", block.nest, sizeof *found);
+    if (!found)
+        return false;
+    struct selprof_nest nest = *found;
+    if (!nest.site_count)
+        return records_reject(records, "nest", block.nest);
+    const struct selprof_site *sites = records_find(records, "nest", block.nest + sizeof nest,
+                                                    (uint64_t)nest.site_count * sizeof *sites);
+    if (!sites || !records_find(records, "block", offset, nest.block_size) ||
+        !records_spend(records, "block", offset, nest.site_count))
+        return false;
+
+    uint32_t first = reader->stack->nodes->len;
+    bool inherits = false;
+    for (uint32_t index = 0; index < nest.site_count; index++) {
+        struct selprof_site site = sites[index];
+        bool brief = site.flags & SELPROF_SITE_BRIEF;
+        if (site.place >= nest.block_size || (index ? site.parent >= index : brief))
+            return records_reject(records, "nest", block.nest);
+        struct profile_node node = {.function = site.function,
+                                    .parent = index ? first + site.parent : caller,
+                                    .site_flags = site.flags};
+        if (!(brief ? read_counter : read_node)(reader, (uint64_t)offset + site.place, &node))
+            return false;
+        inherits |= node.inherited != 0;
+        g_array_append_val(reader->stack->nodes, node);
+    }
+    if (inherits)
+        share_inherited(reader, offset, sites, first);
+    return true;
+}
+
+/* Oldest first, so that a caller is known before its callees. */
+static bool read_blocks(struct stack_reader *reader, selprof_offset newest)
+{
+    g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(selprof_offset));
+    for (selprof_offset offset = newest, older; offset; offset = older) {
+        const struct selprof_block *block =
+            records_find(reader->records, "block", offset, sizeof *block);
+        if (!block)
+            return false;
+        older = block->older;
+        if (older >= offset)
+            return records_reject(reader->records, "block", offset);
+        g_array_append_val(offsets, offset);
+    }
+    for (guint index = offsets->len; index--;)
+        if (!read_block(reader, g_array_index(offsets, selprof_offset, index)))
+            return false;
+    return true;
+}
+
+static bool read_frames(struct stack_reader *reader, const struct selprof_stack *record)
+{
+    uint64_t depth = MIN(record->depth, record->frame_capacity);
+    if (!depth)
+        return true;
+    const struct selprof_frame *frames =
+        records_find(reader->records, "frames", record->frames, depth * sizeof *frames);
+    if (!frames || !records_spend(reader->records, "frames", record->frames, depth))
+        return false;
+    for (uint64_t index = 0; index < depth; index++) {
+        struct selprof_frame found = frames[index];
+        struct profile_frame frame = {found.start, found.callees, index_at(reader, found.node),
+                                      found.outermost};
+        /* An unknown node is newer than the blocks that were read. */
+        if (frame.node != PROFILE_NO_NODE)
+            g_array_append_val(reader->stack->frames, frame);
+    }
+    return true;
+}
+
+static bool read_durations(struct stack_reader *reader, selprof_offset offset)
+{
+    while (offset) {
+        const struct selprof_durations *record =
+            records_claim(reader->records, "histogram", offset, sizeof *record);
+        if (!record)
+            return false;
+        struct profile_durations durations = {
+            .function = record->function, .shortest = record->shortest, .longest = record->longest};
+        for (unsigned row = 0; row < SELPROF_ROWS; row++) {
+            selprof_offset weights = record->rows[row];
+            if (!weights)
+                continue;
+            durations.rows[row] = records_claim(reader->records, "histogram row", weights,
+                                                SELPROF_ROW_BUCKETS * sizeof(uint64_t));
+            if (!durations.rows[row])
+                return false;
+        }
+        g_array_append_val(reader->stack->durations, durations);
+        offset = record->older;
+    }
+    return true;
+}
+
+/* A call that was read as open has either returned by now, or lies under another `current`. */
+static bool has_returned(const struct stack_reader *reader)
+{
+    GHashTableIter iterator;
+    gpointer offset, index;
+    g_hash_table_iter_init(&iterator, reader->indices);
+    while (g_hash_table_iter_next(&iterator, &offset, &index)) {
+        const struct selprof_node *record =
+            (const void *)(reader->records->bytes + GPOINTER_TO_UINT(offset));
+        const struct profile_node *node = node_at(reader, GPOINTER_TO_UINT(index) - 1);
+        if (node->calls > node->returns &&
+            (load(&record->returns) & ~SELPROF_CLOCKED) != node->returns)
+            return true;
+    }
+    return false;
+}
+
+struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
+                                 selprof_offset offset)
+{
+    const struct selprof_stack *record = (const void *)(records->bytes + offset);
+    struct profile_stack *stack = g_new0(struct profile_stack, 1);
+    stack->nodes = g_array_new(false, false, sizeof(struct profile_node));
+    stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
+    stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
+    g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
+    struct stack_reader reader = {records, stack, offset + offsetof(struct selprof_stack, root),
+                                  indices};
+
+    /* `current` comes before the blocks, so that it is among them. The frames come after, so
+     * that a call which ends meanwhile is not timed twice. */
+    selprof_address current = load(&record->current);
+    bool sound = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE));
+    struct selprof_stack later = *record;
+    if (!sound || !read_frames(&reader, &later) || !read_durations(&reader, later.durations)) {
+        stack_free(stack);
+        return NULL;
+    }
+    stack->flags = later.flags;
+    stack->latest = later.latest;
+    stack->current = index_at(&reader, current - header->base);
+    stack->moving = !(header->flags & SELPROF_PROFILE_EXITED) &&
+                    (later.current != current || has_returned(&reader));
+    return stack;
+}
+
+void stack_free(void *pointer)
+{
+    struct profile_stack *stack = pointer;
+    g_array_unref(stack->nodes);
+    g_array_unref(stack->frames);
+    g_array_unref(stack->durations);
+    g_free(stack);
+}

@@ -1,0 +1,12 @@
+/* Reading one stack of a profile: its blocks, open frames and histograms. */
+#ifndef SELPROF_CLI_READ_STACK_H
+#define SELPROF_CLI_READ_STACK_H
+
+#include "cli/read/records.h"
+
+/* The stack's own record has been claimed. Returns NULL with the damage noted. */
+struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
+                                 selprof_offset offset);
+void stack_free(void *stack);
+
+#endif

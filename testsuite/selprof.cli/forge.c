@@ -1,0 +1,308 @@
+/* Writes profiles whose figures are known exactly, for the tests of the reader and the formats.
+ * Usage: forge SCENARIO FILE [NUMBER]. A tick is a nanosecond. */
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "abi/catalog.h"
+#include "abi/profile.h"
+
+#define ONE (UINT64_C(1) << SELPROF_FRACTION_BITS)
+#define AT(type, offset) ((struct selprof_##type *)(bytes + (offset)))
+#define PATH(offset) AT(path, AT(node, offset)->path)
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static char *bytes;
+static struct selprof_header *header;
+static struct selprof_stack *stack;
+static selprof_offset root;
+static unsigned long number;
+static FILE *catalog;
+
+static selprof_offset take(size_t size)
+{
+    selprof_offset offset = header->size;
+    header->size += (size + 7) & ~(size_t)7;
+    return offset;
+}
+
+static uint64_t define(const char *symbol, const char *file, const char *mode)
+{
+    static unsigned count;
+    count++;
+    fprintf(catalog, "%c%016x%c%s%c%c%s%c%c%s%c%u%c1%c", SELPROF_ENTRY_PROBED, count, 0, mode, 0, 0,
+            symbol, 0, 0, file, 0, count, 0, 0);
+    return count;
+}
+
+static uint64_t function(const char *symbol)
+{
+    return define(symbol, "/src/a.c", "auto");
+}
+
+static void record_selection(const char *text)
+{
+    fprintf(catalog, "%c/src/a.sel%c%s%c", SELPROF_ENTRY_SELECTION, 0, text, 0);
+}
+
+static void start_thread(const char *name)
+{
+    selprof_offset thread = take(sizeof(struct selprof_thread));
+    *AT(thread, thread) = (struct selprof_thread){.older = header->threads, .thread_count = 1};
+    AT(thread, thread)->tid = thread;
+    strcpy(AT(thread, thread)->name, name);
+    header->threads = thread;
+
+    selprof_offset offset = take(sizeof *stack);
+    root = offset + offsetof(struct selprof_stack, root);
+    stack = AT(stack, offset);
+    *stack = (struct selprof_stack){.current = header->base + root,
+                                    .frames = take(8 * sizeof(struct selprof_frame)),
+                                    .frame_capacity = 8,
+                                    .older = header->stacks,
+                                    .thread = thread};
+    header->stacks = offset;
+}
+
+/* A block of finished, clocked calls. A `brief` function, if any, counts in the node's `calls`. */
+static selprof_offset call(selprof_offset caller, uint64_t id, uint64_t calls, uint64_t total,
+                           uint64_t self, uint64_t brief)
+{
+    struct selprof_site sites[] = {
+        {id, 0, 0, 0}, {brief, offsetof(struct selprof_node, calls), 0, SELPROF_SITE_BRIEF}};
+    selprof_offset nest = take(sizeof(struct selprof_nest) + sizeof sites);
+    *AT(nest, nest) = (struct selprof_nest){1, sizeof(struct selprof_block), brief ? 2 : 1, 0};
+    memcpy(AT(nest, nest) + 1, sites, sizeof sites);
+
+    selprof_offset block = take(sizeof(struct selprof_block));
+    selprof_offset path = take(sizeof(struct selprof_path));
+    *AT(block, block) =
+        (struct selprof_block){.root = {.calls = calls, .returns = calls, .path = path},
+                               .caller = caller,
+                               .nest = nest,
+                               .older = stack->blocks};
+    *AT(path, path) =
+        (struct selprof_path){.clocked_calls = calls, .total = total, .self = self, .anchor = path};
+    return stack->blocks = block;
+}
+
+static selprof_offset recurse(selprof_offset caller, uint64_t id, uint64_t calls, uint64_t self)
+{
+    selprof_offset node = call(caller, id, calls, 0, self, 0);
+    PATH(node)->flags = SELPROF_PATH_RECURSIVE;
+    PATH(node)->anchor = PATH(caller)->anchor;
+    return node;
+}
+
+static void leave_open(selprof_offset node, uint64_t start, uint64_t callees)
+{
+    AT(node, node)->returns = (AT(node, node)->returns - 1) | SELPROF_CLOCKED;
+    PATH(node)->clocked_calls--;
+    AT(frame, stack->frames)
+    [stack->depth++] =
+        (struct selprof_frame){start, callees, node, !(PATH(node)->flags & SELPROF_PATH_RECURSIVE)};
+    stack->current = header->base + node;
+}
+
+/* 98 calls of the shortest duration, and 2 of the longest. */
+static void record_durations(uint64_t id, uint64_t shortest, uint64_t longest)
+{
+    selprof_offset offset = take(sizeof(struct selprof_durations));
+    struct selprof_durations *durations = AT(durations, offset);
+    *durations = (struct selprof_durations){
+        .function = id, .shortest = shortest, .longest = longest, .older = stack->durations};
+    stack->durations = offset;
+    for (int late = 0; late < 2; late++) {
+        unsigned bucket = selprof_bucket(late ? longest : shortest);
+        selprof_offset row = take(SELPROF_ROW_BUCKETS * sizeof(uint64_t));
+        durations->rows[bucket / SELPROF_ROW_BUCKETS] = row;
+        ((uint64_t *)(bytes + row))[bucket % SELPROF_ROW_BUCKETS] = late ? 2 : 98;
+    }
+}
+
+static void record_count(uint64_t id, uint64_t calls)
+{
+    selprof_offset ids = take(sizeof id);
+    selprof_offset counters = take(sizeof(struct selprof_counters) + sizeof calls);
+    memcpy(bytes + ids, &id, sizeof id);
+    memcpy(AT(counters, counters) + 1, &calls, sizeof calls);
+    AT(module_record, header->modules)->counted = ids;
+    AT(module_record, header->modules)->counted_count = 1;
+    AT(counters, counters)->module = header->modules;
+    AT(thread, stack->thread)->counters = counters;
+}
+
+static void basic(void)
+{
+    record_selection("*\nwork\nwrok\n!absent\n");
+    uint64_t work = function("work"), walk = function("walk");
+    selprof_offset top = call(root, function("main"), 1, 9000000, 1000000, 0);
+    call(top, work, 100, 2980000, 2980000, function("tiny"));
+    record_durations(work, 10000, 1000000);
+    recurse(call(top, walk, 2, 1000000, 400000, 0), walk, 50, 600000);
+    call(top, define("quick", "/src/a.c", "time"), 1000, 20000, 20000, 0);
+
+    selprof_offset hot = call(top, function("hot"), 1000000, 40, 40, 0);
+    PATH(hot)->clocked_calls = 10;
+    PATH(hot)->sampled_total = PATH(hot)->sampled_self = 3999960;
+    PATH(hot)->sampled_squares = 10000;
+    header->sample_gap = 1000;
+
+    record_count(define("tally", "/src/a.c", "count"), 77);
+    function("idle");
+    start_thread("helper");
+    call(root, work, 5, 500000, 500000, 0);
+}
+
+static void killed(void)
+{
+    header->flags = 0;
+    uint64_t walk = function("walk");
+    selprof_offset top = call(root, function("main"), 1, 0, 0, 0);
+    AT(node, call(top, function("thrower"), 10, 1000000, 1000000, 0))->returns = 6;
+    selprof_offset outer = call(top, walk, 1, 0, 0, 0), inner = recurse(outer, walk, 2, 0);
+    leave_open(top, 1000000, 1000000);
+    leave_open(outer, 4000000, 0);
+    leave_open(inner, 5000000, 0);
+    leave_open(inner, 6000000, 0);
+    selprof_offset entered = call(inner, function("entered"), 1, 0, 0, 0);
+    AT(node, entered)->returns = AT(node, entered)->path = 0;
+    stack->flags = SELPROF_STACK_JUMPED;
+}
+
+static void forked(void)
+{
+    header->flags |= SELPROF_PROFILE_FORKED;
+    uint64_t id = function("main");
+    selprof_offset top = call(root, id, 1, 0, 0, function("tiny"));
+    PATH(top)->inherited = 1;
+    call(top, function("child"), 3, 3000, 3000, 0);
+    leave_open(top, 0, 3000);
+}
+
+static void limited(void)
+{
+    header->flags |= SELPROF_PROFILE_MERGED | SELPROF_PROFILE_INCOMPLETE;
+    selprof_offset top = call(root, function("main"), 1, 9000, 5000, 0);
+    PATH(call(top, function("late"), 4, 4000, 4000, 0))->flags =
+        SELPROF_PATH_MERGED | SELPROF_PATH_APPROXIMATE;
+}
+
+static void names(void)
+{
+    static const char *const symbols[] = {"=SUM(1,\"2\")",
+                                          "clear\033[2J",
+                                          "bad\377byte",
+                                          "_ZNK5MoneymlEi",
+                                          "_ZNK5MoneyplEi",
+                                          "_ZNSt6vectorINSt7__cxx1112basic_stringIcSt11char_"
+                                          "traitsIcESaIcEEESaIS5_EE9push_backERKS5_"};
+    for (unsigned index = 0; index < COUNT(symbols); index++)
+        call(root, function(symbols[index]), 1, 1000000, 1000000, 0);
+    call(root, define("twin", "/src/one/b.c", "auto"), 1, 1000000, 1000000, 0);
+    call(root, define("twin", "/src/two/b.c", "auto"), 1, 1, 1, 0);
+
+    /* Each parameter names the one before it twice, so the name would have 2^35 parts. */
+    char swelling[512] = "_Z1f1PIiiE";
+    for (const char *digit = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXY"; *digit; digit++)
+        sprintf(strchr(swelling, 0), "S_IS%c_S%c_E", *digit, *digit);
+    function(swelling);
+    static char nested[1 << 20] = "_Z1f";
+    memset(nested + 4, 'P', sizeof nested - 6);
+    function(strcat(nested, "i"));
+}
+
+/* NUMBER paths of 1,000 functions, each path with this many callees. */
+static void tree(unsigned branching)
+{
+    char symbol[16];
+    for (unsigned index = 0; index < 1000; index++) {
+        sprintf(symbol, "f%u", index);
+        function(symbol);
+    }
+    selprof_offset *nodes = calloc(number + 1, sizeof *nodes);
+    nodes[0] = root;
+    for (unsigned long index = 1; index <= number; index++)
+        nodes[index] = call(nodes[(index - 1) / branching], index % 1000 + 1, 1, 10, 1, 0);
+    free(nodes);
+}
+
+static void wide(void)
+{
+    tree(7);
+}
+
+static void deep(void)
+{
+    tree(1);
+}
+
+static void looped(void)
+{
+    basic();
+    stack->older = header->stacks;
+}
+
+/* Overwrites a few words that are in use, chosen by the seed NUMBER. */
+static void damage(void)
+{
+    srand(number);
+    for (int left = 1 + rand() % 4; left;) {
+        uint32_t *word = (uint32_t *)bytes + rand() % (header->size / sizeof *word);
+        uint32_t values[] = {0, UINT32_MAX, rand(), rand() % header->size & ~7U, *word + 8};
+        if (*word && word != &header->size) {
+            *word = values[rand() % COUNT(values)];
+            left--;
+        }
+    }
+}
+
+static const struct scenario {
+    const char *name;
+    void (*build)(void), (*spoil)(void);
+} scenarios[] = {
+    {"basic", basic, NULL},     {"killed", killed, NULL}, {"forked", forked, NULL},
+    {"limited", limited, NULL}, {"names", names, NULL},   {"wide", wide, NULL},
+    {"deep", deep, NULL},       {"looped", looped, NULL}, {"damaged", basic, damage},
+};
+
+int main(int argc, char **argv)
+{
+    const struct scenario *scenario = scenarios;
+    while (argc < 3 || strcmp(scenario->name, argv[1]))
+        if (++scenario == scenarios + COUNT(scenarios))
+            return 2;
+    number = argc > 3 ? strtoul(argv[3], NULL, 10) : 0;
+    bytes = calloc((2 << 20) + number * 300, 1);
+    header = AT(header, 0);
+    *header = (struct selprof_header){.format = SELPROF_FORMAT,
+                                      .flags = SELPROF_PROFILE_EXITED,
+                                      .base = 1 << 30,
+                                      .size = sizeof *header,
+                                      .pid = 100 + number,
+                                      .start_unix_ns = number,
+                                      .latest = 10000000,
+                                      .ns_per_tick = ONE,
+                                      .clocked_cost = 20 * ONE,
+                                      .unclocked_cost = ONE,
+                                      .program = "forged"};
+    memcpy(header->magic, SELPROF_MAGIC, sizeof header->magic);
+    header->modules = take(sizeof(struct selprof_module_record));
+
+    char *text;
+    size_t size;
+    catalog = open_memstream(&text, &size);
+    start_thread("first");
+    scenario->build();
+    fclose(catalog);
+    struct selprof_module_record *module = AT(module_record, header->modules);
+    module->catalog = take(size);
+    module->catalog_size = size;
+    memcpy(bytes + module->catalog, text, size);
+    if (scenario->spoil)
+        scenario->spoil();
+
+    FILE *out = fopen(argv[2], "w");
+    return !out || !fwrite(bytes, header->size, 1, out) || fclose(out);
+}
