@@ -63,15 +63,6 @@ static GHashTable *mark_chain(const struct profile_stack *stack, struct outcome 
     return anchors;
 }
 
-/* A probe sets `current` after it counts the entry, and no brief site is ever current. */
-static bool is_next_to_current(const struct profile_stack *stack, const struct profile_node *node)
-{
-    uint32_t parent = node->parent;
-    while (parent != PROFILE_NO_NODE && node_at(stack, parent)->site_flags & SELPROF_SITE_BRIEF)
-        parent = node_at(stack, parent)->parent;
-    return parent == stack->current;
-}
-
 /* The most of the node's unreturned calls that can still be open. */
 static uint64_t most_open(const struct profile *profile, const struct profile_stack *stack,
                           uint32_t index, const struct outcome *outcome, GHashTable *anchors)
@@ -86,8 +77,9 @@ static uint64_t most_open(const struct profile *profile, const struct profile_st
             return UINT64_MAX;
         open = MAX(outcome->frames, index == stack->current);
     }
+    /* A probe sets `current` only after it has counted the entry. */
     bool exited = profile->header.flags & SELPROF_PROFILE_EXITED;
-    bool caught_in_probe = !exited && (stack->moving || is_next_to_current(stack, node));
+    bool caught_in_probe = !exited && (stack->moving || node->parent == stack->current);
     return MAX(open, caught_in_probe);
 }
 
@@ -112,14 +104,15 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
         if (unreturned)
             open = most_open(profile, stack, index, outcome, anchors);
         open = MIN(open, unreturned);
-        if (!(node->site_flags & SELPROF_SITE_TIMED))
-            outcome->unclocked =
-                less(less(node->calls, node->clocked_calls), MAX(open, outcome->frames));
 
         /* The calls from before a fork are the outermost, and so the last to end. */
         uint64_t own_open = is_shared(node) ? less(open, node->inherited) : open;
         outcome->open = MIN(own_open, outcome->calls);
-        outcome->unwound = MIN(unreturned - open, outcome->calls - outcome->open);
+        uint64_t own_unreturned = MIN(less(unreturned, node->inherited), outcome->calls);
+        outcome->unwound = less(own_unreturned, outcome->open);
+        if (!(node->site_flags & SELPROF_SITE_TIMED))
+            outcome->unclocked = less(less(less(node->calls, node->inherited), node->clocked_calls),
+                                      MAX(own_open, outcome->frames));
     }
     return outcomes;
 }

@@ -120,9 +120,6 @@ static double mean(const struct row *row)
 static void finish_row(struct row *row, const struct scope *scope, const struct probe_costs *costs)
 {
     struct sums *sums = &row->sums;
-    /* The sampler knows a merged path's time only as self time. */
-    if (sums->marks & MARK_MERGED)
-        sums->total_ns = fmax(sums->total_ns, sums->self_ns);
     sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
     row->error_ns = error_of_row(row, scope);
     if (row->function->mode == SELECTION_COUNT)

@@ -99,9 +99,9 @@ static void leave_open(selprof_offset node, uint64_t start, uint64_t callees)
 {
     AT(node, node)->returns = (AT(node, node)->returns - 1) | SELPROF_CLOCKED;
     PATH(node)->clocked_calls--;
-    AT(frame, stack->frames)
-    [stack->depth++] =
-        (struct selprof_frame){start, callees, node, !(PATH(node)->flags & SELPROF_PATH_RECURSIVE)};
+    struct selprof_frame *frame = AT(frame, stack->frames) + stack->depth++;
+    *frame = (struct selprof_frame){.start = start, .callees = callees, .node = node};
+    frame->outermost = !(PATH(node)->flags & SELPROF_PATH_RECURSIVE);
     stack->current = header->base + node;
 }
 
@@ -178,6 +178,9 @@ static void forked(void)
     selprof_offset top = call(root, id, 1, 0, 0, function("tiny"));
     PATH(top)->inherited = 1;
     call(top, function("child"), 3, 3000, 3000, 0);
+    selprof_offset thrower = call(top, function("thrower"), 7, 0, 0, 0);
+    AT(node, thrower)->returns = PATH(thrower)->clocked_calls = 2;
+    PATH(thrower)->inherited = 5;
     leave_open(top, 0, 3000);
 }
 
