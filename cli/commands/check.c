@@ -1,10 +1,13 @@
 #include <stdio.h>
 
 #include "cli/commands/command.h"
+#include "cli/formats/shorten.h"
 #include "cli/formats/text.h"
 #include "cli/model/fate.h"
 
-#define MOST_LISTED 20 /* for each rule and verdict, without --all */
+/* Without --all. */
+#define MOST_LISTED 20 /* for each rule and verdict */
+#define LONGEST_NAME 120
 
 static gboolean list_all;
 
@@ -30,9 +33,16 @@ G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
     puts(printable);
 }
 
+static char *readable(const char *name)
+{
+    g_autofree char *printable = text_printable(name);
+    return list_all ? g_steal_pointer(&printable) : shorten_name(printable, LONGEST_NAME);
+}
+
 static void say_function(enum verdict verdict, struct function *function)
 {
-    const char *word = verdicts[verdict].word, *name = function_name(function);
+    const char *word = verdicts[verdict].word;
+    g_autofree char *name = readable(function_name(function));
     if (*function->file)
         say("    %-9s %s  %s:%u  (%s)", word, name, function->short_file, function->line,
             function->skip_reason ? function->skip_reason : selection_mode_name(function->mode));
@@ -51,7 +61,7 @@ static void say_no_match(const struct selection_rule *rule, const struct invento
                                      : ", and no name is near; a function that is unused, or "
                                        "inlined without probes, leaves no symbol");
     for (guint index = 0; index < names->len; index++) {
-        const char *name = names->pdata[index];
+        g_autofree char *name = readable(names->pdata[index]);
         say("    %-9s %s%s", "nearest", name,
             g_str_equal(name, rule->pattern) ? "  (is its file the one after `in`?)" : "");
     }
@@ -159,8 +169,8 @@ const struct command check_command = {
                "  selprof check hot.sel ./prog libengine.so\n",
     .options =
         (const GOptionEntry[]){
-            {"all", 'a', 0, G_OPTION_ARG_NONE, &list_all,
-             "List every function, not the first " G_STRINGIFY(MOST_LISTED) " of each rule", NULL},
+            {"all", 'a', 0, G_OPTION_ARG_NONE, &list_all, "List every function, by its whole name",
+             NULL},
             {0},
         },
     .run = check,

@@ -51,7 +51,7 @@ static char *keep_tail(const char *name, unsigned width)
         if (!depth && g_str_has_prefix(tail, "::"))
             scope = tail;
     }
-    return g_strconcat("*", scope ? scope : tail, NULL);
+    return g_strconcat("*", scope ? scope : tail + strspn(tail, ":"), NULL);
 }
 
 char *shorten_name(const char *name, unsigned width)
@@ -62,6 +62,8 @@ char *shorten_name(const char *name, unsigned width)
         bool parameters;
     } steps[] = {{G_MAXUINT, true}, {1, true}, {0, true}, {1, false}, {0, false}};
 
+    if (text_width(name) <= width)
+        return g_strdup(name);
     g_autofree char *qualified = name_qualified(name);
     g_autofree char *opening = g_strconcat(qualified, "(", NULL);
     const char *found = strstr(name, opening);

@@ -171,10 +171,13 @@ GPtrArray *inventory_nearest(const struct inventory *inventory, const char *patt
                  &((struct bare_symbol *)inventory->symbols->pdata[index])->function);
     g_array_sort(neighbours, compare_neighbours);
 
+    /* Overloads and instances count as one, unless they are what the pattern got wrong. */
     GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint index = 0; index < neighbours->len && names->len < MOST_NEAREST; index++) {
-        const char *name = g_array_index(neighbours, struct neighbour, index).name;
-        if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        const struct neighbour *neighbour = &g_array_index(neighbours, struct neighbour, index);
+        const char *name = neighbour->name;
+        if (g_hash_table_add(listed, neighbour->distance ? stem_of(name) : g_strdup(name)))
             g_ptr_array_add(names, (char *)name);
     }
     return names;
