@@ -98,6 +98,15 @@ static bool has_word_after_conversion(const struct signature *signature)
     return last->kind == TOKEN_WORD && last->after_blank && !type_goes_on;
 }
 
+/* As in "parse(int) lex(int)". */
+static bool follows_other_signature(const struct signature *signature)
+{
+    static const char *const type_makers[] = {"decltype", "typeof",        "__typeof__", "__vector",
+                                              "_BitInt",  "__attribute__", NULL};
+    const struct token *before = signature->name - 1;
+    return before->kind == ')' && !slice_is_among(before->partner[-1].text, type_makers);
+}
+
 static enum pattern_fault check_brackets(struct token_list tokens, struct signature *signature,
                                          char *culprit)
 {
@@ -142,6 +151,8 @@ static enum pattern_fault check(struct token_list tokens, struct signature *sign
     if (!signature->parameters &&
         (signature->name > tokens.first + (tokens.first->kind == TOKEN_SCOPE) ||
          (signature->conversion && has_word_after_conversion(signature))))
+        return PATTERN_TWO_NAMES;
+    if (!has_unpaired_angle && follows_other_signature(signature))
         return PATTERN_TWO_NAMES;
     return signature->name < signature->name_end ? PATTERN_SOUND : PATTERN_NAMELESS;
 }
