@@ -1,7 +1,37 @@
 TEST_BIN := $(BUILD)/testsuite/bin
+SANITIZED := $(OBJ)/sanitized
+SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+FUZZ_SEED ?= $(shell date +%s)
+FUZZ_ROUNDS ?= 300000
+
+TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,match properties)
+FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
+PROFILE_READER_SOURCES := cli/fault.c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
 RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' testsuite/run
 
-.PHONY: check
+.PHONY: check check-torture fuzz test-programs
 
-check: all ## run the tests; SUITE=part-of-a-path and TEST='glob on names' pick some
+test-programs: $(TEST_PROGRAMS) $(FUZZERS)
+
+check: all test-programs ## run the tests; SUITE=selprof.run or TEST='*fork*' picks some
 	@$(RUN_TESTS) $(SUITE)
+
+check-torture: all ## run all of GCC's own execution tests with every function selected
+	@TORTURE_SAMPLE=all $(RUN_TESTS) selprof.torture
+
+fuzz: all $(FUZZERS) ## fuzz the parsers under sanitizers; takes FUZZ_SEED and FUZZ_ROUNDS
+	FUZZ_SEED=$(FUZZ_SEED) FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(RUN_TESTS) selprof.fuzz
+
+$(TEST_PROGRAMS): $(TEST_BIN)/%: $(SANITIZED)/testsuite/programs/%.o
+$(FUZZERS): $(TEST_BIN)/fuzz-%: $(SANITIZED)/testsuite/fuzz/%.o $(SANITIZED)/testsuite/fuzz/driver.o
+
+$(TEST_BIN)/fuzz-profile: $(patsubst %.c,$(SANITIZED)/%.o,$(PROFILE_READER_SOURCES))
+
+$(TEST_PROGRAMS) $(FUZZERS): $(SELECTION_SOURCES:%.c=$(SANITIZED)/%.o)
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZER_FLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBRARIES)
+
+$(SANITIZED)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(SANITIZER_FLAGS) -c -o $@ $<

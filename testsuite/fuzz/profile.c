@@ -1,0 +1,37 @@
+/* The profile reader, the model and every format. */
+#include "cli/read/profile.h"
+#include "cli/formats/format.h"
+#include "testsuite/fuzz/target.h"
+
+#include <assert.h>
+
+const char *const fuzz_words[] = {NULL};
+
+static void report(const struct profile *profile, enum grouping grouping, FILE *out)
+{
+    g_autoptr(Model) model = model_new(grouping, true);
+    g_ptr_array_add(model->sources, g_strdup(profile->path));
+    model_add(model, profile);
+    model_finish(model);
+    struct view view = {.model = model, .width = 80};
+    for (const struct format *format = formats; format->name; format++)
+        format->write(out, &view, NULL);
+}
+
+bool fuzz_target(const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    bool blank;
+    struct profile *profile = profile_read(path, &blank, &error);
+    if (!profile) {
+        assert(error && strstr(error->message, path));
+        return false;
+    }
+    FILE *out = fopen("/dev/null", "w");
+    assert(out);
+    report(profile, GROUP_NONE, out);
+    report(profile, GROUP_BY_THREAD, out);
+    fclose(out);
+    profile_free(profile);
+    return true;
+}

@@ -1,0 +1,36 @@
+// Templates, a constructor, a lambda and an exception, with no header to slow the compiler down.
+namespace shop
+{
+inline namespace v2
+{
+template <typename Item> struct Basket {
+    explicit Basket(Item first) : total(first)
+    {
+    }
+    ~Basket()
+    {
+        total = 0;
+    }
+    void add(Item item)
+    {
+        if (item < 0)
+            throw item;
+        total += item;
+    }
+    volatile Item total;
+};
+} // namespace v2
+} // namespace shop
+
+int main(int count, char **)
+{
+    shop::Basket<int> basket(1);
+    auto add = [&](int item) { basket.add(item); };
+    try {
+        add(count);
+        add(-count);
+    } catch (int) {
+        return 0;
+    }
+    return 1;
+}
