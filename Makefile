@@ -10,6 +10,11 @@ COMMON_FLAGS = -I. -MMD -MP $(WARNINGS) -DSELPROF_VERSION='"$(VERSION)"'
 
 # The compiler whose programs are to be profiled. Each has a folder of its own under lib/.
 TARGET_CC ?= gcc
+
+# With `setup` among the goals, this installs packages and then starts make anew for the others.
+include tools/packages.mk
+ifeq ($(filter setup,$(MAKECMDGOALS)),)
+
 TARGET_NAME := $(shell $(TARGET_CC) -dumpmachine)-$(shell $(TARGET_CC) -dumpfullversion)
 TARGET_LIB := $(BUILD)/lib/selprof/$(TARGET_NAME)
 TARGET_OBJ := $(OBJ)/$(TARGET_NAME)
@@ -28,3 +33,4 @@ help: ## list these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile */*.mk | sort | expand -t 16
 
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
+endif

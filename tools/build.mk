@@ -1,0 +1,30 @@
+CLANG_FORMAT ?= clang-format-14
+CLANG_TIDY ?= clang-tidy-14
+
+files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) $1))
+CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
+SCRIPTS = .ci/run tools/packages testsuite/run
+
+# Clang has no nested functions.
+TIDY_EXCEPTIONS := testsuite/selprof.run/cases/nested-functions/%
+TIDY_TARGETS = $(addprefix tidy/,$(filter-out %.h $(TIDY_EXCEPTIONS),$(CODE)))
+
+tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
+tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
+tidy/runtime/%: FOLDER_FLAGS = -D_GNU_SOURCE -I$(RUNTIME_PORT) -DSELPROF_SHARED
+tidy/plugin/%: FOLDER_FLAGS = -isystem $(shell $(TARGET_CC) -print-file-name=plugin)/include
+tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
+
+.PHONY: format lint
+
+format: ## lay out all C and C++ code
+	@$(CLANG_FORMAT) -i $(CODE)
+
+lint: ## check layout and scripts, run clang-tidy, and build with warnings as errors
+	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
+	shellcheck $(SCRIPTS)
+	@$(MAKE) --no-print-directory --silent --keep-going $(TIDY_TARGETS)
+	@$(MAKE) --no-print-directory --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
+
+tidy/%: %
+	$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
