@@ -59,6 +59,14 @@ static struct slice take_last_word(struct slice *rest)
     return (struct slice){start, (size_t)(end - start)};
 }
 
+static bool has_keyword(struct slice text, const char *keyword)
+{
+    while (text.length)
+        if (is_keyword(take_last_word(&text), keyword))
+            return true;
+    return false;
+}
+
 static unsigned option_named(struct slice word)
 {
     unsigned option = 0;
@@ -88,18 +96,20 @@ static char *apply_options(struct selection_rule *rule, unsigned options)
 static char *parse_tail(struct rule *rule, struct slice *rest, struct text_pool *pool)
 {
     unsigned options = 0;
-    for (;;) {
+    while (memchr(rest->start, ' ', rest->length)) {
         struct slice before = *rest;
         struct slice word = take_last_word(&before);
         if (!before.length)
             break;
-        struct slice earlier = before;
-        bool follows_in = is_keyword(take_last_word(&earlier), "in");
         unsigned option = option_named(word);
         if (option != NO_OPTION) {
             options |= 1U << option;
             *rest = before;
-        } else if (follows_in && !earlier.length) {
+            continue;
+        }
+        struct slice earlier = before;
+        bool follows_in = is_keyword(take_last_word(&earlier), "in");
+        if (follows_in && !earlier.length) {
             return selection_format("'in' has no pattern before it; write '* in %.*s' to select "
                                     "every function there",
                                     SLICE_SHOWN(word));
@@ -130,8 +140,7 @@ static char *explain_option(struct slice pattern)
         message = selection_format("unknown option '%s'; did you mean '%s'?", spelt, nearest);
     else if (*spelt == '+' || starts_with(spelt, "probes=") || is_keyword(word, "calls"))
         message = selection_format("this selprof has no option '%s'; " OPTION_LIST, spelt);
-    else if (is_keyword(take_last_word(&pattern), "in") ||
-             is_keyword(take_last_word(&pattern), "in"))
+    else if (has_keyword(pattern, "in"))
         message = selection_format("unknown option '%s'; " OPTION_LIST
                                    ", and 'in' takes one file glob, in quotes if it has a blank",
                                    spelt);

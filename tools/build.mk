@@ -5,8 +5,9 @@ files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) 
 CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
 SCRIPTS = .ci/run tools/packages testsuite/run
 
-# Clang has no nested functions.
-TIDY_EXCEPTIONS := testsuite/selprof.run/cases/nested-functions/%
+# Clang has no nested functions, and the C89 case is about untidy macros.
+TIDY_EXCEPTIONS := $(patsubst %,testsuite/selprof.run/cases/%/main.c,\
+	nested-functions c89-declaration-macros)
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out %.h $(TIDY_EXCEPTIONS),$(CODE)))
 
 tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)

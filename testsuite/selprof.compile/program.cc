@@ -15,7 +15,7 @@ template <typename Item> struct Basket {
     {
         if (item < 0)
             throw item;
-        total += item;
+        total = total + item;
     }
     volatile Item total;
 };
@@ -29,7 +29,7 @@ int main(int count, char **)
     try {
         add(count);
         add(-count);
-    } catch (int) {
+    } catch (...) {
         return 0;
     }
     return 1;
