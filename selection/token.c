@@ -18,15 +18,32 @@ static const char *const operator_symbols[] = {
     "-",   "*",   "/",   "%",   "&",  "|",  "^",  "~",  "!",  "=",  "<",  ">",  ",",
 };
 
-static const struct {
+struct alias {
     const char *name, *meaning;
-} abbreviations[] = {
+};
+
+static const struct alias class_aliases[] = {
     {"string", "basic_string<char,std::char_traits<char>,std::allocator<char>>"},
     {"wstring", "basic_string<wchar_t,std::char_traits<wchar_t>,std::allocator<wchar_t>>"},
     {"string_view", "basic_string_view<char,std::char_traits<char>>"},
     {"istream", "basic_istream<char,std::char_traits<char>>"},
     {"ostream", "basic_ostream<char,std::char_traits<char>>"},
     {"iostream", "basic_iostream<char,std::char_traits<char>>"},
+    {NULL, NULL},
+};
+
+#define QUOTED(type) #type
+#define SPELLING(type) QUOTED(type)
+
+/* As this machine has them. For another target a rule may then match nothing, which shows. */
+static const struct alias integer_aliases[] = {
+    {"size_t", SPELLING(__SIZE_TYPE__)},       {"ptrdiff_t", SPELLING(__PTRDIFF_TYPE__)},
+    {"ssize_t", SPELLING(__PTRDIFF_TYPE__)},   {"intptr_t", SPELLING(__INTPTR_TYPE__)},
+    {"uintptr_t", SPELLING(__UINTPTR_TYPE__)}, {"int8_t", SPELLING(__INT8_TYPE__)},
+    {"uint8_t", SPELLING(__UINT8_TYPE__)},     {"int16_t", SPELLING(__INT16_TYPE__)},
+    {"uint16_t", SPELLING(__UINT16_TYPE__)},   {"int32_t", SPELLING(__INT32_TYPE__)},
+    {"uint32_t", SPELLING(__UINT32_TYPE__)},   {"int64_t", SPELLING(__INT64_TYPE__)},
+    {"uint64_t", SPELLING(__UINT64_TYPE__)},   {NULL, NULL},
 };
 
 static void add(struct lexer *lexer, int kind, struct slice text, const char *source)
@@ -68,12 +85,28 @@ static bool follows_std(const struct lexer *lexer)
            (token_is(last - 1, "std") || token_is(last - 1, "__cxx11"));
 }
 
-static const char *meaning_of(struct slice word)
+static const char *meaning_among(const struct alias *alias, struct slice word)
 {
-    for (size_t i = 0; i < COUNT_OF(abbreviations); i++)
-        if (slice_is(word, abbreviations[i].name))
-            return abbreviations[i].meaning;
-    return NULL;
+    while (alias->name && !(*alias->name == *word.start && slice_is(word, alias->name)))
+        alias++;
+    return alias->meaning;
+}
+
+/* What the word stands for, or NULL. Takes back the "std::" before an integer's name. */
+static const char *resolve_alias(struct lexer *lexer, struct slice word)
+{
+    bool in_std = follows_std(lexer);
+    const char *integer = meaning_among(integer_aliases, word);
+    if (!integer)
+        return in_std && !is_wildcard(word.start[word.length]) ? meaning_among(class_aliases, word)
+                                                               : NULL;
+    size_t first = lexer->count - (in_std ? 2 : 0);
+    const struct token *before = &lexer->tokens[first - 1];
+    if (before->kind != '(' && before->kind != '<' && before->kind != ',' &&
+        !token_qualifier(before))
+        return NULL;
+    lexer->count = first;
+    return integer;
 }
 
 static void read_all(struct lexer *lexer, const char *text);
@@ -90,7 +123,7 @@ static const char *read_word(struct lexer *lexer, const char *text)
             return after + strlen(symbol);
         }
     }
-    const char *meaning = follows_std(lexer) && !is_wildcard(*end) ? meaning_of(word) : NULL;
+    const char *meaning = resolve_alias(lexer, word);
     if (meaning) {
         size_t first = lexer->count;
         read_all(lexer, meaning);

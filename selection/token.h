@@ -34,7 +34,7 @@ struct token_list {
 };
 
 /* The tokens point into `name`. ABI tags and clone notes are left out, and the standard
- * library's abbreviations are spelt out. */
+ * library's best-known typedefs are spelt out. */
 struct token_list token_list_read(const char *name);
 void token_list_free(struct token_list tokens);
 
