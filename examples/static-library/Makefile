@@ -2,7 +2,7 @@ SELPROF ?= ../../build/bin/selprof
 CFLAGS ?= -O2
 
 # The library's objects and the final link take the same flags.
-PROBES = $$($(SELPROF) flags --cc $(CC) library.sel)
+PROBED_CC = probes=$$($(SELPROF) flags --cc $(CC) library.sel) && $(CC) $$probes
 
 .PHONY: report
 report: workers
@@ -10,10 +10,10 @@ report: workers
 	$(SELPROF) report --by thread
 
 workers: main.o libchecksum.a
-	$(CC) $(CFLAGS) $(PROBES) -pthread -o $@ $^
+	$(PROBED_CC) $(CFLAGS) -pthread -o $@ $^
 
 libchecksum.a: checksum.o
 	$(AR) rcs $@ $^
 
 %.o: %.c checksum.h library.sel
-	$(CC) $(CFLAGS) $(PROBES) -c $<
+	$(PROBED_CC) $(CFLAGS) -c $<
