@@ -48,12 +48,14 @@ struct selprof_site {
     uint16_t flags;
 };
 
-/* Followed by site_count of struct selprof_site. Site 0 is never brief. */
+#define SELPROF_MOST_SITES 4096
+
+/* Followed by site_count of struct selprof_site; the brief ones come last. */
 struct selprof_nest {
     uint64_t key; /* a hash of all the rest; never 0 */
     uint32_t block_size;
     uint32_t site_count;
-    uint64_t host; /* a hash that stands for the physical function */
+    uint64_t host; /* a hash that stands for the physical function; 0 if it is all one nest */
 };
 
 /* A node's `calls` holds a count in its low bits and a countdown above them. An entry adds one
@@ -92,15 +94,23 @@ struct selprof_block {
     uint32_t merged;      /* made past the size limit: shared by all paths to its caller */
 };
 
-/* An executable or shared library with probes. A `count` site adds one to the word that lies
- * at the address of its function's id in the counted section, plus a distance that the module
- * keeps for each thread. Until a thread has counters, that sum is negative. */
-#define SELPROF_COUNTED_SECTION "selprof_counted"
-#define SELPROF_NO_COUNTERS (UINT64_C(1) << 63)
+static inline uint32_t selprof_node_place(uint32_t site)
+{
+    return site ? sizeof(struct selprof_block) + (site - 1) * sizeof(struct selprof_node) : 0;
+}
 
+/* A `count` site has its function's id in this section. It adds one to the word at the id's
+ * address plus a distance, less one. The distance is the thread's own for the module, and odd;
+ * an even one means that the thread has no counters yet. */
+#define SELPROF_COUNTED_SECTION "selprof_counted"
+
+/* An executable or shared library with probes. */
 struct selprof_module {
     const char *catalog, *catalog_end;
     const uint64_t *counted, *counted_end;
+    /* Where a thread finds its distance, from the thread pointer. A library cannot keep it
+     * itself: static thread-local storage could make dlopen fail. */
+    int64_t distance_place;
     uint64_t record; /* the runtime's; 0 at first */
 };
 

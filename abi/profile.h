@@ -75,7 +75,7 @@ struct selprof_thread {
     char name[16];
 
     /* runtime only */
-    selprof_offset stack, next_ended;
+    selprof_offset stack, spare_stack;
     uint32_t unused;
 };
 
@@ -84,7 +84,10 @@ struct selprof_frame {
     uint64_t start;
     uint64_t callees; /* the time of the finished clocked calls directly above this frame */
     selprof_offset node;
-    uint32_t outermost; /* no other call of the function is open below it */
+    uint8_t outermost; /* no other call of the function is open below it */
+
+    /* runtime only */
+    uint8_t first_of_node, inherited, unused;
 };
 
 /* A finished call of a traced site. While `node` is 0 the event is not in use. */
@@ -150,8 +153,10 @@ struct selprof_path {
 
     /* runtime only */
     selprof_offset node, outer_anchor, durations;
-    uint32_t site_flags, open_frames, misses;
-    uint64_t weighed_calls, seen_calls, seen_since;
+    uint16_t site_flags, paced, unclocked_before, nested;
+    uint32_t misses;
+    selprof_address stack;
+    uint64_t seen_calls, seen_since;
 };
 
 #define SELPROF_SQUARE_SHIFT 10
@@ -186,7 +191,7 @@ struct selprof_durations {
     selprof_offset older;
 
     /* runtime only */
-    uint32_t skip, until_review, unused;
+    uint32_t skip, until_review, reviews;
     uint64_t reviewed_at, recent_ticks;
 
     selprof_offset rows[SELPROF_ROWS];

@@ -1,0 +1,82 @@
+#include "runtime/arena.h"
+
+#include "runtime/costs.h"
+
+enum { CACHE_LINE = 64, SMALLEST_ROOM = 1024, LARGEST_ROOM = 32768 };
+
+struct selprof_header *selprof_profile;
+bool selprof_arena_full;
+
+static uint64_t round_up(uint64_t size, uint64_t unit)
+{
+    return (size + unit - 1) & ~(unit - 1);
+}
+
+static bool open_profile(void)
+{
+    struct selprof_header *header = port_open_profile();
+    if (!header)
+        return false;
+    header->format = SELPROF_FORMAT;
+    header->base = address_of(header);
+    header->size = round_up(sizeof *header, CACHE_LINE);
+    uint64_t magic;
+    selprof_copy(&magic, SELPROF_MAGIC, sizeof magic);
+    __atomic_store_n((uint64_t *)header->magic, magic, __ATOMIC_RELEASE);
+    selprof_profile = header;
+    selprof_measure_costs();
+    return true;
+}
+
+void *selprof_allocate(uint64_t size)
+{
+    if (selprof_arena_full || (!selprof_profile && !open_profile())) {
+        selprof_arena_full = true;
+        return NULL;
+    }
+    selprof_offset start = selprof_profile->size;
+    uint64_t end = start + round_up(size, CACHE_LINE);
+    if (!port_extend_profile(end)) {
+        selprof_arena_full = true;
+        selprof_profile->flags |= SELPROF_PROFILE_INCOMPLETE;
+        return NULL;
+    }
+    selprof_profile->size = end;
+    return at(start);
+}
+
+void *selprof_allocate_in(struct room *room, uint64_t size)
+{
+    size = round_up(size, sizeof(uint64_t));
+    if (room->end - room->next < size) {
+        uint32_t usual = room->taken / 4 < LARGEST_ROOM ? room->taken / 4 : LARGEST_ROOM;
+        uint64_t wanted = round_up(size + (usual > SMALLEST_ROOM ? usual : SMALLEST_ROOM), CACHE_LINE);
+        void *more = selprof_allocate(wanted);
+        if (!more)
+            return NULL;
+        if (offset_of(more) != room->end)
+            room->next = offset_of(more);
+        room->end = offset_of(more) + wanted;
+        room->taken += wanted;
+    }
+    room->next += size;
+    return at(room->next - size);
+}
+
+void selprof_copy(void *to, const void *from, size_t size)
+{
+    typedef uint64_t __attribute__((may_alias, aligned(1))) word;
+    size_t done = 0;
+    for (; done + sizeof(word) <= size; done += sizeof(word))
+        *(word *)((char *)to + done) = *(const word *)((const char *)from + done);
+    for (; done < size; done++)
+        ((char *)to)[done] = ((const char *)from)[done];
+}
+
+bool selprof_same(const void *one, const void *other, size_t size)
+{
+    size_t done = 0;
+    while (done < size && ((const char *)one)[done] == ((const char *)other)[done])
+        done++;
+    return done == size;
+}

@@ -1,0 +1,69 @@
+/* The profile's memory. Records are made under the port's lock and never freed. */
+#ifndef SELPROF_RUNTIME_ARENA_H
+#define SELPROF_RUNTIME_ARENA_H
+
+#include "runtime/port.h"
+
+#pragma GCC visibility push(hidden)
+
+/* NULL until the first record is needed. */
+extern struct selprof_header *selprof_profile;
+
+/* Set for good once a record could not be made. */
+extern bool selprof_arena_full;
+
+/* A stack's own stretch of the arena, so that threads share no cache line. */
+struct room {
+    selprof_offset next, end;
+    uint32_t taken;
+};
+
+static inline void *at(selprof_offset offset)
+{
+    return (char *)selprof_profile + offset;
+}
+
+static inline selprof_offset offset_of(const void *record)
+{
+    return (selprof_offset)((const char *)record - (const char *)selprof_profile);
+}
+
+static inline selprof_address address_of(const void *record)
+{
+    return (uintptr_t)record;
+}
+
+static inline void *at_address(selprof_address address)
+{
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Link a finished record in, for readers that take no lock. */
+static inline void publish(selprof_offset *link, const void *record)
+{
+    __atomic_store_n(link, offset_of(record), __ATOMIC_RELEASE);
+}
+
+/* Orders this thread's stores as its signal handlers, and a reader after its death, see them. */
+static inline void keep_order(void)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+/* Past this point no new call paths are made: the rest is kept for counts and callers. */
+static inline bool arena_is_tight(void)
+{
+    return selprof_profile->size > selprof_profile->size_limit / 4 * 3;
+}
+
+/* Both give zeroed memory, or NULL. A room's records lie in the order of their making. */
+void *selprof_allocate(uint64_t size);
+void *selprof_allocate_in(struct room *room, uint64_t size);
+
+/* The program may have probes in its own memcpy and memcmp. */
+void selprof_copy(void *to, const void *from, size_t size);
+bool selprof_same(const void *one, const void *other, size_t size);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,262 @@
+#include "runtime/frames.h"
+
+#include "runtime/durations.h"
+#include "runtime/pace.h"
+#include "runtime/paths.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define RARE static PORT_PROBE __attribute__((noinline, cold))
+
+enum {
+    FIRST_FRAMES = 8,
+    MOST_FRAMES = 1 << 17,
+    MOST_NESTED = 64 /* clocked calls of a hot recursive node within one such call */
+};
+
+bool selprof_grow_frames(struct stack *stack)
+{
+    struct selprof_stack *recorded = &stack->recorded;
+    uint32_t capacity = recorded->frames ? recorded->frame_capacity * 2 : FIRST_FRAMES;
+    struct selprof_frame *frames =
+        selprof_allocate_in(&stack->room, (capacity + 1) * sizeof *frames);
+    if (!frames)
+        return false;
+    selprof_copy(frames + 1, at(recorded->frames), recorded->depth * sizeof *frames);
+    publish(&recorded->frames, frames + 1);
+    keep_order();
+    recorded->frame_capacity = capacity;
+    return true;
+}
+
+/* The clock is read last, to keep the probe out of the call's time. */
+INLINE void push_frame(struct stack *stack, struct selprof_node *node, bool outermost, bool first)
+{
+    port_set_bits(&node->returns, SELPROF_CLOCKED);
+    uint32_t depth = stack->recorded.depth;
+    stack->recorded.depth = depth + 1;
+    keep_order();
+    selprof_offset frames;
+    do {
+        frames = stack->recorded.frames;
+        struct selprof_frame *frame = (struct selprof_frame *)at(frames) + depth;
+        frame->outermost = outermost;
+        frame->first_of_node = first;
+        frame->start = port_clock();
+        keep_order();
+        frame->callees = 0;
+        frame->node = offset_of(node);
+        keep_order();
+    } while (__builtin_expect(frames != stack->recorded.frames, 0)); /* a handler moved them */
+}
+
+/* Take the top frame off, and book its time. The frame goes first, so that no reader sees the
+ * time twice. */
+INLINE struct call pop_frame(struct stack *stack, struct selprof_frame *frame,
+                             struct selprof_node *node, struct selprof_path *path, uint64_t now)
+{
+    /* Two processors' clocks can differ by a few ticks. */
+    uint64_t ticks = now > frame->start ? now - frame->start : 0;
+    struct call call = {now, ticks, ticks > frame->callees ? ticks - frame->callees : 0};
+    bool outermost = frame->outermost;
+    if (frame->first_of_node)
+        port_clear_bits(&node->returns, SELPROF_CLOCKED);
+    frame->node = 0;
+    keep_order();
+    stack->recorded.depth--;
+    keep_order();
+    port_add(&frame[-1].callees, ticks);
+    port_add(&path->self, call.self);
+    if (outermost)
+        port_add(&path->total, ticks);
+    stack->recorded.latest = now;
+    return call;
+}
+
+/* End the top frame's call, other than by its own exit. `flags` go to its path. */
+static void end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool is_whole)
+{
+    struct selprof_frame *frame = top_frame(stack);
+    if (!frame->node) { /* a handler jumped out of the probe that was making it */
+        stack->recorded.depth--;
+        return;
+    }
+    struct selprof_node *node = at(frame->node);
+    struct selprof_path *path = at(node->path);
+    is_whole = is_whole && !frame->inherited;
+    frame->inherited = false;
+    path->flags |= flags;
+    struct call call = pop_frame(stack, frame, node, path, now);
+    if (is_whole)
+        record_call(stack, node, path, call);
+}
+
+void selprof_unwind_to(struct stack *stack, struct selprof_node *node, uint32_t depth,
+                       uint64_t when)
+{
+    if (current_node(stack) != node || stack->recorded.depth > depth)
+        stack->recorded.flags |= SELPROF_STACK_JUMPED;
+    /* A stack that is being taken over is cleared under the lock, where no record can be made. */
+    bool is_own = stack == running_stack;
+    while (stack->recorded.depth > depth)
+        end_top_call(stack, when, is_own ? 0 : SELPROF_PATH_APPROXIMATE, is_own);
+    stack->recorded.current = address_of(node);
+}
+
+/* End the node's topmost frame. Frames above it were left by a jump that nobody saw. */
+static void end_call_of(struct stack *stack, struct selprof_node *node, uint64_t now,
+                        uint32_t flags)
+{
+    const struct selprof_frame *frames = at(stack->recorded.frames);
+    uint32_t depth = stack->recorded.depth;
+    while (depth && frames[depth - 1].node != offset_of(node))
+        depth--;
+    if (!depth) {
+        port_clear_bits(&node->returns, SELPROF_CLOCKED);
+        return;
+    }
+    if (flags || stack->recorded.depth > depth)
+        stack->recorded.flags |= SELPROF_STACK_JUMPED;
+    while (stack->recorded.depth > depth)
+        end_top_call(stack, now, SELPROF_PATH_APPROXIMATE, true);
+    end_top_call(stack, now, flags, true);
+}
+
+/* Stop clocking the recursion on top of the stack. Its total is its anchor's and loses nothing;
+ * the sampler, if there is one, shares out the self time from here on. */
+static void retire_recursion(struct stack *stack)
+{
+    uint64_t now = port_clock();
+    for (const struct selprof_frame *frame; (frame = top_frame(stack))->node;) {
+        struct selprof_path *path = at(((struct selprof_node *)at(frame->node))->path);
+        if (!(path->flags & PATH_SHARED))
+            break;
+        path->paced = stack->paced && !(path->site_flags & SELPROF_SITE_TIMED);
+        end_top_call(stack, now, frame->outermost ? SELPROF_PATH_APPROXIMATE : 0, false);
+    }
+}
+
+static bool make_room_for_frame(struct stack *stack)
+{
+    const struct selprof_stack *recorded = &stack->recorded;
+    if (recorded->depth == recorded->frame_capacity && recorded->depth < MOST_FRAMES &&
+        !selprof_arena_full && (recorded->depth < MOST_FRAMES / 128 || !arena_is_tight())) {
+        port_lock();
+        selprof_grow_frames(stack);
+        port_unlock();
+    }
+    if (recorded->depth == recorded->frame_capacity)
+        retire_recursion(stack);
+    return recorded->depth < recorded->frame_capacity;
+}
+
+/* A merged path does not know what lies outside it, but the frames do. */
+static bool is_outermost(const struct stack *stack, const struct selprof_path *path)
+{
+    if (!(path->flags & SELPROF_PATH_MERGED))
+        return !(path->flags & SELPROF_PATH_RECURSIVE);
+    const struct selprof_frame *frames = at(stack->recorded.frames);
+    for (uint32_t depth = stack->recorded.depth; depth--;) {
+        const struct selprof_node *node = at(frames[depth].node);
+        if (frames[depth].node &&
+            ((const struct selprof_path *)at(node->path))->durations == path->durations)
+            return false;
+    }
+    return true;
+}
+
+static bool holds(const struct selprof_node *node)
+{
+    return stack_of(node) == running_stack || selprof_resume_stack(stack_of(node));
+}
+
+RARE void begin_call_with_care(struct selprof_node *node)
+{
+    struct selprof_path *path = !is_sink(node) && holds(node) ? selprof_path_of(node) : NULL;
+    if (!path)
+        return;
+    struct stack *stack = running_stack;
+    if (!(node->returns & SELPROF_CLOCKED)) {
+        path->nested = 0;
+    } else if (!(path->flags & PATH_SHARED)) {
+        end_call_of(stack, node, port_clock(), SELPROF_PATH_APPROXIMATE);
+    } else if (((struct selprof_durations *)at(path->durations))->skip &&
+               ++path->nested > MOST_NESTED) {
+        retire_recursion(stack);
+        if (!(node->returns & SELPROF_CLOCKED)) {
+            selprof_let_calls_pass(stack, node, path);
+            return;
+        }
+    }
+    if (make_room_for_frame(stack))
+        push_frame(stack, node, is_outermost(stack, path), !(node->returns & SELPROF_CLOCKED));
+}
+
+RARE void end_call_with_care(struct selprof_node *node, uint64_t now)
+{
+    if (!is_sink(node) && (node->returns & SELPROF_CLOCKED) && holds(node))
+        end_call_of(running_stack, node, now, 0);
+}
+
+INLINE void begin_call(struct selprof_node *node)
+{
+    struct stack *stack = running_stack;
+    if (__builtin_expect(!is_sink(node) && node->path, 1)) {
+        const struct selprof_path *path = at(node->path);
+        if (__builtin_expect(path->stack == address_of(stack) && !(path->flags & PATH_SHARED) &&
+                                 !(node->returns & SELPROF_CLOCKED) &&
+                                 stack->recorded.depth < stack->recorded.frame_capacity,
+                             1)) {
+            push_frame(stack, node, true, true);
+            return;
+        }
+    }
+    begin_call_with_care(node);
+}
+
+INLINE void end_call(struct selprof_node *node, uint64_t now)
+{
+    struct stack *stack = running_stack;
+    if (__builtin_expect(stack->recorded.depth, 1)) {
+        struct selprof_frame *frame = top_frame(stack);
+        if (__builtin_expect(at(frame->node) == node && !frame->inherited, 1)) {
+            struct selprof_path *path = at(node->path);
+            record_call(stack, node, path, pop_frame(stack, frame, node, path, now));
+            return;
+        }
+    }
+    end_call_with_care(node, now);
+}
+
+PORT_PROBE void SELPROF_SYMBOL(start)(struct selprof_node *node)
+{
+    /* A countdown that has run out stays so until it overflows; wind it back well before. */
+    if (__builtin_expect(port_high_half(&node->calls) >= UINT32_C(3) << 30, 0))
+        set_countdown(node, 0);
+    begin_call(node);
+}
+
+PORT_PROBE void SELPROF_SYMBOL(stop)(struct selprof_node *node)
+{
+    end_call(node, port_clock());
+}
+
+PORT_PROBE void SELPROF_SYMBOL(enter)(struct selprof_node *node)
+{
+    port_add(&node->calls, 1);
+    begin_call(node);
+}
+
+PORT_PROBE void SELPROF_SYMBOL(leave)(struct selprof_node *node)
+{
+    uint64_t now = port_clock();
+    port_add(&node->returns, 1);
+    end_call(node, now);
+}
+
+PORT_PROBE void SELPROF_SYMBOL(unwind)(struct selprof_node *node)
+{
+    if (node->returns & SELPROF_CLOCKED)
+        end_call_with_care(node, port_clock());
+    if (running_stack != &selprof_no_stack)
+        running_stack->recorded.flags |= SELPROF_STACK_JUMPED;
+}

@@ -1,0 +1,106 @@
+/* The clock: the cycle counter where the kernel trusts it, else the system's. */
+#include <fcntl.h>
+#include <time.h>
+
+#include "runtime/linux/system.h"
+
+#define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
+
+struct instant {
+    uint64_t ticks, ns;
+};
+
+bool selprof_has_cycle_counter;
+static struct instant origin;
+
+static uint64_t in_ns(struct timespec time)
+{
+    return time.tv_sec * BILLION + time.tv_nsec;
+}
+
+/* Not through libc, where a library that fakes the time could answer. */
+static uint64_t kernel_ns(clockid_t clock)
+{
+    struct timespec now = {0};
+    KERNEL(clock_gettime, clock, &now);
+    return in_ns(now);
+}
+
+PORT_PROBE uint64_t selprof_system_clock(void)
+{
+    /* The program may have a clock_gettime of its own, with probes. */
+    static PORT_PER_THREAD volatile bool is_reading;
+    if (is_reading)
+        return kernel_ns(CLOCK_MONOTONIC);
+    struct timespec now = {0};
+    is_reading = true;
+    LIBC(clock_gettime, CLOCK_MONOTONIC, &now);
+    is_reading = false;
+    return in_ns(now);
+}
+
+uint64_t selprof_clock_without_libc(void)
+{
+    return selprof_has_cycle_counter ? port_clock() : kernel_ns(CLOCK_MONOTONIC);
+}
+
+uint64_t selprof_unix_ns(void)
+{
+    return kernel_ns(CLOCK_REALTIME);
+}
+
+/* The kernel takes the counter off this list when it varies its rate or differs between cores. */
+static bool kernel_trusts_counter(void)
+{
+    static char sources[128];
+    long file = KERNEL(openat, AT_FDCWD, CLOCK_SOURCES, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    KERNEL(read, file, sources, sizeof sources - 1);
+    KERNEL(close, file);
+    for (const char *word = sources; *word; word++) {
+        if ((word == sources || word[-1] == ' ') && selprof_after(word, "tsc "))
+            return true;
+    }
+    return false;
+}
+
+/* The same moment on both clocks: the closest of a few tries. */
+static struct instant read_both(void)
+{
+    struct instant best = {0};
+    uint64_t least = UINT64_MAX;
+    for (int i = 0; i < 3; i++) {
+        uint64_t before = port_clock();
+        uint64_t ns = kernel_ns(CLOCK_MONOTONIC);
+        uint64_t span = port_clock() - before;
+        if (span < least) {
+            least = span;
+            best = (struct instant){before + span / 2, ns};
+        }
+    }
+    return best;
+}
+
+void selprof_choose_clock(void)
+{
+    const char *choice = selprof_environment("SELPROF_CLOCK");
+    selprof_has_cycle_counter = !(choice && selprof_after(choice, "system")) && kernel_trusts_counter();
+    if (selprof_has_cycle_counter)
+        origin = read_both();
+}
+
+/* Making the file takes long enough for a first rate within about 0.1%; later calls refine it. */
+void selprof_update_clock_rate(struct selprof_header *header)
+{
+    uint64_t ns = 1;
+    uint64_t ticks = 1;
+    if (selprof_has_cycle_counter) {
+        struct instant now = read_both();
+        ns = now.ns - origin.ns;
+        ticks = now.ticks - origin.ticks;
+    }
+    for (; ns >> (64 - SELPROF_FRACTION_BITS); ns /= 2)
+        ticks /= 2;
+    header->ns_per_tick = (ns << SELPROF_FRACTION_BITS) / (ticks ? ticks : 1);
+}

@@ -1,0 +1,71 @@
+/* The one line that the runtime may print. */
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "runtime/linux/system.h"
+
+static const char *cause_of(long error)
+{
+    switch (-error) {
+    case EACCES:
+    case EPERM:
+        return "permission denied";
+    case EROFS:
+        return "read-only file system";
+    case EFAULT: /* a page of the mapped file could not be given a place */
+    case ENOSPC:
+    case EDQUOT:
+        return "no space left";
+    case EFBIG:
+        return "file size limit reached";
+    case EOVERFLOW:
+        return "size limit reached; raise " SELPROF_SIZE_VARIABLE;
+    case EDOM:
+        return SELPROF_SIZE_VARIABLE " must be from 64K to 2G, such as 256M";
+    case ELOOP:
+    case ENOTDIR:
+        return "a file or symbolic link is in the way";
+    case ENOENT:
+        return "no such folder";
+    case ENAMETOOLONG:
+        return "path too long";
+    case ENOMEM:
+        return "out of memory";
+    case EMFILE:
+        return "too many open files";
+    default:
+        return NULL;
+    }
+}
+
+long selprof_without_signal(long result)
+{
+    if (result == -EFBIG || result == -EPIPE) {
+        uint64_t set = UINT64_C(1) << ((result == -EFBIG ? SIGXFSZ : SIGPIPE) - 1);
+        const struct timespec at_once = {0};
+        KERNEL(rt_sigtimedwait, &set, NULL, &at_once, sizeof set);
+    }
+    return result;
+}
+
+void selprof_complain(const char *path, long error)
+{
+    static char line[PATH_MAX + 128];
+    if (line[0])
+        return;
+    struct text text = {line, sizeof line, 0};
+    selprof_append(&text, "selprof: cannot record to ");
+    selprof_append(&text, path);
+    selprof_append(&text, ": ");
+    if (cause_of(error)) {
+        selprof_append(&text, cause_of(error));
+    } else {
+        selprof_append(&text, "errno ");
+        selprof_append_number(&text, -error, 1);
+    }
+    selprof_append(&text, "\n");
+    selprof_without_signal(KERNEL(write, STDERR_FILENO, line, text.length));
+}

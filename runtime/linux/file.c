@@ -1,0 +1,229 @@
+/* The mapped file. It is made at its full length, sparse, and its descriptor is closed at once:
+ * so it keeps growing whatever the program does to its descriptors, root or privileges. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "runtime/linux/system.h"
+
+#define PAGE UINT64_C(4096)
+#define DEFAULT_LIMIT (UINT64_C(64) << 20)
+#define LEAST_LIMIT (UINT64_C(64) << 10)
+#define MOST_LIMIT (UINT64_C(2) << 30)
+
+static struct {
+    char *memory;
+    uint64_t mapped;  /* bytes of address space */
+    uint64_t length;  /* of the file */
+    uint64_t claimed; /* bytes known to have a place on the disk */
+    uint64_t inode;   /* 0 where there is no file, and the profile is only memory */
+    char path[PATH_MAX];
+} profile;
+
+static uint64_t whole_pages(uint64_t size)
+{
+    return (size + PAGE - 1) & ~(PAGE - 1);
+}
+
+/* 0 if the setting makes no sense. */
+static uint64_t chosen_limit(void)
+{
+    const char *text = selprof_environment(SELPROF_SIZE_VARIABLE);
+    if (!text)
+        return DEFAULT_LIMIT;
+    uint64_t limit = 0;
+    for (; *text >= '0' && *text <= '9' && limit <= MOST_LIMIT; text++)
+        limit = limit * 10 + (*text - '0');
+    for (int i = 0; i < 3 && limit <= MOST_LIMIT; i++) {
+        if ((*text | ' ') == "kmg"[i]) {
+            limit <<= 10 * (i + 1);
+            text += 1 + (text[1] == 'i');
+            text += (*text | ' ') == 'b';
+            break;
+        }
+    }
+    return *text || limit < LEAST_LIMIT || limit > MOST_LIMIT ? 0 : limit & ~(PAGE - 1);
+}
+
+static uint64_t allowed_length(void)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
+    return limit.rlim_cur < profile.mapped ? limit.rlim_cur & ~(PAGE - 1) : profile.mapped;
+}
+
+/* A store into a page that the disk has no room for raises SIGBUS. The kernel's store only
+ * fails, so it makes the first one. */
+static long claim(uint64_t size)
+{
+    for (; profile.claimed < size; profile.claimed += PAGE) {
+        struct timespec *first = (struct timespec *)(profile.memory + profile.claimed);
+        long error = KERNEL(clock_getres, CLOCK_MONOTONIC, first);
+        if (error)
+            return error;
+        *first = (struct timespec){0};
+    }
+    return 0;
+}
+
+/* Over the memory that was there, if any. */
+static long map(long file)
+{
+    int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
+    long result = KERNEL(mmap, profile.memory, profile.mapped, PROT_READ | PROT_WRITE,
+                         flags | (profile.memory ? MAP_FIXED : 0), file, 0);
+    if (result < 0)
+        return result;
+    profile.memory = at_address(result);
+    /* Reading ahead would fill the page cache with the zeros of a file that is nearly all hole. */
+    KERNEL(madvise, profile.memory, profile.mapped, MADV_RANDOM);
+    return 0;
+}
+
+static long write_pages(long file, const struct inheritance *inheritance)
+{
+    /* Backwards, so that the header comes last, and no reader sees a part of the rest. */
+    for (uint64_t end = profile.claimed, start; end; end = start) {
+        bool is_kept = inheritance->pages[end / PAGE - 1];
+        for (start = end - PAGE; start > PAGE && inheritance->pages[start / PAGE - 1] == is_kept;)
+            start -= PAGE;
+        long written =
+            is_kept ? KERNEL(pwrite64, file, inheritance->image + start, end - start, start) : 0;
+        if (is_kept && written != (long)(end - start))
+            return written < 0 ? written : -ENOSPC;
+    }
+    return 0;
+}
+
+static long fill_file(long file, const struct inheritance *inheritance)
+{
+    static struct stat status;
+    profile.length = allowed_length();
+    if (!profile.length || profile.length < profile.claimed)
+        return -EFBIG;
+    long error = selprof_without_signal(KERNEL(ftruncate, file, profile.length));
+    if (error || (inheritance && (error = write_pages(file, inheritance))) || (error = map(file)) ||
+        (error = claim(PAGE)) || (error = KERNEL(fstat, file, &status)))
+        return error;
+    profile.inode = status.st_ino;
+    return 0;
+}
+
+/* With no file, the probes still need memory to count in. */
+static bool make_memory(const char *program, uint64_t unix_ns, long error,
+                        const struct inheritance *inheritance)
+{
+    struct text path = {profile.path, sizeof profile.path, 0};
+    long file = error ? error : selprof_create_file(program, unix_ns, &path);
+    profile.inode = 0;
+    error = file < 0 ? file : fill_file(file, inheritance);
+    if (file >= 0)
+        KERNEL(close, file);
+    if (!error)
+        return true;
+    selprof_complain(path.length ? profile.path : "a profile", error);
+    if (file >= 0)
+        KERNEL(unlinkat, AT_FDCWD, profile.path, 0);
+    profile.length = profile.mapped;
+    if (map(-1))
+        return false;
+    for (uint64_t start = 0; inheritance && start < profile.claimed; start += PAGE) {
+        if (inheritance->pages[start / PAGE])
+            selprof_copy(profile.memory + start, inheritance->image + start, PAGE);
+    }
+    return true;
+}
+
+static void describe_process(struct selprof_header *header, uint64_t unix_ns)
+{
+    header->pid = KERNEL(getpid);
+    header->parent_pid = KERNEL(getppid);
+    header->start_unix_ns = unix_ns;
+    header->size_limit = profile.length;
+}
+
+static void name_program(struct text *name)
+{
+    const char *base = at_address(LIBC(getauxval, AT_EXECFN, 0));
+    for (const char *next = base; next && *next; next++) {
+        if (*next == '/')
+            base = next + 1;
+    }
+    selprof_append(name, base ? base : "program");
+}
+
+struct selprof_header *port_open_profile(void)
+{
+    static char program[sizeof selprof_profile->program];
+    static struct utsname system;
+    selprof_choose_clock();
+    name_program(&(struct text){program, sizeof program, 0});
+    uint64_t unix_ns = selprof_unix_ns();
+    uint64_t limit = chosen_limit();
+    profile.mapped = limit ? limit : DEFAULT_LIMIT;
+    if (!make_memory(program, unix_ns, limit ? 0 : -EDOM, NULL))
+        return NULL;
+
+    struct selprof_header *header = (struct selprof_header *)profile.memory;
+    describe_process(header, unix_ns);
+    selprof_copy(header->program, program, sizeof program);
+    KERNEL(uname, &system);
+    selprof_append(&(struct text){header->host, sizeof header->host, 0}, system.nodename);
+    selprof_update_clock_rate(header);
+    header->start = header->latest = port_clock();
+    return header;
+}
+
+void selprof_start_child_file(const struct inheritance *inheritance)
+{
+    struct selprof_header *header = (struct selprof_header *)inheritance->image;
+    profile.claimed = whole_pages(header->size);
+    describe_process(header, selprof_unix_ns());
+    make_memory(header->program, header->start_unix_ns, 0, inheritance);
+    selprof_profile->size_limit = profile.length;
+    /* The last page may be a hole, and later records go into the rest of it. */
+    if (!inheritance->pages[profile.claimed / PAGE - 1])
+        selprof_profile->size = profile.claimed;
+}
+
+/* By path, since no descriptor is kept; the path may lead elsewhere by now. */
+static long set_length(uint64_t length)
+{
+    static struct stat status;
+    long file = KERNEL(openat, AT_FDCWD, profile.path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return file;
+    long error = KERNEL(fstat, file, &status) || status.st_ino != profile.inode
+                     ? -ENOENT
+                     : selprof_without_signal(KERNEL(ftruncate, file, length));
+    KERNEL(close, file);
+    if (!error)
+        profile.length = length;
+    return error;
+}
+
+bool port_extend_profile(uint64_t size)
+{
+    long error = 0;
+    if (size > selprof_profile->size_limit)
+        error = selprof_profile->size_limit < profile.mapped ? -EFBIG : -EOVERFLOW;
+    else if (size > profile.length) /* trimmed at exit, but destructors and threads go on */
+        error = set_length(whole_pages(size));
+    if (!error && profile.inode)
+        error = claim(size);
+    if (error)
+        selprof_complain(profile.path, error);
+    return !error;
+}
+
+void selprof_trim_file(void)
+{
+    if (profile.inode)
+        set_length(profile.claimed);
+}

@@ -1,0 +1,159 @@
+/* The run's folder, and the name of this process's file in it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "runtime/linux/system.h"
+
+enum { MOST_NAMESAKES = 100000, DAY = 86400 };
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, and points at argc
+extern char **__libc_stack_end;
+
+/* Absolute, so that a child finds it after a change of directory. */
+static char folder[PATH_MAX];
+
+static bool is_privileged(void)
+{
+    return LIBC(getauxval, AT_SECURE, 0);
+}
+
+const char *selprof_environment(const char *name)
+{
+    /* Probes can run before libc has set environ. */
+    char **entry = environ ? environ : __libc_stack_end + (uintptr_t)*__libc_stack_end + 2;
+    for (; !is_privileged() && *entry; entry++) {
+        const char *rest = selprof_after(*entry, name);
+        if (rest && rest[0] == '=')
+            return rest[1] ? rest + 1 : NULL;
+    }
+    return NULL;
+}
+
+static void append_date(struct text *text, uint64_t seconds)
+{
+    uint64_t days = seconds / DAY;
+    unsigned year = 1970;
+    unsigned month = 1;
+    for (;;) {
+        bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        unsigned length = month == 2 ? 28U + is_leap : 30 + (month + month / 8) % 2;
+        if (days < length)
+            break;
+        days -= length;
+        year += month == 12;
+        month = month % 12 + 1;
+    }
+    selprof_append_number(text, (year * 100 + month) * 100 + days + 1, 8);
+    selprof_append(text, "-");
+    seconds %= DAY;
+    selprof_append_number(text, seconds / 3600 * 10000 + seconds / 60 % 60 * 100 + seconds % 60, 6);
+}
+
+static long open_folder(long parent, const char *name, int flags)
+{
+    return KERNEL(openat, parent, name, O_PATH | O_DIRECTORY | O_CLOEXEC | flags);
+}
+
+/* Make the name that ends the path with `make`, adding a number for as long as it is taken. */
+static long make_new(long parent, struct text *path, size_t name, const char *suffix,
+                     long (*make)(long parent, const char *name))
+{
+    size_t stem = path->length;
+    long result = -EEXIST;
+    for (unsigned number = 1; result == -EEXIST && number <= MOST_NAMESAKES; number++) {
+        path->length = stem;
+        if (number > 1) {
+            selprof_append(path, ".");
+            selprof_append_number(path, number, 1);
+        }
+        selprof_append(path, suffix);
+        result = path->length < path->capacity ? make(parent, path->bytes + name) : -ENAMETOOLONG;
+    }
+    KERNEL(close, parent);
+    return result;
+}
+
+static long make_folder(long parent, const char *name)
+{
+    long error = KERNEL(mkdirat, parent, name, is_privileged() ? 0755 : 0777);
+    return error ? error : open_folder(parent, name, O_NOFOLLOW);
+}
+
+/* The file is part of the process's memory, so nobody else may write to it. */
+static long make_file(long parent, const char *name)
+{
+    return KERNEL(openat, parent, name, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC,
+                  is_privileged() ? 0600 : 0644);
+}
+
+static long make_default_folder(struct text *path, uint64_t unix_ns)
+{
+    selprof_append(path, SELPROF_DEFAULT_FOLDER);
+    /* Whoever starts a privileged program chooses its directory, and must not gain by that. */
+    if (is_privileged() && KERNEL(faccessat, AT_FDCWD, ".", W_OK))
+        return -EACCES;
+    long parent = open_folder(AT_FDCWD, SELPROF_DEFAULT_FOLDER, O_NOFOLLOW);
+    if (parent == -ENOENT && (parent = make_folder(AT_FDCWD, SELPROF_DEFAULT_FOLDER)) == -EEXIST)
+        parent = open_folder(AT_FDCWD, SELPROF_DEFAULT_FOLDER, O_NOFOLLOW);
+    if (parent < 0)
+        return parent;
+    selprof_append(path, "/");
+    size_t name = path->length;
+    append_date(path, unix_ns / BILLION);
+    selprof_append(path, "-");
+    selprof_append_number(path, KERNEL(getpid), 1);
+    return make_new(parent, path, name, "", make_folder);
+}
+
+static long make_chosen_folder(struct text *path, const char *chosen)
+{
+    selprof_append(path, chosen);
+    if (path->length >= path->capacity)
+        return -ENAMETOOLONG;
+    long opened = open_folder(AT_FDCWD, path->bytes, 0);
+    if (opened != -ENOENT)
+        return opened;
+    long error = KERNEL(mkdirat, AT_FDCWD, path->bytes, 0777);
+    for (size_t end = 1; error == -ENOENT && end <= path->length; end++) {
+        char next = path->bytes[end];
+        path->bytes[end] = '\0';
+        long made = next == '/' || !next ? KERNEL(mkdirat, AT_FDCWD, path->bytes, 0777) : -EEXIST;
+        path->bytes[end] = next;
+        if (!next || (made && made != -EEXIST))
+            error = made;
+    }
+    return error && error != -EEXIST ? error : open_folder(AT_FDCWD, path->bytes, 0);
+}
+
+static long open_run_folder(uint64_t unix_ns)
+{
+    if (folder[0])
+        return open_folder(AT_FDCWD, folder, 0);
+    const char *chosen = selprof_environment(SELPROF_OUT_VARIABLE);
+    struct text path = {folder, sizeof folder, 0};
+    if (!chosen || chosen[0] != '/') {
+        long size = KERNEL(getcwd, folder, sizeof folder);
+        path.length = size > 2 ? size - 1 : 0;
+        selprof_append(&path, size > 0 ? "/" : "./");
+    }
+    return chosen ? make_chosen_folder(&path, chosen) : make_default_folder(&path, unix_ns);
+}
+
+long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path)
+{
+    /* Privileged by a group or capability, the program would own its file in its user's name. */
+    long parent =
+        is_privileged() && KERNEL(getuid) == KERNEL(geteuid) ? -EPERM : open_run_folder(unix_ns);
+    selprof_append(path, folder[0] ? folder : SELPROF_DEFAULT_FOLDER);
+    if (parent < 0)
+        return parent;
+    selprof_append(path, "/");
+    size_t name = path->length;
+    selprof_append(path, program);
+    selprof_append(path, ".");
+    selprof_append_number(path, KERNEL(getpid), 1);
+    return make_new(parent, path, name, SELPROF_SUFFIX, make_file);
+}

@@ -1,0 +1,58 @@
+/* The lock under which records are made. */
+#include <linux/futex.h>
+#include <signal.h>
+
+#include "runtime/linux/system.h"
+
+enum { FREE, TAKEN, AWAITED };
+
+static uint32_t state;
+static uint64_t holders_mask;
+
+uint64_t selprof_block_signals(void)
+{
+    uint64_t blocked = UINT64_MAX;
+    uint64_t before = 0;
+    KERNEL(rt_sigprocmask, SIG_BLOCK, &blocked, &before, sizeof blocked);
+    return before;
+}
+
+void selprof_restore_signals(uint64_t mask)
+{
+    KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
+}
+
+/* Touch the stack that the holder will need, so that an overflow comes while the program can
+ * still handle it. */
+static __attribute__((noinline)) void probe_stack(void)
+{
+    volatile char depth[1280];
+    depth[0] = 0;
+    (void)depth[0];
+}
+
+void port_lock(void)
+{
+    probe_stack();
+    uint64_t mask = selprof_block_signals();
+    uint32_t seen = FREE;
+    if (!__atomic_compare_exchange_n(&state, &seen, TAKEN, false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_RELAXED)) {
+        while (__atomic_exchange_n(&state, AWAITED, __ATOMIC_ACQUIRE) != FREE)
+            KERNEL(futex, &state, FUTEX_WAIT_PRIVATE, AWAITED, NULL);
+    }
+    holders_mask = mask;
+}
+
+void port_unlock(void)
+{
+    uint64_t mask = holders_mask;
+    if (__atomic_exchange_n(&state, FREE, __ATOMIC_RELEASE) == AWAITED)
+        KERNEL(futex, &state, FUTEX_WAKE_PRIVATE, 1);
+    selprof_restore_signals(mask);
+}
+
+void selprof_reset_lock(void)
+{
+    state = FREE;
+}

@@ -1,0 +1,108 @@
+/* The beginning and end of the process and its threads, and forks. */
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include "runtime/linux/system.h"
+
+/* glibc calls calloc for the value of any later key. */
+enum { KEYS_WITHOUT_MALLOC = 32 };
+
+static pthread_key_t end_of_thread = KEYS_WITHOUT_MALLOC;
+
+static PORT_PER_THREAD struct {
+    struct inheritance inheritance;
+    uint32_t size;
+    uint64_t signal_mask;
+} forking;
+
+static void name_thread(struct selprof_thread *thread)
+{
+    KERNEL(prctl, PR_GET_NAME, thread->name);
+}
+
+void port_adopt_thread(struct selprof_thread *thread)
+{
+    /* A vfork child borrows the storage of a thread whose number it cannot learn. */
+    thread->tid = KERNEL(getpid) == selprof_profile->pid ? KERNEL(gettid) : selprof_profile->pid;
+    name_thread(thread);
+    if (end_of_thread < KEYS_WITHOUT_MALLOC)
+        LIBC(pthread_setspecific, end_of_thread, thread);
+}
+
+bool port_thread_is_gone(const struct selprof_thread *thread)
+{
+    return KERNEL(tgkill, selprof_profile->pid, thread->tid, 0) == -ESRCH;
+}
+
+static void end_thread(void *thread)
+{
+    name_thread(thread);
+    selprof_end_thread();
+}
+
+/* The child's profile is drawn up now: afterwards the parent would be changing the original. */
+void selprof_before_fork(void)
+{
+    forking.signal_mask = selprof_block_signals();
+    forking.size = 0;
+    port_lock();
+    if (selprof_profile) {
+        selprof_attach_thread();
+        uint32_t pages = selprof_profile->size / INHERITED_PAGE + 1;
+        long memory = KERNEL(mmap, NULL, pages * (INHERITED_PAGE + sizeof(bool)),
+                             PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (memory > 0) {
+            char *image = at_address(memory);
+            forking.size = pages * (INHERITED_PAGE + sizeof(bool));
+            forking.inheritance =
+                (struct inheritance){image, (bool *)image + (size_t)pages * INHERITED_PAGE, false};
+            selprof_bequeath(&forking.inheritance);
+        }
+    }
+    port_unlock();
+}
+
+void selprof_after_fork_in_parent(void)
+{
+    if (forking.size)
+        KERNEL(munmap, forking.inheritance.image, forking.size);
+    selprof_restore_signals(forking.signal_mask);
+}
+
+void selprof_after_fork_in_child(void)
+{
+    selprof_reset_lock();
+    selprof_forget_sampler();
+    if (forking.size) {
+        selprof_start_child_file(&forking.inheritance);
+        selprof_forget_other_threads();
+        if (selprof_thread)
+            selprof_thread->tid = selprof_profile->pid;
+        if (forking.inheritance.needs_sampler)
+            port_start_sampler();
+    }
+    selprof_after_fork_in_parent();
+}
+
+/* The lowest priority runs before the program's constructors and after its destructors. */
+__attribute__((constructor(0))) static void begin_process(void)
+{
+    pthread_key_create(&end_of_thread, end_thread);
+    pthread_atfork(selprof_before_fork, selprof_after_fork_in_parent, selprof_after_fork_in_child);
+}
+
+__attribute__((destructor(0))) void selprof_end_process(void)
+{
+    if (!selprof_profile || KERNEL(getpid) != selprof_profile->pid)
+        return;
+    port_lock();
+    if (selprof_thread)
+        name_thread(selprof_thread);
+    selprof_update_clock_rate(selprof_profile);
+    selprof_profile->latest = port_clock();
+    selprof_profile->flags |= SELPROF_PROFILE_EXITED;
+    selprof_trim_file();
+    port_unlock();
+}

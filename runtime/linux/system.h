@@ -1,0 +1,70 @@
+/* What the files of the Linux port share. */
+#ifndef SELPROF_RUNTIME_LINUX_SYSTEM_H
+#define SELPROF_RUNTIME_LINUX_SYSTEM_H
+
+#include <sys/syscall.h>
+
+#include "runtime/inherit.h"
+#include "runtime/stack.h"
+
+#define KERNEL_PADDED(number, a, b, c, d, e, f, ...)                                               \
+    kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+#define KERNEL(name, ...) KERNEL_PADDED(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define LIBC(function, first, second)                                                              \
+    selprof_call_libc((void (*)(void))(function), (long)(first), (long)(second))
+
+#define BILLION UINT64_C(1000000000)
+
+#pragma GCC visibility push(hidden)
+
+/* text.c: a string in a fixed buffer. `length` goes on counting past the end. */
+struct text {
+    char *bytes;
+    size_t capacity, length;
+};
+void selprof_append(struct text *text, const char *string);
+void selprof_append_number(struct text *text, uint64_t number, int least_digits);
+/* What follows `prefix` in the string; or NULL. */
+const char *selprof_after(const char *string, const char *prefix);
+
+/* complain.c: say once, on standard error, why calls are not being recorded. */
+void selprof_complain(const char *path, long error);
+/* Take back the signal that came with a failed write, while signals are blocked. */
+long selprof_without_signal(long result);
+
+/* lock.c */
+uint64_t selprof_block_signals(void);
+void selprof_restore_signals(uint64_t mask);
+void selprof_reset_lock(void);
+
+/* clock.c */
+void selprof_choose_clock(void);
+uint64_t selprof_clock_without_libc(void);
+uint64_t selprof_unix_ns(void);
+void selprof_update_clock_rate(struct selprof_header *header);
+
+/* folder.c: create this process's file in the run's folder. Gives its descriptor or an error,
+ * and its absolute path either way. */
+long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path);
+/* NULL in a privileged program. */
+const char *selprof_environment(const char *name);
+
+/* file.c, with the lock held. */
+void selprof_trim_file(void);
+void selprof_start_child_file(const struct inheritance *inheritance);
+
+/* process.c */
+void selprof_end_process(void);
+void selprof_before_fork(void);
+void selprof_after_fork_in_parent(void);
+void selprof_after_fork_in_child(void);
+
+/* sampler.c. Some calls fail in a process of several threads, or change only the threads that
+ * libc knows; the sampler is ended before them, and started anew after. */
+void selprof_pause_sampler(void);
+void selprof_resume_sampler(void);
+void selprof_forget_sampler(void);
+
+#pragma GCC visibility pop
+
+#endif

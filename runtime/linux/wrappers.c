@@ -1,0 +1,165 @@
+/* Seeing jumps, switches and changes of privilege, also those made by code without probes. */
+#include "runtime/linux/wrappers.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+
+#include "runtime/jumps.h"
+#include "runtime/linux/system.h"
+
+/* Every wrapped function takes at most three integers or pointers. */
+typedef long wrapped(long, long, long);
+
+/* Weak, to give way to a program that wraps the function itself. */
+#define DEFINE(name)                                                                               \
+    EXPORTED __attribute__((weak)) wrapped wrapper_of_##name __asm__(                              \
+        SELPROF_EXPAND_AND_QUOTE(WRAPPER(name)));                                                  \
+    long wrapper_of_##name(long first, long second, long third)
+
+#define AS_INDEX(name) INDEX_OF_##name,
+enum { WRAPPED(AS_INDEX) INDEX_OF__Fork, WRAPPED_COUNT };
+#define REAL(name) real(INDEX_OF_##name)
+
+#ifdef SELPROF_SHARED
+/* All at once, since a later first use may be in a signal handler. */
+static wrapped *real(int index)
+{
+#define AS_NAME(name) #name "\0"
+    static wrapped *functions[WRAPPED_COUNT];
+    if (!__atomic_load_n(&functions[index], __ATOMIC_RELAXED)) {
+        const char *name = WRAPPED(AS_NAME) "_Fork";
+        for (int i = 0; i < INDEX_OF__Fork || i == index; i++) {
+            __atomic_store_n(&functions[i], (wrapped *)dlsym(RTLD_NEXT, name), __ATOMIC_RELAXED);
+            while (*name++)
+                continue;
+        }
+    }
+    return functions[index];
+}
+
+/* Where libc comes first in the order of look-up, no wrapper is ever called; and dlsym would
+ * fail, and call malloc. */
+__attribute__((constructor)) static void find_real_functions(void)
+{
+    extern const char __ehdr_start[], __etext[]; // NOLINT(bugprone-reserved-identifier)
+    uintptr_t found = (uintptr_t)dlsym(RTLD_DEFAULT, "_Exit");
+    if (found > (uintptr_t)__ehdr_start && found < (uintptr_t)__etext)
+        real(0);
+}
+
+/* It runs no fork handlers. A static fork calls it, so there it is left alone. */
+DEFINE(_Fork)
+{
+    wrapped *fork = REAL(_Fork);
+    selprof_before_fork();
+    int child = (int)fork(first, second, third);
+    if (child == 0)
+        selprof_after_fork_in_child();
+    else
+        selprof_after_fork_in_parent();
+    return child;
+}
+#else
+#define AS_DECLARATION(name) wrapped __real_##name;
+WRAPPED(AS_DECLARATION)
+
+static wrapped *real(int index)
+{
+#define AS_REAL(name) __real_##name,
+    static wrapped *const functions[] = {WRAPPED(AS_REAL)};
+    return functions[index];
+}
+#endif
+
+/* Two gaps that glibc leaves in a jmp_buf, and in the shorter one of pthread_cleanup_push. */
+struct jump_buffer {
+    char registers[68];
+    uint32_t seal;
+    char signal_mask[24];
+    uint64_t mark;
+};
+
+/* Tells a mark from what lies in a buffer that was set unseen. */
+static uint32_t seal_of(uint64_t mark)
+{
+    return ((mark + 1) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+}
+
+/* The assembly's half of these wrappers goes on to the function that is returned. */
+#define DEFINE_SETTING(name)                                                                       \
+    wrapped *selprof_before_##name(struct jump_buffer *buffer)                                     \
+    {                                                                                              \
+        buffer->mark = SELPROF_SYMBOL(checkpoint)();                                               \
+        buffer->seal = seal_of(buffer->mark);                                                      \
+        return REAL(name);                                                                         \
+    }
+SETTING_JUMPS(DEFINE_SETTING)
+
+uint64_t selprof_before_vfork(void)
+{
+    return SELPROF_SYMBOL(checkpoint)();
+}
+
+int selprof_after_vfork(uint64_t mark, int result)
+{
+    SELPROF_SYMBOL(rewind)(mark);
+    if (result < 0)
+        errno = -result;
+    return result < 0 ? -1 : result;
+}
+
+static void before_jump(const struct jump_buffer *buffer)
+{
+    if (buffer->seal == seal_of(buffer->mark))
+        SELPROF_SYMBOL(rewind)(buffer->mark);
+}
+
+#define DEFINE_JUMPING(name)                                                                       \
+    DEFINE(name)                                                                                   \
+    {                                                                                              \
+        before_jump(at_address(first));                                                            \
+        return REAL(name)(first, second, third);                                                   \
+    }
+JUMPING(DEFINE_JUMPING)
+
+static long without_sampler(int index, long first, long second, long third)
+{
+    selprof_pause_sampler();
+    long result = real(index)(first, second, third);
+    selprof_resume_sampler();
+    return result;
+}
+
+#define DEFINE_CHANGING(name)                                                                      \
+    DEFINE(name)                                                                                   \
+    {                                                                                              \
+        return without_sampler(INDEX_OF_##name, first, second, third);                             \
+    }
+CHANGING_THE_PROCESS(DEFINE_CHANGING)
+
+static long switch_context(int index, long first, long second, long third)
+{
+    wrapped *function = real(index);
+    uint64_t mark = selprof_switch_away(index == INDEX_OF_swapcontext);
+    long result = function(first, second, third);
+    selprof_switched_back(mark);
+    return result;
+}
+
+DEFINE(swapcontext)
+{
+    return switch_context(INDEX_OF_swapcontext, first, second, third);
+}
+
+DEFINE(setcontext)
+{
+    return switch_context(INDEX_OF_setcontext, first, second, third);
+}
+
+#define DEFINE_EXITING(name)                                                                       \
+    DEFINE(name)                                                                                   \
+    {                                                                                              \
+        selprof_end_process();                                                                     \
+        return REAL(name)(first, second, third);                                                   \
+    }
+EXITING(DEFINE_EXITING)

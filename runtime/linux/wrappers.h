@@ -1,0 +1,22 @@
+/* The functions of libc that the runtime stands in front of, in C and in assembly. The shared
+ * library defines their names. A static link has no order of look-up, and uses --wrap. */
+#ifndef SELPROF_RUNTIME_LINUX_WRAPPERS_H
+#define SELPROF_RUNTIME_LINUX_WRAPPERS_H
+
+/* clang-format off */
+#define SETTING_JUMPS(X) X(setjmp) X(_setjmp) X(__sigsetjmp)
+#define JUMPING(X) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
+#define CHANGING_THE_PROCESS(X) X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) \
+    X(setregid) X(setresgid) X(setgroups) X(capset) X(unshare) X(setns)
+#define EXITING(X) X(_exit) X(_Exit)
+#define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
+    X(setcontext) X(vfork)
+/* clang-format on */
+
+#ifdef SELPROF_SHARED
+#define WRAPPER(name) name
+#else
+#define WRAPPER(name) __wrap_##name
+#endif
+
+#endif
