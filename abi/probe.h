@@ -48,6 +48,7 @@ struct selprof_site {
     uint16_t flags;
 };
 
+/* A nest has at most this many nodes, and as many more entries for brief sites. */
 #define SELPROF_MOST_SITES 4096
 
 /* Followed by site_count of struct selprof_site; the brief ones come last. */

@@ -76,6 +76,7 @@ struct selprof_node *selprof_parent_node(const struct selprof_node *node);
 extern struct sink {
     struct selprof_block block;
     struct selprof_node nodes[SELPROF_MOST_SITES];
+    uint64_t counters[SELPROF_MOST_SITES];
     struct selprof_stack stack;
 } selprof_sink;
 

@@ -1,0 +1,25 @@
+PLUGIN_OBJECTS = $(patsubst %,$(TARGET_OBJ)/plugin/%.o,$(wildcard plugin/*.cc) $(SELECTION_SOURCES))
+PLUGIN_HEADERS = $(shell $(TARGET_CC) -print-file-name=plugin)/include
+PLUGIN_FLAGS = $(COMMON_FLAGS) -fPIC -fvisibility=hidden
+
+# It uses GCC's containers and not libstdc++, whose loading would slow every compilation.
+PLUGIN_CXXFLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -fno-threadsafe-statics \
+	-isystem $(PLUGIN_HEADERS)
+
+$(TARGET_OBJ)/plugin/%.cc.o: %.cc
+	@mkdir -p $(@D)
+	$(CXX) $(PLUGIN_FLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -c $< -o $@
+
+$(TARGET_OBJ)/plugin/%.c.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PLUGIN_FLAGS) $(CFLAGS) -c $< -o $@
+
+# With every symbol weak it loads into any GCC, and can say that it was built for another.
+.SECONDEXPANSION:
+$(TARGET_LIB)/selprof.so: $$(PLUGIN_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) -r $^ -o $(TARGET_OBJ)/plugin.o
+	objcopy --weaken $(TARGET_OBJ)/plugin.o
+	$(CC) -shared $(LDFLAGS) $(TARGET_OBJ)/plugin.o -o $@
+
+all: $(TARGET_LIB)/selprof.so

@@ -1,0 +1,111 @@
+/* The catalog goes out as a top-level asm statement, which LTO carries along. */
+#include "plugin/object.h"
+
+#include "abi/catalog.h"
+#include "plugin/choice.h"
+#include "plugin/hash.h"
+#include "plugin/machine.h"
+
+namespace
+{
+
+FILE *out;
+char *text;
+size_t text_size;
+bool has_probed_function;
+
+void write_field(const char *field)
+{
+    fputs("\t.string \"", out);
+    for (; *field; field++) {
+        if (ISPRINT(*field) && *field != '"' && *field != '\\')
+            fputc(*field, out);
+        else
+            fprintf(out, "\\%03o", static_cast<unsigned char>(*field));
+    }
+    fputs("\"\n", out);
+}
+
+/* The linker keeps one of the entries that have the same `group`; 0 is none. */
+void write_entry(selprof_entry_kind kind, const char *const *fields, int count, uint64_t group)
+{
+    if (group)
+        fprintf(out, "\t.pushsection %s,\"aGR\",%%progbits,selprof.%" PRIx64 ",comdat\n",
+                SELPROF_CATALOG_SECTION, group);
+    else
+        fprintf(out, "\t.pushsection %s,\"aR\",%%progbits\n", SELPROF_CATALOG_SECTION);
+    fprintf(out, "\t.byte %d\n", kind);
+    for (int i = 0; i < count; i++)
+        write_field(fields[i]);
+    fputs("\t.popsection\n", out);
+}
+
+/* Objects that hold markers are of use only to a linker that has the plugin. */
+void write_link_check()
+{
+    fputs("\t.ifndef " PLUGIN_PRESENT "\n"
+          "\t.error \"selprof: these objects were compiled for profiling with -flto; add the "
+          "output of 'selprof flags FILE' to the link command too\"\n"
+          "\t.endif\n",
+          out);
+}
+
+} // namespace
+
+void add_to_catalog(const choice &chosen, const char *obstacle)
+{
+    static id_map<bool> *listed = new id_map<bool>;
+    has_probed_function |= !obstacle;
+    if (listed->put(chosen.id(), true))
+        return;
+    if (!out)
+        out = open_memstream(&text, &text_size);
+
+    char id[17], line[11], rule[11], traits[4] = "";
+    snprintf(id, sizeof id, "%016" PRIx64, chosen.id());
+    snprintf(line, sizeof line, "%u", chosen.line);
+    snprintf(rule, sizeof rule, "%u", chosen.rule->line);
+    const selection_function &facts = chosen.facts;
+    char *trait = traits;
+    if (facts.fortran)
+        *trait++ = SELPROF_TRAIT_FORTRAN;
+    if (facts.in_system_header)
+        *trait++ = SELPROF_TRAIT_SYSTEM_HEADER;
+    if (facts.implicit)
+        *trait = SELPROF_TRAIT_IMPLICIT;
+
+    const char *fields[SELPROF_FUNCTION_FIELDS];
+    fields[SELPROF_FIELD_ID] = id;
+    fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : selection_mode_name(chosen.rule->mode);
+    fields[SELPROF_FIELD_TRAITS] = traits;
+    fields[SELPROF_FIELD_SYMBOL] = facts.symbol;
+    fields[SELPROF_FIELD_NAME] =
+        chosen.is_demangled || strcmp(facts.name, facts.symbol) == 0 ? "" : facts.name;
+    fields[SELPROF_FIELD_FILE] = facts.file;
+    fields[SELPROF_FIELD_LINE] = line;
+    fields[SELPROF_FIELD_RULE] = rule;
+    uint64_t group = hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).result();
+    write_entry(obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_PROBED, fields,
+                SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
+}
+
+bool catalog_is_empty()
+{
+    return !has_probed_function;
+}
+
+void write_catalog()
+{
+    machine::check_target();
+    const char *fields[SELPROF_SELECTION_FIELDS];
+    fields[SELPROF_FIELD_SELECTION_PATH] = selection_path();
+    fields[SELPROF_FIELD_SELECTION_TEXT] = selection_text(loaded_selection());
+    write_entry(SELPROF_ENTRY_SELECTION, fields, SELPROF_SELECTION_FIELDS,
+                hasher().add_text(fields[SELPROF_FIELD_SELECTION_TEXT]).result());
+    if (flag_generate_lto)
+        write_link_check();
+    write_module(out);
+    fclose(out);
+    symtab->finalize_toplevel_asm(build_string(text_size + 1, text));
+    free(text);
+}

@@ -1,0 +1,228 @@
+/* Turning placeholders into the probes that abi/probe.h describes. */
+#include "plugin/passes.h"
+
+#include "plugin/emitter.h"
+#include "plugin/freshness.h"
+#include "plugin/landing.h"
+#include "plugin/layout.h"
+#include "plugin/machine.h"
+#include "plugin/object.h"
+#include "plugin/pin.h"
+#include "plugin/unwind.h"
+
+namespace
+{
+
+/* So few statements may stay with the call that has just ended, if that saves a store. */
+constexpr int MOST_STATEMENTS_LENT = 3;
+
+/* Whether a probe that sets the current node follows at once. */
+bool is_overwritten_soon(gimple *exit)
+{
+    int statements = 0;
+    gimple_stmt_iterator position = gsi_for_stmt(exit);
+    for (gsi_next(&position); !gsi_end_p(position); gsi_next(&position)) {
+        gimple *statement = gsi_stmt(position);
+        placeholder found = read_placeholder(statement);
+        if (found.kind == marker_kind::entry && is_root(found.subject))
+            return false;
+        if (names_site(found) && found.kind != marker_kind::check_owner && !is_brief(found.subject))
+            return true;
+        if (found.kind != marker_kind::none || is_gimple_debug(statement) ||
+            gimple_clobber_p(statement))
+            continue;
+        if (!is_gimple_assign(statement) || gimple_could_trap_p(statement) ||
+            ++statements > MOST_STATEMENTS_LENT)
+            break;
+    }
+    return false;
+}
+
+class expander
+{
+  public:
+    expander(function *body, const vec<gimple *> &placeholders)
+        : places(placeholders, arrange_personality(body)),
+          stack(create_tmp_reg(ptr_type_node, "stack")),
+          counters(create_tmp_reg(ptr_type_node, "counters"))
+    {
+        nests.safe_grow_cleared(sites.length());
+        freshness.safe_grow_cleared(placeholders.length());
+        find_freshness(body, freshness);
+        for (gimple *statement : placeholders)
+            skips_store.safe_push(read_placeholder(statement).kind != marker_kind::entry &&
+                                  is_overwritten_soon(statement));
+    }
+
+    void expand(gimple *statement)
+    {
+        placeholder found = read_placeholder(statement);
+        emitter out(statement);
+        unsigned fresh = freshness[gimple_uid(statement)];
+        int index = found.subject;
+        if (!names_site(found)) {
+            if (!(fresh & COUNTERS_LOADED))
+                load_counters(out);
+            if (found.kind == marker_kind::count)
+                out.add(machine::add_one(counters, int(place_of_count(found.subject)) - 1));
+        } else if (found.kind == marker_kind::exit || found.kind == marker_kind::unwind) {
+            if (!is_brief(index))
+                leave(out, index, found.kind);
+            if (!is_brief(index) && (is_root(index) || !skips_store[gimple_uid(statement)]))
+                go_back(out, index, fresh);
+        } else {
+            if (is_root(index))
+                look_up_block(out, index);
+            else if (!(fresh & OWNER_CHECKED))
+                check_owner(out, index);
+            if (found.kind == marker_kind::entry)
+                enter(out, index, statement);
+        }
+    }
+
+  private:
+    const machine::variables &variables_of(int index)
+    {
+        machine::variables &in = nests[sites[index].root];
+        if (!in.block)
+            in = {stack, create_tmp_reg(ptr_type_node, "caller"),
+                  create_tmp_reg(ptr_type_node, "block")};
+        return in;
+    }
+
+    void load_counters(emitter &out)
+    {
+        out.add(machine::load_counters(counters));
+        out.add_detour([&](tree slow) { return machine::check_counters(counters, slow); },
+                       machine::find_counters(counters));
+    }
+
+    void look_up_block(emitter &out, int index)
+    {
+        const machine::variables &in = variables_of(index);
+        const nest &own = places.nest_of(index);
+        out.add(machine::load_running_stack(in));
+        out.add(machine::look_up_block(in, own.key));
+        out.add_detour([&](tree slow) { return machine::check_key(in, own.key, slow); },
+                       machine::find_block(in, own.label));
+    }
+
+    void check_owner(emitter &out, int index)
+    {
+        const machine::variables &in = variables_of(index);
+        out.add(machine::load_running_stack(in));
+        out.add_detour([&](tree slow) { return machine::check_owner(in, slow); },
+                       machine::adopt_block(in));
+    }
+
+    void enter(emitter &out, int index, const gimple *statement)
+    {
+        const machine::variables &in = variables_of(index);
+        if (is_brief(index)) {
+            if (places.counter_of(statement) >= 0)
+                out.add(machine::add_one(in.block, places.counter_of(statement)));
+            return;
+        }
+        unsigned place = sites[index].place;
+        out.add(machine::make_current(in, place));
+        if (sites[index].flags & SELPROF_SITE_TIMED)
+            out.add(machine::call_with_node(SELPROF_SYMBOL_NAME(enter), in, place));
+        else
+            out.add_detour([&](tree slow) { return machine::count_entry(in, place, slow); },
+                           machine::call_with_node(SELPROF_SYMBOL_NAME(start), in, place));
+    }
+
+    void leave(emitter &out, int index, marker_kind kind)
+    {
+        const machine::variables &in = variables_of(index);
+        unsigned place = sites[index].place;
+        if (kind == marker_kind::unwind)
+            out.add(machine::call_with_node(SELPROF_SYMBOL_NAME(unwind), in, place));
+        else if (sites[index].flags & SELPROF_SITE_TIMED)
+            out.add(machine::call_with_node(SELPROF_SYMBOL_NAME(leave), in, place));
+        else
+            out.add_detour([&](tree slow) { return machine::count_exit(in, place, slow); },
+                           machine::call_with_node(SELPROF_SYMBOL_NAME(stop), in, place));
+    }
+
+    /* Into the block's own stack, so that no stack ever points at another's node. */
+    void go_back(emitter &out, int index, unsigned fresh)
+    {
+        machine::variables in = variables_of(index);
+        if (!(fresh & OWNER_CHECKED)) {
+            in.stack = create_tmp_reg(ptr_type_node, "owner");
+            out.add(machine::load_owner(in));
+        }
+        out.add(is_root(index) ? machine::make_caller_current(in)
+                               : machine::make_current(in, sites[sites[index].parent].place));
+    }
+
+    layout places;
+    tree stack, counters;
+    auto_vec<machine::variables> nests; /* by root */
+    auto_vec<unsigned char> freshness;  /* by placeholder */
+    auto_vec<bool> skips_store;         /* by placeholder */
+};
+
+/* Numbers them in their uids. Pins whose values nothing else needs have done their job. */
+void collect_placeholders(function *body, vec<gimple *> &placeholders)
+{
+    placeholders.truncate(0);
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position);) {
+            gimple *statement = gsi_stmt(position);
+            if (is_pin(statement) && !pins_needed_value(statement)) {
+                remove_statement(&position);
+                continue;
+            }
+            if (read_placeholder(statement).kind != marker_kind::none) {
+                gimple_set_uid(statement, placeholders.length());
+                placeholders.safe_push(statement);
+            }
+            gsi_next(&position);
+        }
+    }
+}
+
+gimple *own_entry(function *body, const vec<gimple *> &placeholders)
+{
+    for (gimple *statement : placeholders) {
+        placeholder found = read_placeholder(statement);
+        if (found.kind == marker_kind::entry && found.subject == 0)
+            return has_note(body->decl, HAS_OWN_SITE) ? statement : nullptr;
+    }
+    return nullptr;
+}
+
+} // namespace
+
+unsigned expand_probes(function *body)
+{
+    auto_vec<gimple *> placeholders;
+    collect_placeholders(body, placeholders);
+    bool is_jump_target = has_note(body->decl, IS_JUMP_TARGET);
+    if (placeholders.is_empty() && !is_jump_target)
+        return 0;
+    note_probes();
+    machine::prepare_function();
+    free_dominance_info(CDI_DOMINATORS);
+    free_dominance_info(CDI_POST_DOMINATORS);
+    refresh_before_loops(body);
+    collect_placeholders(body, placeholders);
+
+    expander probes(body, placeholders);
+    if (is_jump_target)
+        rewind_at_landings(body, own_entry(body, placeholders));
+    /* Backwards, since splitting a block takes as long as what follows the split. */
+    while (!placeholders.is_empty()) {
+        gimple *statement = placeholders.pop();
+        probes.expand(statement);
+        gimple_stmt_iterator position = gsi_for_stmt(statement);
+        remove_statement(&position);
+    }
+    sites.truncate(0);
+    if (current_loops)
+        loops_state_set(LOOPS_NEED_FIXUP);
+    return TODO_update_ssa | TODO_cleanup_cfg;
+}

@@ -1,0 +1,52 @@
+#include "plugin/landing.h"
+
+#include "plugin/machine.h"
+
+namespace
+{
+
+bool is_nonlocal_label(const gimple *statement)
+{
+    const glabel *label = dyn_cast<const glabel *>(statement);
+    return label && DECL_NONLOCAL(gimple_label_label(label));
+}
+
+bool is_landing_call(const gimple *statement)
+{
+    return is_gimple_call(statement) &&
+           (gimple_call_flags(statement) & ECF_RETURNS_TWICE ||
+            gimple_call_builtin_p(statement, BUILT_IN_SETJMP_RECEIVER));
+}
+
+void rewind_in_block(basic_block block, tree mark)
+{
+    for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+        gimple *statement = gsi_stmt(position);
+        if (is_nonlocal_label(statement)) {
+            gimple_stmt_iterator start = gsi_after_labels(block);
+            gsi_insert_before(&start, machine::rewind_to(mark), GSI_SAME_STMT);
+        } else if (is_landing_call(statement) && !stmt_ends_bb_p(statement)) {
+            gsi_insert_after(&position, machine::rewind_to(mark), GSI_NEW_STMT);
+        } else if (is_landing_call(statement) && find_fallthru_edge(block->succs)) {
+            gsi_insert_on_edge(find_fallthru_edge(block->succs), machine::rewind_to(mark));
+        }
+    }
+}
+
+} // namespace
+
+void rewind_at_landings(function *body, gimple *own_entry)
+{
+    tree mark = create_tmp_reg(uint64_type_node, "mark");
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        rewind_in_block(block, mark);
+    }
+    if (own_entry) {
+        gimple_stmt_iterator position = gsi_for_stmt(own_entry);
+        gsi_insert_after(&position, machine::checkpoint(mark), GSI_NEW_STMT);
+    } else {
+        gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)), machine::checkpoint(mark));
+    }
+    gsi_commit_edge_inserts();
+}

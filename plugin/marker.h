@@ -1,0 +1,41 @@
+/* Markers: what stands for a probe until inlining is over.
+ *
+ * A marker is a call of an internal function, which the inliner counts as free. It borrows those
+ * of `omp ordered simd`, and has more than their one argument. An exit uses the result of its
+ * entry, so that partial inlining cannot put the two into different functions. */
+#ifndef SELPROF_PLUGIN_MARKER_H
+#define SELPROF_PLUGIN_MARKER_H
+
+#include "plugin/gcc.h"
+
+enum class marker_kind {
+    none,
+    count,
+    entry,
+    exit,
+    unwind,
+    /* Only placeholders have these. */
+    load_counters,
+    check_owner
+};
+
+struct marker {
+    marker_kind kind;
+    uint64_t function;
+    unsigned site_flags;
+};
+
+gcall *build_marker(const marker &what, tree token, location_t location);
+marker read_marker(const gimple *statement);
+
+/* These travel with a function through cloning and LTO. */
+constexpr const char *HAS_OWN_SITE = "selprof own site";
+constexpr const char *IS_COUNTED = "selprof counted";
+constexpr const char *IS_JUMP_TARGET = "selprof jump target";
+void add_note(tree decl, const char *note);
+bool has_note(tree decl, const char *note);
+
+/* Take out a statement that may have a virtual definition. */
+void remove_statement(gimple_stmt_iterator *position);
+
+#endif

@@ -1,0 +1,169 @@
+/* Following the flow of control through the markers, to learn which call lies in which. */
+#include "plugin/passes.h"
+
+#include "abi/probe.h"
+#include "plugin/hash.h"
+#include "plugin/pin.h"
+#include "plugin/sites.h"
+
+namespace
+{
+
+constexpr int UNREACHED = -2;
+
+class nest_finder
+{
+  public:
+    explicit nest_finder(function *body) : body(body)
+    {
+        at_end.safe_grow(last_basic_block_for_fn(body));
+        for (int &state : at_end)
+            state = UNREACHED;
+        at_end[ENTRY_BLOCK] = NO_SITE;
+    }
+
+    /* Leaves each statement's innermost site, plus one, in its uid. */
+    void label_statements()
+    {
+        auto_vec<int> order;
+        order.safe_grow(n_basic_blocks_for_fn(body));
+        int count = pre_and_rev_post_order_compute_fn(body, nullptr, order.address(), false);
+        for (int i = 0; i < count; i++)
+            label_block(BASIC_BLOCK_FOR_FN(body, order[i]));
+    }
+
+    bool is_reached(basic_block block) const
+    {
+        return at_end[block->index] != UNREACHED;
+    }
+
+  private:
+    static unsigned depth_of(int index)
+    {
+        return index == NO_SITE ? 0 : sites[index].depth;
+    }
+
+    /* Paths disagree only where they lead nowhere, or an exception has passed an inlined call
+     * that was compiled without them. A function with abnormal edges is never inlined. */
+    int state_at_start(basic_block block) const
+    {
+        int state = UNREACHED;
+        edge way_in;
+        edge_iterator edges;
+        FOR_EACH_EDGE(way_in, edges, block->preds) {
+            int before = at_end[way_in->src->index];
+            if (before == UNREACHED)
+                continue;
+            if ((way_in->flags & (EDGE_ABNORMAL | EDGE_EH)) == EDGE_ABNORMAL)
+                return has_note(body->decl, HAS_OWN_SITE) && !sites.is_empty() ? 0 : NO_SITE;
+            if (state == UNREACHED || depth_of(before) < depth_of(state))
+                state = before;
+        }
+        return state;
+    }
+
+    int site_for(const marker &entry, int parent)
+    {
+        bool is_known;
+        uint64_t key = hasher().add(entry.function).add(entry.site_flags).add(parent).result();
+        int &index = known.get_or_insert(key, &is_known);
+        if (is_known)
+            return index;
+        index = sites.length();
+        site made = {};
+        made.function = entry.function;
+        made.flags = entry.site_flags;
+        made.parent = parent;
+        made.depth = depth_of(parent) + 1;
+        bool joins = parent != NO_SITE && sites[sites[parent].root].nest_size < SELPROF_MOST_SITES;
+        made.root = joins ? sites[parent].root : index;
+        sites.safe_push(made);
+        sites[made.root].nest_size++;
+        return index;
+    }
+
+    void label_block(basic_block block)
+    {
+        int state = state_at_start(block);
+        for (auto phi = gsi_start_phis(block); !gsi_end_p(phi); gsi_next(&phi))
+            gimple_set_uid(gsi_stmt(phi), state + 1);
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+            gimple *statement = gsi_stmt(position);
+            marker found = read_marker(statement);
+            int label = state;
+            if (found.kind == marker_kind::entry) {
+                label = state = site_for(found, state);
+                sites[state].entries++;
+                sites[state].entry_loop = block->loop_father;
+            } else if (found.kind == marker_kind::exit || found.kind == marker_kind::unwind) {
+                while (label != NO_SITE && sites[label].function != found.function)
+                    label = sites[label].parent;
+                state = label == NO_SITE ? state : sites[label].parent;
+            }
+            gimple_set_uid(statement, label + 1);
+        }
+        at_end[block->index] = state;
+    }
+
+    function *body;
+    auto_vec<int> at_end;
+    id_map<int> known;
+};
+
+bool has_markers(function *body)
+{
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+            if (read_marker(gsi_stmt(position)).kind != marker_kind::none)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Leaves the position after what it made. */
+void replace_marker(gimple_stmt_iterator *position, const marker &found, bool is_reached)
+{
+    gimple *statement = gsi_stmt(*position);
+    int index = static_cast<int>(gimple_uid(statement)) - 1;
+    bool counts = found.kind == marker_kind::count;
+    if (is_reached && (counts || index != NO_SITE)) {
+        gimple *made = counts ? build_placeholder({found.kind, found.function}, false)
+                              : build_placeholder({found.kind, static_cast<uint64_t>(index)},
+                                                  must_order_memory(sites[index]));
+        gimple_set_location(made, gimple_location(statement));
+        gsi_insert_before(position, made, GSI_SAME_STMT);
+    }
+    if (tree token = gimple_call_lhs(statement)) {
+        gimple_call_set_lhs(statement, NULL_TREE);
+        gsi_insert_before(position, gimple_build_assign(token, build_zero_cst(TREE_TYPE(token))),
+                          GSI_SAME_STMT);
+    }
+    remove_statement(position);
+}
+
+} // namespace
+
+unsigned find_nests(function *body)
+{
+    sites.truncate(0);
+    if (!has_markers(body))
+        return 0;
+    nest_finder finder(body);
+    finder.label_statements();
+    pin_work(body);
+
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position);) {
+            marker found = read_marker(gsi_stmt(position));
+            if (found.kind == marker_kind::none)
+                gsi_next(&position);
+            else
+                replace_marker(&position, found, finder.is_reached(block));
+        }
+    }
+    mark_virtual_operands_for_renaming(body);
+    return TODO_update_ssa_only_virtuals;
+}

@@ -1,0 +1,67 @@
+#include "plugin/obstacle.h"
+
+namespace
+{
+
+/* By DECL_UID. They run while the program is being relocated, before the runtime can. */
+bitmap resolvers_and_callees;
+
+void add_with_callees(tree decl);
+
+tree visit_expression(tree *expression, int *, void *)
+{
+    if (TREE_CODE(*expression) == CALL_EXPR && get_callee_fndecl(*expression))
+        add_with_callees(get_callee_fndecl(*expression));
+    return NULL_TREE;
+}
+
+tree visit_statement(gimple_stmt_iterator *position, bool *, walk_stmt_info *)
+{
+    const gimple *statement = gsi_stmt(*position);
+    if (is_gimple_call(statement) && gimple_call_fndecl(statement))
+        add_with_callees(gimple_call_fndecl(statement));
+    return NULL_TREE;
+}
+
+void add_with_callees(tree decl)
+{
+    if (!bitmap_set_bit(resolvers_and_callees, DECL_UID(decl)))
+        return;
+    walk_stmt_info walk = {};
+    if (gimple_body(decl))
+        walk_gimple_seq(gimple_body(decl), visit_statement, nullptr, &walk);
+    else
+        walk_tree_without_duplicates(&DECL_SAVED_TREE(decl), visit_expression, nullptr);
+}
+
+} // namespace
+
+void find_resolvers()
+{
+    if (resolvers_and_callees)
+        return;
+    resolvers_and_callees = BITMAP_ALLOC(nullptr);
+    cgraph_node *node;
+    FOR_EACH_FUNCTION(node) {
+        tree ifunc = lookup_attribute("ifunc", DECL_ATTRIBUTES(node->decl));
+        tree name = ifunc && TREE_VALUE(ifunc) ? TREE_VALUE(TREE_VALUE(ifunc)) : NULL_TREE;
+        if (!name || TREE_CODE(name) != STRING_CST)
+            continue;
+        if (auto *resolver = cgraph_node::get_for_asmname(get_identifier(TREE_STRING_POINTER(name))))
+            add_with_callees(resolver->decl);
+    }
+}
+
+const char *obstacle_to_probes(const function *body, bool needs_exit)
+{
+    if (lookup_attribute("naked", DECL_ATTRIBUTES(body->decl)))
+        return "it is naked";
+    /* GCC's own flag for this is set on every function, unless -pg or the like is on. */
+    if (lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(body->decl)))
+        return "it has the attribute no_instrument_function";
+    if (needs_exit && has_musttail(body))
+        return "it has a musttail call, which leaves no place for an end probe; use 'count'";
+    if (bitmap_bit_p(resolvers_and_callees, DECL_UID(body->decl)))
+        return "it is an ifunc resolver, or one calls it";
+    return nullptr;
+}

@@ -1,0 +1,13 @@
+/* What keeps a selected function from being probed. */
+#ifndef SELPROF_PLUGIN_OBSTACLE_H
+#define SELPROF_PLUGIN_OBSTACLE_H
+
+#include "plugin/gcc.h"
+
+/* Call before the first function is lowered any further, while calls are still easy to find. */
+void find_resolvers();
+
+/* The reason, as the end of a sentence about the function; or null. */
+const char *obstacle_to_probes(const function *body, bool needs_exit);
+
+#endif

@@ -1,0 +1,151 @@
+/* The entry point: arguments, and where each pass goes. */
+#include "plugin/gcc.h"
+
+#include "plugin-version.h"
+
+#include "plugin/choice.h"
+#include "plugin/object.h"
+#include "plugin/passes.h"
+#include "plugin/unwind.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+EXPORTED int plugin_is_GPL_compatible;
+
+namespace
+{
+
+class function_pass : public gimple_opt_pass
+{
+  public:
+    function_pass(const char *name, unsigned (*run)(function *))
+        : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g),
+          run(run)
+    {
+    }
+
+    unsigned execute(function *body) override
+    {
+        return run(body);
+    }
+
+  private:
+    unsigned (*run)(function *);
+};
+
+const struct {
+    const char *name;
+    unsigned (*run)(function *);
+    pass_positioning_ops position;
+    const char *neighbour;
+} passes[] = {
+    /* All returns have been gathered, and exception regions can still be added. */
+    {"selprof_mark", mark_function, PASS_POS_INSERT_AFTER, "lower"},
+    {"*selprof_lift", lift_exit_markers, PASS_POS_INSERT_BEFORE, "fnsplit"},
+    {"*selprof_restore", restore_exit_markers, PASS_POS_INSERT_AFTER, "fnsplit"},
+    /* Inlining is over, and nothing has yet merged blocks that lie in different calls. */
+    {"selprof_nest", find_nests, PASS_POS_INSERT_AFTER, "ehdisp"},
+    /* The last place that every -O level shares, so the optimisers never see a probe's branches. */
+    {"selprof_expand", expand_probes, PASS_POS_INSERT_BEFORE, "optimized"},
+};
+
+/* The main file is a dependency by the time of the first event, and must stay the first one. */
+void on_include_file(void *, void *)
+{
+    static bool is_listed;
+    if (!is_listed && &parse_in && parse_in && cpp_get_deps(parse_in))
+        deps_add_dep(cpp_get_deps(parse_in), selection_path());
+    is_listed = true;
+}
+
+void on_start_unit(void *, void *)
+{
+    start_output();
+    install_personality_hook();
+}
+
+void on_declaration(void *decl, void *)
+{
+    tree declared = static_cast<tree>(decl);
+    if (declared && TREE_CODE(declared) == FUNCTION_DECL && !TREE_PUBLIC(declared))
+        drop_declared_purity(declared);
+}
+
+void on_definition(void *decl, void *)
+{
+    drop_declared_purity(static_cast<tree>(decl));
+}
+
+void on_all_functions_lowered(void *, void *)
+{
+    if (in_lto_p)
+        return;
+    if (gfc_cpp_makedep && gfc_cpp_makedep())
+        gfc_cpp_add_dep(selection_path(), false);
+    if (!catalog_is_empty()) {
+        drop_purity_of_callers();
+        mark_jump_targets();
+        write_catalog();
+    }
+}
+
+void on_finish_unit(void *, void *)
+{
+    finish_output();
+}
+
+const char *selection_argument(const plugin_name_args *plugin)
+{
+    const char *path = nullptr;
+    for (int i = 0; i < plugin->argc; i++) {
+        const plugin_argument &argument = plugin->argv[i];
+        if (strcmp(argument.key, "select") == 0)
+            path = argument.value;
+        /* The digest only has to be on the command line, where compiler caches see it. */
+        else if (strcmp(argument.key, "digest") != 0)
+            fatal_error(UNKNOWN_LOCATION,
+                        "selprof: unknown argument %qs; use %<-fplugin-arg-selprof-select=FILE%>, "
+                        "or the output of %<selprof flags FILE%>",
+                        argument.key);
+    }
+    if (!path || !*path)
+        fatal_error(UNKNOWN_LOCATION, "selprof: no selection file; add "
+                                      "%<-fplugin-arg-selprof-select=FILE%>, or use the output of "
+                                      "%<selprof flags FILE%>");
+    return path;
+}
+
+} // namespace
+
+EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
+{
+    /* In another GCC, no more than this function and libc can be relied on. */
+    if (!plugin_default_version_check(version, &gcc_version)) {
+        fprintf(stderr,
+                "selprof: this plugin was built for GCC %s (%s), and this is another build, GCC %s "
+                "(%s); run 'make TARGET_CC=COMPILER' in selprof's source, and use 'selprof flags "
+                "--cc COMPILER FILE'\n",
+                gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
+        return 1;
+    }
+    const char *name = plugin->base_name;
+    const char *path = selection_argument(plugin);
+    /* At link time the objects hold markers already. */
+    if (strcmp(lang_hooks.name, "GNU GIMPLE") != 0)
+        load_selection(path);
+
+    static plugin_info about = {SELPROF_VERSION, "probes the functions that select=FILE names"};
+    register_callback(name, PLUGIN_INFO, nullptr, &about);
+    for (const auto &pass : passes) {
+        register_pass_info place = {new function_pass(pass.name, pass.run), pass.neighbour, 1,
+                                    pass.position};
+        register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
+    }
+    register_callback(name, PLUGIN_INCLUDE_FILE, on_include_file, nullptr);
+    register_callback(name, PLUGIN_START_UNIT, on_start_unit, nullptr);
+    register_callback(name, PLUGIN_FINISH_DECL, on_declaration, nullptr);
+    register_callback(name, PLUGIN_PRE_GENERICIZE, on_definition, nullptr);
+    register_callback(name, PLUGIN_ALL_IPA_PASSES_START, on_all_functions_lowered, nullptr);
+    register_callback(name, PLUGIN_FINISH_UNIT, on_finish_unit, nullptr);
+    return 0;
+}

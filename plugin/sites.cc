@@ -1,0 +1,34 @@
+#include "plugin/sites.h"
+
+#include "plugin/assembly.h"
+
+vec<site> sites;
+
+namespace
+{
+constexpr const char *PLACEHOLDER = "selprof placeholder";
+} // namespace
+
+gimple *build_placeholder(const placeholder &what, bool orders_memory)
+{
+    return assembly(PLACEHOLDER)
+        .in("i", build_int_cst(integer_type_node, static_cast<int>(what.kind)))
+        .in("i", build_int_cstu(uint64_type_node, what.subject))
+        .clobber_memory(orders_memory)
+        .build();
+}
+
+placeholder read_placeholder(const gimple *statement)
+{
+    const gasm *text = dyn_cast<const gasm *>(statement);
+    if (!text || strcmp(gimple_asm_string(text), PLACEHOLDER) != 0)
+        return {};
+    return {static_cast<marker_kind>(tree_to_uhwi(TREE_VALUE(gimple_asm_input_op(text, 0)))),
+            tree_to_uhwi(TREE_VALUE(gimple_asm_input_op(text, 1)))};
+}
+
+bool is_real_call(const gimple *statement)
+{
+    return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
+           !is_inexpensive_builtin(gimple_call_fndecl(statement));
+}

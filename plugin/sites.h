@@ -1,0 +1,61 @@
+/* The sites of the function being compiled, and the placeholders that name them.
+ *
+ * Markers are calls, and so keep the optimisers from moving loads and stores. Once inlining is
+ * over they give way to placeholders, which keep only their order among side effects. */
+#ifndef SELPROF_PLUGIN_SITES_H
+#define SELPROF_PLUGIN_SITES_H
+
+#include "plugin/marker.h"
+
+#include "abi/probe.h"
+
+constexpr int NO_SITE = -1;
+
+/* All calls of one function from one site. A parent has a lower index than its children. */
+struct site {
+    uint64_t function;
+    unsigned flags;
+    int parent;
+    int root; /* of its nest; a very large nest is cut into several */
+    unsigned depth, nest_size;
+
+    /* How much it holds, its callees included, before it is optimised. */
+    unsigned entries, statements;
+    bool has_movable_call;
+    const class loop *entry_loop;
+
+    /* Where it counts, once it is. */
+    bool is_live;
+    unsigned place;
+};
+
+extern vec<site> sites;
+
+struct placeholder {
+    marker_kind kind;
+    uint64_t subject; /* a site's index; for `count`, the function */
+};
+
+inline bool names_site(const placeholder &what)
+{
+    return what.kind != marker_kind::none && what.kind != marker_kind::count &&
+           what.kind != marker_kind::load_counters;
+}
+
+inline bool is_root(int index)
+{
+    return sites[index].root == index;
+}
+
+inline bool is_brief(int index)
+{
+    return sites[index].flags & SELPROF_SITE_BRIEF;
+}
+
+gimple *build_placeholder(const placeholder &what, bool orders_memory);
+placeholder read_placeholder(const gimple *statement);
+
+/* A call that is still one in the machine code, as far as can be told. */
+bool is_real_call(const gimple *statement);
+
+#endif
