@@ -33,3 +33,8 @@ BEGIN(WRAPPER(vfork))
     .cfi_register %rip, %rsi
     notrack jmp *%rsi
 END(WRAPPER(vfork))
+
+#ifndef SELPROF_SHARED
+/* GNU ld crashes on a wrapped name that nothing mentions. */
+.globl __real_vfork
+#endif
