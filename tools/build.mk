@@ -13,8 +13,11 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter-out %.h $(TIDY_EXCEPTIONS),$(CODE)))
 tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
 tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/runtime/%: FOLDER_FLAGS = -D_GNU_SOURCE -I$(RUNTIME_PORT) -DSELPROF_SHARED
-tidy/plugin/%: FOLDER_FLAGS = -isystem $(shell $(TARGET_CC) -print-file-name=plugin)/include
+tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
+
+# The analyser does not see that g_autofree frees.
+tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc
 
 .PHONY: format lint
 
@@ -28,4 +31,4 @@ lint: ## check layout and scripts, run clang-tidy, and build with warnings as er
 	@$(MAKE) --no-print-directory --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
 
 tidy/%: %
-	$(CLANG_TIDY) --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	$(CLANG_TIDY) --quiet $(FOLDER_CHECKS) $< -- $(TIDY_FLAGS) -fno-caret-diagnostics

@@ -22,6 +22,7 @@ template <typename Item> struct Basket {
 } // namespace v2
 } // namespace shop
 
+// NOLINTNEXTLINE(bugprone-exception-escape): clang takes the lambda for a call.
 int main(int count, char **)
 {
     shop::Basket<int> basket(1);
