@@ -17,8 +17,9 @@ static const struct {
     [VERDICT_PROBED] = {"probed", NULL},
     [VERDICT_SKIPPED] = {"skipped", NULL},
     [VERDICT_EXCLUDED] = {"excluded", NULL},
-    [VERDICT_UNPROBED] = {"unprobed", "compiled without this selection: rebuild its file with the "
-                                      "flags from `selprof flags`"},
+    [VERDICT_UNPROBED] = {"unprobed",
+                          "built without this selection, or skipped: rebuild it with the "
+                          "flags from `selprof flags`"},
     [VERDICT_CALLED] = {"called", "only called here: compile its own source with the flags, and "
                                   "name that library too"},
 };

@@ -46,7 +46,7 @@ static void print_plan(const struct model *model, const struct plan *plan, doubl
            text_share(plan->cost_ns, plan->plain_ns).text);
     print_rules(model, plan, plan->chosen, "");
     if (plan->too_costly->len) {
-        puts("\n# Called too often for the budget. Their time will show as their callers' own.");
+        puts("\n# Next best, but over the budget. Their time will show as their callers' own.");
         print_rules(model, plan, plan->too_costly, "# ");
     }
 }

@@ -1,7 +1,7 @@
 #include "cli/model/inventory.h"
 
+#include "cli/model/stem.h"
 #include "cli/read/binary.h"
-#include "selection/name.h"
 #include "selection/spelling.h"
 
 #define MOST_NEAREST 3
@@ -116,21 +116,6 @@ struct neighbour {
     const char *name;
     size_t distance;
 };
-
-/* What a rule would call it: the qualified name without template arguments or wildcards. */
-static char *stem_of(const char *name)
-{
-    char *stem = name_qualified(name), *kept = stem;
-    int depth = 0;
-    for (const char *next = stem; *next; next++) {
-        depth += *next == '<' || *next == '[';
-        if (!depth && *next != '*')
-            *kept++ = *next;
-        depth -= depth && (*next == '>' || *next == ']');
-    }
-    *kept = 0;
-    return stem;
-}
 
 static const char *last_part(const char *stem)
 {

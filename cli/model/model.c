@@ -19,7 +19,7 @@ struct model *model_new(enum grouping grouping, bool keeps_paths)
     model->keeps_paths = keeps_paths;
     model->functions = functions_new();
     model->whole = scope_new();
-    model->groups = g_ptr_array_new_with_free_func(scope_free);
+    model->groups = g_ptr_array_new_with_free_func((GDestroyNotify)scope_free);
     model->unmatched_rules = g_array_new(false, false, sizeof(struct unmatched_rule));
     g_array_set_clear_func(model->unmatched_rules, clear_rule);
     model->sources = g_ptr_array_new_with_free_func(g_free);

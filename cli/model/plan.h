@@ -6,7 +6,7 @@
 
 struct plan {
     GPtrArray *chosen;     /* struct row, the longest first */
-    GPtrArray *too_costly; /* the same, of those that matter but do not fit */
+    GPtrArray *too_costly; /* the same, of the next best that do not fit */
     double plain_ns;       /* the run's time without probes, as far as can be told */
     double cost_ns;        /* of the chosen functions' probes */
     double covered_ns;     /* the self time of the chosen functions in the survey */

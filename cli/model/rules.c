@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-enum pattern_form { PATTERN_NAME, PATTERN_ESCAPED, PATTERN_SYMBOL };
+#include "cli/model/stem.h"
+
+enum pattern_form { PATTERN_STEM, PATTERN_NAME, PATTERN_ESCAPED, PATTERN_SYMBOL };
 enum file_form { FILE_NONE, FILE_SHORT, FILE_WHOLE };
 
 /* The plainest first. Only the matcher knows what each selects, so each is tried on it. */
@@ -10,9 +12,9 @@ static const struct spelling {
     enum pattern_form pattern;
     enum file_form file;
 } spellings[] = {
-    {PATTERN_NAME, FILE_NONE},     {PATTERN_ESCAPED, FILE_NONE},  {PATTERN_NAME, FILE_SHORT},
-    {PATTERN_ESCAPED, FILE_SHORT}, {PATTERN_ESCAPED, FILE_WHOLE}, {PATTERN_SYMBOL, FILE_NONE},
-    {PATTERN_SYMBOL, FILE_WHOLE},
+    {PATTERN_STEM, FILE_NONE},    {PATTERN_STEM, FILE_SHORT},    {PATTERN_NAME, FILE_NONE},
+    {PATTERN_ESCAPED, FILE_NONE}, {PATTERN_ESCAPED, FILE_SHORT}, {PATTERN_ESCAPED, FILE_WHOLE},
+    {PATTERN_SYMBOL, FILE_NONE},  {PATTERN_SYMBOL, FILE_WHOLE},
 };
 
 /* Bytes that cannot stand in a rule become wildcards. */
@@ -29,10 +31,11 @@ static void append_glob(GString *rule, const char *text, const char *special)
 
 static char *spell(struct function *function, struct spelling spelling)
 {
+    const char *name =
+        spelling.pattern == PATTERN_SYMBOL ? function->symbol : function_name(function);
+    g_autofree char *stem = spelling.pattern == PATTERN_STEM ? stem_of(name) : NULL;
     GString *rule = g_string_new(NULL);
-    append_glob(rule,
-                spelling.pattern == PATTERN_SYMBOL ? function->symbol : function_name(function),
-                spelling.pattern == PATTERN_NAME ? "" : "*?\\");
+    append_glob(rule, stem ? stem : name, spelling.pattern == PATTERN_NAME ? "" : "*?\\");
     if (spelling.file != FILE_NONE) {
         g_string_append(rule, " in ");
         append_glob(rule, spelling.file == FILE_SHORT ? function->short_file : function->file,
@@ -85,7 +88,7 @@ static void try_spelling(const struct functions *functions, const GPtrArray *row
 {
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_autofree guint *owners = g_new(guint, rows->len);
+    g_autofree guint *owners = g_new0(guint, rows->len);
     for (guint index = 0; index < rows->len; index++) {
         if (reaches[index] == 1)
             continue;

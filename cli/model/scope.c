@@ -37,7 +37,8 @@ static gboolean same_path(const void *left, const void *right)
 static void row_free(void *pointer)
 {
     struct row *row = pointer;
-    g_clear_pointer(&row->durations, histogram_free);
+    if (row->durations)
+        histogram_free(row->durations);
     g_free(row);
 }
 
@@ -53,9 +54,8 @@ struct scope *scope_new(void)
     return scope;
 }
 
-void scope_free(void *pointer)
+void scope_free(struct scope *scope)
 {
-    struct scope *scope = pointer;
     g_hash_table_unref(scope->row_index);
     g_hash_table_unref(scope->edge_index);
     g_hash_table_unref(scope->path_index);

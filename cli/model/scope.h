@@ -5,7 +5,7 @@
 #include "cli/model/model.h"
 
 struct scope *scope_new(void);
-void scope_free(void *scope);
+void scope_free(struct scope *scope);
 
 struct row *scope_row(struct scope *scope, struct function *function);
 struct edge *scope_edge(struct scope *scope, struct row *caller, struct row *callee);

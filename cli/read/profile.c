@@ -66,7 +66,7 @@ static struct profile_thread *find_thread(struct profile_reader *reader, selprof
     thread->tid = record->tid;
     thread->thread_count = MAX(record->thread_count, 1);
     thread->name = g_strndup(record->name, sizeof record->name);
-    thread->stacks = g_ptr_array_new_with_free_func(stack_free);
+    thread->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
     thread->counts = g_array_new(false, false, sizeof(struct profile_count));
     g_ptr_array_add(reader->profile->threads, thread);
     g_hash_table_insert(reader->threads, GUINT_TO_POINTER(offset), thread);
@@ -198,9 +198,10 @@ static struct profile *map_profile(const char *path, bool *blank, GError **error
     profile->file = file;
     profile->threads = g_ptr_array_new_with_free_func(thread_free);
     profile->catalogs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    if (!read_header(profile, blank, error))
-        g_clear_pointer(&profile, profile_free);
-    return profile;
+    if (read_header(profile, blank, error))
+        return profile;
+    profile_free(profile);
+    return NULL;
 }
 
 struct profile *profile_read(const char *path, bool *blank, GError **error)
@@ -211,7 +212,7 @@ struct profile *profile_read(const char *path, bool *blank, GError **error)
         struct profile *profile = map_profile(path, blank, last_error);
         if (profile && read_records(profile, last_error))
             return profile;
-        g_clear_pointer(&profile, profile_free);
+        profile_free(profile);
     }
     return NULL;
 }
@@ -221,12 +222,14 @@ uint64_t profile_start_time(const char *path)
     bool blank;
     struct profile *profile = map_profile(path, &blank, NULL);
     uint64_t start = profile ? profile->header.start_unix_ns : 0;
-    g_clear_pointer(&profile, profile_free);
+    profile_free(profile);
     return start;
 }
 
 void profile_free(struct profile *profile)
 {
+    if (!profile)
+        return;
     g_ptr_array_unref(profile->threads);
     g_ptr_array_unref(profile->catalogs);
     g_mapped_file_unref(profile->file);

@@ -233,9 +233,8 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     return stack;
 }
 
-void stack_free(void *pointer)
+void stack_free(struct profile_stack *stack)
 {
-    struct profile_stack *stack = pointer;
     g_array_unref(stack->nodes);
     g_array_unref(stack->frames);
     g_array_unref(stack->durations);

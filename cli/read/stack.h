@@ -7,6 +7,6 @@
 /* The stack's own record has been claimed. Returns NULL with the damage noted. */
 struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
                                  selprof_offset offset);
-void stack_free(void *stack);
+void stack_free(struct profile_stack *stack);
 
 #endif
