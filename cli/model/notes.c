@@ -20,8 +20,9 @@ void notes_write(struct model *model)
          "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
          "or raise the file size limit or " SELPROF_SIZE_VARIABLE ".");
     note(model, model->merged_count, "profile", "profiles",
-         "reached the size limit, and later call paths were merged. Counts and callers are exact, "
-         "but the tree is not. Raise " SELPROF_SIZE_VARIABLE ", or select fewer functions.");
+         "reached the size limit, and later call paths were merged. Merging keeps counts and "
+         "direct callers, but blurs the tree. Raise " SELPROF_SIZE_VARIABLE
+         ", or select fewer functions.");
     note(model, model->unfinished_count, "process", "processes",
          "had not called exit() (still running, killed, or ended by _exit or exec). Open calls "
          "are timed as far as is known.");
