@@ -6,7 +6,7 @@
  * nest's first site looks anything up:
  *
  *     entry of site 0:  stack = selprof_stack; caller = stack->current;
- *                       block = the slot of caller that the nest's key picks;
+ *                       block = stack->base + the slot for caller and the nest's key;
  *                       if (block->key != key) block = selprof_find(nest);
  *     entry of a site:  count the call; stack->current = node;
  *                       if (the countdown has run out) selprof_start(node);
@@ -74,10 +74,20 @@ static inline uint64_t selprof_calls(uint64_t counter)
 /* Set in a node's `returns` while one of its calls is being clocked. */
 #define SELPROF_CLOCKED (UINT64_C(1) << 63)
 
+/* Slots are a cache of blocks' offsets, in memory of their own below the profile. A node's slots
+ * overlap its neighbours', but a slot and a key fit only one node: so the key is all there is to
+ * check. That leaves one load between a caller's node and its callee's, and each call waits for
+ * that chain. */
+#define SELPROF_SLOTS_BELOW (INT64_C(1) << 30)
+#define SELPROF_SLOT_WINDOW 16384
+
+/* In bytes from the caller's node. */
+static inline int64_t selprof_slot_place(uint64_t key)
+{
+    return (int64_t)(key % SELPROF_SLOT_WINDOW & -sizeof(selprof_offset)) - SELPROF_SLOTS_BELOW;
+}
+
 struct selprof_node {
-    selprof_address first_slot; /* the whole table, until the node needs a larger one */
-    uint32_t slot_mask;         /* in bytes */
-    uint32_t slots;             /* a cache of callees' blocks, in bytes from this node */
     uint64_t calls;
     uint64_t returns;
     selprof_offset path; /* struct selprof_path, made at the first call */
@@ -118,7 +128,7 @@ struct selprof_module {
 /* The runtime's entry points, each named by SELPROF_SYMBOL. On x86-64 those that probes call
  * preserve every register but the result, and accept any stack alignment.
  *
- *   stack                     thread-local: the address of the word `current` of the stack
+ *   stack                     thread-local: the address of a struct selprof_stack
  *   find(nest) -> block       the nest's block under the current node; may set `stack`
  *   adopt(block) -> block     the same for a block of another stack, after an unseen switch
  *   start(node), stop(node)   the entry or exit is counted, and asks for the clock

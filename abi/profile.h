@@ -111,6 +111,7 @@ enum selprof_stack_flag {
 /* The calls made on one thread's or fiber's stack. */
 struct selprof_stack {
     selprof_address current; /* the node of the innermost open call, or `root` */
+    selprof_address base;    /* the profile's, where a probe finds it at once */
     uint64_t latest;         /* when a clocked call last ended */
     selprof_offset frames;   /* an array, outermost first */
     uint32_t depth, frame_capacity;
@@ -154,7 +155,7 @@ struct selprof_path {
     /* runtime only */
     selprof_offset node, outer_anchor, durations;
     uint16_t site_flags, paced, unclocked_before, nested;
-    uint32_t misses;
+    uint32_t unused;
     selprof_address stack;
     uint64_t seen_calls, seen_since;
 };

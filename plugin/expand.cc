@@ -43,7 +43,6 @@ class expander
   public:
     expander(function *body, const vec<gimple *> &placeholders)
         : places(placeholders, arrange_personality(body)),
-          stack(create_tmp_reg(ptr_type_node, "stack")),
           counters(create_tmp_reg(ptr_type_node, "counters"))
     {
         nests.safe_grow_cleared(sites.length());
@@ -69,7 +68,7 @@ class expander
             if (!is_brief(index))
                 leave(out, index, found.kind);
             if (!is_brief(index) && (is_root(index) || !skips_store[gimple_uid(statement)]))
-                go_back(out, index, fresh);
+                go_back(out, index);
         } else {
             if (is_root(index))
                 look_up_block(out, index);
@@ -85,7 +84,7 @@ class expander
     {
         machine::variables &in = nests[sites[index].root];
         if (!in.block)
-            in = {stack, create_tmp_reg(ptr_type_node, "caller"),
+            in = {create_tmp_reg(ptr_type_node, "stack"), create_tmp_reg(ptr_type_node, "caller"),
                   create_tmp_reg(ptr_type_node, "block")};
         return in;
     }
@@ -101,7 +100,7 @@ class expander
     {
         const machine::variables &in = variables_of(index);
         const nest &own = places.nest_of(index);
-        out.add(machine::load_running_stack(in));
+        out.add(machine::load_running_stack(in.stack));
         out.add(machine::look_up_block(in, own.key));
         out.add_detour([&](tree slow) { return machine::check_key(in, own.key, slow); },
                        machine::find_block(in, own.label));
@@ -110,8 +109,9 @@ class expander
     void check_owner(emitter &out, int index)
     {
         const machine::variables &in = variables_of(index);
-        out.add(machine::load_running_stack(in));
-        out.add_detour([&](tree slow) { return machine::check_owner(in, slow); },
+        tree running = create_tmp_reg(ptr_type_node, "running");
+        out.add(machine::load_running_stack(running));
+        out.add_detour([&](tree slow) { return machine::check_owner(in, running, slow); },
                        machine::adopt_block(in));
     }
 
@@ -146,19 +146,15 @@ class expander
     }
 
     /* Into the block's own stack, so that no stack ever points at another's node. */
-    void go_back(emitter &out, int index, unsigned fresh)
+    void go_back(emitter &out, int index)
     {
-        machine::variables in = variables_of(index);
-        if (!(fresh & OWNER_CHECKED)) {
-            in.stack = create_tmp_reg(ptr_type_node, "owner");
-            out.add(machine::load_owner(in));
-        }
+        const machine::variables &in = variables_of(index);
         out.add(is_root(index) ? machine::make_caller_current(in)
                                : machine::make_current(in, sites[sites[index].parent].place));
     }
 
     layout places;
-    tree stack, counters;
+    tree counters;
     auto_vec<machine::variables> nests; /* by root */
     auto_vec<unsigned char> freshness;  /* by placeholder */
     auto_vec<bool> skips_store;         /* by placeholder */

@@ -7,7 +7,7 @@
 #include "plugin/sites.h"
 
 enum freshness : unsigned char {
-    OWNER_CHECKED = 1, /* `stack` is the running stack, and owns the open nest's block */
+    OWNER_CHECKED = 1, /* the open nest's `stack` is the running one */
     COUNTERS_LOADED = 2,
     ALL_FRESH = 3
 };

@@ -22,9 +22,8 @@ struct variables {
 gimple *look_up_block(const variables &in, uint64_t key);
 gimple *check_key(const variables &in, uint64_t key, tree slow);
 gimple *find_block(const variables &in, unsigned nest_label);
-gimple *load_running_stack(const variables &in);
-gimple *load_owner(const variables &in);
-gimple *check_owner(const variables &in, tree slow);
+gimple *load_running_stack(tree stack);
+gimple *check_owner(const variables &in, tree running, tree slow);
 gimple *adopt_block(const variables &in);
 gimple *make_current(const variables &in, unsigned place);
 gimple *make_caller_current(const variables &in);

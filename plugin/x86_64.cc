@@ -2,7 +2,7 @@
  * cannot divide, and so that a call to the runtime costs the function no registers. */
 #include "plugin/machine.h"
 
-#include "abi/probe.h"
+#include "abi/profile.h"
 #include "plugin/assembly.h"
 #include "plugin/object.h"
 
@@ -63,13 +63,11 @@ void prepare_function()
 gimple *look_up_block(const variables &in, uint64_t key)
 {
     return code("movq (%%2), %%0\n\t"
-                "movl $%u, %%k1\n\t"
-                "andl %u(%%0), %%k1\n\t"
-                "addl %u(%%0), %%k1\n\t"
-                "movq (%%0,%%1), %%1",
-                static_cast<uint32_t>(key), AT(selprof_node, slot_mask), AT(selprof_node, slots))
-        .out("=r", in.caller)
-        .out("=r", in.block)
+                "movl %" PRId64 "(%%0), %%k1\n\t"
+                "addq %u(%%2), %%1",
+                selprof_slot_place(key), AT(selprof_stack, base))
+        .out("=&r", in.caller)
+        .out("=&r", in.block)
         .in("r", in.stack)
         .build();
 }
@@ -95,27 +93,19 @@ gimple *find_block(const variables &in, unsigned nest_label)
         .build();
 }
 
-gimple *load_running_stack(const variables &in)
+gimple *load_running_stack(tree stack)
 {
     return code("movq " SELPROF_SYMBOL_NAME(stack) "@gottpoff(%%%%rip), %%0\n\t"
                 "movq %%%%fs:(%%0), %%0")
-        .out("=r", in.stack)
+        .out("=r", stack)
         .build();
 }
 
-gimple *load_owner(const variables &in)
+gimple *check_owner(const variables &in, tree running, tree slow)
 {
-    return code("movq %u(%%1), %%0", AT(selprof_block, stack))
-        .out("=r", in.stack)
-        .in("r", in.block)
-        .build();
-}
-
-gimple *check_owner(const variables &in, tree slow)
-{
-    return code("cmpq %%1, %u(%%0)\n\tjne %%l2", AT(selprof_block, stack))
-        .in("r", in.block)
+    return code("cmpq %%0, %%1\n\tjne %%l2")
         .in("r", in.stack)
+        .in("r", running)
         .may_jump_to(slow)
         .build();
 }

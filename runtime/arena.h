@@ -50,10 +50,24 @@ static inline void keep_order(void)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-/* Past this point no new call paths are made: the rest is kept for counts and callers. */
-static inline bool arena_is_tight(void)
+/* The end of the arena is kept for counts and callers. New call paths stop first, and then the
+ * records for times. */
+static inline uint32_t reserve_size(void)
 {
-    return selprof_profile->size > selprof_profile->size_limit / 4 * 3;
+    enum { AMPLE = 16 << 20 };
+    uint32_t limit = selprof_profile->size_limit;
+    return limit / 4 > AMPLE ? limit / 4 : limit / 8 * 7 < AMPLE ? limit / 8 * 7 : AMPLE;
+}
+
+static inline bool has_room_for_paths(void)
+{
+    return selprof_profile->size + reserve_size() < selprof_profile->size_limit;
+}
+
+static inline bool has_room_for_times(void)
+{
+    return !selprof_arena_full &&
+           selprof_profile->size + reserve_size() / 2 < selprof_profile->size_limit;
 }
 
 /* Both give zeroed memory, or NULL. A room's records lie in the order of their making. */

@@ -20,8 +20,7 @@ static void call_unclocked(struct selprof_block *block)
     for (int i = 0; i < UNCLOCKED_CALLS; i++) {
         struct stack *stack = running_stack;
         const struct selprof_node *caller = current_node(stack);
-        block = at_address(*(const selprof_address *)((const char *)caller + caller->slots +
-                                                      (key & caller->slot_mask)));
+        block = at_address(stack->recorded.base + *slot_of(caller, key));
         if (block->key != key)
             break;
         port_add(&block->root.calls, 1);
@@ -70,7 +69,7 @@ void selprof_measure_costs(void)
         return;
     for (int i = 0; i < SELPROF_ROWS; i++)
         ((struct selprof_durations *)at(path->durations))->rows[i] = offset_of(row);
-    stack->recorded.root.first_slot = address_of(block);
+    *slot_of(&stack->recorded.root, block->key) = offset_of(block);
 
     running_stack = stack;
     selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS);

@@ -13,7 +13,7 @@ static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
 /* Make the record that *link is to point at, unless a signal handler just has. */
 static void *make_once(struct selprof_path *path, selprof_offset *link, uint64_t size)
 {
-    if (!*link && !selprof_arena_full) {
+    if (!*link && has_room_for_times()) {
         struct stack *stack = at_address(path->stack);
         uint64_t since = port_clock();
         port_lock();

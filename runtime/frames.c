@@ -139,7 +139,7 @@ static bool make_room_for_frame(struct stack *stack)
 {
     const struct selprof_stack *recorded = &stack->recorded;
     if (recorded->depth == recorded->frame_capacity && recorded->depth < MOST_FRAMES &&
-        !selprof_arena_full && (recorded->depth < MOST_FRAMES / 128 || !arena_is_tight())) {
+        (recorded->depth < MOST_FRAMES / 128 ? has_room_for_times() : has_room_for_paths())) {
         port_lock();
         selprof_grow_frames(stack);
         port_unlock();

@@ -57,10 +57,11 @@ static struct table *table_with_room(struct stack *stack)
     return table;
 }
 
-void *selprof_index_add(struct stack *stack, struct index_key key, uint64_t size)
+void *selprof_index_add(struct stack *stack, struct index_key key, struct room *room,
+                        uint64_t size)
 {
     struct table *table = table_with_room(stack);
-    void *record = table ? selprof_allocate_in(&stack->room, size) : NULL;
+    void *record = table ? selprof_allocate_in(room, size) : NULL;
     if (record) {
         *locate(table, key) = (struct entry){key.hash, key.scope, offset_of(record)};
         table->count++;

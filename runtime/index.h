@@ -19,7 +19,8 @@ enum { SCOPE_TOP, SCOPE_MERGED, SCOPE_NEST, SCOPE_DURATIONS };
 void *selprof_index_find(const struct stack *stack, struct index_key key);
 
 /* With the lock held: the memory of a new record under the key, or NULL. */
-void *selprof_index_add(struct stack *stack, struct index_key key, uint64_t size);
+void *selprof_index_add(struct stack *stack, struct index_key key, struct room *room,
+                        uint64_t size);
 
 #pragma GCC visibility pop
 

@@ -125,7 +125,8 @@ static void keep_stack(struct inheritance *heir, const struct stack *stack,
     copy->recorded.frame_capacity = stack->recorded.frame_capacity;
     copy->recorded.flags = stack->recorded.flags;
     copy->recorded.thread = header->threads;
-    copy->recorded.root = selprof_no_stack.recorded.root;
+    copy->recorded.base = stack->recorded.base;
+    copy->recorded.root.site = ROOT_SITE;
     copy->recorded.older = header->stacks;
     copy->holder = stack->holder;
     copy->random = stack->random;

@@ -36,7 +36,7 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t mark)
     struct selprof_node *node = at((selprof_offset)mark);
     if (!mark) {
         rewind_to_top();
-    } else if (node->first_slot) { /* not so if a fork has left the node behind */
+    } else if (node->site == ROOT_SITE || block_of(node)->key) { /* else a fork left it behind */
         struct stack *stack = stack_of(node);
         if ((stack == running_stack || selprof_resume_stack(stack)) && mark_of(stack) != mark)
             selprof_unwind_to(stack, node, mark >> 32, port_clock());

@@ -5,8 +5,6 @@
 
 #include "runtime/pace.h"
 
-enum { FIRST_SLOTS = 4, MOST_SLOTS = 8192, MISSES_PER_SLOT = 4 };
-
 struct sink selprof_sink;
 
 static struct selprof_block *sink_block(void)
@@ -28,8 +26,6 @@ struct selprof_node *selprof_parent_node(const struct selprof_node *node)
 
 void selprof_reset_node(struct selprof_node *node, const struct selprof_site *site, uint64_t calls)
 {
-    node->first_slot = address_of(&selprof_no_block);
-    node->slot_mask = node->slots = 0;
     node->calls = site->flags & SELPROF_SITE_TIMED ? calls : calls_word(calls, 0);
 }
 
@@ -45,7 +41,7 @@ static struct selprof_durations *durations_for(struct stack *stack, uint64_t fun
 {
     struct index_key key = {function, SCOPE_DURATIONS};
     struct selprof_durations *durations = selprof_index_find(stack, key);
-    if (!durations && (durations = selprof_index_add(stack, key, sizeof *durations))) {
+    if (!durations && (durations = selprof_index_add(stack, key, &stack->room, sizeof *durations))) {
         selprof_reset_durations(durations, function);
         durations->older = stack->recorded.durations;
         publish(&stack->recorded.durations, durations);
@@ -98,7 +94,7 @@ void selprof_note_setup(const struct selprof_node *node, uint64_t since)
 
 struct selprof_path *selprof_path_of(struct selprof_node *node)
 {
-    if (node->path || selprof_arena_full)
+    if (node->path || !has_room_for_times())
         return node->path ? at(node->path) : NULL;
     uint64_t since = port_clock();
     port_lock();
@@ -113,7 +109,7 @@ static const struct selprof_nest *kept_nest(struct stack *stack, const struct se
 {
     struct index_key key = {nest->key, SCOPE_NEST};
     void *kept = selprof_index_find(stack, key);
-    if (!kept && (kept = selprof_index_add(stack, key, size_of_nest(nest))))
+    if (!kept && (kept = selprof_index_add(stack, key, &stack->room, size_of_nest(nest))))
         selprof_copy(kept, nest, size_of_nest(nest));
     return kept;
 }
@@ -123,7 +119,7 @@ struct selprof_block *selprof_make_block(struct stack *stack, const struct selpr
 {
     struct selprof_block *block = selprof_index_find(stack, key);
     if (block || !(nest = kept_nest(stack, nest)) ||
-        !(block = selprof_index_add(stack, key, nest->block_size)))
+        !(block = selprof_index_add(stack, key, &stack->probe_room, nest->block_size)))
         return block;
     for (uint32_t site = 0; has_node(nest, site); site++) {
         node_in(block, site)->site = site;
@@ -141,32 +137,16 @@ struct selprof_block *selprof_make_block(struct stack *stack, const struct selpr
     return block;
 }
 
-static void fill_slot(struct selprof_node *caller, const struct selprof_block *block)
+/* A caller's anchor and function are all that its callees' blocks depend on. */
+static inline struct index_key key_under(const struct selprof_node *caller,
+                                         const struct selprof_nest *nest)
 {
-    /* Mask first, as in a probe: an old mask fits a newer table. */
-    uint32_t place = block->key & __atomic_load_n(&caller->slot_mask, __ATOMIC_ACQUIRE);
-    *(selprof_address *)((char *)caller + caller->slots + place) = address_of(block);
-}
-
-/* Only callees that keep pushing each other out earn a larger table. */
-static void cache_block(struct stack *stack, struct selprof_node *caller, uint32_t *misses,
-                        const struct selprof_block *block)
-{
-    uint32_t count = caller->slot_mask / sizeof(selprof_address) + 1;
-    if (++*misses > count * MISSES_PER_SLOT && count < MOST_SLOTS && !arena_is_tight()) {
-        count = count < FIRST_SLOTS ? FIRST_SLOTS : count * 2;
-        port_lock();
-        selprof_address *slots = selprof_allocate_in(&stack->room, count * sizeof *slots);
-        if (slots && (count - 1) * sizeof *slots > caller->slot_mask) {
-            for (uint32_t i = 0; i < count; i++)
-                slots[i] = address_of(&selprof_no_block);
-            caller->slots = offset_of(slots) - offset_of(caller);
-            caller->slot_mask = (count - 1) * sizeof *slots;
-        }
-        *misses = 0;
-        port_unlock();
-    }
-    fill_slot(caller, block);
+    if (caller->site == ROOT_SITE)
+        return (struct index_key){nest->key, SCOPE_TOP};
+    const struct selprof_path *path = at(caller->path);
+    bool is_merged = !caller->path || path->flags & SELPROF_PATH_MERGED;
+    return (struct index_key){nest->key + site_of(caller)->function * 3,
+                              is_merged ? SCOPE_MERGED : path->anchor};
 }
 
 /* The block under the key if that exists or may be made, else the merged one. */
@@ -174,7 +154,7 @@ static struct selprof_block *block_for(struct stack *stack, const struct selprof
                                        struct index_key key)
 {
     struct selprof_block *block = selprof_index_find(stack, key);
-    if (!block && key.scope != SCOPE_MERGED && arena_is_tight()) {
+    if (!block && key.scope != SCOPE_MERGED && !has_room_for_paths()) {
         key.scope = SCOPE_MERGED;
         block = selprof_index_find(stack, key);
     }
@@ -190,20 +170,13 @@ static struct selprof_block *block_for(struct stack *stack, const struct selprof
 
 PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest)
 {
-    struct stack *stack = selprof_attach_stack();
-    if (!stack)
+    struct stack *stack = running_stack;
+    if (stack == &selprof_no_stack && !(stack = selprof_attach_stack()))
         return sink_block();
     struct selprof_node *caller = current_node(stack);
-    struct index_key key = {nest->key, SCOPE_TOP};
-    uint32_t *misses = &stack->root_misses;
-    if (caller->site != ROOT_SITE) {
-        struct selprof_path *path = selprof_path_of(caller);
-        if (!path)
-            return sink_block();
-        key.hash += function_of(path) * 3;
-        key.scope = path->flags & SELPROF_PATH_MERGED ? SCOPE_MERGED : path->anchor;
-        misses = &path->misses;
-    }
+    if (caller->site != ROOT_SITE && !caller->path)
+        selprof_path_of(caller);
+    struct index_key key = key_under(caller, nest);
     struct selprof_block *block = block_for(stack, nest, key);
     if (!block)
         return sink_block();
@@ -211,7 +184,7 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
     if (block->merged && key.scope != SCOPE_MERGED)
         stack->merged_under = key.scope;
     else
-        cache_block(stack, caller, misses, block);
+        *slot_of(caller, nest->key) = offset_of(block);
     return block;
 }
 

@@ -30,6 +30,11 @@ static inline void set_countdown(struct selprof_node *node, uint64_t skip)
     while (!port_replace(&node->calls, seen, calls_word(selprof_calls(seen), skip)));
 }
 
+static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_t key)
+{
+    return at_address(address_of(caller) + selprof_slot_place(key));
+}
+
 static inline struct selprof_block *block_of(const struct selprof_node *node)
 {
     return (struct selprof_block *)((char *)node - selprof_node_place(node->site));

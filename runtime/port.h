@@ -24,7 +24,8 @@ void port_unlock(void);
 
 /* The rest are called with the lock held. */
 
-/* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL. */
+/* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL.
+ * It has zeroed memory for slots below it, as abi/probe.h says. */
 struct selprof_header *port_open_profile(void);
 
 /* Make the profile's first `size` bytes safe to write. Tells the user when it cannot. */

@@ -9,10 +9,11 @@ enum {
     STACKS_TRIED = 8
 };
 
-const struct selprof_block selprof_no_block;
+/* No key is 0, so every slot of this leads to a miss. */
+static selprof_offset empty_slots[SELPROF_SLOT_WINDOW / sizeof(selprof_offset)];
 struct stack selprof_no_stack = {
-    .recorded = {.current = (uintptr_t)&selprof_no_stack.recorded.root,
-                 .root = {.first_slot = (uintptr_t)&selprof_no_block, .site = ROOT_SITE}}};
+    .recorded = {.current = (uintptr_t)empty_slots + SELPROF_SLOTS_BELOW,
+                 .base = (uintptr_t)empty_slots}};
 
 PORT_PER_THREAD struct stack *running_stack = &selprof_no_stack;
 PORT_PER_THREAD struct selprof_thread *selprof_thread;
@@ -83,7 +84,7 @@ struct stack *selprof_new_stack(void)
     if (!stack)
         return NULL;
     stack->room = room;
-    stack->recorded.root.first_slot = address_of(&selprof_no_block);
+    stack->recorded.base = address_of(selprof_profile);
     stack->recorded.root.site = ROOT_SITE;
     stack->recorded.current = address_of(&stack->recorded.root);
     stack->random = offset_of(stack) * 2654435761U | 1;
@@ -104,7 +105,7 @@ static struct stack *take_over_stack(void)
         struct stack *stack =
             at(pool.next_stack_to_try ? pool.next_stack_to_try : selprof_profile->stacks);
         pool.next_stack_to_try = stack->recorded.older;
-        if (seize(stack, HOLDER_ABANDONED) || (arena_is_tight() && seize(stack, HOLDER_SUSPENDED))) {
+        if (seize(stack, HOLDER_ABANDONED) || (!has_room_for_paths() && seize(stack, HOLDER_SUSPENDED))) {
             clear_stack(stack, stack->suspended_at);
             return stack;
         }

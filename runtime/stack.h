@@ -21,10 +21,11 @@ enum {
 struct stack {
     struct selprof_stack recorded;
     struct room room;
+    struct room probe_room; /* for what probes touch, to keep it in few pages and lines */
     selprof_offset index;
     selprof_offset holder, next_free;
     selprof_offset merged_under; /* the anchor from which merged blocks were last entered */
-    uint32_t root_misses, random, reviews, hot_functions;
+    uint32_t random, reviews, hot_functions;
     bool paced;       /* some of its calls go unclocked, so the sampler must look here */
     bool jump_target; /* it has a checkpoint, so it is in use even with no call open */
     uint64_t suspended_at;
@@ -37,9 +38,6 @@ EXPORTED extern PORT_PER_THREAD struct stack *SELPROF_SYMBOL(stack);
 #pragma GCC visibility push(hidden)
 
 extern struct stack selprof_no_stack;
-
-/* What an empty slot points to. Its key is that of no nest. */
-extern const struct selprof_block selprof_no_block;
 
 /* The calling thread's record, if it has one. */
 extern PORT_PER_THREAD struct selprof_thread *selprof_thread;
@@ -54,7 +52,7 @@ static inline struct selprof_node *current_node(const struct stack *stack)
 
 static inline bool is_idle(const struct stack *stack)
 {
-    return current_node(stack) == &stack->recorded.root;
+    return stack == &selprof_no_stack || current_node(stack) == &stack->recorded.root;
 }
 
 /* With the lock held. Both give NULL when the arena is full. */

@@ -24,7 +24,7 @@ static const char *cause_of(long error)
     case EOVERFLOW:
         return "size limit reached; raise " SELPROF_SIZE_VARIABLE;
     case EDOM:
-        return SELPROF_SIZE_VARIABLE " must be from 64K to 2G, such as 256M";
+        return SELPROF_SIZE_VARIABLE " must be from 64K to 1000M, such as 256M";
     case ELOOP:
     case ENOTDIR:
         return "a file or symbolic link is in the way";

@@ -15,7 +15,7 @@
 #define PAGE UINT64_C(4096)
 #define DEFAULT_LIMIT (UINT64_C(64) << 20)
 #define LEAST_LIMIT (UINT64_C(64) << 10)
-#define MOST_LIMIT (UINT64_C(2) << 30)
+#define MOST_LIMIT (UINT64_C(1000) << 20)
 
 static struct {
     char *memory;
@@ -72,15 +72,44 @@ static long claim(uint64_t size)
     return 0;
 }
 
-/* Over the memory that was there, if any. */
+static long map_anonymous(uint64_t address, uint64_t size, int protection, int flags)
+{
+    return KERNEL(mmap, address, size, protection,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+}
+
+/* Address space for the profile, and memory for the slots at their distance below it. */
+static long find_place(void)
+{
+    uint64_t slots_size = profile.mapped + SELPROF_SLOT_WINDOW;
+    long place = map_anonymous(0, profile.mapped, PROT_NONE, 0);
+    if (place < 0)
+        return place;
+    long slots = map_anonymous(place - SELPROF_SLOTS_BELOW, slots_size, PROT_READ | PROT_WRITE, 0);
+    if (slots != place - SELPROF_SLOTS_BELOW) {
+        /* This way always works, unless the address space is limited. */
+        KERNEL(munmap, place, profile.mapped);
+        KERNEL(munmap, slots, slots_size);
+        if ((slots = map_anonymous(0, SELPROF_SLOTS_BELOW + profile.mapped, PROT_NONE, 0)) < 0)
+            return slots;
+        place = slots + SELPROF_SLOTS_BELOW;
+        KERNEL(munmap, slots + slots_size, SELPROF_SLOTS_BELOW - slots_size);
+        if ((slots = map_anonymous(slots, slots_size, PROT_READ | PROT_WRITE, MAP_FIXED)) < 0)
+            return slots;
+    }
+    /* A huge page would be cleared, and copied at each fork, for the sake of a few slots. */
+    KERNEL(madvise, slots, slots_size, MADV_NOHUGEPAGE);
+    profile.memory = at_address(place);
+    return 0;
+}
+
 static long map(long file)
 {
     int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
     long result = KERNEL(mmap, profile.memory, profile.mapped, PROT_READ | PROT_WRITE,
-                         flags | (profile.memory ? MAP_FIXED : 0), file, 0);
+                         flags | MAP_FIXED, file, 0);
     if (result < 0)
         return result;
-    profile.memory = at_address(result);
     /* Reading ahead would fill the page cache with the zeros of a file that is nearly all hole. */
     KERNEL(madvise, profile.memory, profile.mapped, MADV_RANDOM);
     return 0;
@@ -167,7 +196,10 @@ struct selprof_header *port_open_profile(void)
     uint64_t unix_ns = selprof_unix_ns();
     uint64_t limit = chosen_limit();
     profile.mapped = limit ? limit : DEFAULT_LIMIT;
-    if (!make_memory(program, unix_ns, limit ? 0 : -EDOM, NULL))
+    long error = find_place();
+    if (error)
+        selprof_complain("a profile", error);
+    if (error || !make_memory(program, unix_ns, limit ? 0 : -EDOM, NULL))
         return NULL;
 
     struct selprof_header *header = (struct selprof_header *)profile.memory;
