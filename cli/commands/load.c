@@ -69,7 +69,7 @@ static bool load_path(struct loader *loader, const char *path, GError **error)
     return true;
 }
 
-struct model *load_model(char **paths, enum grouping grouping, bool keeps_paths, GError **error)
+struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error)
 {
     g_autofree char *newest = *paths ? NULL : folder_newest_run(SELPROF_DEFAULT_FOLDER);
     char *newest_alone[] = {newest, NULL};
@@ -80,7 +80,7 @@ struct model *load_model(char **paths, enum grouping grouping, bool keeps_paths,
         return NULL;
     }
 
-    g_autoptr(Model) model = model_new(grouping, keeps_paths);
+    g_autoptr(Model) model = model_new(grouping, detail);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     struct loader loader = {model, seen};
     for (char **path = paths; *path; path++)

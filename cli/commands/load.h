@@ -7,6 +7,6 @@
 
 /* Each path is a profile or a folder of them; with none, the newest run is used. Only one file is
  * in memory at a time. Returns NULL on a fault. */
-struct model *load_model(char **paths, enum grouping grouping, bool keeps_paths, GError **error);
+struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error);
 
 #endif

@@ -73,7 +73,7 @@ static int report(char **paths, GError **error)
         return STATUS_ERROR;
     g_autoptr(Selection) selection = only ? parse_only(error) : NULL;
     g_autoptr(Model) model =
-        *error ? NULL : load_model(paths, grouping, format->needs_paths, error);
+        *error ? NULL : load_model(paths, grouping, format->detail, error);
     if (!model)
         return STATUS_ERROR;
 

@@ -87,7 +87,7 @@ static int execute(char **command)
 
 static void summarise(char *folder, GError **error)
 {
-    g_autoptr(Model) model = load_model((char *[]){folder, NULL}, GROUP_NONE, false, error);
+    g_autoptr(Model) model = load_model((char *[]){folder, NULL}, GROUP_NONE, DETAIL_NONE, error);
     if (model)
         output_to_stream(stderr, formats, (struct view){.model = model, .top = ROWS_SHOWN}, error);
 }

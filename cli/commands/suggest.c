@@ -55,7 +55,7 @@ static int suggest(char **paths, GError **error)
 {
     double budget;
     g_autoptr(Model) model =
-        parse_budget(&budget, error) ? load_model(paths, GROUP_NONE, false, error) : NULL;
+        parse_budget(&budget, error) ? load_model(paths, GROUP_NONE, DETAIL_NONE, error) : NULL;
     if (!model)
         return STATUS_ERROR;
 

@@ -14,7 +14,7 @@ struct format {
     const char *name;
     const char *extension; /* that implies it; may be NULL */
     format_writer *write;
-    bool needs_paths;
+    enum detail detail;
     bool holds_notes; /* otherwise they go to standard error */
 };
 

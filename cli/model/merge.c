@@ -80,6 +80,9 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
                       const struct derived_stack *derived, double counting_share)
 {
     double ns_per_tick = merge->rates.ns_per_tick;
+    const struct model *model = merge->model;
+    bool keeps_paths =
+        model->detail == DETAIL_PATHS && (model->grouping == GROUP_NONE || scope != model->whole);
     g_autofree struct placement *places = g_new0(struct placement, derived->stack->nodes->len);
     for (guint index = 0; index < derived->stack->nodes->len; index++) {
         if (!derived->reached[index])
@@ -107,7 +110,7 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
             node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
         if (sums.calls || sums.total_ns)
             add_sums(&scope_edge(scope, caller.row, row)->sums, &sums);
-        if (merge->model->keeps_paths) {
+        if (keeps_paths) {
             bool folds = sums.marks & MARK_RECURSIVE && caller.row == row;
             places[index].path = folds ? caller.path : scope_path(scope, caller.path, row);
             add_sums(&places[index].path->sums, &sums);

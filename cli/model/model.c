@@ -5,6 +5,7 @@
 #include "cli/model/merge.h"
 #include "cli/model/notes.h"
 #include "cli/model/scope.h"
+#include "cli/model/timeline.h"
 #include "cli/model/unmatched.h"
 
 static void clear_rule(void *pointer)
@@ -12,14 +13,15 @@ static void clear_rule(void *pointer)
     g_free(((struct unmatched_rule *)pointer)->text);
 }
 
-struct model *model_new(enum grouping grouping, bool keeps_paths)
+struct model *model_new(enum grouping grouping, enum detail detail)
 {
     struct model *model = g_new0(struct model, 1);
     model->grouping = grouping;
-    model->keeps_paths = keeps_paths;
+    model->detail = detail;
     model->functions = functions_new();
     model->whole = scope_new();
     model->groups = g_ptr_array_new_with_free_func((GDestroyNotify)scope_free);
+    model->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free);
     model->unmatched_rules = g_array_new(false, false, sizeof(struct unmatched_rule));
     g_array_set_clear_func(model->unmatched_rules, clear_rule);
     model->sources = g_ptr_array_new_with_free_func(g_free);
@@ -32,6 +34,7 @@ void model_free(struct model *model)
 {
     scope_free(model->whole);
     g_ptr_array_unref(model->groups);
+    g_ptr_array_unref(model->tracks);
     g_array_unref(model->unmatched_rules);
     g_ptr_array_unref(model->sources);
     g_ptr_array_unref(model->programs);
@@ -40,13 +43,15 @@ void model_free(struct model *model)
     g_free(model);
 }
 
-static struct scope *add_group(const struct merge *merge, const char *name, uint32_t tid)
+/* For the whole process, if `thread` is NULL. */
+static struct scope *add_group(const struct merge *merge, const struct profile_thread *thread)
 {
     struct scope *group = scope_new();
-    group->name = g_strdup(name);
+    group->name = g_strdup(thread ? thread->name : merge->profile->header.program);
+    group->origin = g_strdup_printf("%s:%u", merge->profile->path, thread ? thread->record : 0);
     group->host = g_strdup(merge->profile->header.host);
     group->pid = merge->profile->header.pid;
-    group->tid = tid;
+    group->tid = thread ? thread->tid : 0;
     g_ptr_array_add(merge->model->groups, group);
     return group;
 }
@@ -62,7 +67,9 @@ static void count_process(const struct merge *merge)
     struct model *model = merge->model;
     const struct selprof_header *header = &merge->profile->header;
     model->process_count++;
-    model->unfinished_count += !(header->flags & SELPROF_PROFILE_EXITED);
+    bool running = merge->profile->liveness == LIVENESS_RUNNING;
+    model->running_count += running;
+    model->unfinished_count += !running && !(header->flags & SELPROF_PROFILE_EXITED);
     model->merged_count += !!(header->flags & SELPROF_PROFILE_MERGED);
     model->incomplete_count += !!(header->flags & SELPROF_PROFILE_INCOMPLETE);
     model->costs.clocked_ns = fmax(model->costs.clocked_ns, merge->rates.costs.clocked_ns);
@@ -81,16 +88,18 @@ void model_add(struct model *model, const struct profile *profile)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
 
     struct scope *process =
-        model->grouping == GROUP_BY_PROCESS ? add_group(&merge, profile->header.program, 0) : NULL;
+        model->grouping == GROUP_BY_PROCESS ? add_group(&merge, NULL) : NULL;
     double process_ns = 0;
     for (guint index = profile->threads->len; index--;) {
         const struct profile_thread *thread = profile->threads->pdata[index];
         struct scope *own = model->grouping == GROUP_BY_THREAD
-                                ? add_group(&merge, thread->name, thread->tid)
+                                ? add_group(&merge, thread)
                                 : NULL;
         double thread_ns = merge_thread(&merge, thread, own ? own : process);
         if (own)
             add_time(own, merge.elapsed_ns, thread_ns);
+        if (model->detail == DETAIL_TIMELINE)
+            timeline_add_thread(&merge, thread);
         process_ns += thread_ns;
     }
     if (process)

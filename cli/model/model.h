@@ -44,6 +44,7 @@ struct row {
     double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     struct histogram *durations; /* may be NULL */
     struct error_terms terms;
+    unsigned index; /* in the scope's `rows` */
 };
 
 /* A forked child has time in functions that it never called. */
@@ -77,6 +78,7 @@ struct probe_costs {
 struct scope {
     char *name; /* the program's or the thread's; NULL for the whole run */
     char *host;
+    char *origin; /* its place among the profiles, which is the same at every reading */
     uint32_t pid, tid;
     uint64_t thread_count;
     double elapsed_ns;  /* summed over processes */
@@ -92,6 +94,10 @@ struct scope {
 
 enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD };
 
+/* What a model keeps only on request, because it can be large. With groups, they alone have the
+ * call paths. */
+enum detail { DETAIL_NONE, DETAIL_PATHS, DETAIL_TIMELINE };
+
 struct unmatched_rule {
     const char *path;
     unsigned line;
@@ -100,17 +106,20 @@ struct unmatched_rule {
 
 struct model {
     enum grouping grouping;
-    bool keeps_paths;
+    enum detail detail;
 
     struct functions *functions;
     struct scope *whole;
     GPtrArray *groups;        /* struct scope, by `grouping` */
+    GPtrArray *tracks;        /* struct track, of timeline.h */
     GArray *unmatched_rules;  /* struct unmatched_rule */
     GPtrArray *sources;       /* the files and folders that were named */
     GPtrArray *programs;      /* their distinct names */
     struct probe_costs costs; /* the highest of any process */
+    double window_ns; /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;
-    unsigned unfinished_count; /* processes that had not reached exit() */
+    unsigned running_count;    /* processes that were seen to be running */
+    unsigned unfinished_count; /* the others that had not reached exit() */
     unsigned merged_count;     /* those that reached the size limit */
     unsigned incomplete_count; /* those whose file could not grow */
     unsigned blank_count;      /* files left out, of processes stopped while starting */
@@ -120,7 +129,7 @@ struct model {
 struct profile;
 
 /* Add any number of profiles, then finish the model once before reading it. */
-struct model *model_new(enum grouping grouping, bool keeps_paths);
+struct model *model_new(enum grouping grouping, enum detail detail);
 void model_add(struct model *model, const struct profile *profile);
 void model_finish(struct model *model);
 void model_free(struct model *model);

@@ -1,5 +1,7 @@
 #include "cli/model/notes.h"
 
+#include "cli/model/timeline.h"
+
 static void note(struct model *model, unsigned count, const char *one, const char *several,
                  const char *rest)
 {
@@ -23,9 +25,18 @@ void notes_write(struct model *model)
          "reached the size limit, and later call paths were merged. Merging keeps counts and "
          "direct callers, but blurs the tree. Raise " SELPROF_SIZE_VARIABLE
          ", or select fewer functions.");
+    if (!model->window_ns)
+        note(model, model->running_count, "process is", "processes are",
+             "still running. Open calls are timed up to now.");
     note(model, model->unfinished_count, "process", "processes",
-         "had not called exit() (still running, killed, or ended by _exit or exec). Open calls "
-         "are timed as far as is known.");
+         "had not called exit() (killed, ended by _exit or exec, or running out of sight). Open "
+         "calls are timed as far as is known.");
+    unsigned overrun = 0;
+    for (guint index = 0; index < model->tracks->len; index++)
+        overrun += ((struct track *)model->tracks->pdata[index])->overrun;
+    note(model, overrun, "thread", "threads",
+         "made more traced calls than a profile keeps, so the timeline has only the latest. "
+         "Trace fewer functions to see further back.");
     note(model, model->blank_count, "blank file was", "blank files were",
          "left out: the process was stopped while starting.");
     note(model, skipped, "selected function", "selected functions",

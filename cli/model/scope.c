@@ -64,6 +64,7 @@ void scope_free(struct scope *scope)
     g_ptr_array_unref(scope->paths);
     g_free(scope->name);
     g_free(scope->host);
+    g_free(scope->origin);
     g_free(scope);
 }
 
@@ -72,7 +73,8 @@ struct row *scope_row(struct scope *scope, struct function *function)
     struct row *row = g_hash_table_lookup(scope->row_index, function);
     if (!row) {
         row = g_new(struct row, 1);
-        *row = (struct row){.function = function, .min_ns = NAN, .max_ns = NAN};
+        *row = (struct row){
+            .function = function, .min_ns = NAN, .max_ns = NAN, .index = scope->rows->len};
         g_hash_table_insert(scope->row_index, function, row);
         g_ptr_array_add(scope->rows, row);
     }

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "cli/read/catalog.h"
+#include "cli/read/live.h"
 #include "cli/read/stack.h"
 
 /* A running process may outgrow the mapping, which looks like damage until it is mapped anew. */
@@ -63,6 +64,7 @@ static struct profile_thread *find_thread(struct profile_reader *reader, selprof
     if (!record)
         return NULL;
     thread = g_new0(struct profile_thread, 1);
+    thread->record = offset;
     thread->tid = record->tid;
     thread->thread_count = MAX(record->thread_count, 1);
     thread->name = g_strndup(record->name, sizeof record->name);
@@ -210,6 +212,8 @@ struct profile *profile_read(const char *path, bool *blank, GError **error)
         GError **last_error = attempt == ATTEMPTS ? error : NULL;
         *blank = false;
         struct profile *profile = map_profile(path, blank, last_error);
+        if (profile)
+            live_catch_up(profile);
         if (profile && read_records(profile, last_error))
             return profile;
         profile_free(profile);

@@ -25,6 +25,12 @@ struct profile_frame {
     bool outermost;
 };
 
+/* A finished call of a traced function. */
+struct profile_event {
+    uint64_t start, end;
+    uint32_t node, tid;
+};
+
 struct profile_durations {
     uint64_t function, shortest, longest;
     const uint64_t *rows[SELPROF_ROWS]; /* each NULL, or SELPROF_ROW_BUCKETS weights */
@@ -38,6 +44,8 @@ struct profile_stack {
     GArray *nodes;     /* struct profile_node */
     GArray *frames;    /* struct profile_frame: those in use, outermost first */
     GArray *durations; /* struct profile_durations */
+    GArray *events;    /* struct profile_event: those still in the ring, by their ends */
+    uint64_t overwritten_events;
 };
 
 struct profile_count {
@@ -45,6 +53,7 @@ struct profile_count {
 };
 
 struct profile_thread {
+    selprof_offset record; /* tells it from the others at every reading */
     uint32_t tid;
     uint64_t thread_count;
     char *name;
@@ -52,11 +61,15 @@ struct profile_thread {
     GArray *counts;    /* struct profile_count, of `count` functions that were called */
 };
 
+/* Whether the process still runs. That is unknown on another host, or for another user. */
+enum liveness { LIVENESS_ENDED, LIVENESS_RUNNING, LIVENESS_UNKNOWN };
+
 struct profile {
     char *path;
     struct selprof_header header; /* its texts end in a zero byte */
     GPtrArray *threads;           /* struct profile_thread */
     GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
+    enum liveness liveness;
     GMappedFile *file;
 };
 

@@ -95,7 +95,7 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
     if (!found)
         return false;
     struct selprof_nest nest = *found;
-    if (!nest.site_count || nest.site_count > SELPROF_MOST_SITES)
+    if (!nest.site_count || nest.site_count > 2 * SELPROF_MOST_SITES)
         return records_reject(records, "nest", block.nest);
     const struct selprof_site *sites = records_find(records, "nest", block.nest + sizeof nest,
                                                     (uint64_t)nest.site_count * sizeof *sites);
@@ -187,6 +187,37 @@ static bool read_durations(struct stack_reader *reader, selprof_offset offset)
     return true;
 }
 
+static bool read_ring(struct stack_reader *reader, selprof_offset offset)
+{
+    if (!offset)
+        return true;
+    struct records *records = reader->records;
+    const struct selprof_ring *ring = records_claim(records, "ring", offset, sizeof *ring);
+    if (!ring)
+        return false;
+    uint64_t capacity = ring->capacity, written = load(&ring->written);
+    if (!capacity || capacity > UINT32_MAX)
+        return records_reject(records, "ring", offset);
+    const struct selprof_event *events =
+        records_find(records, "ring", offset + sizeof *ring, capacity * sizeof *events);
+    uint64_t kept = MIN(written, capacity);
+    if (!events || !records_spend(records, "ring", offset, kept))
+        return false;
+
+    reader->stack->overwritten_events = written - kept;
+    for (uint64_t number = written - kept; number < written; number++) {
+        struct selprof_event found = events[number % capacity];
+        /* A running process takes an event's place before it writes there. */
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+        bool overtaken = load(&ring->written) - number > capacity;
+        struct profile_event event = {found.start, found.end, index_at(reader, found.node),
+                                      found.tid};
+        if (!overtaken && event.node != PROFILE_NO_NODE && event.start <= event.end)
+            g_array_append_val(reader->stack->events, event);
+    }
+    return true;
+}
+
 /* A call that was read as open has either returned by now, or lies under another `current`. */
 static bool has_returned(const struct stack_reader *reader)
 {
@@ -212,14 +243,16 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     stack->nodes = g_array_new(false, false, sizeof(struct profile_node));
     stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
     stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
+    stack->events = g_array_new(false, false, sizeof(struct profile_event));
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
     struct stack_reader reader = {records, stack, offset + offsetof(struct selprof_stack, root),
                                   indices};
 
-    /* `current` comes before the blocks, so that it is among them. The frames come after, so
-     * that a call which ends meanwhile is not timed twice. */
+    /* `current` comes before the blocks, so that it is among them. The frames come after these
+     * and the ring, so that a call which ends meanwhile is not timed twice. */
     selprof_address current = load(&record->current);
-    bool sound = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE));
+    bool sound = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE)) &&
+                 read_ring(&reader, __atomic_load_n(&record->ring, __ATOMIC_ACQUIRE));
     struct selprof_stack later = *record;
     if (!sound || !read_frames(&reader, &later) || !read_durations(&reader, later.durations)) {
         stack_free(stack);
@@ -238,5 +271,6 @@ void stack_free(struct profile_stack *stack)
     g_array_unref(stack->nodes);
     g_array_unref(stack->frames);
     g_array_unref(stack->durations);
+    g_array_unref(stack->events);
     g_free(stack);
 }

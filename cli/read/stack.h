@@ -1,4 +1,4 @@
-/* Reading one stack of a profile: its blocks, open frames and histograms. */
+/* Reading one stack of a profile: its blocks, open frames, histograms and ring. */
 #ifndef SELPROF_CLI_READ_STACK_H
 #define SELPROF_CLI_READ_STACK_H
 

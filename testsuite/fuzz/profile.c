@@ -9,7 +9,7 @@ const char *const fuzz_words[] = {NULL};
 
 static void report(const struct profile *profile, enum grouping grouping, FILE *out)
 {
-    g_autoptr(Model) model = model_new(grouping, true);
+    g_autoptr(Model) model = model_new(grouping, DETAIL_PATHS);
     g_ptr_array_add(model->sources, g_strdup(profile->path));
     model_add(model, profile);
     model_finish(model);

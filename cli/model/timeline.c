@@ -1,0 +1,94 @@
+#include "cli/model/timeline.h"
+
+#include <math.h>
+
+#include "cli/model/merge.h"
+
+/* Adds a stack's calls to its tracks. */
+struct tracer {
+    const struct merge *merge;
+    const struct profile_thread *thread;
+    const struct profile_stack *stack;
+    struct track *track; /* the latest */
+};
+
+void track_free(struct track *track)
+{
+    g_free(track->program);
+    g_free(track->host);
+    g_free(track->thread_name);
+    g_array_unref(track->calls);
+    g_free(track);
+}
+
+/* Threads that took over one record share its ring, one after the other. */
+static struct track *track_of(struct tracer *tracer, uint32_t tid)
+{
+    const struct selprof_header *header = &tracer->merge->profile->header;
+    bool fiber = tracer->stack->flags & SELPROF_STACK_FIBER;
+    if (fiber || !tid)
+        tid = tracer->thread->tid;
+    if (tracer->track && tracer->track->tid == tid)
+        return tracer->track;
+    struct track *track = g_new(struct track, 1);
+    *track = (struct track){
+        .program = g_strdup(header->program),
+        .host = g_strdup(header->host),
+        .thread_name = g_strdup(tid == tracer->thread->tid ? tracer->thread->name : "ended thread"),
+        .pid = header->pid,
+        .tid = tid,
+        .fiber = fiber,
+        .overrun = !tracer->track && tracer->stack->overwritten_events,
+        .calls = g_array_new(false, false, sizeof(struct timed_call)),
+    };
+    g_ptr_array_add(tracer->merge->model->tracks, track);
+    return tracer->track = track;
+}
+
+static uint64_t unix_ns(const struct merge *merge, uint64_t ticks)
+{
+    const struct selprof_header *header = &merge->profile->header;
+    double since_ns = (MAX(ticks, header->start) - header->start) * merge->rates.ns_per_tick;
+    return header->start_unix_ns + (uint64_t)fmin(since_ns, 0x1p62);
+}
+
+static void add_call(struct tracer *tracer, const struct profile_event *event, bool open)
+{
+    const struct merge *merge = tracer->merge;
+    const struct profile_node *node =
+        &g_array_index(tracer->stack->nodes, struct profile_node, event->node);
+    struct timed_call call = {functions_find(merge->model->functions, node->function),
+                              unix_ns(merge, event->start), unix_ns(merge, event->end), open,
+                              node->site_flags & SELPROF_SITE_TRACED};
+    g_array_append_val(track_of(tracer, event->tid)->calls, call);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const struct timed_call *one = left, *other = right;
+    return (one->start_ns > other->start_ns) - (one->start_ns < other->start_ns);
+}
+
+/* Callers go in first, and the sort is stable, so they stay first where the clock ties. */
+static void add_stack(struct tracer *tracer)
+{
+    GPtrArray *tracks = tracer->merge->model->tracks;
+    const struct profile_stack *stack = tracer->stack;
+    guint first = tracks->len;
+    for (guint index = 0; index < stack->frames->len; index++) {
+        const struct profile_frame *frame =
+            &g_array_index(stack->frames, struct profile_frame, index);
+        add_call(tracer, &(struct profile_event){frame->start, tracer->merge->end, frame->node, 0},
+                 true);
+    }
+    for (guint index = stack->events->len; index--;)
+        add_call(tracer, &g_array_index(stack->events, struct profile_event, index), false);
+    for (guint index = first; index < tracks->len; index++)
+        g_array_sort(((struct track *)tracks->pdata[index])->calls, compare_starts);
+}
+
+void timeline_add_thread(const struct merge *merge, const struct profile_thread *thread)
+{
+    for (guint index = thread->stacks->len; index--;)
+        add_stack(&(struct tracer){merge, thread, thread->stacks->pdata[index], NULL});
+}

@@ -1,0 +1,87 @@
+#include "cli/read/live.h"
+
+#include <sys/stat.h>
+
+#define NS_PER_US 1000
+
+/* The paths of the profiles that the process has mapped for writing; NULL on a fault. */
+static GPtrArray *mapped_profiles(uint32_t pid, GError **error)
+{
+    g_autofree char *maps = g_strdup_printf("/proc/%u/maps", pid), *text = NULL;
+    if (!g_file_get_contents(maps, &text, NULL, error))
+        return NULL;
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        const char *mode = strchr(*line, ' '), *start = strchr(*line, '/');
+        if (!start || !g_str_has_prefix(mode, " rw-s") || !g_str_has_suffix(start, SELPROF_SUFFIX))
+            continue;
+        GString *path = g_string_new(start);
+        g_string_replace(path, "\\012", "\n", 0); /* all that the kernel escapes */
+        g_ptr_array_add(paths, g_string_free(path, false));
+    }
+    return paths;
+}
+
+char *live_profile_of(uint32_t pid, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) paths = mapped_profiles(pid, &cause);
+    if (paths && paths->len)
+        return g_strdup(paths->pdata[0]);
+    if (paths)
+        fault(error,
+              "process %u writes no profile: it was not built with $(selprof flags FILE), has "
+              "called no selected function yet, or its profile was deleted",
+              pid);
+    else if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+        fault(error, "there is no process %u; for a folder of that name, write ./%u", pid, pid);
+    else
+        fault(error, "%s; run as the process's user, or name its run's folder", cause->message);
+    return NULL;
+}
+
+static bool is_same_file(const char *left, const char *right)
+{
+    struct stat one, other;
+    return !stat(left, &one) && !stat(right, &other) && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+/* The process's number alone would be fooled by an exec, a reused number or a copy of the file. */
+static enum liveness find_liveness(const struct profile *profile)
+{
+    const struct selprof_header *header = &profile->header;
+    if (header->flags & SELPROF_PROFILE_EXITED)
+        return LIVENESS_ENDED;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) paths = mapped_profiles(header->pid, &cause);
+    for (guint index = 0; paths && index < paths->len; index++)
+        if (is_same_file(paths->pdata[index], profile->path))
+            return LIVENESS_RUNNING;
+    bool hidden = cause && !g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT);
+    return hidden || !g_str_equal(header->host, g_get_host_name()) ? LIVENESS_UNKNOWN
+                                                                   : LIVENESS_ENDED;
+}
+
+/* The process's own clock, where we can read it too. Its recorded rate may be 0.1% off, so going
+ * by the time of day adds up to 4 s to an open call for each hour of the process's age. */
+static uint64_t ticks_now(const struct selprof_header *header)
+{
+    const uint64_t one = UINT64_C(1) << SELPROF_FRACTION_BITS;
+    if (header->ns_per_tick == one)
+        return g_get_monotonic_time() * NS_PER_US;
+#ifdef __x86_64__
+    return __builtin_ia32_rdtsc();
+#else
+    double age_ns = (double)g_get_real_time() * NS_PER_US - header->start_unix_ns;
+    return header->start + (uint64_t)(MAX(age_ns, 0) * one / header->ns_per_tick);
+#endif
+}
+
+void live_catch_up(struct profile *profile)
+{
+    profile->liveness = find_liveness(profile);
+    if (profile->liveness == LIVENESS_RUNNING)
+        profile->header.latest = ticks_now(&profile->header);
+}
