@@ -132,14 +132,14 @@ struct selprof_module {
  *   find(nest) -> block       the nest's block under the current node; may set `stack`
  *   adopt(block) -> block     the same for a block of another stack, after an unseen switch
  *   start(node), stop(node)   the entry or exit is counted, and asks for the clock
- *   enter(node), leave(node)  count and clock the entry or exit of a timed site
  *   unwind(node)              an exception leaves the site
  *   counters(module) -> distance   give this thread counters for the module
  *   checkpoint() -> mark      note the calls now open
  *   rewind(mark)              end the calls entered since, as after a jump
  *
- * These follow the usual calling convention:
+ * These follow the usual calling convention, but keep to the general registers:
  *
+ *   enter(node), leave(node)  count and clock the entry or exit of a timed site
  *   load(module)              from the module's first constructor
  *   personality(..., host)    the unwinder passes a frame that has no clean-up code */
 

@@ -190,10 +190,12 @@ struct selprof_durations {
     uint64_t function;
     uint64_t shortest, longest; /* shortest > longest while there is none */
     selprof_offset older;
+    selprof_offset lagging; /* if this is a weight in one of the rows, that weight is 1 short */
 
     /* runtime only */
-    uint32_t skip, until_review, reviews;
-    uint64_t reviewed_at, recent_ticks;
+    uint16_t skip, until_review;
+    uint32_t reviews;
+    uint64_t reviewed_at, recent_ticks, nothing_lagging;
 
     selprof_offset rows[SELPROF_ROWS];
 };

@@ -23,10 +23,9 @@ class assembly
         return *this;
     }
 
-    assembly &clobber_memory(bool does)
+    assembly &clobber(const char *what)
     {
-        if (does)
-            vec_safe_push(clobbers, build_tree_list(NULL_TREE, string("memory")));
+        vec_safe_push(clobbers, build_tree_list(NULL_TREE, string(what)));
         return *this;
     }
 

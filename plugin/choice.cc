@@ -76,7 +76,8 @@ bool is_forwarding_variant(tree decl)
 
 bool is_implicit_member(tree decl)
 {
-    return DECL_ARTIFICIAL(decl) && (is_structor(decl) || strcmp(identifier_of(decl), "operator=") == 0);
+    return DECL_ARTIFICIAL(decl) &&
+           (is_structor(decl) || strcmp(identifier_of(decl), "operator=") == 0);
 }
 
 bool is_compiler_made(tree decl)
@@ -92,7 +93,8 @@ bool may_be_selected(tree decl, bool in_system_header)
 {
     tree name = is_structor(decl) ? TYPE_IDENTIFIER(DECL_CONTEXT(decl)) : DECL_NAME(decl);
     if (!lang_GNU_CXX() || !name || IDENTIFIER_ANON_P(name) ||
-        (DECL_ASSEMBLER_NAME_SET_P(decl) && IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl))[0] == '*'))
+        (DECL_ASSEMBLER_NAME_SET_P(decl) &&
+         IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl))[0] == '*'))
         return true;
     const char *text = IDENTIFIER_POINTER(name);
     return starts_with(text, "operator") || starts_with(text, "__conv_op") ||
@@ -143,7 +145,8 @@ choice::choice(tree decl)
         return;
     is_coroutine_body = coroutine;
     decl = coroutine ? coroutine : decl;
-    facts.in_system_header = in_system_header_at(expansion_point_location(DECL_SOURCE_LOCATION(decl)));
+    facts.in_system_header =
+        in_system_header_at(expansion_point_location(DECL_SOURCE_LOCATION(decl)));
     if (is_compiler_made(decl) || !may_be_selected(decl, facts.in_system_header))
         return;
     name(decl);
@@ -164,7 +167,8 @@ void choice::name(tree decl)
     facts.fortran = lang_GNU_Fortran();
     facts.implicit = is_implicit_member(decl);
     /* Asking for a nested function's symbol would number it, and so change the object. */
-    bool has_symbol = lang_GNU_CXX() || (DECL_ASSEMBLER_NAME_SET_P(decl) && !decl_function_context(decl));
+    bool has_symbol =
+        lang_GNU_CXX() || (DECL_ASSEMBLER_NAME_SET_P(decl) && !decl_function_context(decl));
     facts.symbol = has_symbol ? symbol_of(decl) : identifier_of(decl);
     if (facts.fortran) {
         own_name = fortran_name(decl);

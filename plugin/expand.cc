@@ -126,10 +126,10 @@ class expander
         unsigned place = sites[index].place;
         out.add(machine::make_current(in, place));
         if (sites[index].flags & SELPROF_SITE_TIMED)
-            out.add(machine::call_with_node(SELPROF_SYMBOL_NAME(enter), in, place));
+            out.add(machine::call_plainly(SELPROF_SYMBOL_NAME(enter), in, place));
         else
             out.add_detour([&](tree slow) { return machine::count_entry(in, place, slow); },
-                           machine::call_with_node(SELPROF_SYMBOL_NAME(start), in, place));
+                           machine::call_preserving(SELPROF_SYMBOL_NAME(start), in, place));
     }
 
     void leave(emitter &out, int index, marker_kind kind)
@@ -137,12 +137,12 @@ class expander
         const machine::variables &in = variables_of(index);
         unsigned place = sites[index].place;
         if (kind == marker_kind::unwind)
-            out.add(machine::call_with_node(SELPROF_SYMBOL_NAME(unwind), in, place));
+            out.add(machine::call_preserving(SELPROF_SYMBOL_NAME(unwind), in, place));
         else if (sites[index].flags & SELPROF_SITE_TIMED)
-            out.add(machine::call_with_node(SELPROF_SYMBOL_NAME(leave), in, place));
+            out.add(machine::call_plainly(SELPROF_SYMBOL_NAME(leave), in, place));
         else
             out.add_detour([&](tree slow) { return machine::count_exit(in, place, slow); },
-                           machine::call_with_node(SELPROF_SYMBOL_NAME(stop), in, place));
+                           machine::call_preserving(SELPROF_SYMBOL_NAME(stop), in, place));
     }
 
     /* Into the block's own stack, so that no stack ever points at another's node. */

@@ -29,7 +29,8 @@ unsigned after(const placeholder &found, unsigned state)
     }
 }
 
-unsigned pass_through(basic_block block, const vec<unsigned char> &at_end, vec<unsigned char> &before)
+unsigned pass_through(basic_block block, const vec<unsigned char> &at_end,
+                      vec<unsigned char> &before)
 {
     unsigned state = ALL_FRESH;
     edge way_in;
@@ -43,7 +44,8 @@ unsigned pass_through(basic_block block, const vec<unsigned char> &at_end, vec<u
         if (found.kind != marker_kind::none) {
             before[gimple_uid(statement)] = state;
             state = after(found, state);
-        } else if (may_switch_stacks(statement) || (cfun->has_nonlocal_label && is_real_call(statement))) {
+        } else if (may_switch_stacks(statement) ||
+                   (cfun->has_nonlocal_label && is_real_call(statement))) {
             state = 0;
         }
     }
@@ -123,7 +125,8 @@ void refresh_before_loops(function *body)
     basic_block block;
     FOR_EACH_BB_FN(block, body) {
         for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
-            for (class loop *cycle = block->loop_father; loop_outer(cycle); cycle = loop_outer(cycle))
+            for (class loop *cycle = block->loop_father; loop_outer(cycle);
+                 cycle = loop_outer(cycle))
                 note_needs(gsi_stmt(position), by_loop[cycle->num]);
         }
     }

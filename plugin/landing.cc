@@ -46,7 +46,8 @@ void rewind_at_landings(function *body, gimple *own_entry)
         gimple_stmt_iterator position = gsi_for_stmt(own_entry);
         gsi_insert_after(&position, machine::checkpoint(mark), GSI_NEW_STMT);
     } else {
-        gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)), machine::checkpoint(mark));
+        gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)),
+                           machine::checkpoint(mark));
     }
     gsi_commit_edge_inserts();
 }

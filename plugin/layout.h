@@ -35,9 +35,9 @@ class layout
     void place_counters(const vec<gimple *> &placeholders);
     void describe_nest(int root, uint64_t host);
 
-    auto_vec<nest> nests;         /* by root */
+    auto_vec<nest> nests;           /* by root */
     auto_vec<unsigned> block_sizes; /* by root */
-    auto_vec<int> counters;       /* by placeholder */
+    auto_vec<int> counters;         /* by placeholder */
     auto_vec<tally> tallies;
 };
 

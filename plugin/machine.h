@@ -29,7 +29,8 @@ gimple *make_current(const variables &in, unsigned place);
 gimple *make_caller_current(const variables &in);
 gimple *count_entry(const variables &in, unsigned place, tree slow);
 gimple *count_exit(const variables &in, unsigned place, tree slow);
-gimple *call_with_node(const char *symbol, const variables &in, unsigned place);
+gimple *call_preserving(const char *symbol, const variables &in, unsigned place);
+gimple *call_plainly(const char *symbol, const variables &in, unsigned place);
 
 /* `counters` is the unit's counted section, plus the thread's distance. */
 gimple *load_counters(tree counters);

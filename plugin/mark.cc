@@ -4,8 +4,8 @@
 #include "abi/probe.h"
 #include "plugin/choice.h"
 #include "plugin/marker.h"
-#include "plugin/obstacle.h"
 #include "plugin/object.h"
+#include "plugin/obstacle.h"
 
 namespace
 {
@@ -58,8 +58,8 @@ void append_coroutine_exit(gimple_seq *sequence, const exits &out)
         tree done = create_artificial_label(out.location);
         gcall *call = gimple_build_call(out.resume, 1, out.next_coroutine);
         gimple_call_set_tail(call, true);
-        gimple_seq_add_stmt(
-            sequence, gimple_build_cond(NE_EXPR, out.next_coroutine, null_pointer_node, resume, done));
+        gimple_seq_add_stmt(sequence, gimple_build_cond(NE_EXPR, out.next_coroutine,
+                                                        null_pointer_node, resume, done));
         gimple_seq_add_stmt(sequence, gimple_build_label(resume));
         gimple_seq_add_stmt(sequence, call);
         gimple_seq_add_stmt(sequence, gimple_build_label(done));
@@ -70,8 +70,12 @@ void append_coroutine_exit(gimple_seq *sequence, const exits &out)
 /* Not try/finally: its lowering joins paths, and GCC would warn of returns that are missing. */
 gimple_seq with_entry_and_exits(function *body, gimple_seq statements, marker what)
 {
-    exits out = {what, create_tmp_reg(unsigned_type_node, "call"), body->function_end_locus,
-                 NULL_TREE, NULL_TREE, NULL_TREE};
+    exits out = {what,
+                 create_tmp_reg(unsigned_type_node, "call"),
+                 body->function_end_locus,
+                 NULL_TREE,
+                 NULL_TREE,
+                 NULL_TREE};
     out.what.kind = marker_kind::exit;
     gimple_seq marked = build_marker(what, out.token, DECL_SOURCE_LOCATION(body->decl));
     if (what.site_flags & SELPROF_SITE_RESUMED) {
@@ -85,8 +89,11 @@ gimple_seq with_entry_and_exits(function *body, gimple_seq statements, marker wh
 
     if (flag_exceptions) {
         what.kind = marker_kind::unwind;
-        gimple *region = gimple_build_try(statements, build_marker(what, out.token, out.location),
-                                          GIMPLE_TRY_CATCH);
+        gimple_seq handler = build_marker(what, out.token, out.location);
+        /* Only C++'s lowering passes the exception on by itself. This region is made first. */
+        if (!lang_hooks.eh_protect_cleanup_actions)
+            gimple_seq_add_stmt(&handler, gimple_build_resx(body->eh->region_array->length()));
+        gimple *region = gimple_build_try(statements, handler, GIMPLE_TRY_CATCH);
         gimple_set_location(region, out.location);
         gimple_seq_add_stmt(&marked, region);
     } else {

@@ -52,7 +52,8 @@ void write_module(FILE *out)
     write_object_label(out, MODULE_SYMBOL, sizeof(selprof_module));
     write_bounds(out, SELPROF_CATALOG_SECTION);
     write_bounds(out, SELPROF_COUNTED_SECTION);
-    fprintf(out, "\t.zero %zu\n", sizeof(selprof_module) - offsetof(selprof_module, distance_place));
+    fprintf(out, "\t.zero %zu\n",
+            sizeof(selprof_module) - offsetof(selprof_module, distance_place));
     fputs("\t.section .text." MODULE_SYMBOL ",\"axG\",%progbits" IN_MODULE_GROUP
           ".Lselprof_load:\n",
           out);

@@ -47,7 +47,8 @@ void find_resolvers()
         tree name = ifunc && TREE_VALUE(ifunc) ? TREE_VALUE(TREE_VALUE(ifunc)) : NULL_TREE;
         if (!name || TREE_CODE(name) != STRING_CST)
             continue;
-        if (auto *resolver = cgraph_node::get_for_asmname(get_identifier(TREE_STRING_POINTER(name))))
+        if (auto *resolver =
+                cgraph_node::get_for_asmname(get_identifier(TREE_STRING_POINTER(name))))
             add_with_callees(resolver->decl);
     }
 }

@@ -46,7 +46,8 @@ void weigh_sites(function *body)
             int index = site_of(statement);
             if (index == NO_SITE)
                 continue;
-            sites[index].statements += is_gimple_assign(statement) && !gimple_assign_single_p(statement);
+            sites[index].statements +=
+                is_gimple_assign(statement) && !gimple_assign_single_p(statement);
             sites[index].has_movable_call |= is_movable_call(statement);
         }
     }

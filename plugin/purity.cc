@@ -35,7 +35,8 @@ void drop_purity(tree decl)
 /* As soon as the function is known to be defined here, before the front end folds its calls. */
 void drop_declared_purity(tree decl)
 {
-    if (!is_declared_pure(decl) || lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(decl)))
+    if (!is_declared_pure(decl) ||
+        lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(decl)))
         return;
     /* A C++ declaration may be a template's, which has no name to match yet. */
     if ((!lang_GNU_CXX() || DECL_SAVED_TREE(decl)) && choice(decl).rule)

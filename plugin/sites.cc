@@ -11,11 +11,10 @@ constexpr const char *PLACEHOLDER = "selprof placeholder";
 
 gimple *build_placeholder(const placeholder &what, bool orders_memory)
 {
-    return assembly(PLACEHOLDER)
-        .in("i", build_int_cst(integer_type_node, static_cast<int>(what.kind)))
-        .in("i", build_int_cstu(uint64_type_node, what.subject))
-        .clobber_memory(orders_memory)
-        .build();
+    assembly made(PLACEHOLDER);
+    made.in("i", build_int_cst(integer_type_node, static_cast<int>(what.kind)))
+        .in("i", build_int_cstu(uint64_type_node, what.subject));
+    return (orders_memory ? made.clobber("memory") : made).build();
 }
 
 placeholder read_placeholder(const gimple *statement)

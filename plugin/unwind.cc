@@ -21,7 +21,8 @@ void name_personality(FILE *out, tree decl)
     next_hook(out, decl);
     if (cfun && cfun->funcdef_no == arranged.function_number &&
         function_needs_eh_personality(cfun) == eh_personality_none)
-        fprintf(out, "\t.cfi_personality %#x," PERSONALITY_LABEL "\n", RELATIVE_32_BITS, arranged.host);
+        fprintf(out, "\t.cfi_personality %#x," PERSONALITY_LABEL "\n", RELATIVE_32_BITS,
+                arranged.host);
 }
 
 bool makes_calls(function *body)

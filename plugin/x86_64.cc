@@ -35,6 +35,13 @@ tree scratch()
     return create_tmp_reg(ptr_type_node);
 }
 
+assembly call_with_node(const char *symbol, const machine::variables &in, unsigned place)
+{
+    return code("leaq %u(%%1), %%0\n\tcall *%s@GOTPCREL(%%%%rip)", place, symbol)
+        .out("=D", scratch())
+        .in("r", in.block);
+}
+
 void write_code(FILE *out, const char *text)
 {
     fprintf(out, "\t.att_syntax\n\tendbr64\n\t%s\n%s", text,
@@ -84,8 +91,8 @@ gimple *check_key(const variables &in, uint64_t key, tree slow)
 gimple *find_block(const variables &in, unsigned nest_label)
 {
     return code("leaq " NEST_LABEL "(%%%%rip), %%0\n\t" CALL(find) "\n\t"
-                "movq %u(%%1), %%2\n\t"
-                "movq (%%2), %%0",
+                                                                   "movq %u(%%1), %%2\n\t"
+                                                                   "movq (%%2), %%0",
                 nest_label, AT(selprof_block, stack))
         .out("=D", in.caller)
         .out("=a", in.block)
@@ -96,7 +103,7 @@ gimple *find_block(const variables &in, unsigned nest_label)
 gimple *load_running_stack(tree stack)
 {
     return code("movq " SELPROF_SYMBOL_NAME(stack) "@gottpoff(%%%%rip), %%0\n\t"
-                "movq %%%%fs:(%%0), %%0")
+                                                   "movq %%%%fs:(%%0), %%0")
         .out("=r", stack)
         .build();
 }
@@ -114,9 +121,9 @@ gimple *check_owner(const variables &in, tree running, tree slow)
 gimple *adopt_block(const variables &in)
 {
     return code(CALL(adopt) "\n\t"
-                "movq %u(%%0), %%1\n\t"
-                "cmpq %%0, %%3\n\t"
-                "cmovneq (%%1), %%2",
+                            "movq %u(%%0), %%1\n\t"
+                            "cmpq %%0, %%3\n\t"
+                            "cmovneq (%%1), %%2",
                 AT(selprof_block, stack))
         .out("=&a", in.block)
         .out("=&r", in.stack)
@@ -159,12 +166,17 @@ gimple *count_exit(const variables &in, unsigned place, tree slow)
         .build();
 }
 
-gimple *call_with_node(const char *symbol, const variables &in, unsigned place)
+gimple *call_preserving(const char *symbol, const variables &in, unsigned place)
 {
-    return code("leaq %u(%%1), %%0\n\tcall *%s@GOTPCREL(%%%%rip)", place, symbol)
-        .out("=D", scratch())
-        .in("r", in.block)
-        .build();
+    return call_with_node(symbol, in, place).build();
+}
+
+gimple *call_plainly(const char *symbol, const variables &in, unsigned place)
+{
+    assembly call = call_with_node(symbol, in, place);
+    for (const char *name : {"rax", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11"})
+        call.clobber(name);
+    return call.build();
 }
 
 gimple *load_counters(tree counters)
@@ -192,8 +204,9 @@ gimple *check_counters(tree counters, tree slow)
 gimple *find_counters(tree counters)
 {
     return code("leaq " MODULE_SYMBOL "(%%%%rip), %%1\n\t" CALL(counters) "\n\t%s"
-                "leaq " COUNTED_LABEL "(%%%%rip), %%1\n\t"
-                "addq %%1, %%0",
+                                                                          "leaq " COUNTED_LABEL
+                                                                          "(%%%%rip), %%1\n\t"
+                                                                          "addq %%1, %%0",
                 flag_shlib ? "" : "movq %0, %%fs:" DISTANCE_SYMBOL "@tpoff\n\t")
         .out("=a", counters)
         .out("=D", scratch())
@@ -225,7 +238,8 @@ void write_personality(FILE *out, uint64_t host)
 {
     char text[128];
     snprintf(text, sizeof text,
-             "movabsq $%" PRIu64 ", %%r9\n\tjmp *" SELPROF_SYMBOL_NAME(personality) "@GOTPCREL(%%rip)",
+             "movabsq $%" PRIu64
+             ", %%r9\n\tjmp *" SELPROF_SYMBOL_NAME(personality) "@GOTPCREL(%%rip)",
              host);
     write_code(out, text);
 }

@@ -5,7 +5,7 @@
 enum { CACHE_LINE = 64, SMALLEST_ROOM = 1024, LARGEST_ROOM = 32768 };
 
 struct selprof_header *selprof_profile;
-bool selprof_arena_full;
+bool selprof_arena_full, selprof_takes_short_ways;
 
 static uint64_t round_up(uint64_t size, uint64_t unit)
 {
@@ -24,6 +24,7 @@ static bool open_profile(void)
     selprof_copy(&magic, SELPROF_MAGIC, sizeof magic);
     __atomic_store_n((uint64_t *)header->magic, magic, __ATOMIC_RELEASE);
     selprof_profile = header;
+    selprof_takes_short_ways = port_clock_is_cycles();
     selprof_measure_costs();
     return true;
 }
@@ -38,6 +39,7 @@ void *selprof_allocate(uint64_t size)
     uint64_t end = start + round_up(size, CACHE_LINE);
     if (!port_extend_profile(end)) {
         selprof_arena_full = true;
+        selprof_takes_short_ways = false;
         selprof_profile->flags |= SELPROF_PROFILE_INCOMPLETE;
         return NULL;
     }
@@ -50,7 +52,8 @@ void *selprof_allocate_in(struct room *room, uint64_t size)
     size = round_up(size, sizeof(uint64_t));
     if (room->end - room->next < size) {
         uint32_t usual = room->taken / 4 < LARGEST_ROOM ? room->taken / 4 : LARGEST_ROOM;
-        uint64_t wanted = round_up(size + (usual > SMALLEST_ROOM ? usual : SMALLEST_ROOM), CACHE_LINE);
+        uint64_t wanted =
+            round_up(size + (usual > SMALLEST_ROOM ? usual : SMALLEST_ROOM), CACHE_LINE);
         void *more = selprof_allocate(wanted);
         if (!more)
             return NULL;

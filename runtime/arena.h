@@ -12,6 +12,9 @@ extern struct selprof_header *selprof_profile;
 /* Set for good once a record could not be made. */
 extern bool selprof_arena_full;
 
+/* The clock is the cycle counter, and the arena is not full, so no node is the sink's. */
+extern bool selprof_takes_short_ways;
+
 /* A stack's own stretch of the arena, so that threads share no cache line. */
 struct room {
     selprof_offset next, end;

@@ -4,15 +4,18 @@ RUNTIME_SOURCES := $(wildcard runtime/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/*.
 
 # Probes call it with vector registers live and the stack unaligned, from within any libc
 # function, and from the sampler, which has no stack guard. So CFLAGS do not apply.
-RUNTIME_FLAGS := -O2 -g -D_GNU_SOURCE -I$(RUNTIME_PORT) -fPIC -fvisibility=hidden -fno-plt \
+RUNTIME_FLAGS := -g -D_GNU_SOURCE -I$(RUNTIME_PORT) -fPIC -fvisibility=hidden -fno-plt \
 	-mgeneral-regs-only -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
 	-fno-strict-aliasing -U_FORTIFY_SOURCE -fcf-protection -Wno-prio-ctor-dtor
+
+# The rest runs rarely, and is built for size.
+RUNTIME_HOT := $(addprefix runtime/,probes.c index.c pace.c)
 
 runtime_objects = $(RUNTIME_SOURCES:%=$(TARGET_OBJ)/$1/%.o)
 
 define compile_runtime
 @mkdir -p $(@D)
-$(TARGET_CC) $(COMMON_FLAGS) $(RUNTIME_FLAGS) $1 -c $< -o $@
+$(TARGET_CC) $(COMMON_FLAGS) $(RUNTIME_FLAGS) $(if $(filter $<,$(RUNTIME_HOT)),-O2,-Os) $1 -c $< -o $@
 endef
 
 $(TARGET_OBJ)/shared/%.o: % runtime/build.mk

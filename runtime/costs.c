@@ -1,7 +1,7 @@
 #include "runtime/costs.h"
 
-#include "runtime/frames.h"
 #include "runtime/paths.h"
+#include "runtime/probes.h"
 
 enum { ROUNDS = 3, CLOCKED_CALLS = 8, UNCLOCKED_CALLS = 128 };
 
@@ -39,7 +39,8 @@ static void call_counted(struct selprof_block *block)
 }
 
 /* The best round: the first finds the caches cold, and any may be interrupted. */
-static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_block *block, int calls)
+static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_block *block,
+                        int calls)
 {
     uint64_t best = UINT32_MAX;
     for (int round = 0; round < ROUNDS; round++) {

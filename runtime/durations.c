@@ -1,5 +1,7 @@
 #include "runtime/durations.h"
 
+#include "runtime/paths.h"
+
 enum { RING_EVENTS = 1 << 14 };
 
 static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
@@ -11,7 +13,8 @@ static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
 }
 
 /* Make the record that *link is to point at, unless a signal handler just has. */
-static void *make_once(struct selprof_path *path, selprof_offset *link, uint64_t size)
+static __attribute__((noinline)) void *make_once(const struct selprof_path *path,
+                                                 selprof_offset *link, uint64_t size)
 {
     if (!*link && has_room_for_times()) {
         struct stack *stack = at_address(path->stack);
@@ -28,37 +31,54 @@ static void *make_once(struct selprof_path *path, selprof_offset *link, uint64_t
     return *link ? at(*link) : NULL;
 }
 
-PORT_PROBE void selprof_record_call_with_care(struct selprof_node *node, uint64_t ticks)
+void selprof_record_call(struct selprof_node *node, struct call call)
 {
     struct selprof_path *path = at(node->path);
     struct selprof_durations *durations = at(path->durations);
-    widen(&durations->longest, ticks, false);
-    widen(&durations->shortest, ticks, true);
-    unsigned bucket = selprof_bucket(ticks);
+    port_add(&path->clocked_calls, 1);
+    widen(&durations->longest, call.ticks, false);
+    widen(&durations->shortest, call.ticks, true);
+    unsigned bucket = selprof_bucket(call.ticks);
     uint64_t *row = make_once(path, &durations->rows[bucket / SELPROF_ROW_BUCKETS],
                               SELPROF_ROW_BUCKETS * sizeof *row);
     if (row)
         port_add(&row[bucket % SELPROF_ROW_BUCKETS], path->unclocked_before + 1);
     path->unclocked_before = 0;
+    if (path->site_flags & SELPROF_SITE_TRACED)
+        selprof_trace_call(path, call.end, call.ticks);
+    if (!(path->site_flags & SELPROF_SITE_TIMED))
+        selprof_pace(node, call.ticks, call.self);
 }
 
-PORT_PROBE void selprof_trace_call(const struct selprof_node *node, uint64_t end, uint64_t ticks)
+static inline void add_event(struct selprof_ring *ring, const struct selprof_path *path,
+                             uint64_t end, uint64_t ticks)
 {
-    struct selprof_path *path = at(node->path);
-    struct stack *stack = at_address(path->stack);
-    struct selprof_ring *ring = make_once(path, &stack->recorded.ring,
-                                          sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
-    if (!ring)
-        return;
-    uint64_t index;
-    do
-        index = __atomic_load_n(&ring->written, __ATOMIC_RELAXED);
-    while (!port_replace(&ring->written, index, index + 1));
-    struct selprof_event *event = (struct selprof_event *)(ring + 1) + index % RING_EVENTS;
+    struct selprof_event *event =
+        (struct selprof_event *)(ring + 1) + port_take_next(&ring->written) % RING_EVENTS;
     event->node = 0;
     keep_order();
     event->start = end - ticks;
     event->end = end;
-    event->tid = selprof_thread ? selprof_thread->tid : 0;
-    publish(&event->node, node);
+    event->tid = selprof_thread->tid;
+    keep_order();
+    event->node = path->node;
+}
+
+static __attribute__((noinline, cold)) void trace_first_call(const struct selprof_path *path,
+                                                             uint64_t end, uint64_t ticks)
+{
+    struct stack *stack = at_address(path->stack);
+    struct selprof_ring *ring = make_once(
+        path, &stack->recorded.ring, sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
+    if (ring)
+        add_event(ring, path, end, ticks);
+}
+
+void selprof_trace_call(const struct selprof_path *path, uint64_t end, uint64_t ticks)
+{
+    selprof_offset ring = ((const struct stack *)at_address(path->stack))->recorded.ring;
+    if (ring)
+        add_event(at(ring), path, end, ticks);
+    else
+        trace_first_call(path, end, ticks);
 }

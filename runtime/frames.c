@@ -4,9 +4,6 @@
 #include "runtime/pace.h"
 #include "runtime/paths.h"
 
-#define INLINE static inline __attribute__((always_inline))
-#define RARE static PORT_PROBE __attribute__((noinline, cold))
-
 enum {
     FIRST_FRAMES = 8,
     MOST_FRAMES = 1 << 17,
@@ -28,47 +25,16 @@ bool selprof_grow_frames(struct stack *stack)
     return true;
 }
 
-/* The clock is read last, to keep the probe out of the call's time. */
-INLINE void push_frame(struct stack *stack, struct selprof_node *node, bool outermost, bool first)
+/* Take the top frame off, and book its time. */
+static struct call pop_frame(struct stack *stack, struct selprof_frame *frame, uint64_t now)
 {
-    port_set_bits(&node->returns, SELPROF_CLOCKED);
-    uint32_t depth = stack->recorded.depth;
-    stack->recorded.depth = depth + 1;
-    keep_order();
-    selprof_offset frames;
-    do {
-        frames = stack->recorded.frames;
-        struct selprof_frame *frame = (struct selprof_frame *)at(frames) + depth;
-        frame->outermost = outermost;
-        frame->first_of_node = first;
-        frame->start = port_clock();
-        keep_order();
-        frame->callees = 0;
-        frame->node = offset_of(node);
-        keep_order();
-    } while (__builtin_expect(frames != stack->recorded.frames, 0)); /* a handler moved them */
-}
-
-/* Take the top frame off, and book its time. The frame goes first, so that no reader sees the
- * time twice. */
-INLINE struct call pop_frame(struct stack *stack, struct selprof_frame *frame,
-                             struct selprof_node *node, struct selprof_path *path, uint64_t now)
-{
+    struct selprof_node *node = at(frame->node);
     /* Two processors' clocks can differ by a few ticks. */
     uint64_t ticks = now > frame->start ? now - frame->start : 0;
     struct call call = {now, ticks, ticks > frame->callees ? ticks - frame->callees : 0};
-    bool outermost = frame->outermost;
     if (frame->first_of_node)
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
-    frame->node = 0;
-    keep_order();
-    stack->recorded.depth--;
-    keep_order();
-    port_add(&frame[-1].callees, ticks);
-    port_add(&path->self, call.self);
-    if (outermost)
-        port_add(&path->total, ticks);
-    stack->recorded.latest = now;
+    book_frame(stack, frame, at(node->path), call, frame->outermost);
     return call;
 }
 
@@ -83,11 +49,10 @@ static void end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool
     struct selprof_node *node = at(frame->node);
     struct selprof_path *path = at(node->path);
     is_whole = is_whole && !frame->inherited;
-    frame->inherited = false;
     path->flags |= flags;
-    struct call call = pop_frame(stack, frame, node, path, now);
+    struct call call = pop_frame(stack, frame, now);
     if (is_whole)
-        record_call(stack, node, path, call);
+        selprof_record_call(node, call);
 }
 
 void selprof_unwind_to(struct stack *stack, struct selprof_node *node, uint32_t depth,
@@ -169,7 +134,7 @@ static bool holds(const struct selprof_node *node)
     return stack_of(node) == running_stack || selprof_resume_stack(stack_of(node));
 }
 
-RARE void begin_call_with_care(struct selprof_node *node)
+void selprof_begin_call(struct selprof_node *node)
 {
     struct selprof_path *path = !is_sink(node) && holds(node) ? selprof_path_of(node) : NULL;
     if (!path)
@@ -188,75 +153,12 @@ RARE void begin_call_with_care(struct selprof_node *node)
         }
     }
     if (make_room_for_frame(stack))
-        push_frame(stack, node, is_outermost(stack, path), !(node->returns & SELPROF_CLOCKED));
+        push_frame(stack, node, is_outermost(stack, path), !(node->returns & SELPROF_CLOCKED),
+                   port_clock);
 }
 
-RARE void end_call_with_care(struct selprof_node *node, uint64_t now)
+void selprof_end_call(struct selprof_node *node, uint64_t now)
 {
     if (!is_sink(node) && (node->returns & SELPROF_CLOCKED) && holds(node))
         end_call_of(running_stack, node, now, 0);
-}
-
-INLINE void begin_call(struct selprof_node *node)
-{
-    struct stack *stack = running_stack;
-    if (__builtin_expect(!is_sink(node) && node->path, 1)) {
-        const struct selprof_path *path = at(node->path);
-        if (__builtin_expect(path->stack == address_of(stack) && !(path->flags & PATH_SHARED) &&
-                                 !(node->returns & SELPROF_CLOCKED) &&
-                                 stack->recorded.depth < stack->recorded.frame_capacity,
-                             1)) {
-            push_frame(stack, node, true, true);
-            return;
-        }
-    }
-    begin_call_with_care(node);
-}
-
-INLINE void end_call(struct selprof_node *node, uint64_t now)
-{
-    struct stack *stack = running_stack;
-    if (__builtin_expect(stack->recorded.depth, 1)) {
-        struct selprof_frame *frame = top_frame(stack);
-        if (__builtin_expect(at(frame->node) == node && !frame->inherited, 1)) {
-            struct selprof_path *path = at(node->path);
-            record_call(stack, node, path, pop_frame(stack, frame, node, path, now));
-            return;
-        }
-    }
-    end_call_with_care(node, now);
-}
-
-PORT_PROBE void SELPROF_SYMBOL(start)(struct selprof_node *node)
-{
-    /* A countdown that has run out stays so until it overflows; wind it back well before. */
-    if (__builtin_expect(port_high_half(&node->calls) >= UINT32_C(3) << 30, 0))
-        set_countdown(node, 0);
-    begin_call(node);
-}
-
-PORT_PROBE void SELPROF_SYMBOL(stop)(struct selprof_node *node)
-{
-    end_call(node, port_clock());
-}
-
-PORT_PROBE void SELPROF_SYMBOL(enter)(struct selprof_node *node)
-{
-    port_add(&node->calls, 1);
-    begin_call(node);
-}
-
-PORT_PROBE void SELPROF_SYMBOL(leave)(struct selprof_node *node)
-{
-    uint64_t now = port_clock();
-    port_add(&node->returns, 1);
-    end_call(node, now);
-}
-
-PORT_PROBE void SELPROF_SYMBOL(unwind)(struct selprof_node *node)
-{
-    if (node->returns & SELPROF_CLOCKED)
-        end_call_with_care(node, port_clock());
-    if (running_stack != &selprof_no_stack)
-        running_stack->recorded.flags |= SELPROF_STACK_JUMPED;
 }

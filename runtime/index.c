@@ -57,8 +57,7 @@ static struct table *table_with_room(struct stack *stack)
     return table;
 }
 
-void *selprof_index_add(struct stack *stack, struct index_key key, struct room *room,
-                        uint64_t size)
+void *selprof_index_add(struct stack *stack, struct index_key key, struct room *room, uint64_t size)
 {
     struct table *table = table_with_room(stack);
     void *record = table ? selprof_allocate_in(room, size) : NULL;

@@ -31,7 +31,8 @@ static uint64_t unreturned(const struct selprof_node *node)
     return calls > returns ? calls - returns : 0;
 }
 
-static void keep_path(struct inheritance *heir, struct stack *stack, const struct selprof_node *node)
+static void keep_path(struct inheritance *heir, struct stack *stack,
+                      const struct selprof_node *node)
 {
     const struct selprof_path *path = at(node->path);
     struct selprof_path *copy = keep_place(heir, path, sizeof *path);
@@ -46,7 +47,7 @@ static void keep_path(struct inheritance *heir, struct stack *stack, const struc
 
     struct selprof_durations *durations = keep_place(heir, at(path->durations), sizeof *durations);
     if (!durations->until_review) {
-        selprof_reset_durations(durations, function_of(path));
+        selprof_reset_durations(durations, path->durations, function_of(path));
         durations->older = stack->recorded.durations;
         stack->recorded.durations = path->durations;
     }

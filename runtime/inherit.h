@@ -14,6 +14,6 @@ struct inheritance {
 
 /* With the lock held, before the fork. Probes keep addresses in registers, so each record that
  * an open call needs stays at its offset, emptied of the parent's counts and times. */
-__attribute__((visibility("hidden"))) void selprof_bequeath(struct inheritance *inheritance);
+__attribute__((visibility("hidden"))) void selprof_bequeath(struct inheritance *heir);
 
 #endif

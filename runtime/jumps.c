@@ -2,6 +2,7 @@
 
 #include "runtime/frames.h"
 #include "runtime/paths.h"
+#include "runtime/probes.h"
 
 /* From the Itanium C++ ABI. */
 enum { CLEANUP_PHASE = 2, CONTINUE_UNWIND = 8 };

@@ -47,8 +47,8 @@ static uint32_t choose_skip(const struct stack *stack, const struct selprof_dura
     return calls_per_gap > MOST_SKIP ? MOST_SKIP : calls_per_gap > 1 ? calls_per_gap - 1 : 0;
 }
 
-static void review(struct stack *stack, const struct selprof_node *node,
-                   struct selprof_durations *durations)
+static __attribute__((noinline)) void review(struct stack *stack, const struct selprof_node *node,
+                                             struct selprof_durations *durations)
 {
     uint64_t now = port_clock();
     durations->until_review = CALLS_PER_REVIEW;
@@ -74,11 +74,15 @@ void selprof_let_calls_pass(struct stack *stack, struct selprof_node *node,
     set_countdown(node, passing);
 }
 
-PORT_PROBE void selprof_pace(struct stack *stack, struct selprof_node *node, uint64_t length)
+void selprof_pace(struct selprof_node *node, uint64_t ticks, uint64_t self)
 {
     struct selprof_path *path = at(node->path);
     struct selprof_durations *durations = at(path->durations);
-    if ((int32_t)durations->until_review <= 0)
+    struct stack *stack = at_address(path->stack);
+    /* A recursive call is as short as its own level: each level pays for the clock. */
+    uint64_t length = path->flags & SELPROF_PATH_RECURSIVE ? self : ticks;
+    durations->recent_ticks += length;
+    if ((int16_t)--durations->until_review <= 0)
         review(stack, node, durations);
     if (durations->skip && length < in_ticks(SHORT_CALL) && path->clocked_calls >= FREE_CALLS &&
         !(node->returns & SELPROF_CLOCKED))

@@ -16,8 +16,8 @@ static inline uint32_t next_random(uint32_t *state)
     return *state ^= *state << 5;
 }
 
-/* A clocked call of this length has ended, and its function is hot or due for review. */
-PORT_PROBE void selprof_pace(struct stack *stack, struct selprof_node *node, uint64_t length);
+/* A clocked call has ended. */
+void selprof_pace(struct selprof_node *node, uint64_t ticks, uint64_t self);
 
 /* Let some of the next calls of a hot function's node go unclocked. */
 void selprof_let_calls_pass(struct stack *stack, struct selprof_node *node,

@@ -29,8 +29,10 @@ void selprof_reset_node(struct selprof_node *node, const struct selprof_site *si
     node->calls = site->flags & SELPROF_SITE_TIMED ? calls : calls_word(calls, 0);
 }
 
-void selprof_reset_durations(struct selprof_durations *durations, uint64_t function)
+void selprof_reset_durations(struct selprof_durations *durations, selprof_offset place,
+                             uint64_t function)
 {
+    durations->lagging = place + offsetof(struct selprof_durations, nothing_lagging);
     durations->function = function;
     durations->shortest = UINT64_MAX;
     durations->until_review = CALLS_PER_REVIEW;
@@ -41,8 +43,9 @@ static struct selprof_durations *durations_for(struct stack *stack, uint64_t fun
 {
     struct index_key key = {function, SCOPE_DURATIONS};
     struct selprof_durations *durations = selprof_index_find(stack, key);
-    if (!durations && (durations = selprof_index_add(stack, key, &stack->room, sizeof *durations))) {
-        selprof_reset_durations(durations, function);
+    if (!durations &&
+        (durations = selprof_index_add(stack, key, &stack->room, sizeof *durations))) {
+        selprof_reset_durations(durations, offset_of(durations), function);
         durations->older = stack->recorded.durations;
         publish(&stack->recorded.durations, durations);
     }

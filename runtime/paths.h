@@ -101,7 +101,8 @@ struct selprof_path *selprof_make_path(struct selprof_node *node);
 struct selprof_block *selprof_make_block(struct stack *stack, const struct selprof_nest *nest,
                                          struct index_key key);
 void selprof_reset_node(struct selprof_node *node, const struct selprof_site *site, uint64_t calls);
-void selprof_reset_durations(struct selprof_durations *durations, uint64_t function);
+void selprof_reset_durations(struct selprof_durations *durations, selprof_offset place,
+                             uint64_t function);
 
 #pragma GCC visibility pop
 

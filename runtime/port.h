@@ -3,8 +3,8 @@
  *
  *   PORT_PROBE         the calling convention of what probes call
  *   PORT_PER_THREAD    the storage class of a thread's own variable
- *   port_clock()       ticks
- *   port_add(), port_set_bits(), port_clear_bits(), port_replace()
+ *   port_clock()       ticks; if port_clock_is_cycles(), port_cycles() gives them faster
+ *   port_add(), port_take_next(), port_set_bits(), port_clear_bits(), port_replace()
  *                      updates that a signal or interrupt cannot divide
  *   port_thread_place()   a thread's variable, as a distance from the thread pointer
  *

@@ -9,11 +9,12 @@ enum {
     STACKS_TRIED = 8
 };
 
-/* No key is 0, so every slot of this leads to a miss. */
+/* No key is 0, so every slot of this leads to a miss; it also serves as an unused frame. */
 static selprof_offset empty_slots[SELPROF_SLOT_WINDOW / sizeof(selprof_offset)];
 struct stack selprof_no_stack = {
     .recorded = {.current = (uintptr_t)empty_slots + SELPROF_SLOTS_BELOW,
-                 .base = (uintptr_t)empty_slots}};
+                 .base = (uintptr_t)empty_slots,
+                 .frames = sizeof(struct selprof_frame)}};
 
 PORT_PER_THREAD struct stack *running_stack = &selprof_no_stack;
 PORT_PER_THREAD struct selprof_thread *selprof_thread;
@@ -105,7 +106,8 @@ static struct stack *take_over_stack(void)
         struct stack *stack =
             at(pool.next_stack_to_try ? pool.next_stack_to_try : selprof_profile->stacks);
         pool.next_stack_to_try = stack->recorded.older;
-        if (seize(stack, HOLDER_ABANDONED) || (!has_room_for_paths() && seize(stack, HOLDER_SUSPENDED))) {
+        if (seize(stack, HOLDER_ABANDONED) ||
+            (!has_room_for_paths() && seize(stack, HOLDER_SUSPENDED))) {
             clear_stack(stack, stack->suspended_at);
             return stack;
         }

@@ -131,7 +131,8 @@ static void add_durations(const struct merge *merge, struct scope *scope,
         row->durations = histogram_new();
     for (unsigned line = 0; line < SELPROF_ROWS; line++) {
         for (unsigned index = 0; durations->rows[line] && index < SELPROF_ROW_BUCKETS; index++) {
-            uint64_t weight = durations->rows[line][index];
+            const uint64_t *recorded = &durations->rows[line][index];
+            uint64_t weight = *recorded + (recorded == durations->lagging);
             if (!weight)
                 continue;
             unsigned bucket = line * SELPROF_ROW_BUCKETS + index;

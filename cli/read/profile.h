@@ -34,6 +34,7 @@ struct profile_event {
 struct profile_durations {
     uint64_t function, shortest, longest;
     const uint64_t *rows[SELPROF_ROWS]; /* each NULL, or SELPROF_ROW_BUCKETS weights */
+    const uint64_t *lagging;            /* the weight that is 1 short, if any */
 };
 
 struct profile_stack {

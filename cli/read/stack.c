@@ -180,6 +180,9 @@ static bool read_durations(struct stack_reader *reader, selprof_offset offset)
                                                 SELPROF_ROW_BUCKETS * sizeof(uint64_t));
             if (!durations.rows[row])
                 return false;
+            uint32_t lagging = (record->lagging - weights) / sizeof(uint64_t);
+            if (lagging < SELPROF_ROW_BUCKETS)
+                durations.lagging = durations.rows[row] + lagging;
         }
         g_array_append_val(reader->stack->durations, durations);
         offset = record->older;

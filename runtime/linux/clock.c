@@ -26,7 +26,7 @@ static uint64_t kernel_ns(clockid_t clock)
     return in_ns(now);
 }
 
-PORT_PROBE uint64_t selprof_system_clock(void)
+uint64_t selprof_system_clock(void)
 {
     /* The program may have a clock_gettime of its own, with probes. */
     static PORT_PER_THREAD volatile bool is_reading;
@@ -85,7 +85,8 @@ static struct instant read_both(void)
 void selprof_choose_clock(void)
 {
     const char *choice = selprof_environment("SELPROF_CLOCK");
-    selprof_has_cycle_counter = !(choice && selprof_after(choice, "system")) && kernel_trusts_counter();
+    selprof_has_cycle_counter =
+        !(choice && selprof_after(choice, "system")) && kernel_trusts_counter();
     if (selprof_has_cycle_counter)
         origin = read_both();
 }

@@ -228,7 +228,8 @@ void selprof_start_child_file(const struct inheritance *inheritance)
 static long set_length(uint64_t length)
 {
     static struct stat status;
-    long file = KERNEL(openat, AT_FDCWD, profile.path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    long file =
+        KERNEL(openat, AT_FDCWD, profile.path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return file;
     long error = KERNEL(fstat, file, &status) || status.st_ino != profile.inode

@@ -16,7 +16,7 @@
 #pragma GCC visibility push(hidden)
 
 extern bool selprof_has_cycle_counter;
-PORT_PROBE uint64_t selprof_system_clock(void);
+uint64_t selprof_system_clock(void);
 
 /* Call into libc, which may use the vector registers that a probe's caller still needs. */
 long selprof_call_libc(void (*function)(void), long first, long second);
@@ -26,10 +26,19 @@ long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*f
 
 #pragma GCC visibility pop
 
-static inline __attribute__((always_inline)) uint64_t port_clock(void)
+static inline bool port_clock_is_cycles(void)
 {
-    return __builtin_expect(selprof_has_cycle_counter, 1) ? __builtin_ia32_rdtsc()
-                                                          : selprof_system_clock();
+    return selprof_has_cycle_counter;
+}
+
+static inline uint64_t port_cycles(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+
+static inline uint64_t port_clock(void)
+{
+    return port_clock_is_cycles() ? port_cycles() : selprof_system_clock();
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): the assembly writes through them
@@ -46,6 +55,13 @@ static inline void port_set_bits(uint64_t *word, uint64_t bits)
 static inline void port_clear_bits(uint64_t *word, uint64_t bits)
 {
     __asm__ volatile("andq %1, %0" : "+m"(*word) : "er"(~bits) : "cc");
+}
+
+static inline uint64_t port_take_next(uint64_t *word)
+{
+    uint64_t taken = 1;
+    __asm__ volatile("xaddq %1, %0" : "+m"(*word), "+r"(taken) : : "cc");
+    return taken;
 }
 
 static inline bool port_replace(uint64_t *word, uint64_t seen, uint64_t wanted)

@@ -7,10 +7,10 @@
 #include "runtime/inherit.h"
 #include "runtime/stack.h"
 
-#define KERNEL_PADDED(number, a, b, c, d, e, f, ...)                                               \
+#define KERNEL_PADDED(number, a, b, c, d, e, f, ...) \
     kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 #define KERNEL(name, ...) KERNEL_PADDED(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
-#define LIBC(function, first, second)                                                              \
+#define LIBC(function, first, second) \
     selprof_call_libc((void (*)(void))(function), (long)(first), (long)(second))
 
 #define BILLION UINT64_C(1000000000)

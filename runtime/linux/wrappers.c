@@ -11,9 +11,9 @@
 typedef long wrapped(long, long, long);
 
 /* Weak, to give way to a program that wraps the function itself. */
-#define DEFINE(name)                                                                               \
-    EXPORTED __attribute__((weak)) wrapped wrapper_of_##name __asm__(                              \
-        SELPROF_EXPAND_AND_QUOTE(WRAPPER(name)));                                                  \
+#define DEFINE(name)                                                            \
+    EXPORTED __attribute__((weak))                                              \
+    wrapped wrapper_of_##name __asm__(SELPROF_EXPAND_AND_QUOTE(WRAPPER(name))); \
     long wrapper_of_##name(long first, long second, long third)
 
 #define AS_INDEX(name) INDEX_OF_##name,
@@ -86,12 +86,12 @@ static uint32_t seal_of(uint64_t mark)
 }
 
 /* The assembly's half of these wrappers goes on to the function that is returned. */
-#define DEFINE_SETTING(name)                                                                       \
-    wrapped *selprof_before_##name(struct jump_buffer *buffer)                                     \
-    {                                                                                              \
-        buffer->mark = SELPROF_SYMBOL(checkpoint)();                                               \
-        buffer->seal = seal_of(buffer->mark);                                                      \
-        return REAL(name);                                                                         \
+#define DEFINE_SETTING(name)                                   \
+    wrapped *selprof_before_##name(struct jump_buffer *buffer) \
+    {                                                          \
+        buffer->mark = SELPROF_SYMBOL(checkpoint)();           \
+        buffer->seal = seal_of(buffer->mark);                  \
+        return REAL(name);                                     \
     }
 SETTING_JUMPS(DEFINE_SETTING)
 
@@ -114,11 +114,11 @@ static void before_jump(const struct jump_buffer *buffer)
         SELPROF_SYMBOL(rewind)(buffer->mark);
 }
 
-#define DEFINE_JUMPING(name)                                                                       \
-    DEFINE(name)                                                                                   \
-    {                                                                                              \
-        before_jump(at_address(first));                                                            \
-        return REAL(name)(first, second, third);                                                   \
+#define DEFINE_JUMPING(name)                     \
+    DEFINE(name)                                 \
+    {                                            \
+        before_jump(at_address(first));          \
+        return REAL(name)(first, second, third); \
     }
 JUMPING(DEFINE_JUMPING)
 
@@ -130,10 +130,10 @@ static long without_sampler(int index, long first, long second, long third)
     return result;
 }
 
-#define DEFINE_CHANGING(name)                                                                      \
-    DEFINE(name)                                                                                   \
-    {                                                                                              \
-        return without_sampler(INDEX_OF_##name, first, second, third);                             \
+#define DEFINE_CHANGING(name)                                          \
+    DEFINE(name)                                                       \
+    {                                                                  \
+        return without_sampler(INDEX_OF_##name, first, second, third); \
     }
 CHANGING_THE_PROCESS(DEFINE_CHANGING)
 
@@ -156,10 +156,10 @@ DEFINE(setcontext)
     return switch_context(INDEX_OF_setcontext, first, second, third);
 }
 
-#define DEFINE_EXITING(name)                                                                       \
-    DEFINE(name)                                                                                   \
-    {                                                                                              \
-        selprof_end_process();                                                                     \
-        return REAL(name)(first, second, third);                                                   \
+#define DEFINE_EXITING(name)                     \
+    DEFINE(name)                                 \
+    {                                            \
+        selprof_end_process();                   \
+        return REAL(name)(first, second, third); \
     }
 EXITING(DEFINE_EXITING)

@@ -1,0 +1,56 @@
+/* Calls one tiny function from THREADS threads, and prints the nanoseconds of a call.
+ * With -DREAD_CLOCK the function reads the cycle counter twice: the floor for a clocked call. */
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MOST_THREADS = 8 };
+
+static long calls;
+
+__attribute__((noipa)) static unsigned long tiny(unsigned long value)
+{
+#ifdef READ_CLOCK
+    unsigned long start = __builtin_ia32_rdtsc();
+    __asm__ volatile("" : : "r"(__builtin_ia32_rdtsc() - start));
+#endif
+    return value + 1;
+}
+
+static double processor_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static void *call_often(void *ns)
+{
+    double start = processor_ns();
+    for (unsigned long done = 0, wanted = calls; done < wanted;)
+        done = tiny(done);
+    *(double *)ns = processor_ns() - start;
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    long count = argc == 3 ? strtol(argv[1], NULL, 10) : 0;
+    if (count < 1 || count > MOST_THREADS) {
+        fputs("usage: tiny THREADS CALLS\n", stderr);
+        return 2;
+    }
+    calls = strtol(argv[2], NULL, 10);
+    pthread_t threads[MOST_THREADS];
+    double ns[MOST_THREADS];
+    double sum = 0;
+    for (int i = 0; i < count; i++)
+        pthread_create(&threads[i], NULL, call_often, &ns[i]);
+    for (int i = 0; i < count; i++) {
+        pthread_join(threads[i], NULL);
+        sum += ns[i];
+    }
+    printf("%.4f\n", sum / (double)(count * calls));
+    return 0;
+}
