@@ -115,12 +115,28 @@ const char *selection_argument(const plugin_name_args *plugin)
     return path;
 }
 
+const char *target_of(const plugin_gcc_version &version)
+{
+    const char *target = strstr(version.configuration_arguments, "--target=");
+    return target ? target : "";
+}
+
+/* GCC's own check compares every configure option, and so rejects a compiler that a package
+ * manager has moved. */
+bool is_built_for(const plugin_gcc_version &running)
+{
+    return strcmp(running.basever, gcc_version.basever) == 0 &&
+           strcmp(running.datestamp, gcc_version.datestamp) == 0 &&
+           strcspn(target_of(running), " ") == strcspn(target_of(gcc_version), " ") &&
+           strncmp(target_of(running), target_of(gcc_version), strcspn(target_of(running), " ")) == 0;
+}
+
 } // namespace
 
 EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 {
     /* In another GCC, no more than this function and libc can be relied on. */
-    if (!plugin_default_version_check(version, &gcc_version)) {
+    if (!is_built_for(*version)) {
         fprintf(stderr,
                 "selprof: this plugin was built for GCC %s (%s), and this is another build, GCC %s "
                 "(%s); run 'make TARGET_CC=COMPILER' in selprof's source, and use 'selprof flags "
