@@ -4,8 +4,6 @@
 
 /* A brief call hides its own few instructions, taken to be this many unclocked probes long. */
 #define BRIEF_CALL_PROBES 4
-/* Two standard deviations cover 19 runs in 20. */
-#define SAMPLING_DEVIATIONS 2
 /* Time that no sample fell into is below this many gaps, again 19 times in 20. */
 #define UNSEEN_GAPS 3
 /* Under this many times its probes' cost, a call's time says more about the clock. */
@@ -59,7 +57,7 @@ void error_add_node(struct error_terms *terms, const struct rates *rates,
 double error_of_row(const struct row *row, const struct scope *scope)
 {
     const struct error_terms *terms = &row->terms;
-    double error_ns = terms->probes_ns + SAMPLING_DEVIATIONS * sqrt(terms->sample_squares) +
+    double error_ns = terms->probes_ns + ERROR_SAMPLING_DEVIATIONS * sqrt(terms->sample_squares) +
                       UNSEEN_GAPS * terms->sample_gap_ns;
     if (terms->clocked_calls)
         error_ns += terms->clocked_ns / terms->clocked_calls * terms->unsampled_calls;

@@ -5,6 +5,9 @@
 #include "cli/model/model.h"
 #include "cli/model/outcome.h"
 
+/* Two standard deviations cover 19 runs in 20. */
+#define ERROR_SAMPLING_DEVIATIONS 2
+
 /* One profile's clock and costs. */
 struct rates {
     double ns_per_tick, sample_gap_ns;

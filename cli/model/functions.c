@@ -5,9 +5,19 @@
 #include "cli/model/demangle.h"
 #include "cli/read/catalog.h"
 
-static void function_free(void *pointer)
+struct function *function_copy(const struct function *function)
 {
-    struct function *function = pointer;
+    struct function *copy = g_memdup2(function, sizeof *function);
+    copy->symbol = g_strdup(function->symbol);
+    copy->name = g_strdup(function->name);
+    copy->file = g_strdup(function->file);
+    copy->short_file = copy->file + (function->short_file - function->file);
+    copy->skip_reason = g_strdup(function->skip_reason);
+    return copy;
+}
+
+void function_free(struct function *function)
+{
     g_free(function->symbol);
     g_free(function->name);
     g_free(function->file);
@@ -27,7 +37,7 @@ static void recorded_selection_free(void *pointer)
 struct functions *functions_new(void)
 {
     struct functions *functions = g_new(struct functions, 1);
-    functions->all = g_ptr_array_new_with_free_func(function_free);
+    functions->all = g_ptr_array_new_with_free_func((GDestroyNotify)function_free);
     functions->selections = g_ptr_array_new_with_free_func(recorded_selection_free);
     functions->by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
     functions->by_text = g_hash_table_new(g_str_hash, g_str_equal);
@@ -157,8 +167,7 @@ void functions_add_catalog(struct functions *functions, const GArray *entries)
     }
 }
 
-/* The next longer tail of a path that starts at a folder. Begin with the path's end. */
-static const char *longer_tail(const char *path, const char *tail)
+const char *functions_longer_tail(const char *path, const char *tail)
 {
     const char *slash = tail > path ? memrchr(path, '/', tail - path - 1) : NULL;
     return slash ? slash + 1 : path;
@@ -173,7 +182,7 @@ void functions_shorten_files(struct functions *functions)
         char *file = ((struct function *)functions->all->pdata[index])->file;
         const char *tail = strchr(file, 0);
         for (int length = 0; length < LONGEST_TAIL && tail > file; length++) {
-            tail = longer_tail(file, tail);
+            tail = functions_longer_tail(file, tail);
             gpointer owner;
             if (!g_hash_table_lookup_extended(owners, tail, NULL, &owner))
                 g_hash_table_insert(owners, (char *)tail, file);
@@ -188,7 +197,7 @@ void functions_shorten_files(struct functions *functions)
         const char *tail = strchr(function->file, 0);
         function->short_file = function->file;
         for (int length = 0; length < LONGEST_TAIL; length++) {
-            tail = longer_tail(function->file, tail);
+            tail = functions_longer_tail(function->file, tail);
             if (g_hash_table_lookup(owners, tail)) {
                 function->short_file = tail;
                 break;

@@ -45,6 +45,13 @@ struct function *functions_find(struct functions *functions, uint64_t id);
 /* Sets every `short_file`, once all catalogs have been added. */
 void functions_shorten_files(struct functions *functions);
 
+/* The next longer tail of a path that starts at a folder. Begin with the path's end. */
+const char *functions_longer_tail(const char *path, const char *tail);
+
+/* A copy that outlives its `struct functions`, made once the files are shortened. */
+struct function *function_copy(const struct function *function);
+void function_free(struct function *function);
+
 /* Demangles on first use, since a report often names few of its functions. */
 const char *function_name(struct function *function);
 

@@ -44,3 +44,14 @@ double histogram_quantile(const struct histogram *histogram, double share)
     }
     return duration_ns;
 }
+
+double histogram_capped_sum(const struct histogram *histogram, double cap_ns)
+{
+    double sum_ns = 0;
+    for (unsigned row = 0; row < SELPROF_ROWS; row++) {
+        const struct histogram_bucket *buckets = histogram->rows[row];
+        for (unsigned index = 0; buckets && index < SELPROF_ROW_BUCKETS; index++)
+            sum_ns += fmin(buckets[index].sum_ns, buckets[index].weight * cap_ns);
+    }
+    return sum_ns;
+}

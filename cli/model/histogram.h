@@ -21,4 +21,7 @@ void histogram_add(struct histogram *histogram, double duration_ns, double weigh
 /* The duration that this share of the weight does not exceed; NAN if there is no weight. */
 double histogram_quantile(const struct histogram *histogram, double share);
 
+/* The sum of the durations, with each taken as at most `cap_ns`. */
+double histogram_capped_sum(const struct histogram *histogram, double cap_ns);
+
 #endif

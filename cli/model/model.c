@@ -87,14 +87,11 @@ void model_add(struct model *model, const struct profile *profile)
     for (guint index = 0; index < profile->catalogs->len; index++)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
 
-    struct scope *process =
-        model->grouping == GROUP_BY_PROCESS ? add_group(&merge, NULL) : NULL;
+    struct scope *process = model->grouping == GROUP_BY_PROCESS ? add_group(&merge, NULL) : NULL;
     double process_ns = 0;
     for (guint index = profile->threads->len; index--;) {
         const struct profile_thread *thread = profile->threads->pdata[index];
-        struct scope *own = model->grouping == GROUP_BY_THREAD
-                                ? add_group(&merge, thread)
-                                : NULL;
+        struct scope *own = model->grouping == GROUP_BY_THREAD ? add_group(&merge, thread) : NULL;
         double thread_ns = merge_thread(&merge, thread, own ? own : process);
         if (own)
             add_time(own, merge.elapsed_ns, thread_ns);

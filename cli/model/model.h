@@ -67,6 +67,7 @@ struct call_path {
     struct sums sums;
     double extent_ns; /* the total; without one, the time of all that lies beneath */
     unsigned index;   /* in the scope's `paths` */
+    unsigned first_child, next_sibling; /* for scope_path() alone */
 };
 
 /* What one call adds, in nanoseconds. */
@@ -116,7 +117,7 @@ struct model {
     GPtrArray *sources;       /* the files and folders that were named */
     GPtrArray *programs;      /* their distinct names */
     struct probe_costs costs; /* the highest of any process */
-    double window_ns; /* if not 0, the figures are only of this long a part of the run */
+    double window_ns;         /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;
     unsigned running_count;    /* processes that were seen to be running */
     unsigned unfinished_count; /* the others that had not reached exit() */

@@ -27,28 +27,39 @@ GPtrArray *folder_profiles(const char *folder, GError **error)
     return list_folder(folder, SELPROF_SUFFIX, error);
 }
 
-/* From a profile's header: folder names tell only the second, and copying changes file times. */
-static bool find_start_time(const char *folder, uint64_t *start)
+GPtrArray *folder_runs(const char *folder)
 {
-    g_autoptr(GPtrArray) profiles = folder_profiles(folder, NULL);
-    if (!profiles || !profiles->len)
-        return false;
-    *start = 0;
-    for (guint index = 0; index < profiles->len && !*start; index++)
-        *start = profile_start_time(profiles->pdata[index]);
-    return true;
+    GPtrArray *runs = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) entries = list_folder(folder, "", NULL);
+    if (!entries)
+        return runs;
+    g_ptr_array_add(entries, g_strdup(folder));
+    for (guint index = 0; index < entries->len; index++) {
+        g_autoptr(GPtrArray) profiles = folder_profiles(entries->pdata[index], NULL);
+        if (profiles && profiles->len)
+            g_ptr_array_add(runs, g_strdup(entries->pdata[index]));
+    }
+    return runs;
+}
+
+/* From a profile's header: folder names tell only the second, and copying changes file times. */
+static uint64_t start_time(const char *run)
+{
+    g_autoptr(GPtrArray) profiles = folder_profiles(run, NULL);
+    uint64_t start = 0;
+    for (guint index = 0; profiles && index < profiles->len && !start; index++)
+        start = profile_start_time(profiles->pdata[index]);
+    return start;
 }
 
 char *folder_newest_run(const char *folder)
 {
-    g_autoptr(GPtrArray) runs = list_folder(folder, "", NULL);
-    if (!runs)
-        return NULL;
-    g_ptr_array_add(runs, g_strdup(folder));
+    g_autoptr(GPtrArray) runs = folder_runs(folder);
     const char *newest = NULL;
-    uint64_t latest = 0, start;
+    uint64_t latest = 0;
     for (guint index = 0; index < runs->len; index++) {
-        if (find_start_time(runs->pdata[index], &start) && start >= latest) {
+        uint64_t start = start_time(runs->pdata[index]);
+        if (start >= latest) {
             newest = runs->pdata[index];
             latest = start;
         }

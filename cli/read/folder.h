@@ -7,7 +7,10 @@
 /* The paths of the profiles directly in a folder, in natural order. NULL on a fault. */
 GPtrArray *folder_profiles(const char *folder, GError **error);
 
-/* Of this folder and those directly in it, the one whose run began last; NULL if none is a run. */
+/* Of this folder and those directly in it, the ones that hold profiles. */
+GPtrArray *folder_runs(const char *folder);
+
+/* Of those, the one whose run began last; NULL if there is none. */
 char *folder_newest_run(const char *folder);
 
 #endif
