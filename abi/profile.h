@@ -35,7 +35,7 @@ struct selprof_header {
     uint32_t size_limit;
     uint32_t pid, parent_pid;
     selprof_offset modules, threads, stacks;
-    uint32_t unused;
+    uint32_t sampler_share; /* of one processor, that the sampler has used */
 
     uint64_t start_unix_ns;
     uint64_t start;
@@ -144,7 +144,9 @@ struct selprof_path {
     /* Plus while the innermost call was an unclocked one of this node; minus while this node's
      * was the innermost clocked call, but not the innermost call. */
     int64_t sampled_self;
-    uint64_t sampled_squares; /* over sampled_total's samples: (ticks >> SELPROF_SQUARE_SHIFT)^2 */
+    /* The variance of sampled_total: (ticks >> SELPROF_SQUARE_SHIFT)^2, over the samples that
+     * came late or did not follow another of this path's. Time between two such is not in doubt. */
+    uint64_t sampled_squares;
     uint64_t sampled_longest; /* one unclocked call lasted at least this long */
 
     uint64_t inherited; /* of the node's `calls`, those entered before the fork */
@@ -157,7 +159,7 @@ struct selprof_path {
     uint16_t site_flags, paced, unclocked_before, nested;
     uint32_t unused;
     selprof_address stack;
-    uint64_t seen_calls, seen_since;
+    uint64_t seen_calls, seen_since, seen_at;
 };
 
 #define SELPROF_SQUARE_SHIFT 10

@@ -161,7 +161,7 @@ void selprof_bequeath(struct inheritance *heir)
     struct selprof_header *header = keep_copy(heir, selprof_profile, sizeof *header);
     header->flags = (header->flags & ~SELPROF_PROFILE_EXITED) | SELPROF_PROFILE_FORKED;
     header->start = header->latest = port_clock();
-    header->sample_gap = 0;
+    header->sample_gap = header->sampler_share = 0;
     header->threads = header->stacks = 0;
 
     const struct selprof_module_record *module;

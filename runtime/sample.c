@@ -4,6 +4,9 @@
 
 #define READ(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 
+/* In mean gaps. */
+enum { LATE = 3 };
+
 static bool is_unclocked(const struct selprof_path *path)
 {
     return READ(path->paced) &&
@@ -26,7 +29,10 @@ static struct selprof_path *innermost_clocked(const struct stack *stack)
 static void add_to_total(struct selprof_path *path, uint64_t now, uint64_t weight)
 {
     path->sampled_total += weight;
-    path->sampled_squares += (weight >> SELPROF_SQUARE_SHIFT) * (weight >> SELPROF_SQUARE_SHIFT);
+    uint64_t coarse = weight >> SELPROF_SQUARE_SHIFT;
+    if (path->seen_at != now - weight || weight > LATE * selprof_profile->sample_gap)
+        path->sampled_squares += coarse * coarse;
+    path->seen_at = now;
     /* With no entry since the last sighting, this is still the same call. */
     uint64_t calls = selprof_calls(READ(((struct selprof_node *)at(path->node))->calls));
     if (calls != path->seen_calls || !path->seen_since) {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+/* The runtime times its probes with warm caches. Amid a program they cost up to this much more. */
+#define PROBE_MARGIN 2
 /* A brief call hides its own few instructions, taken to be this many unclocked probes long. */
 #define BRIEF_CALL_PROBES 4
 /* Time that no sample fell into is below this many gaps, again 19 times in 20. */
@@ -20,6 +22,7 @@ struct rates error_rates(const struct selprof_header *header)
     return (struct rates){
         .ns_per_tick = ns_per_tick,
         .sample_gap_ns = header->sample_gap * ns_per_tick,
+        .sampler_share = from_fixed(header->sampler_share),
         .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
                   .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick,
                   .counted_ns = from_fixed(header->counted_cost) * ns_per_tick},
@@ -44,7 +47,9 @@ void error_add_node(struct error_terms *terms, const struct rates *rates,
     if (node->path_flags & SELPROF_PATH_RECURSIVE)
         return;
     double square_unit_ns = ldexp(rates->ns_per_tick, SELPROF_SQUARE_SHIFT);
-    terms->probes_ns += within_ns + counting_share * outcome->total * rates->ns_per_tick;
+    double total_ns = outcome->total * rates->ns_per_tick;
+    terms->probes_ns += PROBE_MARGIN * (within_ns + counting_share * total_ns) +
+                        rates->sampler_share * total_ns;
     terms->sample_squares += node->sampled_squares * square_unit_ns * square_unit_ns;
     terms->clocked_calls += node->clocked_calls;
     terms->clocked_ns += node->total * rates->ns_per_tick;

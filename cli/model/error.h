@@ -10,7 +10,7 @@
 
 /* One profile's clock and costs. */
 struct rates {
-    double ns_per_tick, sample_gap_ns;
+    double ns_per_tick, sample_gap_ns, sampler_share;
     struct probe_costs costs;
 };
 

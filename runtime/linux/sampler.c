@@ -96,6 +96,15 @@ static uint64_t mean_gap_ns(uint64_t now, uint64_t work)
     return in_ns(work) * REST_PER_WORK > gap ? in_ns(work) * REST_PER_WORK : gap;
 }
 
+/* When no processor is idle, this much is taken from the program. */
+static void note_own_share(uint64_t elapsed_ns)
+{
+    struct timespec used = {0};
+    KERNEL(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
+    uint64_t share = (used.tv_sec * BILLION + used.tv_nsec) * 1024 / (elapsed_ns + 1);
+    selprof_profile->sampler_share = (share < 1024 ? share : 1024) << (SELPROF_FRACTION_BITS - 10);
+}
+
 static void run_sampler(void)
 {
     KERNEL(prctl, PR_SET_NAME, "selprof");
@@ -103,6 +112,7 @@ static void run_sampler(void)
     if (has_privileges())
         confine();
     uint32_t random = (uint32_t)sampler.previous | 1;
+    uint64_t began = sampler.previous;
     uint64_t work = 0;
     for (uint64_t count = 1; !__atomic_load_n(&sampler.pauses, __ATOMIC_ACQUIRE); count++) {
         /* Anywhere from none to twice the mean, so that no period of the program's can match. */
@@ -119,8 +129,10 @@ static void run_sampler(void)
         /* It falls at once and rises slowly: being preempted is not work. */
         uint64_t spent = selprof_clock_without_libc() - now;
         work = spent < work + work / 4 + 256 ? spent : work + work / 4 + 256;
-        if ((count & (count - 1)) == 0)
+        if ((count & (count - 1)) == 0) {
             selprof_update_clock_rate(selprof_profile);
+            note_own_share(in_ns(now - began));
+        }
     }
     KERNEL(exit, 0);
 }

@@ -1,0 +1,7 @@
+BENCHMARKS ?= calls programs compiling truth fixed formats verdicts
+
+.PHONY: bench
+bench: all ## measure against the peers, on an idle machine; BENCHMARKS=calls picks some
+	@for name in $(BENCHMARKS); do \
+		BUILD=$(abspath $(BUILD)) TARGET_CC=$(TARGET_CC) bench/$$name.sh || exit; \
+	done

@@ -1,0 +1,66 @@
+# What the benchmarks share. Each runs in a scratch folder, and prints a row for each figure.
+# shellcheck shell=bash
+set -euo pipefail
+
+bench=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+selprof=$(realpath "${BUILD:-$bench/../build}/bin/selprof")
+compiler=${TARGET_CC:-gcc}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+export SELPROF_OUT=$scratch/profiles
+cc -O2 "$bench/race.c" -o race
+
+calculate() { awk "BEGIN { printf \"%.4f\", $1 }"; }
+heading() { printf '\n%s\n' "$1"; }
+
+# figure WHAT EXPRESSION [UNIT]
+figure() { printf '  %-58s %10.2f %s\n' "$1" "$(calculate "$2")" "${3:-}"; }
+
+# target WHAT EXPRESSION RELATION BOUND
+target() {
+    local verdict
+    verdict=$(awk "BEGIN { print (($2) $3 $4) ? \"met\" : \"MISSED\" }")
+    printf '  %-58s %10.3f %-3s %-6s %s\n' "$1" "$(calculate "$2")" "$3" "$4" "$verdict"
+}
+
+# selecting NAME RULE... writes NAME.sel and prints its flags.
+selecting() {
+    printf '%s\n' "${@:2}" >"$1.sel"
+    "$selprof" flags --cc "$compiler" "$1.sel"
+}
+
+# The two libraries are system headers, which only a rule with `in` reaches.
+selecting_all() { selecting "$1" "* $1" "* in nlohmann/* $1" "* in stb/* $1"; }
+
+# The flags of a variant, as words. Any other name is that of a selection file.
+flags_for() {
+    case $1 in
+    plain) ;;
+    gprof) echo -pg ;;
+    gcov) echo -fprofile-arcs -fprofile-update=atomic ;;
+    uftrace) echo -finstrument-functions ;;
+    auto | count | time | trace) selecting_all "$1" ;;
+    *) "$selprof" flags --cc "$compiler" "$1.sel" ;;
+    esac
+}
+
+# source_of PROGRAM prints its compiler, and the one source file that has its weight.
+source_of() {
+    case $1 in
+    duktape) echo "$compiler -I/usr/share/duktape /usr/share/duktape/duktape.c" ;;
+    json) echo "${compiler/gcc/g++} $bench/programs/json.cc" ;;
+    *) echo "$compiler $bench/programs/$1.c" ;;
+    esac
+}
+
+# build PROGRAM VARIANT [FLAG...] makes PROGRAM.VARIANT.
+build() {
+    local words
+    read -ra words <<<"$(source_of "$1") $(flags_for "$2")"
+    [[ $1 != duktape ]] || words+=("$bench/programs/duktape_host.c")
+    "${words[@]}" -O2 -pthread "${@:3}" -lm -o "$1.$2"
+}
+
+# query PATH FILTER applies a jq filter to a report.
+query() { "$selprof" report --format json "$1" | jq -r "$2"; }

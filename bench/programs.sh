@@ -1,0 +1,36 @@
+#!/bin/bash
+# Whole programs with every function selected, beside the peers.
+#
+#     bench/programs.sh [PROGRAM...]
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
+
+(($#)) || set -- duktape json images paths
+for program; do
+    argument=
+    [[ $program != duktape ]] || argument=$bench/programs/mixed.js
+    for variant in plain gprof gcov auto count; do
+        build "$program" $variant
+    done
+    [[ $program != images ]] || ./images.plain write
+    SELPROF_OUT=$program.survey "./$program.auto" ${argument:+"$argument"} >/dev/null
+    "$selprof" suggest "$program.survey" >suggested.sel
+    build "$program" suggested
+
+    read -r plain gprof gcov auto count suggested < <(./race 11 \
+        "./$program".{plain,gprof,gcov,auto,count,suggested}" $argument")
+    # On -pg, uftrace misses the inlined calls, as gprof does; with them it would write gigabytes.
+    uftrace=$(./race 1 "uftrace record --no-libcall ./$program.gprof $argument")
+    rm -r uftrace.data profiles
+
+    heading "$program: $plain ms plain"
+    figure "calls counted" "$(query "$program.survey" '[.functions[].calls] | add') / 1e6" million
+    for variant in gprof gcov uftrace auto; do
+        figure "$variant, to plain" "${!variant} / $plain"
+    done
+    target "time added by auto, to that added by gprof" "($auto - $plain) / ($gprof - $plain)" '<=' 0.5
+    target "count, to plain" "$count / $plain" '<=' 1.10
+    target "suggested ($(grep -c '^[^#]' suggested.sel) rules), to plain" "$suggested / $plain" '<=' 1.05
+    error=$(query "$program.survey" '.functions | max_by(.total_ns) | .error_ns / 1e6')
+    target "time added by auto, to the longest total's stated error" "($auto - $plain) / $error" '<=' 1
+done
