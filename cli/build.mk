@@ -1,9 +1,10 @@
 include selection/build.mk
 
-CLI_PACKAGES := glib-2.0 jansson libelf
-CLI_SOURCES := $(wildcard cli/*.c cli/*/*.c)
+CLI_PACKAGES := glib-2.0 jansson libelf libprotobuf-c zlib ncursesw
+PPROF_MESSAGES := $(OBJ)/generated/pprof.pb-c
+CLI_SOURCES := $(wildcard cli/*.c cli/*/*.c) $(PPROF_MESSAGES).c
 CLI_OBJECTS := $(patsubst %.c,$(OBJ)/command/%.o,$(CLI_SOURCES) $(SELECTION_SOURCES))
-CLI_FLAGS = -D_GNU_SOURCE $(shell pkg-config --cflags $(CLI_PACKAGES))
+CLI_FLAGS = -D_GNU_SOURCE -I$(OBJ)/generated $(shell pkg-config --cflags $(CLI_PACKAGES))
 CLI_LIBRARIES = $(shell pkg-config --libs $(CLI_PACKAGES)) -liberty -lm
 
 all: $(BUILD)/bin/selprof
@@ -15,3 +16,12 @@ $(BUILD)/bin/selprof: $(CLI_OBJECTS)
 $(OBJ)/command/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+$(PPROF_MESSAGES).c $(PPROF_MESSAGES).h &: cli/formats/pprof.proto
+	@mkdir -p $(@D)
+	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
+
+# The compiler's own lists miss a header that is not made yet, and what the assembler embeds.
+cli_builds_of = $(OBJ)/command/$1.o $(OBJ)/sanitized/$1.o tidy/$1.c
+$(call cli_builds_of,cli/formats/pprof): $(PPROF_MESSAGES).h
+$(call cli_builds_of,cli/formats/html): $(wildcard cli/formats/html/*)

@@ -7,7 +7,7 @@ FUZZ_ROUNDS ?= 300000
 
 TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,match properties)
 FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
-PROFILE_READER_SOURCES := cli/fault.c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
+PROFILE_READER_SOURCES := cli/fault.c $(PPROF_MESSAGES).c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
 RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' testsuite/run
 
 .PHONY: check check-torture fuzz test-programs

@@ -3,7 +3,7 @@ CLANG_TIDY ?= clang-tidy-14
 
 files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) $1))
 CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
-SCRIPTS = .ci/run tools/packages testsuite/run
+SCRIPTS = .ci/run bench/formats.sh tools/headless-chromium tools/packages testsuite/run
 
 # Clang has no nested functions, and the C89 case is about untidy macros.
 TIDY_EXCEPTIONS := $(patsubst %,testsuite/selprof.run/cases/%/main.c,\

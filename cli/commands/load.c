@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
+#include "cli/commands/progress.h"
 #include "cli/read/folder.h"
 #include "cli/read/profile.h"
 
 struct loader {
     struct model *model;
-    GHashTable *seen; /* resolved paths: a file that is named twice counts once */
+    GHashTable *seen;                 /* resolved paths: a file that is named twice counts once */
+    const struct load_filter *filter; /* may be NULL */
 };
 
 static bool explain_no_profile(const char *folder, GError **error)
@@ -29,30 +31,36 @@ static bool explain_no_profile(const char *folder, GError **error)
                  folder, elsewhere);
 }
 
-static bool load_file(struct loader *loader, const char *path, bool in_folder, GError **error)
+static bool load_file(struct loader *loader, const char *path, GError **error)
 {
+    const struct load_filter *filter = loader->filter;
+    if (filter && g_hash_table_contains(filter->unread, path))
+        return true;
     char *resolved = realpath(path, NULL);
     if (resolved && !g_hash_table_add(loader->seen, resolved))
         return true;
     bool blank;
     struct profile *profile = profile_read(path, &blank, error);
     if (profile) {
-        model_add(loader->model, profile);
+        if (!filter || filter->admits(profile, filter->data))
+            model_add(loader->model, profile);
         profile_free(profile);
-    } else if (blank && in_folder) {
+    } else if (blank &&
+               !g_ptr_array_find_with_equal_func(loader->model->sources, path, g_str_equal, NULL)) {
         g_clear_error(error);
         loader->model->blank_count++;
     }
     return !*error;
 }
 
-static bool load_path(struct loader *loader, const char *path, GError **error)
+static bool list_files(const char *path, GPtrArray *all, GError **error)
 {
-    g_ptr_array_add(loader->model->sources, g_strdup(path));
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return fault(error, "%s: no such file or folder; name a profile or a run's folder", path);
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
-        return load_file(loader, path, false, error);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        g_ptr_array_add(all, g_strdup(path));
+        return true;
+    }
 
     g_autoptr(GPtrArray) files = folder_profiles(path, error);
     if (!files)
@@ -63,13 +71,25 @@ static bool load_path(struct loader *loader, const char *path, GError **error)
                            path, run)
                    : explain_no_profile(path, error);
     }
-    for (guint index = 0; index < files->len; index++)
-        if (!load_file(loader, files->pdata[index], true, error))
-            return false;
+    g_ptr_array_extend_and_steal(all, g_steal_pointer(&files));
     return true;
 }
 
-struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error)
+/* A filter means repeated readings, whose caller may own the screen. */
+static bool load_files(struct loader *loader, const GPtrArray *files, GError **error)
+{
+    struct progress progress = {.count = loader->filter ? 0 : files->len};
+    bool loaded = true;
+    for (guint index = 0; loaded && index < files->len; index++) {
+        progress_show(&progress, index);
+        loaded = load_file(loader, files->pdata[index], error);
+    }
+    progress_clear(&progress);
+    return loaded;
+}
+
+struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
+                              const struct load_filter *filter, GError **error)
 {
     g_autofree char *newest = *paths ? NULL : folder_newest_run(SELPROF_DEFAULT_FOLDER);
     char *newest_alone[] = {newest, NULL};
@@ -82,10 +102,20 @@ struct model *load_model(char **paths, enum grouping grouping, enum detail detai
 
     g_autoptr(Model) model = model_new(grouping, detail);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    struct loader loader = {model, seen};
-    for (char **path = paths; *path; path++)
-        if (!load_path(&loader, *path, error))
+    struct loader loader = {model, seen, filter};
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    for (char **path = paths; *path; path++) {
+        g_ptr_array_add(model->sources, g_strdup(*path));
+        if (!list_files(*path, files, error))
             return NULL;
-    model_finish(model);
-    return g_steal_pointer(&model);
+    }
+    return load_files(&loader, files, error) ? g_steal_pointer(&model) : NULL;
+}
+
+struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error)
+{
+    struct model *model = load_unfinished(paths, grouping, detail, NULL, error);
+    if (model)
+        model_finish(model);
+    return model;
 }

@@ -9,4 +9,14 @@
  * in memory at a time. Returns NULL on a fault. */
 struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error);
 
+struct load_filter {
+    GHashTable *unread;                                  /* the paths of profiles to pass over */
+    bool (*admits)(struct profile *profile, void *data); /* may also change the profile */
+    void *data;
+};
+
+/* The same without model_finish(). The filter may be NULL. */
+struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
+                              const struct load_filter *filter, GError **error);
+
 #endif

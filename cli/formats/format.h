@@ -15,12 +15,17 @@ struct format {
     const char *extension; /* that implies it; may be NULL */
     format_writer *write;
     enum detail detail;
+    enum grouping grouping; /* unless --by gives one */
+    bool refuses_groups;
     bool holds_notes; /* otherwise they go to standard error */
+    bool binary;
+    bool runs_dot;
 };
 
 /* The first is the default, and the last has no name. */
 extern const struct format formats[];
 
-format_writer table_write, tree_write, callers_write, json_write, csv_write;
+format_writer table_write, tree_write, callers_write, json_write, csv_write, callgrind_write,
+    folded_write, pprof_write, dot_write, svg_write, png_write, html_write, trace_write;
 
 #endif

@@ -24,7 +24,8 @@ static void write_figures(const struct page *page, const char *const texts[4],
     const int widths[] = {TIME_WIDTH, SHARE_WIDTH, TIME_WIDTH, page->calls_width};
     for (unsigned index = 0; index < G_N_ELEMENTS(widths); index++) {
         page_put(page, styles[index], widths[index], texts[index]);
-        page_put(page, STYLE_PLAIN, GAP, "");
+        for (int column = 0; column < GAP; column++)
+            putc_unlocked(' ', page->out);
     }
 }
 
@@ -94,5 +95,5 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
     page_put(page, STYLE_FAINT, 0, lead);
     if (function)
         write_label(outline, strlen(lead), style, function, page_signs(page, sums->marks).text);
-    putc('\n', page->out);
+    putc_unlocked('\n', page->out);
 }

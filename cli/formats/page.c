@@ -6,11 +6,7 @@
 #define WARM_SHARE 0.05
 #define MOST_NAMES_LISTED 3
 
-static const struct footnote {
-    enum mark mark;
-    char sign;
-    const char *text;
-} footnotes[] = {
+const struct footnote page_footnotes[] = {
     {MARK_SAMPLED, '~', "sampled: the calls are exact, but not all of them were clocked"},
     {MARK_BRIEF, 'b',
      "brief: inlined calls that are shorter than a probe; their time is in their "
@@ -23,7 +19,19 @@ static const struct footnote {
      "recursive: every call is counted, but the time of nested calls only "
      "once"},
     {MARK_MERGED, 'm', "merged: called past the size limit, where only the direct caller is known"},
+    {0},
 };
+
+/* Straight into the stream's buffer: for a few bytes, a call of fputs() costs far more. */
+static void put_padded(FILE *out, int before, const char *text, int after)
+{
+    for (; before > 0; before--)
+        putc_unlocked(' ', out);
+    for (; *text; text++)
+        putc_unlocked(*text, out);
+    for (; after > 0; after--)
+        putc_unlocked(' ', out);
+}
 
 void page_put(const struct page *page, enum style style, int width, const char *text)
 {
@@ -31,17 +39,15 @@ void page_put(const struct page *page, enum style style, int width, const char *
                                         [STYLE_FAINT] = "\033[2m",
                                         [STYLE_WARM] = "\033[33m",
                                         [STYLE_HOT] = "\033[31m"};
-    bool styled = page->view->colour && style != STYLE_PLAIN;
     int padding = width ? ABS(width) - (int)text_width(text) : 0;
-    for (; width > 0 && padding > 0; padding--)
-        putc_unlocked(' ', page->out);
-    if (styled)
-        fputs(codes[style], page->out);
-    fputs(text, page->out);
-    if (styled)
-        fputs("\033[0m", page->out);
-    for (; padding > 0; padding--)
-        putc_unlocked(' ', page->out);
+    int before = width > 0 ? padding : 0, after = padding - before;
+    if (page->view->colour && style != STYLE_PLAIN) {
+        put_padded(page->out, before, codes[style], 0);
+        put_padded(page->out, 0, text, 0);
+        put_padded(page->out, 0, "\033[0m", after);
+    } else {
+        put_padded(page->out, before, text, after);
+    }
 }
 
 void page_paragraph(const struct page *page, enum style style, const char *format, ...)
@@ -84,9 +90,10 @@ struct figure page_signs(struct page *page, unsigned marks)
     struct figure signs = {""};
     marks &= ~MARK_SAMPLED;
     page->marks |= marks;
-    for (unsigned index = 0, length = 0; index < G_N_ELEMENTS(footnotes); index++)
-        if (marks & footnotes[index].mark)
-            signs.text[length++] = footnotes[index].sign;
+    char *next = signs.text;
+    for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
+        if (marks & footnote->mark)
+            *next++ = footnote->sign;
     return signs;
 }
 
@@ -139,14 +146,21 @@ static char *describe_extent(const struct scope *scope)
     return g_string_free(text, false);
 }
 
-static void write_heading(const struct page *page)
+char *page_heading(const struct model *model)
 {
-    const struct model *model = page->view->model;
     g_autofree char *programs = list_names(model->programs);
     g_autofree char *extent = describe_extent(model->whole);
-    page_paragraph(page, STYLE_STRONG, "%s: %s process%s, %s", programs,
-                   text_count(model->process_count).text, model->process_count == 1 ? "" : "es",
-                   extent);
+    g_autofree char *heading = g_strdup_printf(
+        "%s%s: %s process%s, %s", programs,
+        model->window_ns ? text_duration(", a window of ", model->window_ns).text : "",
+        text_count(model->process_count).text, model->process_count == 1 ? "" : "es", extent);
+    return text_printable(heading);
+}
+
+void page_write_heading(const struct page *page)
+{
+    g_autofree char *heading = page_heading(page->view->model);
+    page_paragraph(page, STYLE_STRONG, "%s", heading);
 }
 
 static void write_group_heading(const struct page *page)
@@ -167,16 +181,19 @@ static void write_group_heading(const struct page *page)
 
 static void write_footnotes(const struct page *page)
 {
-    const struct model *model = page->view->model;
     putc('\n', page->out);
-    for (unsigned index = 0; index < G_N_ELEMENTS(footnotes); index++)
-        if (page->marks & footnotes[index].mark)
-            page_paragraph(page, STYLE_FAINT, "%c %s", footnotes[index].sign,
-                           footnotes[index].text);
+    for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
+        if (page->marks & footnote->mark)
+            page_paragraph(page, STYLE_FAINT, "%c %s", footnote->sign, footnote->text);
     if (page->shortened)
         page_paragraph(page, STYLE_FAINT,
                        "Long names are shortened; a pipe or -o gets them whole.");
+}
 
+void page_write_ending(FILE *out, const struct view *view)
+{
+    const struct page *page = &(struct page){.out = out, .view = view};
+    const struct model *model = view->model;
     g_autofree char *sources = list_names(model->sources);
     page_paragraph(page, STYLE_FAINT, "Overhead: the probes took about %s, %s of the run.",
                    text_duration("", model->whole->overhead_ns).text,
@@ -186,6 +203,7 @@ static void write_footnotes(const struct page *page)
     else
         page_paragraph(page, STYLE_FAINT, "Merged %s profiles, adding their times, from %s",
                        text_count(model->process_count).text, sources);
+    page_write_notes(out, view);
 }
 
 void page_write_notes(FILE *out, const struct view *view)
@@ -216,7 +234,7 @@ static int calls_width(const struct scope *scope)
 void page_write(FILE *out, const struct view *view, void (*body)(struct page *page))
 {
     struct page page = {.out = out, .view = view};
-    write_heading(&page);
+    page_write_heading(&page);
     for (unsigned index = 0; index < view_scope_count(view); index++) {
         page.scope = view_scope(view, index);
         page.calls_width = calls_width(page.scope);
@@ -225,5 +243,5 @@ void page_write(FILE *out, const struct view *view, void (*body)(struct page *pa
         body(&page);
     }
     write_footnotes(&page);
-    page_write_notes(out, view);
+    page_write_ending(out, view);
 }

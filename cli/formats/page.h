@@ -21,6 +21,21 @@ enum style { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_WARM, STYLE_HOT };
 /* Writes the heading, `body` for each scope, and the footnotes. */
 void page_write(FILE *out, const struct view *view, void (*body)(struct page *page));
 
+struct footnote {
+    enum mark mark;
+    char sign;
+    const char *text;
+};
+
+/* The last has no text. */
+extern const struct footnote page_footnotes[];
+
+/* "prog: 1 process, 4 threads, 2.31 s". It is printable, and the caller frees it. */
+char *page_heading(const struct model *model);
+
+/* The overhead, what was read, and the notes. */
+void page_write_ending(FILE *out, const struct view *view);
+
 /* Only the model's notes and unmatched rules. */
 void page_write_notes(FILE *out, const struct view *view);
 

@@ -1,7 +1,6 @@
 #include "cli/formats/text.h"
 
 #include <math.h>
-#include <stdio.h>
 
 char *text_valid(const char *bytes)
 {
@@ -30,6 +29,8 @@ char *text_printable(const char *bytes)
 unsigned text_width(const char *text)
 {
     unsigned width = 0;
+    for (; *text >= ' ' && *text <= '~'; text++)
+        width++;
     for (; *text; text = g_utf8_next_char(text)) {
         if (g_ascii_isprint(*text))
             width++;
@@ -54,18 +55,26 @@ struct figure text_count(uint64_t count)
     return figure;
 }
 
-/* Whole numbers print several times faster than "%f", which tells in a tree of a million paths. */
+/* By hand, this is many times faster than snprintf(), which tells in a tree of a million paths. */
 static struct figure fixed_point(const char *prefix, double number, int decimals, const char *unit)
 {
     static const unsigned scales[] = {1, 10, 100};
-    struct figure figure;
-    unsigned scale = scales[decimals];
-    unsigned long long digits = llround(fmin(number * scale, 1e15));
-    if (decimals)
-        snprintf(figure.text, sizeof figure.text, "%s%llu.%0*llu%s", prefix, digits / scale,
-                 decimals, digits % scale, unit);
-    else
-        snprintf(figure.text, sizeof figure.text, "%s%llu%s", prefix, digits, unit);
+    uint64_t digits = number > 0 ? MIN(number * scales[decimals], 1e15) + 0.5 : 0;
+    char reversed[sizeof(struct figure)];
+    int length = 0;
+    for (; digits || length <= decimals; digits /= 10) {
+        if (decimals && length == decimals)
+            reversed[length++] = '.';
+        reversed[length++] = '0' + digits % 10;
+    }
+    struct figure figure = {""};
+    char *next = figure.text, *end = figure.text + sizeof figure.text - 1;
+    while (*prefix && next < end)
+        *next++ = *prefix++;
+    while (length && next < end)
+        *next++ = reversed[--length];
+    while (*unit && next < end)
+        *next++ = *unit++;
     return figure;
 }
 
@@ -87,4 +96,21 @@ struct figure text_share(double part, double whole)
     if (isnan(part))
         return (struct figure){"-"};
     return fixed_point("", whole > 0 ? 100 * part / whole : 0, 1, "%");
+}
+
+uint64_t text_whole_ns(double ns)
+{
+    return ns > 0 ? llround(fmin(ns, 0x1p62)) : 0;
+}
+
+void text_put_number(FILE *out, char separator, uint64_t number)
+{
+    char digits[sizeof "18446744073709551615"];
+    unsigned length = 0;
+    do
+        digits[length++] = '0' + number % 10;
+    while (number /= 10);
+    putc_unlocked(separator, out);
+    while (length)
+        putc_unlocked(digits[--length], out);
 }

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <stdint.h>
+#include <stdio.h>
 
 /* As UTF-8, whatever the bytes were. */
 char *text_valid(const char *bytes);
@@ -27,5 +28,11 @@ struct figure text_duration(const char *prefix, double ns);
 
 /* "35.2%"; "-" for NAN. */
 struct figure text_share(double part, double whole);
+
+/* Rounded; 0 for NAN. */
+uint64_t text_whole_ns(double ns);
+
+/* Bare digits after the separator, several times faster than fprintf(). */
+void text_put_number(FILE *out, char separator, uint64_t number);
 
 #endif

@@ -9,23 +9,13 @@
 struct branch {
     const struct call_path *path;
     struct branch *first_child, *next_sibling;
-    bool wanted; /* it matches --only, or lies beneath one that does */
     bool shown;
 };
 
-static int compare_branches(const void *left_pointer, const void *right_pointer, void *pointer)
+static int compare_branches(const void *left, const void *right, void *view)
 {
-    const struct view *view = pointer;
-    const struct call_path *left = (*(struct branch *const *)left_pointer)->path;
-    const struct call_path *right = (*(struct branch *const *)right_pointer)->path;
-    int order = 0;
-    if (view->sort == SORT_TOTAL)
-        order = view_compare_figures(left->extent_ns, right->extent_ns);
-    else if (view->sort == SORT_SELF)
-        order = view_compare_figures(left->sums.self_ns, right->sums.self_ns);
-    else if (view->sort == SORT_CALLS)
-        order = view_compare_figures(left->sums.calls, right->sums.calls);
-    return order ? order : view_compare_rows(view, left->row, right->row);
+    return view_compare_paths(view, (*(struct branch *const *)left)->path,
+                              (*(struct branch *const *)right)->path);
 }
 
 static struct branch *parent_of(struct branch *branches, const struct branch *branch)
@@ -36,31 +26,14 @@ static struct branch *parent_of(struct branch *branches, const struct branch *br
 /* Shows the paths that --only and --top leave, and those that lead to them. */
 static void choose_branches(const struct page *page, struct branch *branches)
 {
-    struct view unlimited = *page->view;
-    unlimited.top = 0;
-    g_autoptr(GPtrArray) rows = view_rows(&unlimited, page->scope);
-    g_autoptr(GHashTable) included = g_hash_table_new(NULL, NULL);
-    for (guint index = 0; index < rows->len; index++)
-        g_hash_table_add(included, rows->pdata[index]);
-
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    for (guint index = 0; index < page->scope->paths->len; index++) {
-        struct branch *branch = &branches[index];
-        branch->path = page->scope->paths->pdata[index];
-        struct branch *parent = parent_of(branches, branch);
-        branch->wanted =
-            (parent && parent->wanted) || g_hash_table_contains(included, branch->path->row);
-        if (branch->wanted)
-            g_ptr_array_add(chosen, branch);
-    }
-    if (page->view->top && chosen->len > page->view->top) {
-        g_ptr_array_sort_with_data(chosen, compare_branches, (void *)page->view);
-        g_ptr_array_set_size(chosen, page->view->top);
-    }
-    for (guint index = 0; index < chosen->len; index++)
-        for (struct branch *branch = chosen->pdata[index]; branch && !branch->shown;
-             branch = parent_of(branches, branch))
+    for (guint index = 0; index < page->scope->paths->len; index++)
+        branches[index].path = page->scope->paths->pdata[index];
+    g_autoptr(GPtrArray) chosen = view_paths(page->view, page->scope);
+    for (guint index = 0; index < chosen->len; index++) {
+        struct branch *branch = &branches[((struct call_path *)chosen->pdata[index])->index];
+        for (; branch && !branch->shown; branch = parent_of(branches, branch))
             branch->shown = true;
+    }
 }
 
 static void link_branches(struct branch *branches, unsigned count, struct branch *root)

@@ -68,6 +68,47 @@ GPtrArray *view_rows(const struct view *view, const struct scope *scope)
     return rows;
 }
 
+int view_compare_paths(const struct view *view, const struct call_path *left,
+                       const struct call_path *right)
+{
+    int order = 0;
+    if (view->sort == SORT_TOTAL)
+        order = view_compare_figures(left->extent_ns, right->extent_ns);
+    else if (view->sort == SORT_SELF)
+        order = view_compare_figures(left->sums.self_ns, right->sums.self_ns);
+    else if (view->sort == SORT_CALLS)
+        order = view_compare_figures(left->sums.calls, right->sums.calls);
+    return order ? order : view_compare_rows(view, left->row, right->row);
+}
+
+static int compare_paths(const void *left, const void *right, void *view)
+{
+    return view_compare_paths(view, *(struct call_path *const *)left,
+                              *(struct call_path *const *)right);
+}
+
+GPtrArray *view_paths(const struct view *view, const struct scope *scope)
+{
+    g_autofree bool *included = g_new(bool, scope->rows->len);
+    for (guint index = 0; index < scope->rows->len; index++)
+        included[index] = view_includes(view, ((struct row *)scope->rows->pdata[index])->function);
+
+    GPtrArray *paths = g_ptr_array_sized_new(scope->paths->len);
+    g_autofree bool *wanted = g_new(bool, scope->paths->len);
+    for (guint index = 0; index < scope->paths->len; index++) {
+        struct call_path *path = scope->paths->pdata[index];
+        wanted[index] = !view->only || included[path->row->index] ||
+                        (path->parent && wanted[path->parent->index]);
+        if (wanted[index])
+            g_ptr_array_add(paths, path);
+    }
+    if (view->top && paths->len > view->top) {
+        g_ptr_array_sort_with_data(paths, compare_paths, (void *)view);
+        g_ptr_array_set_size(paths, view->top);
+    }
+    return paths;
+}
+
 unsigned view_scope_count(const struct view *view)
 {
     return view->model->grouping == GROUP_NONE ? 1 : view->model->groups->len;
@@ -77,4 +118,9 @@ const struct scope *view_scope(const struct view *view, unsigned index)
 {
     const struct model *model = view->model;
     return model->grouping == GROUP_NONE ? model->whole : model->groups->pdata[index];
+}
+
+const struct row *view_whole_row(const struct view *view, const struct row *row)
+{
+    return g_hash_table_lookup(view->model->whole->row_index, row->function);
 }

@@ -98,9 +98,23 @@ struct edge *scope_edge(struct scope *scope, struct row *caller, struct row *cal
     return find_or_add(scope->edge_index, scope->edges, &edge, sizeof edge);
 }
 
+/* Most paths have few children, and a short list finds them in half the time of a large table.
+ * The links are indices; 0 ends the list, since the first path has no parent. */
 struct call_path *scope_path(struct scope *scope, struct call_path *parent, struct row *row)
 {
+    enum { MOST_LISTED = 8 };
     struct call_path path = {.parent = parent, .row = row, .index = scope->paths->len};
+    unsigned *link = parent ? &parent->first_child : NULL;
+    for (unsigned count = 0; link && count < MOST_LISTED; count++) {
+        if (!*link) {
+            *link = path.index;
+            g_ptr_array_add(scope->paths, g_memdup2(&path, sizeof path));
+        }
+        struct call_path *child = scope->paths->pdata[*link];
+        if (child->row == row)
+            return child;
+        link = &child->next_sibling;
+    }
     return find_or_add(scope->path_index, scope->paths, &path, sizeof path);
 }
 

@@ -7,15 +7,17 @@
 
 const char *const fuzz_words[] = {NULL};
 
-static void report(const struct profile *profile, enum grouping grouping, FILE *out)
+static void report(const struct profile *profile, enum grouping grouping, enum detail detail,
+                   FILE *out)
 {
-    g_autoptr(Model) model = model_new(grouping, DETAIL_PATHS);
+    g_autoptr(Model) model = model_new(grouping, detail);
     g_ptr_array_add(model->sources, g_strdup(profile->path));
     model_add(model, profile);
     model_finish(model);
     struct view view = {.model = model, .width = 80};
     for (const struct format *format = formats; format->name; format++)
-        format->write(out, &view, NULL);
+        if (!format->runs_dot && (detail == DETAIL_TIMELINE) == (format->detail == DETAIL_TIMELINE))
+            format->write(out, &view, NULL);
 }
 
 bool fuzz_target(const char *path)
@@ -29,8 +31,9 @@ bool fuzz_target(const char *path)
     }
     FILE *out = fopen("/dev/null", "w");
     assert(out);
-    report(profile, GROUP_NONE, out);
-    report(profile, GROUP_BY_THREAD, out);
+    report(profile, GROUP_NONE, DETAIL_PATHS, out);
+    report(profile, GROUP_BY_THREAD, DETAIL_PATHS, out);
+    report(profile, GROUP_NONE, DETAIL_TIMELINE, out);
     fclose(out);
     profile_free(profile);
     return true;

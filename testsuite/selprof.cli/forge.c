@@ -155,8 +155,10 @@ static void basic(void)
     call(root, work, 5, 500000, 500000, 0);
 }
 
+/* With NUMBER, its ticks are that many percent longer. */
 static void killed(void)
 {
+    header->ns_per_tick += ONE * number / 100;
     header->flags = 0;
     uint64_t walk = function("walk");
     selprof_offset top = call(root, function("main"), 1, 0, 0, 0);
@@ -216,6 +218,50 @@ static void names(void)
     function(strcat(nested, "i"));
 }
 
+/* The functions in ./functions.txt. A line has the symbol, file and mode, each before a tab; then
+ * calls, total, sampled squares (0 if clocked), and the two durations of its histogram, or 0 0. */
+static void listed(void)
+{
+    FILE *list = fopen("functions.txt", "r");
+    char symbol[256], file[256], mode[8];
+    unsigned long calls, total, squares, shortest, longest;
+    while (fscanf(list, " %255[^\t] %255[^\t] %7s %lu %lu %lu %lu %lu", symbol, file, mode, &calls,
+                  &total, &squares, &shortest, &longest) == 8) {
+        uint64_t id = define(symbol, file, mode);
+        selprof_offset node = call(root, id, calls, total, total, 0);
+        if (squares) {
+            *PATH(node) = (struct selprof_path){.sampled_total = total, .sampled_squares = squares};
+            header->sample_gap = 1;
+        }
+        if (longest)
+            record_durations(id, shortest, longest);
+    }
+    fclose(list);
+}
+
+/* Names that mean something in one format or another. Each has one traced call of a millisecond,
+ * in a ring that has wrapped NUMBER times. */
+static void hostile(void)
+{
+    static const char *const symbols[] = {
+        "=SUM(1,\"2\")", "</script><!--<img src=x onerror='document.body.remove()'>",
+        "a;b &amp; c",   "back\\N\\",
+        "größe_名前",    "two\nlines#1",
+        "bad\377byte"};
+    strcpy(header->program, "</title><b>\n&\"");
+    strcpy(AT(thread, stack->thread)->name, "<i>;\"\377");
+    stack->ring = take(sizeof(struct selprof_ring) + COUNT(symbols) * sizeof(struct selprof_event));
+    *AT(ring, stack->ring) = (struct selprof_ring){(number + 1) * COUNT(symbols), COUNT(symbols)};
+    struct selprof_event *events = (struct selprof_event *)(AT(ring, stack->ring) + 1);
+    for (unsigned index = 0; index < COUNT(symbols); index++) {
+        selprof_offset node =
+            call(root, define(symbols[index], "/src/<a>\n.c", "time"), 1, 1000000, 1000000, 0);
+        ((struct selprof_site *)(AT(nest, AT(block, node)->nest) + 1))->flags = SELPROF_SITE_TRACED;
+        events[index] = (struct selprof_event){
+            .start = index * 1000000, .end = (index + 1) * 1000000, .node = node};
+    }
+}
+
 /* NUMBER paths of 1,000 functions, each path with this many callees. */
 static void tree(unsigned branching)
 {
@@ -268,6 +314,7 @@ static const struct scenario {
     {"basic", basic, NULL},     {"killed", killed, NULL}, {"forked", forked, NULL},
     {"limited", limited, NULL}, {"names", names, NULL},   {"wide", wide, NULL},
     {"deep", deep, NULL},       {"looped", looped, NULL}, {"damaged", basic, damage},
+    {"hostile", hostile, NULL}, {"listed", listed, NULL},
 };
 
 int main(int argc, char **argv)

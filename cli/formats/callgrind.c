@@ -1,0 +1,114 @@
+/* Valgrind's callgrind format, for KCachegrind and callgrind_annotate. A profile does not know
+ * the line of a call, so all of a function's costs stand on its first line. */
+#include <inttypes.h>
+
+#include "cli/formats/format.h"
+#include "cli/formats/names.h"
+#include "cli/formats/page.h"
+
+/* The format holds a count only on a call, so every call needs some caller. */
+#define NO_CALLER "(no selected caller)"
+
+/* Parallel to the scope's rows. */
+struct entry {
+    unsigned number, file_number; /* 0 if the view leaves the function out */
+    GSList *callees;              /* struct edge */
+    struct sums unexplained;      /* its calls from no listed function */
+};
+
+struct writer {
+    FILE *out;
+    struct entry *entries;
+    GHashTable *file_numbers;
+};
+
+/* A name is given once, with a number that stands for it from then on. */
+static void declare(struct writer *writer, const struct row *row, const char *name)
+{
+    struct entry *entry = &writer->entries[row->index];
+    char *file = row->function->file;
+    entry->number = row->index + 1;
+    entry->unexplained = row->sums;
+    entry->file_number = GPOINTER_TO_UINT(g_hash_table_lookup(writer->file_numbers, file));
+    if (!entry->file_number) {
+        entry->file_number = g_hash_table_size(writer->file_numbers) + 1;
+        g_hash_table_insert(writer->file_numbers, file, GUINT_TO_POINTER(entry->file_number));
+        g_autofree char *printable = text_printable(*file ? file : "???");
+        fprintf(writer->out, "fl=(%u) %s\n", entry->file_number, printable);
+    } else {
+        fprintf(writer->out, "fl=(%u)\n", entry->file_number);
+    }
+    fprintf(writer->out, "fn=(%u) %s\n%u", entry->number, name, row->function->line);
+    text_put_number(writer->out, ' ', text_whole_ns(row->sums.self_ns));
+    putc('\n', writer->out);
+}
+
+/* Readers take the cost that follows a count of 0 for the caller's own. */
+static void write_call(const struct writer *writer, unsigned line, const struct row *callee,
+                       const struct sums *sums)
+{
+    const struct entry *entry = &writer->entries[callee->index];
+    if (sums->calls)
+        fprintf(writer->out, "cfi=(%u)\ncfn=(%u)\ncalls=%" PRIu64 " %u\n%u %" PRIu64 "\n",
+                entry->file_number, entry->number, sums->calls, callee->function->line, line,
+                text_whole_ns(sums->total_ns));
+}
+
+static void link_edge(struct entry *entries, struct edge *edge)
+{
+    struct entry *callee = &entries[edge->callee->index];
+    struct entry *caller = edge->caller ? &entries[edge->caller->index] : NULL;
+    if (!caller || !caller->number || !callee->number)
+        return;
+    caller->callees = g_slist_prepend(caller->callees, edge);
+    callee->unexplained.calls -= edge->sums.calls;
+    callee->unexplained.total_ns -= text_whole_ns(edge->sums.total_ns);
+}
+
+static void write_callees(const struct writer *writer, const struct row *row)
+{
+    const struct entry *entry = &writer->entries[row->index];
+    g_autoptr(GSList) callees = entry->callees;
+    if (callees)
+        fprintf(writer->out, "\nfl=(%u)\nfn=(%u)\n", entry->file_number, entry->number);
+    for (const GSList *each = callees; each; each = each->next) {
+        const struct edge *edge = each->data;
+        write_call(writer, row->function->line, edge->callee, &edge->sums);
+    }
+}
+
+bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+{
+    const struct scope *scope = view->model->whole;
+    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    uint64_t all_ns = 0;
+    for (guint index = 0; index < rows->len; index++)
+        all_ns += text_whole_ns(((struct row *)rows->pdata[index])->sums.self_ns);
+    g_autofree char *heading = page_heading(view->model);
+    fprintf(out,
+            "# callgrind format\nversion: 1\ncreator: selprof " SELPROF_VERSION "\ncmd: %s\n"
+            "positions: line\nevent: ns : Wall time in nanoseconds\nevents: ns\n"
+            "summary: %" PRIu64 "\n\n",
+            heading, all_ns);
+
+    g_autoptr(GPtrArray) names = names_of_rows(view->model, scope);
+    g_autofree struct entry *entries = g_new0(struct entry, scope->rows->len);
+    g_autoptr(GHashTable) file_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    struct writer writer = {out, entries, file_numbers};
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        if (row_has_run(row))
+            declare(&writer, row, names->pdata[row->index]);
+    }
+    for (guint index = scope->edges->len; index--;)
+        link_edge(entries, scope->edges->pdata[index]);
+    for (guint index = 0; index < rows->len; index++)
+        write_callees(&writer, rows->pdata[index]);
+
+    fputs("\nfl=???\nfn=" NO_CALLER "\n0 0\n", out);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        write_call(&writer, 0, row, &entries[row->index].unexplained);
+    }
+    return true;
+}

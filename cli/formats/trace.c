@@ -1,0 +1,133 @@
+/* The timeline as Chrome's trace JSON, for Perfetto. */
+#include "cli/formats/fields.h"
+#include "cli/formats/format.h"
+#include "cli/formats/names.h"
+#include "cli/formats/text.h"
+#include "cli/model/timeline.h"
+
+/* Beyond Linux's ids. Fibers, and the processes of further hosts, are numbered from here. */
+#define ID_LIMIT (1U << 22)
+
+struct writer {
+    FILE *out;
+    GHashTable *heads; /* struct function -> how its events begin; only those that are shown */
+    GPtrArray *hosts;
+    uint64_t origin_ns;
+    unsigned fiber_count;
+};
+
+static GHashTable *make_heads(const struct view *view)
+{
+    GHashTable *heads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) names = names_of_rows(view->model, view->model->whole);
+    g_autoptr(GPtrArray) rows = view_rows(view, view->model->whole);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        g_autoptr(json_t) name = fields_text(names->pdata[row->index]);
+        g_autofree char *quoted = json_dumps(name, JSON_ENCODE_ANY);
+        g_hash_table_insert(heads, row->function,
+                            g_strconcat(",\n{\"name\":", quoted, ",\"ph\":\"X\",\"ts\"", NULL));
+    }
+    return heads;
+}
+
+static void write_event(FILE *out, json_t *event)
+{
+    json_dumpf(event, out, JSON_COMPACT);
+    json_decref(event);
+}
+
+static void write_name(FILE *out, const char *kind, unsigned pid, unsigned tid, const char *bytes)
+{
+    g_autofree char *name = text_printable(bytes);
+    write_event(out, json_pack("{ss ss ss si sI sI s{ss}}", "name", kind, "cat", "__metadata", "ph",
+                               "M", "ts", 0, "pid", (json_int_t)pid, "tid", (json_int_t)tid, "args",
+                               "name", name));
+}
+
+/* Microseconds, after a colon. A double would lose the nanoseconds of a long run. */
+static void write_time(FILE *out, uint64_t ns)
+{
+    text_put_number(out, ':', ns / 1000);
+    const char fraction[] = {'.', '0' + ns / 100 % 10, '0' + ns / 10 % 10, '0' + ns % 10};
+    fwrite_unlocked(fraction, 1, sizeof fraction, out);
+}
+
+static void write_calls(const struct writer *writer, const GArray *calls, const char *ids)
+{
+    FILE *out = writer->out;
+    const struct timed_call *open = NULL;
+    for (guint index = 0; index < calls->len; index++) {
+        const struct timed_call *call = &g_array_index(calls, struct timed_call, index);
+        const char *head = g_hash_table_lookup(writer->heads, call->function);
+        if (!head)
+            continue;
+        fputs_unlocked(head, out);
+        write_time(out, call->start_ns - writer->origin_ns);
+        fputs_unlocked(",\"dur\"", out);
+        write_time(out, call->end_ns - call->start_ns);
+        fputs_unlocked(ids, out);
+        fputs_unlocked(call->open ? ",\"cat\":\"open\"}" : ",\"cat\":\"call\"}", out);
+        open = call->open ? call : open;
+    }
+    /* The last call before a crash has no known length, and would be easy to miss. */
+    if (open) {
+        fputs(",\n{\"name\":\"still open here\",\"ph\":\"i\",\"s\":\"t\",\"ts\"", out);
+        write_time(out, open->end_ns - writer->origin_ns);
+        fprintf(out, "%s,\"cat\":\"end\"}", ids);
+    }
+}
+
+static void write_track(struct writer *writer, const struct track *track)
+{
+    guint host;
+    if (!g_ptr_array_find_with_equal_func(writer->hosts, track->host, g_str_equal, &host)) {
+        host = writer->hosts->len;
+        g_ptr_array_add(writer->hosts, track->host);
+    }
+    unsigned pid = host * ID_LIMIT + track->pid;
+    unsigned tid = track->fiber ? ID_LIMIT + writer->fiber_count++ : track->tid;
+    g_autofree char *process =
+        host ? g_strdup_printf("%s on %s", track->program, track->host) : g_strdup(track->program);
+    g_autofree char *thread =
+        g_strconcat(track->fiber ? "fiber of " : "", track->thread_name, NULL);
+    write_name(writer->out, "process_name", pid, tid, process);
+    fputs(",\n", writer->out);
+    write_name(writer->out, "thread_name", pid, tid, thread);
+    g_autofree char *ids = g_strdup_printf(",\"pid\":%u,\"tid\":%u", pid, tid);
+    write_calls(writer, track->calls, ids);
+}
+
+static bool has_traced_call(const struct track *track)
+{
+    for (guint index = 0; index < track->calls->len; index++)
+        if (g_array_index(track->calls, struct timed_call, index).traced)
+            return true;
+    return false;
+}
+
+bool trace_write(FILE *out, const struct view *view, GError **error)
+{
+    const GPtrArray *tracks = view->model->tracks;
+    uint64_t origin_ns = UINT64_MAX;
+    bool traced = false;
+    for (guint index = 0; index < tracks->len; index++) {
+        const struct track *track = tracks->pdata[index];
+        origin_ns = MIN(origin_ns, g_array_index(track->calls, struct timed_call, 0).start_ns);
+        traced = traced || has_traced_call(track);
+    }
+    if (!traced)
+        return fault(error, "this run has no traced call; add `trace` to a rule of the selection, "
+                            "as in `handle_request trace`, then build and run again");
+
+    g_autoptr(GHashTable) heads = make_heads(view);
+    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
+    struct writer writer = {out, heads, hosts, origin_ns, 0};
+    fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
+    for (guint index = 0; index < tracks->len; index++) {
+        fputs(index ? ",\n" : "\n", out);
+        write_track(&writer, tracks->pdata[index]);
+    }
+    fputs("]}\n", out);
+    return true;
+}
