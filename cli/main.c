@@ -6,7 +6,8 @@
 #include "cli/commands/command.h"
 
 static const struct command *const commands[] = {
-    &flags_command, &check_command, &run_command, &report_command, &suggest_command,
+    &flags_command, &check_command, &run_command,     &report_command,
+    &diff_command,  &top_command,   &suggest_command,
 };
 
 static void print_usage(FILE *out)

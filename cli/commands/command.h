@@ -19,8 +19,8 @@ struct command {
     int (*run)(char **operands, GError **error);
 };
 
-extern const struct command flags_command, check_command, run_command, report_command,
-    suggest_command;
+extern const struct command flags_command, check_command, run_command, report_command, diff_command,
+    top_command, suggest_command;
 
 /* The index of `word` among `choices`, which end with NULL; or -1, with a fault that lists them. */
 int command_choose(const char *what, const char *word, const char *const *choices, GError **error);

@@ -20,6 +20,9 @@ static struct view suit(struct view view, FILE *out)
 
 bool output_to_stream(FILE *out, const struct format *format, struct view view, GError **error)
 {
+    if (format->binary && isatty(fileno(out)))
+        return fault(error, "the format %s is not text; add -o FILE%s, or a pipe", format->name,
+                     format->extension);
     view = suit(view, out);
     if (!format->write(out, &view, error))
         return false;
@@ -48,7 +51,8 @@ static bool write_and_close(FILE *out, const char *path, const struct format *fo
     return written;
 }
 
-bool output_to_file(const char *path, const struct format *format, struct view view, GError **error)
+static bool output_to_file(const char *path, const struct format *format, struct view view,
+                           GError **error)
 {
     /* A device or a pipe must not be replaced. */
     struct stat status;
@@ -64,4 +68,10 @@ bool output_to_file(const char *path, const struct format *format, struct view v
     return g_file_set_contents_full(target ? target : path, text, size,
                                     G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
            cannot_write(path, cause->message, error);
+}
+
+bool output_to(const char *path, const struct format *format, struct view view, GError **error)
+{
+    return path && !g_str_equal(path, "-") ? output_to_file(path, format, view, error)
+                                           : output_to_stream(stdout, format, view, error);
 }

@@ -1,58 +1,25 @@
 #include "cli/commands/command.h"
 #include "cli/commands/load.h"
+#include "cli/commands/options.h"
 #include "cli/commands/output.h"
+#include "cli/commands/watch.h"
 
-static char *format_name, *output, *sort_name = "total", *grouping_name, *top, **only;
+static char *format_name, *output, *sort_name, *grouping_name, *top, *window, **only;
 
-static const struct format *choose_format(GError **error)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct format *format = formats; format->name; format++) {
-        if (!format_name && output && format->extension &&
-            g_str_has_suffix(output, format->extension))
-            return format;
-        g_ptr_array_add(names, (char *)format->name);
-    }
-    g_ptr_array_add(names, NULL);
-    if (format_name) {
-        int index = command_choose("format", format_name, (const char **)names->pdata, error);
-        return index < 0 ? NULL : &formats[index];
-    }
-    const char *extension = output ? strrchr(output, '.') : NULL;
-    if (!extension || strchr(extension, '/'))
-        return formats;
-    g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    fault(error, "no format has the extension '%s'; add --format with one of: %s", extension, list);
-    return NULL;
-}
-
-static bool choose_grouping(enum grouping *grouping, GError **error)
+static bool choose_grouping(const struct format *format, enum grouping *grouping, GError **error)
 {
     static const char *const names[] = {"process", "thread", NULL};
     static const enum grouping groupings[] = {GROUP_BY_PROCESS, GROUP_BY_THREAD};
-    *grouping = GROUP_NONE;
+    if (grouping_name && format->refuses_groups)
+        return fault(error,
+                     "the format %s shows only the whole run; leave out --by, or use html, "
+                     "folded or pprof",
+                     format->name);
+    *grouping = format->grouping;
     int index = grouping_name ? command_choose("grouping", grouping_name, names, error) : -1;
     if (index >= 0)
         *grouping = groupings[index];
     return !*error;
-}
-
-static bool choose_order(struct view *view, GError **error)
-{
-    guint64 count = 0;
-    if (top && !g_ascii_string_to_unsigned(top, 10, 1, G_MAXUINT, &count, NULL))
-        return fault(error, "--top needs a number above 0, not '%s'", top);
-    view->top = count;
-    view->sort = command_choose("sort key", sort_name, view_sort_names, error);
-    return !*error;
-}
-
-/* Exclusions alone mean "all but these". */
-static struct selection *parse_only(GError **error)
-{
-    g_autofree char *rules = g_strjoinv("\n", only);
-    g_autofree char *text = g_strconcat(*rules == '!' ? "*\n" : "", rules, NULL);
-    return command_parse_selection("--only", text, error);
 }
 
 static bool includes_any(const struct view *view)
@@ -67,13 +34,18 @@ static bool includes_any(const struct view *view)
 static int report(char **paths, GError **error)
 {
     struct view view = {0};
-    enum grouping grouping;
-    const struct format *format = choose_format(error);
-    if (!format || !choose_grouping(&grouping, error) || !choose_order(&view, error))
+    gint64 window_length = 0;
+    enum grouping grouping = GROUP_NONE;
+    const struct format *format = options_format(formats, format_name, output, error);
+    if (!format || !choose_grouping(format, &grouping, error) ||
+        !options_order(&view, top, sort_name, error) ||
+        (window && !options_duration("--for", window, &window_length, error)))
         return STATUS_ERROR;
-    g_autoptr(Selection) selection = only ? parse_only(error) : NULL;
-    g_autoptr(Model) model =
-        *error ? NULL : load_model(paths, grouping, format->detail, error);
+    g_autoptr(Selection) selection = options_only(only, error);
+    g_autoptr(Model) model = *error ? NULL
+                             : window
+                                 ? watch_for(window_length, paths, grouping, format->detail, error)
+                                 : load_model(paths, grouping, format->detail, error);
     if (!model)
         return STATUS_ERROR;
 
@@ -82,10 +54,7 @@ static int report(char **paths, GError **error)
     if (only && !includes_any(&view))
         g_ptr_array_add(model->notes, g_strdup("--only matches no function of this run. It takes "
                                                "a whole name or a glob, such as '*parse*'."));
-    bool written = output && !g_str_equal(output, "-")
-                       ? output_to_file(output, format, view, error)
-                       : output_to_stream(stdout, format, view, error);
-    return written ? STATUS_SUCCESS : STATUS_ERROR;
+    return output_to(output, format, view, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }
 
 const struct command report_command = {
@@ -96,22 +65,26 @@ const struct command report_command = {
                "newest run in ./" SELPROF_DEFAULT_FOLDER "/ is used.\n\n"
                "Examples:\n"
                "  selprof report --sort self --top 20\n"
+               "  selprof report -o report.html\n"
                "  selprof report --format callers --only 'hash_*'\n"
+               "  selprof report --for 10s\n"
                "  selprof report --by thread -o threads.csv\n",
     /* As file names, the values reach us byte for byte in any locale. */
     .options =
         (const GOptionEntry[]){
             {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name,
-             "table (default), tree, callers, json or csv", "FORMAT"},
-            {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
-             "Write to FILE; its extension implies the format", "FILE"},
+             "table (default), tree, callers, json, csv, callgrind, folded, pprof, dot, svg, png, "
+             "html or trace",
+             "FORMAT"},
+            {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, OPTIONS_OUTPUT_HELP, "FILE"},
             {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_name,
              "total (default), self, calls, mean, p50, p90, p99, max, error or name", "KEY"},
             {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "Show only the first N", "N"},
-            {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only,
-             "Show only what this rule selects; may be repeated", "PATTERN"},
+            {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, OPTIONS_ONLY_HELP, "PATTERN"},
             {"by", 0, 0, G_OPTION_ARG_FILENAME, &grouping_name, "Report each one on its own",
              "thread|process"},
+            {"for", 0, 0, G_OPTION_ARG_FILENAME, &window,
+             "Wait this long, and report only what a running program did meanwhile", "TIME"},
             {0},
         },
     .run = report,

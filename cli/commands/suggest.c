@@ -1,5 +1,6 @@
 #include "cli/commands/command.h"
 #include "cli/commands/load.h"
+#include "cli/commands/options.h"
 #include "cli/formats/page.h"
 #include "cli/model/plan.h"
 #include "cli/model/rules.h"
@@ -7,15 +8,6 @@
 #define RULE_WIDTH 44
 
 static char *budget_text = "5%";
-
-static bool parse_budget(double *budget, GError **error)
-{
-    char *end;
-    *budget = g_ascii_strtod(budget_text, &end) / 100;
-    if (*budget > 0 && *budget < G_MAXINT && (!*end || g_str_equal(end, "%")))
-        return true;
-    return fault(error, "--budget needs a percentage above 0, such as 5%%, not '%s'", budget_text);
-}
 
 static void print_rules(const struct model *model, const struct plan *plan, const GPtrArray *rows,
                         const char *lead)
@@ -54,8 +46,9 @@ static void print_plan(const struct model *model, const struct plan *plan, doubl
 static int suggest(char **paths, GError **error)
 {
     double budget;
-    g_autoptr(Model) model =
-        parse_budget(&budget, error) ? load_model(paths, GROUP_NONE, DETAIL_NONE, error) : NULL;
+    g_autoptr(Model) model = options_percentage("--budget", budget_text, &budget, error)
+                                 ? load_model(paths, GROUP_NONE, DETAIL_NONE, error)
+                                 : NULL;
     if (!model)
         return STATUS_ERROR;
 

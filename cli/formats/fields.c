@@ -10,6 +10,14 @@ json_t *fields_text(const char *bytes)
     return json_string_nocheck(valid);
 }
 
+json_t *fields_texts(const GPtrArray *all)
+{
+    json_t *array = json_array();
+    for (guint index = 0; index < all->len; index++)
+        json_array_append_new(array, fields_text(all->pdata[index]));
+    return array;
+}
+
 json_t *fields_time(double ns)
 {
     return isnan(ns) ? json_null() : json_integer(llround(fmin(ns, 0x1p62)));

@@ -9,6 +9,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 json_t *fields_text(const char *bytes);
+json_t *fields_texts(const GPtrArray *all);
 
 /* Whole nanoseconds, or null for NAN. */
 json_t *fields_time(double ns);

@@ -18,14 +18,6 @@ static void write_members(FILE *out, json_t *object)
     json_decref(object);
 }
 
-static json_t *texts(const GPtrArray *all)
-{
-    json_t *array = json_array();
-    for (guint index = 0; index < all->len; index++)
-        json_array_append_new(array, fields_text(all->pdata[index]));
-    return array;
-}
-
 /* `places` gives a listed row's index + 1. An edge is left out unless both its ends are listed. */
 static void write_edges(FILE *out, const struct scope *scope, GHashTable *places)
 {
@@ -83,11 +75,14 @@ bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED
 {
     const struct model *model = view->model;
     putc('{', out);
-    write_members(out, json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
-                                 texts(model->programs), "sources", texts(model->sources),
-                                 "process_count", (int)model->process_count, "merged_paths",
-                                 model->merged_count > 0, "incomplete", model->incomplete_count > 0,
-                                 "notes", texts(model->notes)));
+    write_members(out,
+                  json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
+                            fields_texts(model->programs), "sources", fields_texts(model->sources),
+                            "process_count", (int)model->process_count, "merged_paths",
+                            model->merged_count > 0, "incomplete", model->incomplete_count > 0,
+                            "notes", fields_texts(model->notes)));
+    if (model->window_ns)
+        fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
     write_scope(out, view, model->whole);
     if (model->grouping != GROUP_NONE)
         write_groups(out, view);

@@ -67,7 +67,8 @@ static void observe(struct change *change, enum side side, unsigned run, const s
         .total_ns = row->sums.total_ns,
         .self_ns = row->sums.self_ns,
         .capped_ns = capped_total(row),
-        .probes_ns = row->terms.probes_ns,
+        /* The sampler's cost follows the machine's load, and so is in the runs' scatter. */
+        .probes_ns = row->terms.probes_ns - row->terms.sampler_ns,
         .sampling_ns = row->error_ns - row->terms.probes_ns,
     };
 }

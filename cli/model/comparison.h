@@ -14,7 +14,7 @@ struct observation {
     double calls, total_ns, self_ns;
     double capped_ns;   /* the total, with the slowest calls cut down; NAN without a histogram */
     double probes_ns;   /* the part of the error figure that every run repeats */
-    double sampling_ns; /* the rest of it */
+    double sampling_ns; /* the part that is chance */
 };
 
 /* In the order in which they are listed. */

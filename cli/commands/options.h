@@ -1,0 +1,28 @@
+/* The values of options that several commands have. Each fault names the option. */
+#ifndef SELPROF_CLI_COMMANDS_OPTIONS_H
+#define SELPROF_CLI_COMMANDS_OPTIONS_H
+
+#include "cli/formats/format.h"
+
+#define OPTIONS_OUTPUT_HELP "Write to FILE; its extension implies the format"
+
+/* Of `choices`, the one that --format names or that the extension of -o implies; else the first.
+ * Either text may be NULL. Returns NULL on a fault. */
+const struct format *options_format(const struct format *choices, const char *name,
+                                    const char *output, GError **error);
+
+/* Sets the view's `top` and `sort`. Either text may be NULL. */
+bool options_order(struct view *view, const char *top, const char *sort, GError **error);
+
+#define OPTIONS_ONLY_HELP "Show only what this rule selects; may be repeated"
+
+/* NULL if there are no rules, or on a fault. */
+struct selection *options_only(char **rules, GError **error);
+
+/* "5%" or "5", as 0.05. */
+bool options_percentage(const char *option, const char *text, double *share, GError **error);
+
+/* "10s", "500ms", "2m" or "1h"; a bare number is seconds. */
+bool options_duration(const char *option, const char *text, gint64 *microseconds, GError **error);
+
+#endif

@@ -1,0 +1,79 @@
+#include "cli/commands/command.h"
+#include "cli/commands/options.h"
+#include "cli/commands/screen.h"
+#include "cli/commands/watch.h"
+#include "cli/formats/page.h"
+#include "cli/read/live.h"
+
+static char *interval_text = "1s", *sort_name, **only;
+
+static struct watch *watch_operand(char **operands, GError **error)
+{
+    guint64 pid;
+    if (g_strv_length(operands) != 1 ||
+        !g_ascii_string_to_unsigned(*operands, 10, 0, G_MAXUINT32, &pid, NULL))
+        return watch_new(operands, GROUP_NONE, DETAIL_NONE, error);
+    g_autofree char *path = live_profile_of(pid, error);
+    return path ? watch_new((char *[]){path, NULL}, GROUP_NONE, DETAIL_NONE, error) : NULL;
+}
+
+/* Returns the last window; NULL if there was none. */
+static struct model *follow(struct watch *watch, struct screen *screen, gint64 interval,
+                            GError **error)
+{
+    struct model *model = NULL;
+    do {
+        screen_show_until(screen, g_get_monotonic_time() + interval);
+        if (screen->quit)
+            break;
+        g_clear_pointer(&model, model_free);
+        screen->view.model = model = watch_close_window(watch, error);
+    } while (model && watch_open_window(watch, error));
+    return model;
+}
+
+static int top(char **operands, GError **error)
+{
+    struct screen screen = {0};
+    gint64 interval;
+    if (!options_duration("--every", interval_text, &interval, error) ||
+        !options_order(&screen.view, NULL, sort_name, error))
+        return STATUS_ERROR;
+    g_autoptr(Selection) selection = options_only(only, error);
+    g_autoptr(Watch) watch = *error ? NULL : watch_operand(operands, error);
+    if (!watch || !screen_open(error))
+        return STATUS_ERROR;
+    screen.view.only = selection;
+    g_autoptr(Model) last = follow(watch, &screen, interval, error);
+    screen_close();
+    if (*error)
+        return STATUS_ERROR;
+    if (!screen.quit) {
+        g_autofree char *source = text_printable(last->sources->pdata[0]);
+        printf("The program has ended. `selprof report %s` shows the whole run.\n", source);
+    }
+    return STATUS_SUCCESS;
+}
+
+const struct command top_command = {
+    .name = "top",
+    .operands = "[PID|PATH]",
+    .summary = "Watch the calls and times of a running program",
+    .details =
+        "It only reads the program's profile, and never stops or signals the program. A PID\n"
+        "is one process; a run's folder is all of its processes. With neither, the newest\n"
+        "run in ./" SELPROF_DEFAULT_FOLDER "/ is used. The last line lists the keys, and the\n"
+        "arrows scroll.\n\n"
+        "Example:\n"
+        "  selprof top --sort p99 $(pidof server)\n",
+    .options =
+        (const GOptionEntry[]){
+            {"every", 0, 0, G_OPTION_ARG_FILENAME, &interval_text,
+             "The time that each screen covers (default: 1s)", "TIME"},
+            {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_name,
+             "total (default), self, calls, mean, p50, p99, max or name", "KEY"},
+            {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, OPTIONS_ONLY_HELP, "PATTERN"},
+            {0},
+        },
+    .run = top,
+};
