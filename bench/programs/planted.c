@@ -18,15 +18,15 @@ static uint64_t mix(uint64_t state, uint64_t word)
     return state ^ state >> 29;
 }
 
-#define STAGE(name, rounds)                                                                        \
-    __attribute__((noipa)) static uint64_t name(uint64_t state)                                    \
-    {                                                                                              \
-        for (unsigned index = 0; index < (rounds); index++)                                        \
-            state = mix(state, words[index % WORDS]);                                              \
-        return state;                                                                              \
+#define STAGE(name, rounds)                                        \
+    __attribute__((noinline)) static uint64_t name(uint64_t state) \
+    {                                                              \
+        for (unsigned index = 0; index < (rounds); index++)        \
+            state = mix(state, words[index % WORDS]);              \
+        return state;                                              \
     }
 #define FOUR(each, name) each(name##0) each(name##1) each(name##2) each(name##3)
-#define SIXTEEN(each, name)                                                                        \
+#define SIXTEEN(each, name) \
     FOUR(each, name##0) FOUR(each, name##1) FOUR(each, name##2) FOUR(each, name##3)
 #define DEFINE(name) STAGE(name, 500)
 #define CALL(name) state = name(state);
@@ -36,7 +36,7 @@ SIXTEEN(DEFINE, decode)
 SIXTEEN(DEFINE, encode)
 
 /* So hot and short that it gets sampled. */
-__attribute__((noipa)) static int compare(const void *left, const void *right)
+__attribute__((noinline)) static int compare(const void *left, const void *right)
 {
     uint64_t one = *(const uint64_t *)left, other = *(const uint64_t *)right;
     return (one > other) - (one < other);
