@@ -65,39 +65,28 @@ static bool stands_out(struct test test)
     return fabs(test.after_ns - test.before_ns) > test.noise_ns;
 }
 
-/* Whether the capped times are known, and are most of the total in some run of each side. */
+/* Whether the capped times are known, and are most of the total in some run. */
 static bool can_cap(const struct change *change)
 {
+    bool tells = false;
     for (enum side side = 0; side < SIDES; side++) {
-        bool tells = false;
         for (guint index = 0; index < change->runs[side]->len; index++) {
             const struct observation *run =
                 &g_array_index(change->runs[side], struct observation, index);
             if (isnan(run->capped_ns))
                 return false;
-            tells |= run->capped_ns >= LEAST_STEADY_SHARE * run->total_ns;
+            tells |= run->capped_ns > LEAST_STEADY_SHARE * run->total_ns;
         }
-        if (!tells)
-            return false;
     }
-    return true;
+    return tells;
 }
 
-static double least_total(const GArray *runs)
-{
-    double least_ns = INFINITY;
-    for (guint index = 0; index < runs->len; index++)
-        least_ns = fmin(least_ns, g_array_index(runs, struct observation, index).total_ns);
-    return least_ns;
-}
-
-/* Work that only moved between the slowest calls and the others changes no total. */
-static bool totals_agree(const struct change *change, struct test total, struct test steady)
+/* Work that only moved between the slowest calls and the others changes no total. So the totals
+ * must leave room for at least half of the change. */
+static bool totals_allow(struct test total, struct test steady)
 {
     double rise_ns = steady.after_ns - steady.before_ns;
-    double least_rise_ns =
-        least_total(change->runs[SIDE_AFTER]) - least_total(change->runs[SIDE_BEFORE]);
-    return least_rise_ns / rise_ns > 0.5 || (total.after_ns - total.before_ns) / rise_ns > 0.5;
+    return (total.after_ns - total.before_ns + copysign(total.noise_ns, rise_ns)) / rise_ns > 0.5;
 }
 
 static void judge(struct change *change, double weight, double limit)
@@ -109,7 +98,7 @@ static void judge(struct change *change, double weight, double limit)
             can_cap(change) ? (struct measure){FIGURE(capped_ns), STEADY_TRIM, BUCKET_DEVIATION}
                             : (struct measure){FIGURE(total_ns), STEADY_TRIM, 0};
         struct test steady = run_test(change, measure, weight);
-        change->steady = stands_out(steady) && totals_agree(change, test, steady);
+        change->steady = stands_out(steady) && totals_allow(test, steady);
         test = change->steady ? steady : test;
     }
     change->judged_ns[SIDE_BEFORE] = test.before_ns;
