@@ -67,6 +67,12 @@ static inline bool has_room_for_paths(void)
     return selprof_profile->size + reserve_size() < selprof_profile->size_limit;
 }
 
+/* Fibers that may never run again must leave room for the paths of those that do. */
+static inline bool has_room_for_stacks(void)
+{
+    return selprof_profile->size < (selprof_profile->size_limit - reserve_size()) / 4 * 3;
+}
+
 static inline bool has_room_for_times(void)
 {
     return !selprof_arena_full &&

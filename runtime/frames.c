@@ -25,33 +25,28 @@ bool selprof_grow_frames(struct stack *stack)
     return true;
 }
 
-/* Take the top frame off, and book its time. */
-static struct call pop_frame(struct stack *stack, struct selprof_frame *frame, uint64_t now)
-{
-    struct selprof_node *node = at(frame->node);
-    /* Two processors' clocks can differ by a few ticks. */
-    uint64_t ticks = now > frame->start ? now - frame->start : 0;
-    struct call call = {now, ticks, ticks > frame->callees ? ticks - frame->callees : 0};
-    if (frame->first_of_node)
-        port_clear_bits(&node->returns, SELPROF_CLOCKED);
-    book_frame(stack, frame, at(node->path), call, frame->outermost);
-    return call;
-}
-
-/* End the top frame's call, other than by its own exit. `flags` go to its path. */
+/* End the top frame's call; `flags` go to its path. A signal handler may retire the frame at any
+ * point, so it is read once. */
 static void end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool is_whole)
 {
-    struct selprof_frame *frame = top_frame(stack);
-    if (!frame->node) { /* a handler jumped out of the probe that was making it */
-        stack->recorded.depth--;
+    uint32_t depth = __atomic_load_n(&stack->recorded.depth, __ATOMIC_ACQUIRE);
+    struct selprof_frame *place = (struct selprof_frame *)at(stack->recorded.frames) + depth - 1;
+    const struct selprof_frame frame = *place;
+    keep_order();
+    if (!frame.node) { /* a handler jumped out of the probe that was making it */
+        stack->recorded.depth = depth ? depth - 1 : 0;
         return;
     }
-    struct selprof_node *node = at(frame->node);
+    struct selprof_node *node = at(frame.node);
     struct selprof_path *path = at(node->path);
-    is_whole = is_whole && !frame->inherited;
+    /* Two processors' clocks can differ by a few ticks. */
+    uint64_t ticks = now > frame.start ? now - frame.start : 0;
+    struct call call = {now, ticks, ticks > frame.callees ? ticks - frame.callees : 0};
     path->flags |= flags;
-    struct call call = pop_frame(stack, frame, now);
-    if (is_whole)
+    if (frame.first_of_node)
+        port_clear_bits(&node->returns, SELPROF_CLOCKED);
+    book_frame(stack, place, depth, path, call, frame.outermost);
+    if (is_whole && !frame.inherited)
         selprof_record_call(node, call);
 }
 
@@ -81,9 +76,8 @@ static void end_call_of(struct stack *stack, struct selprof_node *node, uint64_t
     }
     if (flags || stack->recorded.depth > depth)
         stack->recorded.flags |= SELPROF_STACK_JUMPED;
-    while (stack->recorded.depth > depth)
-        end_top_call(stack, now, SELPROF_PATH_APPROXIMATE, true);
-    end_top_call(stack, now, flags, true);
+    for (uint32_t top; (top = stack->recorded.depth) >= depth;)
+        end_top_call(stack, now, top > depth ? SELPROF_PATH_APPROXIMATE : flags, true);
 }
 
 /* Stop clocking the recursion on top of the stack. Its total is its anchor's and loses nothing;
@@ -91,12 +85,13 @@ static void end_call_of(struct stack *stack, struct selprof_node *node, uint64_t
 static void retire_recursion(struct stack *stack)
 {
     uint64_t now = port_clock();
-    for (const struct selprof_frame *frame; (frame = top_frame(stack))->node;) {
-        struct selprof_path *path = at(((struct selprof_node *)at(frame->node))->path);
+    for (struct selprof_frame frame; (frame = *top_frame(stack)).node;) {
+        keep_order();
+        struct selprof_path *path = at(((struct selprof_node *)at(frame.node))->path);
         if (!(path->flags & PATH_SHARED))
             break;
         path->paced = stack->paced && !(path->site_flags & SELPROF_SITE_TIMED);
-        end_top_call(stack, now, frame->outermost ? SELPROF_PATH_APPROXIMATE : 0, false);
+        end_top_call(stack, now, frame.outermost ? SELPROF_PATH_APPROXIMATE : 0, false);
     }
 }
 
@@ -122,7 +117,7 @@ static bool is_outermost(const struct stack *stack, const struct selprof_path *p
     const struct selprof_frame *frames = at(stack->recorded.frames);
     for (uint32_t depth = stack->recorded.depth; depth--;) {
         const struct selprof_node *node = at(frames[depth].node);
-        if (frames[depth].node &&
+        if (offset_of(node) &&
             ((const struct selprof_path *)at(node->path))->durations == path->durations)
             return false;
     }

@@ -52,13 +52,14 @@ struct call {
     uint64_t end, ticks, self;
 };
 
-/* The frame goes first, so that no reader sees its time twice. */
-static inline void book_frame(struct stack *stack, struct selprof_frame *frame,
+/* The frame goes first, so that no reader sees its time twice. `depth` is the one at which it was
+ * found: a signal handler may have retired it since, and the depth must not fall twice. */
+static inline void book_frame(struct stack *stack, struct selprof_frame *frame, uint32_t depth,
                               struct selprof_path *path, struct call call, bool outermost)
 {
     frame->node = 0;
     keep_order();
-    stack->recorded.depth--;
+    stack->recorded.depth = depth - 1;
     keep_order();
     port_add(&frame[-1].callees, call.ticks);
     port_add(&path->self, call.self);

@@ -9,8 +9,9 @@ struct entry {
     selprof_offset scope, record;
 };
 
+/* All zeros is an empty table: that is what a fork from a signal handler leaves of it. */
 struct table {
-    uint32_t capacity, count;
+    uint32_t mask, count;
     struct entry entries[];
 };
 
@@ -18,7 +19,7 @@ struct table {
 static struct entry *locate(struct table *table, struct index_key key)
 {
     for (uint32_t i = ((key.hash + key.scope) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;; i++) {
-        struct entry *entry = &table->entries[i & (table->capacity - 1)];
+        struct entry *entry = &table->entries[i & table->mask];
         if (!entry->record || (entry->hash == key.hash && entry->scope == key.scope))
             return entry;
     }
@@ -26,9 +27,10 @@ static struct entry *locate(struct table *table, struct index_key key)
 
 void *selprof_index_find(const struct stack *stack, struct index_key key)
 {
-    if (!stack->index)
+    selprof_offset table = __atomic_load_n(&stack->index, __ATOMIC_RELAXED);
+    if (!table)
         return NULL;
-    const struct entry *entry = locate(at(stack->index), key);
+    const struct entry *entry = locate(at(table), key);
     selprof_offset record = entry->record;
     /* A handler may have filled the empty entry since. */
     keep_order();
@@ -38,15 +40,15 @@ void *selprof_index_find(const struct stack *stack, struct index_key key)
 static struct table *table_with_room(struct stack *stack)
 {
     struct table *old = stack->index ? at(stack->index) : NULL;
-    if (old && old->count < old->capacity / 4 * 3)
+    if (old && old->count <= old->mask / 4 * 3)
         return old;
-    uint32_t capacity = old ? old->capacity * 2 : FIRST_CAPACITY;
+    uint32_t capacity = old ? (old->mask + 1) * 2 : FIRST_CAPACITY;
     struct table *table =
         selprof_allocate_in(&stack->room, sizeof *table + capacity * sizeof(struct entry));
     if (!table)
         return NULL;
-    table->capacity = capacity;
-    for (uint32_t i = 0; old && i < old->capacity; i++) {
+    table->mask = capacity - 1;
+    for (uint32_t i = 0; old && i <= old->mask; i++) {
         const struct entry *entry = &old->entries[i];
         if (entry->record) {
             *locate(table, (struct index_key){entry->hash, entry->scope}) = *entry;

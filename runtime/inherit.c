@@ -74,6 +74,16 @@ static struct selprof_block *keep_block(struct inheritance *heir, struct stack *
     return copy;
 }
 
+/* Whether an interrupted probe could have looked the block up, and not yet entered it. */
+static bool may_be_next(const struct selprof_block *block)
+{
+    const struct selprof_node *caller = at(block->caller);
+    if (!caller->path || block->merged)
+        return true;
+    const struct selprof_path *anchor = at(((const struct selprof_path *)at(caller->path))->anchor);
+    return unreturned(at(anchor->node));
+}
+
 /* Blocks with an open call, and those that they name as callers, which are older. */
 static void keep_blocks(struct inheritance *heir, const struct stack *stack, struct stack *copy)
 {
@@ -81,7 +91,8 @@ static void keep_blocks(struct inheritance *heir, const struct stack *stack, str
     const struct selprof_block *block;
     for (selprof_offset next = stack->recorded.blocks; next; next = block->older) {
         block = at(next);
-        if (!unreturned(&block->root) && !((struct selprof_block *)in_image(heir, block))->key)
+        if (!unreturned(&block->root) && !((struct selprof_block *)in_image(heir, block))->key &&
+            !(heir->may_be_in_probe && stack == running_stack && may_be_next(block)))
             continue;
         *link = next;
         link = &keep_block(heir, copy, block)->older;

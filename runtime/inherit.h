@@ -7,9 +7,10 @@
 #define INHERITED_PAGE 4096
 
 struct inheritance {
-    char *image;        /* zeroed, and as large as the profile */
-    bool *pages;        /* one for each INHERITED_PAGE of it: whether it holds a record */
-    bool needs_sampler; /* an unclocked call is open */
+    char *image;          /* zeroed, and as large as the profile */
+    bool *pages;          /* one for each INHERITED_PAGE of it: whether it holds a record */
+    bool may_be_in_probe; /* the fork may come from a signal handler */
+    bool needs_sampler;   /* an unclocked call is open */
 };
 
 /* With the lock held, before the fork. Probes keep addresses in registers, so each record that

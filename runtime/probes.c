@@ -39,9 +39,9 @@ INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *cal
     call->end = port_cycles();
     struct stack *stack = running_stack;
     uint64_t base = stack->recorded.base;
+    uint32_t depth = stack->recorded.depth;
     struct selprof_frame *frame =
-        (struct selprof_frame *)at_address(base + stack->recorded.frames) + stack->recorded.depth -
-        1;
+        (struct selprof_frame *)at_address(base + stack->recorded.frames) + depth - 1;
     uint64_t flags = *identity_of(frame) - (address_of(node) - base);
     bool is_outermost = flags == identity(0, true, true);
     if (UNUSUAL(!is_outermost && flags != 0))
@@ -66,7 +66,7 @@ INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *cal
     port_add(&path->clocked_calls, 1);
     if (__builtin_expect(is_outermost, 1))
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
-    book_frame(stack, frame, path, *call, is_outermost);
+    book_frame(stack, frame, depth, path, *call, is_outermost);
     return path;
 
 unusual:

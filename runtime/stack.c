@@ -4,7 +4,7 @@
 
 enum {
     THREADS_KEPT_APART = 64, /* later threads take over the records of ended ones */
-    THREADS_TRIED = 4,
+    THREADS_TRIED = 4,       /* on average: tries that are not needed are saved up */
     STACKS_KEPT_APART = 256, /* later fibers take over the stacks of abandoned ones */
     STACKS_TRIED = 8
 };
@@ -21,7 +21,7 @@ PORT_PER_THREAD struct selprof_thread *selprof_thread;
 PORT_PER_THREAD bool selprof_thread_has_fibers;
 
 static struct {
-    uint32_t threads, stacks;
+    uint32_t threads, stacks, tries_left;
     selprof_offset next_thread_to_try, next_stack_to_try, free_stacks;
 } pool;
 
@@ -42,7 +42,10 @@ static void clear_stack(struct stack *stack, uint64_t when)
 /* A thread runs probes even in its last destructors, so only the system knows when it is done. */
 static struct selprof_thread *take_over_thread(void)
 {
-    for (int i = 0; pool.threads >= THREADS_KEPT_APART && i < THREADS_TRIED; i++) {
+    if (pool.tries_left < pool.threads)
+        pool.tries_left += THREADS_TRIED;
+    while (pool.threads >= THREADS_KEPT_APART && pool.tries_left) {
+        pool.tries_left--;
         struct selprof_thread *thread =
             at(pool.next_thread_to_try ? pool.next_thread_to_try : selprof_profile->threads);
         pool.next_thread_to_try = thread->older;
@@ -98,21 +101,27 @@ static bool seize(struct stack *stack, selprof_offset holder)
                                        __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
-/* Nothing tells that a fiber will never run again. Should it run after all, it loses its
- * callers and no counts. */
+/* Nothing tells that a fiber will never run again, so once room is short, one of those that have
+ * waited longest is given up. Should it run after all, it may lose callers, but no counts. */
 static struct stack *take_over_stack(void)
 {
-    for (int i = 0; pool.stacks >= STACKS_KEPT_APART && i < STACKS_TRIED; i++) {
+    struct stack *taken = NULL;
+    struct stack *oldest = NULL;
+    for (int i = 0; !taken && pool.stacks >= STACKS_KEPT_APART && i < STACKS_TRIED; i++) {
         struct stack *stack =
             at(pool.next_stack_to_try ? pool.next_stack_to_try : selprof_profile->stacks);
         pool.next_stack_to_try = stack->recorded.older;
-        if (seize(stack, HOLDER_ABANDONED) ||
-            (!has_room_for_paths() && seize(stack, HOLDER_SUSPENDED))) {
-            clear_stack(stack, stack->suspended_at);
-            return stack;
-        }
+        if (seize(stack, HOLDER_ABANDONED))
+            taken = stack;
+        else if (stack->holder == HOLDER_SUSPENDED &&
+                 (!oldest || stack->suspended_at < oldest->suspended_at))
+            oldest = stack;
     }
-    return NULL;
+    if (!taken && oldest && !has_room_for_stacks() && seize(oldest, HOLDER_SUSPENDED))
+        taken = oldest;
+    if (taken)
+        clear_stack(taken, taken->suspended_at);
+    return taken;
 }
 
 static struct stack *take_spare_stack(void)

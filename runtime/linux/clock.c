@@ -1,5 +1,7 @@
 /* The clock: the cycle counter where the kernel trusts it, else the system's. */
+#include <elf.h>
 #include <fcntl.h>
+#include <sys/auxv.h>
 #include <time.h>
 
 #include "runtime/linux/system.h"
@@ -12,6 +14,7 @@ struct instant {
 
 bool selprof_has_cycle_counter;
 static struct instant origin;
+static void (*kernel_clock)(void);
 
 static uint64_t in_ns(struct timespec time)
 {
@@ -26,22 +29,34 @@ static uint64_t kernel_ns(clockid_t clock)
     return in_ns(now);
 }
 
-uint64_t selprof_system_clock(void)
+/* The kernel's own clock_gettime. libc's may be replaced by the program's, which may have probes.
+ */
+static void (*find_kernel_clock(void))(void)
 {
-    /* The program may have a clock_gettime of its own, with probes. */
-    static PORT_PER_THREAD volatile bool is_reading;
-    if (is_reading)
-        return kernel_ns(CLOCK_MONOTONIC);
-    struct timespec now = {0};
-    is_reading = true;
-    LIBC(clock_gettime, CLOCK_MONOTONIC, &now);
-    is_reading = false;
-    return in_ns(now);
+    const char *image = at_address(LIBC(getauxval, AT_SYSINFO_EHDR, 0));
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
+    for (int i = 0; image && i < header->e_shnum; i++) {
+        const Elf64_Shdr *sections = (const Elf64_Shdr *)(image + header->e_shoff);
+        const Elf64_Sym *symbols = (const Elf64_Sym *)(image + sections[i].sh_offset);
+        size_t count =
+            sections[i].sh_type == SHT_DYNSYM ? sections[i].sh_size / sizeof *symbols : 0;
+        while (count--) {
+            const char *names = image + sections[sections[i].sh_link].sh_offset;
+            const char *rest = selprof_after(names + symbols[count].st_name, "clock_gettime");
+            if (rest && !*rest)
+                return (void (*)(void))(image + symbols[count].st_value);
+        }
+    }
+    return NULL;
 }
 
-uint64_t selprof_clock_without_libc(void)
+uint64_t selprof_system_clock(void)
 {
-    return selprof_has_cycle_counter ? port_clock() : kernel_ns(CLOCK_MONOTONIC);
+    if (!kernel_clock)
+        return kernel_ns(CLOCK_MONOTONIC);
+    struct timespec now = {0};
+    LIBC(kernel_clock, CLOCK_MONOTONIC, &now);
+    return in_ns(now);
 }
 
 uint64_t selprof_unix_ns(void)
@@ -89,6 +104,8 @@ void selprof_choose_clock(void)
         !(choice && selprof_after(choice, "system")) && kernel_trusts_counter();
     if (selprof_has_cycle_counter)
         origin = read_both();
+    else
+        kernel_clock = find_kernel_clock();
 }
 
 /* Making the file takes long enough for a first rate within about 0.1%; later calls refine it. */

@@ -215,6 +215,9 @@ struct selprof_header *port_open_profile(void)
 void selprof_start_child_file(const struct inheritance *inheritance)
 {
     struct selprof_header *header = (struct selprof_header *)inheritance->image;
+    /* The slots name the parent's blocks, whose places the child may give to other records. */
+    KERNEL(madvise, profile.memory - SELPROF_SLOTS_BELOW, profile.mapped + SELPROF_SLOT_WINDOW,
+           MADV_DONTNEED);
     profile.claimed = whole_pages(header->size);
     describe_process(header, selprof_unix_ns());
     make_memory(header->program, header->start_unix_ns, 0, inheritance);

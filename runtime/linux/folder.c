@@ -14,6 +14,8 @@ extern char **__libc_stack_end;
 
 /* Absolute, so that a child finds it after a change of directory. */
 static char folder[PATH_MAX];
+/* A child must not take the way that was refused to its parent. */
+static long refusal;
 
 static bool is_privileged(void)
 {
@@ -131,7 +133,7 @@ static long make_chosen_folder(struct text *path, const char *chosen)
 static long open_run_folder(uint64_t unix_ns)
 {
     if (folder[0])
-        return open_folder(AT_FDCWD, folder, 0);
+        return refusal ? refusal : open_folder(AT_FDCWD, folder, is_privileged() ? O_NOFOLLOW : 0);
     const char *chosen = selprof_environment(SELPROF_OUT_VARIABLE);
     struct text path = {folder, sizeof folder, 0};
     if (!chosen || chosen[0] != '/') {
@@ -139,7 +141,9 @@ static long open_run_folder(uint64_t unix_ns)
         path.length = size > 2 ? size - 1 : 0;
         selprof_append(&path, size > 0 ? "/" : "./");
     }
-    return chosen ? make_chosen_folder(&path, chosen) : make_default_folder(&path, unix_ns);
+    long opened = chosen ? make_chosen_folder(&path, chosen) : make_default_folder(&path, unix_ns);
+    refusal = opened < 0 ? opened : 0;
+    return opened;
 }
 
 long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path)

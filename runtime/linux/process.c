@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include "runtime/linux/system.h"
+#include "runtime/pace.h"
 
 /* glibc calls calloc for the value of any later key. */
 enum { KEYS_WITHOUT_MALLOC = 32 };
@@ -14,8 +15,11 @@ static pthread_key_t end_of_thread = KEYS_WITHOUT_MALLOC;
 static PORT_PER_THREAD struct {
     struct inheritance inheritance;
     uint32_t size;
+    uint32_t depth; /* a static fork runs the handlers, and then the wrapped _Fork */
     uint64_t signal_mask;
 } forking;
+
+static void begin_process(void);
 
 static void name_thread(struct selprof_thread *thread)
 {
@@ -27,6 +31,7 @@ void port_adopt_thread(struct selprof_thread *thread)
     /* A vfork child borrows the storage of a thread whose number it cannot learn. */
     thread->tid = KERNEL(getpid) == selprof_profile->pid ? KERNEL(gettid) : selprof_profile->pid;
     name_thread(thread);
+    LIBC(begin_process, 0, 0);
     if (end_of_thread < KEYS_WITHOUT_MALLOC)
         LIBC(pthread_setspecific, end_of_thread, thread);
 }
@@ -45,7 +50,10 @@ static void end_thread(void *thread)
 /* The child's profile is drawn up now: afterwards the parent would be changing the original. */
 void selprof_before_fork(void)
 {
-    forking.signal_mask = selprof_block_signals();
+    uint64_t signal_mask = selprof_block_signals();
+    if (forking.depth++)
+        return;
+    forking.signal_mask = signal_mask;
     forking.size = 0;
     port_lock();
     if (selprof_profile) {
@@ -56,8 +64,9 @@ void selprof_before_fork(void)
         if (memory > 0) {
             char *image = at_address(memory);
             forking.size = pages * (INHERITED_PAGE + sizeof(bool));
-            forking.inheritance =
-                (struct inheritance){image, (bool *)image + (size_t)pages * INHERITED_PAGE, false};
+            /* A handler runs with its signal blocked. */
+            forking.inheritance = (struct inheritance){
+                image, (bool *)image + (size_t)pages * INHERITED_PAGE, signal_mask != 0, false};
             selprof_bequeath(&forking.inheritance);
         }
     }
@@ -66,6 +75,8 @@ void selprof_before_fork(void)
 
 void selprof_after_fork_in_parent(void)
 {
+    if (--forking.depth)
+        return;
     if (forking.size)
         KERNEL(munmap, forking.inheritance.image, forking.size);
     selprof_restore_signals(forking.signal_mask);
@@ -75,20 +86,25 @@ void selprof_after_fork_in_child(void)
 {
     selprof_reset_lock();
     selprof_forget_sampler();
-    if (forking.size) {
+    if (forking.size && forking.depth == 1) {
         selprof_start_child_file(&forking.inheritance);
         selprof_forget_other_threads();
         if (selprof_thread)
             selprof_thread->tid = selprof_profile->pid;
-        if (forking.inheritance.needs_sampler)
-            port_start_sampler();
+        if (forking.inheritance.needs_sampler && !port_start_sampler())
+            selprof_stop_pacing();
     }
     selprof_after_fork_in_parent();
 }
 
-/* The lowest priority runs before the program's constructors and after its destructors. */
+/* The lowest priority runs before the program's constructors and after its destructors. A probe
+ * can come earlier still. */
 __attribute__((constructor(0))) static void begin_process(void)
 {
+    static bool has_begun;
+    if (has_begun)
+        return;
+    has_begun = true;
     pthread_key_create(&end_of_thread, end_thread);
     pthread_atfork(selprof_before_fork, selprof_after_fork_in_parent, selprof_after_fork_in_child);
 }

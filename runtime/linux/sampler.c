@@ -120,14 +120,14 @@ static void run_sampler(void)
         const struct timespec rest = {(time_t)(ns / BILLION), (long)(ns % BILLION)};
         KERNEL(futex, &sampler.pauses, FUTEX_WAIT_PRIVATE, 0, &rest);
 
-        uint64_t now = selprof_clock_without_libc();
+        uint64_t now = port_clock();
         uint64_t weight = now > sampler.previous ? now - sampler.previous : 0;
         selprof_sample(now, weight);
         sampler.previous = now;
         uint64_t gap = selprof_profile->sample_gap;
         selprof_profile->sample_gap = gap ? (gap * 15 + weight) / 16 : weight;
         /* It falls at once and rises slowly: being preempted is not work. */
-        uint64_t spent = selprof_clock_without_libc() - now;
+        uint64_t spent = port_clock() - now;
         work = spent < work + work / 4 + 256 ? spent : work + work / 4 + 256;
         if ((count & (count - 1)) == 0) {
             selprof_update_clock_rate(selprof_profile);

@@ -39,7 +39,6 @@ void selprof_reset_lock(void);
 
 /* clock.c */
 void selprof_choose_clock(void);
-uint64_t selprof_clock_without_libc(void);
 uint64_t selprof_unix_ns(void);
 void selprof_update_clock_rate(struct selprof_header *header);
 

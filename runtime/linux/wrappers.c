@@ -3,21 +3,24 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <linux/sched.h>
 
 #include "runtime/jumps.h"
 #include "runtime/linux/system.h"
 
-/* Every wrapped function takes at most three integers or pointers. */
+/* Every wrapped function but clone takes at most three integers or pointers. */
 typedef long wrapped(long, long, long);
 
 /* Weak, to give way to a program that wraps the function itself. */
-#define DEFINE(name)                                                            \
-    EXPORTED __attribute__((weak))                                              \
-    wrapped wrapper_of_##name __asm__(SELPROF_EXPAND_AND_QUOTE(WRAPPER(name))); \
+#define DECLARE(type, name)        \
+    EXPORTED __attribute__((weak)) \
+    type wrapper_of_##name __asm__(SELPROF_EXPAND_AND_QUOTE(WRAPPER(name)))
+#define DEFINE(name)        \
+    DECLARE(wrapped, name); \
     long wrapper_of_##name(long first, long second, long third)
 
 #define AS_INDEX(name) INDEX_OF_##name,
-enum { WRAPPED(AS_INDEX) INDEX_OF__Fork, WRAPPED_COUNT };
+enum { WRAPPED(AS_INDEX) WRAPPED_COUNT };
 #define REAL(name) real(INDEX_OF_##name)
 
 #ifdef SELPROF_SHARED
@@ -27,8 +30,8 @@ static wrapped *real(int index)
 #define AS_NAME(name) #name "\0"
     static wrapped *functions[WRAPPED_COUNT];
     if (!__atomic_load_n(&functions[index], __ATOMIC_RELAXED)) {
-        const char *name = WRAPPED(AS_NAME) "_Fork";
-        for (int i = 0; i < INDEX_OF__Fork || i == index; i++) {
+        const char *name = WRAPPED(AS_NAME);
+        for (int i = 0; i < WRAPPED_COUNT; i++) {
             __atomic_store_n(&functions[i], (wrapped *)dlsym(RTLD_NEXT, name), __ATOMIC_RELAXED);
             while (*name++)
                 continue;
@@ -45,19 +48,6 @@ __attribute__((constructor)) static void find_real_functions(void)
     uintptr_t found = (uintptr_t)dlsym(RTLD_DEFAULT, "_Exit");
     if (found > (uintptr_t)__ehdr_start && found < (uintptr_t)__etext)
         real(0);
-}
-
-/* It runs no fork handlers. A static fork calls it, so there it is left alone. */
-DEFINE(_Fork)
-{
-    wrapped *fork = REAL(_Fork);
-    selprof_before_fork();
-    int child = (int)fork(first, second, third);
-    if (child == 0)
-        selprof_after_fork_in_child();
-    else
-        selprof_after_fork_in_parent();
-    return child;
 }
 #else
 #define AS_DECLARATION(name) wrapped __real_##name;
@@ -106,6 +96,53 @@ int selprof_after_vfork(uint64_t mark, int result)
     if (result < 0)
         errno = -result;
     return result < 0 ? -1 : result;
+}
+
+#define DEFINE_FORKING(name)                             \
+    DEFINE(name)                                         \
+    {                                                    \
+        wrapped *function = REAL(name);                  \
+        selprof_before_fork();                           \
+        int child = (int)function(first, second, third); \
+        if (child == 0)                                  \
+            selprof_after_fork_in_child();               \
+        else                                             \
+            selprof_after_fork_in_parent();              \
+        return child;                                    \
+    }
+FORKING_WITHOUT_HANDLERS(DEFINE_FORKING)
+
+struct clone_start {
+    int (*function)(void *);
+    void *argument;
+};
+
+static int run_clone(void *pointer)
+{
+    const struct clone_start *start = pointer;
+    selprof_after_fork_in_child();
+    int status = start->function(start->argument);
+    /* libc will end this thread only, and the sampler would keep the process alive. */
+    selprof_pause_sampler();
+    selprof_end_process();
+    return status;
+}
+
+typedef int cloning(int (*)(void *), void *, int, void *, void *, void *, void *);
+DECLARE(cloning, clone);
+
+/* Without CLONE_VM this is a fork that runs no handlers. */
+int wrapper_of_clone(int (*function)(void *), void *stack, int flags, void *argument,
+                     void *parent_tid, void *storage, void *child_tid)
+{
+    cloning *clone = (cloning *)(void (*)(void))REAL(clone);
+    if (!function || flags & (CLONE_VM | CLONE_SETTLS))
+        return clone(function, stack, flags, argument, parent_tid, storage, child_tid);
+    struct clone_start start = {function, argument};
+    selprof_before_fork();
+    int child = clone(run_clone, stack, flags, &start, parent_tid, storage, child_tid);
+    selprof_after_fork_in_parent();
+    return child;
 }
 
 static void before_jump(const struct jump_buffer *buffer)

@@ -3,14 +3,21 @@
 #ifndef SELPROF_RUNTIME_LINUX_WRAPPERS_H
 #define SELPROF_RUNTIME_LINUX_WRAPPERS_H
 
+#include <features.h>
+
 /* clang-format off */
+#if __GLIBC_PREREQ(2, 34)
+#define FORKING_WITHOUT_HANDLERS(X) X(_Fork)
+#else
+#define FORKING_WITHOUT_HANDLERS(X)
+#endif
 #define SETTING_JUMPS(X) X(setjmp) X(_setjmp) X(__sigsetjmp)
 #define JUMPING(X) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
 #define CHANGING_THE_PROCESS(X) X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) \
     X(setregid) X(setresgid) X(setgroups) X(capset) X(unshare) X(setns)
 #define EXITING(X) X(_exit) X(_Exit)
 #define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
-    X(setcontext) X(vfork)
+    X(setcontext) X(vfork) X(clone) FORKING_WITHOUT_HANDLERS(X)
 /* clang-format on */
 
 #ifdef SELPROF_SHARED
