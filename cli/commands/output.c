@@ -72,6 +72,8 @@ static bool output_to_file(const char *path, const struct format *format, struct
 
 bool output_to(const char *path, const struct format *format, struct view view, GError **error)
 {
+    static char buffer[1 << 16]; /* a report of all call paths may have millions of lines */
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     return path && !g_str_equal(path, "-") ? output_to_file(path, format, view, error)
                                            : output_to_stream(stdout, format, view, error);
 }

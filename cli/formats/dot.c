@@ -8,6 +8,7 @@
 #include "cli/formats/shorten.h"
 
 #define NAME_WIDTH 40
+#define WIDEST_FAN 10 /* of one function's arrows, in a picture that runs downwards */
 
 /* Graphviz expands sequences such as \N even within markup. */
 static void write_markup(FILE *out, const char *printable)
@@ -85,6 +86,16 @@ static void write_caption(FILE *out, const struct model *model, const struct gra
     fputs(".<br/> >;\n", out);
 }
 
+/* Boxes are wide and low, so many callees of one function fit better in a column than in a row. */
+static bool runs_sideways(const struct graph *graph, const struct scope *scope)
+{
+    g_autofree unsigned *fans = g_new0(unsigned, scope->rows->len);
+    for (guint index = 0; index < graph->arrows->len; index++)
+        if (++fans[((struct arrow *)graph->arrows->pdata[index])->edge.caller->index] > WIDEST_FAN)
+            return true;
+    return false;
+}
+
 bool dot_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     const struct scope *scope = view->model->whole;
@@ -97,6 +108,8 @@ bool dot_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
           "    edge [fontname=Helvetica, fontsize=9, color=\"#8a8075\", fontcolor=\"#403a34\",\n"
           "          arrowsize=0.7];\n",
           out);
+    if (runs_sideways(&graph, scope))
+        fputs("    rankdir=LR;\n", out);
     write_caption(out, view->model, &graph);
     double hottest_ns = 0;
     for (guint index = 0; index < graph.rows->len; index++)

@@ -5,7 +5,7 @@
 #include "cli/model/scope.h"
 
 #define USUAL_NODES 24
-#define FEW_ARROWS 40    /* so many are all drawn */
+#define FEW_ARROWS 40    /* so many are all drawn, if all the functions are */
 #define LEAST_SHARE 0.01 /* of the run, for an arrow that is not its callee's heaviest */
 
 static int compare_worth(const void *left, const void *right, void *pointer)
@@ -132,7 +132,7 @@ struct graph graph_prune(const struct view *view)
     }
     add_indirect_arrows(&graph, scope, drawn);
     g_ptr_array_sort(graph.arrows, compare_arrows);
-    if (graph.arrows->len > FEW_ARROWS)
+    if (graph.arrows->len > FEW_ARROWS || graph.rows->len < graph.run_count)
         drop_light_arrows(&graph, scope);
     return graph;
 }

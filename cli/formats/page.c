@@ -75,7 +75,7 @@ void page_paragraph(const struct page *page, enum style style, const char *forma
 
 enum style page_heat(const struct page *page, double ns)
 {
-    double share = ns / page->scope->busy_ns;
+    double share = page->view->colour ? ns / page->scope->busy_ns : 0;
     return share >= HOT_SHARE ? STYLE_HOT : share >= WARM_SHARE ? STYLE_WARM : STYLE_PLAIN;
 }
 

@@ -110,7 +110,8 @@ static void write_sample(struct writer *writer, const uint64_t *ids, Pprof__Labe
                          const struct call_path *path, uint64_t self_ns)
 {
     g_array_set_size(writer->locations, 0);
-    for (const struct call_path *each = path; each; each = each->parent)
+    g_array_append_val(writer->locations, ids[path->row->index]);
+    for (const struct call_path *each = path->parent; each; each = each->parent)
         g_array_append_val(writer->locations, ids[each->row->index]);
 
     Pprof__Sample sample = PPROF__SAMPLE__INIT;

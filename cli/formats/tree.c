@@ -5,59 +5,54 @@
 #define INDENT 2
 #define DEEPEST_INDENT 40 /* levels; without a limit, the size would be quadratic in the depth */
 
-/* Parallel to the scope's paths. */
+/* Parallel to the scope's paths, with one more for the root. The links are indices. */
 struct branch {
-    const struct call_path *path;
-    struct branch *first_child, *next_sibling;
+    unsigned first_child, next_sibling;
     bool shown;
 };
 
-static int compare_branches(const void *left, const void *right, void *view)
+#define NO_BRANCH G_MAXUINT
+
+static unsigned parent_of(const struct scope *scope, const struct call_path *path)
 {
-    return view_compare_paths(view, (*(struct branch *const *)left)->path,
-                              (*(struct branch *const *)right)->path);
+    return path->parent ? path->parent->index : scope->paths->len;
 }
 
-static struct branch *parent_of(struct branch *branches, const struct branch *branch)
+/* Links the paths that --only and --top leave, and those that lead to them. */
+static struct branch *grow_branches(const struct page *page)
 {
-    return branch->path->parent ? &branches[branch->path->parent->index] : NULL;
-}
-
-/* Shows the paths that --only and --top leave, and those that lead to them. */
-static void choose_branches(const struct page *page, struct branch *branches)
-{
-    for (guint index = 0; index < page->scope->paths->len; index++)
-        branches[index].path = page->scope->paths->pdata[index];
-    g_autoptr(GPtrArray) chosen = view_paths(page->view, page->scope);
+    const struct scope *scope = page->scope;
+    struct branch *branches = g_new(struct branch, scope->paths->len + 1);
+    for (guint index = 0; index <= scope->paths->len; index++)
+        branches[index] = (struct branch){NO_BRANCH, NO_BRANCH, false};
+    g_autoptr(GPtrArray) chosen = view_paths(page->view, scope);
     for (guint index = 0; index < chosen->len; index++) {
-        struct branch *branch = &branches[((struct call_path *)chosen->pdata[index])->index];
-        for (; branch && !branch->shown; branch = parent_of(branches, branch))
-            branch->shown = true;
+        const struct call_path *path = chosen->pdata[index];
+        for (; path && !branches[path->index].shown; path = path->parent) {
+            struct branch *parent = &branches[parent_of(scope, path)];
+            branches[path->index].shown = true;
+            branches[path->index].next_sibling = parent->first_child;
+            parent->first_child = path->index;
+        }
     }
-}
-
-static void link_branches(struct branch *branches, unsigned count, struct branch *root)
-{
-    for (struct branch *branch = branches; branch < branches + count; branch++) {
-        if (!branch->shown)
-            continue;
-        struct branch *parent = branch->path->parent ? parent_of(branches, branch) : root;
-        branch->next_sibling = parent->first_child;
-        parent->first_child = branch;
-    }
+    return branches;
 }
 
 /* Sorts the children, and returns the first. */
-static struct branch *sort_children(const struct view *view, struct branch *parent,
-                                    GPtrArray *scratch)
+static unsigned sort_children(const struct page *page, struct branch *branches, unsigned parent,
+                              GPtrArray *scratch)
 {
     g_ptr_array_set_size(scratch, 0);
-    for (struct branch *child = parent->first_child; child; child = child->next_sibling)
-        g_ptr_array_add(scratch, child);
-    g_ptr_array_sort_with_data(scratch, compare_branches, (void *)view);
-    struct branch *first = NULL;
-    for (guint index = scratch->len; index--; first = scratch->pdata[index])
-        ((struct branch *)scratch->pdata[index])->next_sibling = first;
+    for (unsigned child = branches[parent].first_child; child != NO_BRANCH;
+         child = branches[child].next_sibling)
+        g_ptr_array_add(scratch, page->scope->paths->pdata[child]);
+    view_sort_paths(page->view, scratch);
+    unsigned first = NO_BRANCH;
+    for (guint index = scratch->len; index--;) {
+        unsigned child = ((struct call_path *)scratch->pdata[index])->index;
+        branches[child].next_sibling = first;
+        first = child;
+    }
     return first;
 }
 
@@ -76,11 +71,8 @@ static void write_branch(struct outline *outline, const struct call_path *path, 
 static void write_scope(struct page *page)
 {
     unsigned count = page->scope->paths->len;
-    g_autofree struct branch *branches = g_new0(struct branch, count);
-    struct branch root = {0};
-    choose_branches(page, branches);
-    link_branches(branches, count, &root);
-    if (!root.first_child) {
+    g_autofree struct branch *branches = grow_branches(page);
+    if (branches[count].first_child == NO_BRANCH) {
         if (!count && page->scope->rows->len)
             page_paragraph(page, STYLE_WARM,
                            "No call paths: only `auto` and `time` functions have them, and none "
@@ -93,16 +85,17 @@ static void write_scope(struct page *page)
     struct outline outline = outline_begin(page);
     g_autoptr(GPtrArray) scratch = g_ptr_array_new();
     unsigned depth = 0;
-    for (struct branch *branch = sort_children(page->view, &root, scratch); branch;) {
-        write_branch(&outline, branch->path, depth);
-        if (branch->first_child) {
-            branch = sort_children(page->view, branch, scratch);
+    for (unsigned index = sort_children(page, branches, count, scratch); index != NO_BRANCH;) {
+        const struct call_path *path = page->scope->paths->pdata[index];
+        write_branch(&outline, path, depth);
+        if (branches[index].first_child != NO_BRANCH) {
+            index = sort_children(page, branches, index, scratch);
             depth++;
             continue;
         }
-        for (; !branch->next_sibling && depth; depth--)
-            branch = parent_of(branches, branch);
-        branch = branch->next_sibling;
+        for (; branches[path->index].next_sibling == NO_BRANCH && path->parent; depth--)
+            path = path->parent;
+        index = branches[path->index].next_sibling;
     }
     outline_end(&outline);
 }

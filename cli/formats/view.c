@@ -68,9 +68,11 @@ GPtrArray *view_rows(const struct view *view, const struct scope *scope)
     return rows;
 }
 
-int view_compare_paths(const struct view *view, const struct call_path *left,
-                       const struct call_path *right)
+static int compare_paths(const void *left_pointer, const void *right_pointer, void *pointer)
 {
+    const struct view *view = pointer;
+    const struct call_path *left = *(struct call_path *const *)left_pointer;
+    const struct call_path *right = *(struct call_path *const *)right_pointer;
     int order = 0;
     if (view->sort == SORT_TOTAL)
         order = view_compare_figures(left->extent_ns, right->extent_ns);
@@ -81,10 +83,9 @@ int view_compare_paths(const struct view *view, const struct call_path *left,
     return order ? order : view_compare_rows(view, left->row, right->row);
 }
 
-static int compare_paths(const void *left, const void *right, void *view)
+void view_sort_paths(const struct view *view, GPtrArray *paths)
 {
-    return view_compare_paths(view, *(struct call_path *const *)left,
-                              *(struct call_path *const *)right);
+    g_ptr_array_sort_with_data(paths, compare_paths, (void *)view);
 }
 
 GPtrArray *view_paths(const struct view *view, const struct scope *scope)
@@ -103,7 +104,7 @@ GPtrArray *view_paths(const struct view *view, const struct scope *scope)
             g_ptr_array_add(paths, path);
     }
     if (view->top && paths->len > view->top) {
-        g_ptr_array_sort_with_data(paths, compare_paths, (void *)view);
+        view_sort_paths(view, paths);
         g_ptr_array_set_size(paths, view->top);
     }
     return paths;

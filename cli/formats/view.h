@@ -44,8 +44,7 @@ GPtrArray *view_paths(const struct view *view, const struct scope *scope);
 /* Orders for sorting: the larger figure first, and one that was not measured last. */
 int view_compare_figures(double left, double right);
 int view_compare_rows(const struct view *view, const struct row *left, const struct row *right);
-int view_compare_paths(const struct view *view, const struct call_path *left,
-                       const struct call_path *right);
+void view_sort_paths(const struct view *view, GPtrArray *paths);
 
 /* The groups that --by asked for, or else the whole run alone. */
 unsigned view_scope_count(const struct view *view);

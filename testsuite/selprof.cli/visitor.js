@@ -4,8 +4,8 @@ const seen = [];
 const note = (...texts) => seen.push(texts.join("|"));
 const textsOf = selector => [...document.querySelectorAll(selector)].map(each => each.textContent);
 const listed = () => [...document.querySelectorAll("#rows .name")].map(cell => cell.title);
-const clickOn = (selector, text) =>
-    [...document.querySelectorAll(selector)].find(each => each.textContent.startsWith(text)).click();
+const clickOn = (selector, text) => [...document.querySelectorAll(selector)]
+    .find(each => each.textContent.startsWith(text)).click();
 
 function press(...keys) {
     for (const key of keys)

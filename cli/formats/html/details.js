@@ -54,7 +54,7 @@ function makeNeighbours(title, edges, select) {
     const rest = edges.length - MOST_NEIGHBOURS;
     return element("table", {className: title.toLowerCase()},
         element("tr", {}, element("th", {className: "name"}, title),
-                element("th", {style: "width: 100px"}, "calls"),
+                element("th", {style: "width: 14ch"}, "calls"),
                 element("th", {style: "width: 80px"}, "total")),
         ...edges.slice(0, MOST_NEIGHBOURS).map(makeLine),
         rest > 0 && element("tr", {}, element("td", {className: "name faint"},

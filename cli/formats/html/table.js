@@ -2,11 +2,15 @@
 
 const ROW_HEIGHT = 22, SPARE_ROWS = 10;
 
-const timeColumn = (key, text = row => timeText(row, key)) => ({title: key, key, width: 78, text});
-const shareColumn = key => ({title: "%", key, width: 60, share: true});
+// A width is in digits.
+const MOST_CALLS = figures.scopes[0].rows.reduce(
+    (most, values) => Math.max(most, values[ROW_KEYS.indexOf("calls")]), 1e5);
+const timeColumn = (key, text = row => timeText(row, key)) => ({title: key, key, width: 8, text});
+const shareColumn = key => ({title: "%", key, width: 6, share: true});
 const COLUMNS = [
     timeColumn("total"), shareColumn("total"), timeColumn("self"), shareColumn("self"),
-    {title: "calls", key: "calls", width: 100, text: row => countText(row.calls)},
+    {title: "calls", key: "calls", width: countText(MOST_CALLS).length,
+     text: row => countText(row.calls)},
     timeColumn("mean"), timeColumn("p99", row => durationText(row.p99)),
     {title: "function", key: "name"},
 ];
@@ -31,7 +35,8 @@ class Table {
             this.column = column;
             this.open();
         };
-        return element("th", {className: column.key, style: `width: ${column.width}px`},
+        const style = column.width ? `width: calc(${column.width}ch + 12px)` : "";
+        return element("th", {className: column.key, style},
                        element("button", {onclick}, column.title));
     }
 

@@ -1,0 +1,27 @@
+PICTURES := $(BUILD)/pictures
+IMAGES := $(CURDIR)/docs/images
+
+# Builds Duktape with the selection $1, and runs it into the folder $2.
+define profile_duktape
+$(TARGET_CC) $$($(BUILD)/bin/selprof flags --cc $(TARGET_CC) $1) -O2 -I/usr/share/duktape \
+	bench/programs/duktape_host.c /usr/share/duktape/duktape.c -lm -o $(PICTURES)/duktape
+SELPROF_OUT=$(PICTURES)/$2 $(PICTURES)/duktape bench/programs/mixed.js
+endef
+
+# From within the folder, so that no picture shows where the checkout is.
+REPORT_PICTURE := cd $(PICTURES) && ../bin/selprof report
+
+.PHONY: pictures
+
+# The flame graph is of every function; the table and the graph are of those that `suggest` keeps.
+pictures: all ## redraw docs/images/ from Duktape; needs duktape-dev, graphviz and chromium
+	rm -rf $(PICTURES)
+	mkdir -p $(PICTURES) $(IMAGES)
+	$(call profile_duktape,configs/survey.sel,survey)
+	$(REPORT_PICTURE) survey -o report.html
+	tools/headless-chromium --hide-scrollbars --window-size=1400,940 \
+		--screenshot=$(IMAGES)/flame.png file://$(abspath $(PICTURES))/report.html
+	$(BUILD)/bin/selprof suggest --budget 20% $(PICTURES)/survey >$(PICTURES)/hot.sel
+	$(call profile_duktape,$(PICTURES)/hot.sel,run)
+	$(REPORT_PICTURE) run --sort self --top 8 -o $(IMAGES)/table.txt
+	$(REPORT_PICTURE) run --top 10 -o $(IMAGES)/graph.png
