@@ -13,6 +13,13 @@ void emitter::link(gimple *test, basic_block aside, gimple *detour)
         add_bb_to_loop(aside, onward->src->loop_father);
 
     gimple_stmt_iterator end = gsi_last_bb(aside);
-    gimple_set_location(detour, gimple_location(next));
     gsi_insert_after(&end, detour, GSI_NEW_STMT);
+}
+
+bool emitter::deserves_detours() const
+{
+    constexpr int RARE = 2; /* as in: run in less than one call in two */
+    profile_count count = gimple_bb(next)->count;
+    return optimize_bb_for_speed_p(gimple_bb(next)) &&
+           !(count.apply_scale(RARE, 1) < ENTRY_BLOCK_PTR_FOR_FN(cfun)->count);
 }

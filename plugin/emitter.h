@@ -1,4 +1,5 @@
-/* Putting statements in front of one that is there, with detours for the rare cases. */
+/* Putting statements in front of one that is there, with detours for the rare cases. They get no
+ * location: GCC would write it around each asm, and does not quote the file's name. */
 #ifndef SELPROF_PLUGIN_EMITTER_H
 #define SELPROF_PLUGIN_EMITTER_H
 
@@ -14,7 +15,6 @@ class emitter
     void add(gimple *statement)
     {
         gimple_stmt_iterator position = gsi_for_stmt(next);
-        gimple_set_location(statement, gimple_location(next));
         gsi_insert_before(&position, statement, GSI_SAME_STMT);
     }
 
@@ -26,6 +26,9 @@ class emitter
         add(test);
         link(test, aside, detour);
     }
+
+    /* A detour costs compile time, and saves a taken branch only where code is run often. */
+    bool deserves_detours() const;
 
   private:
     void link(gimple *test, basic_block aside, gimple *detour);

@@ -127,6 +127,8 @@ class expander
         out.add(machine::make_current(in, place));
         if (sites[index].flags & SELPROF_SITE_TIMED)
             out.add(machine::call_plainly(SELPROF_SYMBOL_NAME(enter), in, place));
+        else if (!out.deserves_detours())
+            out.add(machine::count_entry_in_line(in, place));
         else
             out.add_detour([&](tree slow) { return machine::count_entry(in, place, slow); },
                            machine::call_preserving(SELPROF_SYMBOL_NAME(start), in, place));
@@ -140,6 +142,8 @@ class expander
             out.add(machine::call_preserving(SELPROF_SYMBOL_NAME(unwind), in, place));
         else if (sites[index].flags & SELPROF_SITE_TIMED)
             out.add(machine::call_plainly(SELPROF_SYMBOL_NAME(leave), in, place));
+        else if (!out.deserves_detours())
+            out.add(machine::count_exit_in_line(in, place));
         else
             out.add_detour([&](tree slow) { return machine::count_exit(in, place, slow); },
                            machine::call_preserving(SELPROF_SYMBOL_NAME(stop), in, place));
@@ -220,5 +224,5 @@ unsigned expand_probes(function *body)
     sites.truncate(0);
     if (current_loops)
         loops_state_set(LOOPS_NEED_FIXUP);
-    return TODO_update_ssa | TODO_cleanup_cfg;
+    return TODO_update_ssa;
 }

@@ -26,6 +26,7 @@
 #include "gimple-walk.h"
 #include "langhooks.h"
 #include "output.h"
+#include "predict.h"
 #include "tree-cfg.h"
 #include "tree-dfa.h"
 #include "tree-eh.h"

@@ -29,6 +29,9 @@ gimple *make_current(const variables &in, unsigned place);
 gimple *make_caller_current(const variables &in);
 gimple *count_entry(const variables &in, unsigned place, tree slow);
 gimple *count_exit(const variables &in, unsigned place, tree slow);
+/* The same with the call of `start` or `stop` in line, where it is jumped over. */
+gimple *count_entry_in_line(const variables &in, unsigned place);
+gimple *count_exit_in_line(const variables &in, unsigned place);
 gimple *call_preserving(const char *symbol, const variables &in, unsigned place);
 gimple *call_plainly(const char *symbol, const variables &in, unsigned place);
 

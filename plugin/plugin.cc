@@ -128,7 +128,8 @@ bool is_built_for(const plugin_gcc_version &running)
     return strcmp(running.basever, gcc_version.basever) == 0 &&
            strcmp(running.datestamp, gcc_version.datestamp) == 0 &&
            strcspn(target_of(running), " ") == strcspn(target_of(gcc_version), " ") &&
-           strncmp(target_of(running), target_of(gcc_version), strcspn(target_of(running), " ")) == 0;
+           strncmp(target_of(running), target_of(gcc_version), strcspn(target_of(running), " ")) ==
+               0;
 }
 
 } // namespace

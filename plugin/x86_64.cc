@@ -8,9 +8,16 @@
 
 #define CALL(name) "call *" SELPROF_SYMBOL_NAME(name) "@GOTPCREL(%%%%rip)"
 #define AT(type, field) static_cast<unsigned>(offsetof(type, field))
+#define COUNT_ENTRY(block) "addl $%u, %u(%%" block ")\n\t"
+#define COUNT_EXIT(block) "addq $1, %u(%%" block ")\n\t"
+#define IF_DUE(name) "jns .Lselprof%%=\n\tleaq %u(%%1), %%0\n\t" CALL(name) "\n.Lselprof%%=:"
 
 namespace
 {
+
+/* The countdown lies in the upper half of `calls`. */
+constexpr unsigned COUNTDOWN_PLACE = AT(selprof_node, calls) + 4;
+constexpr unsigned COUNTDOWN_STEP = 1U << (SELPROF_COUNTDOWN_SHIFT - 32);
 
 bool is_intel_syntax()
 {
@@ -151,8 +158,7 @@ gimple *make_caller_current(const variables &in)
 
 gimple *count_entry(const variables &in, unsigned place, tree slow)
 {
-    return code("addl $%u, %u(%%0)\n\tjs %%l1", 1U << (SELPROF_COUNTDOWN_SHIFT - 32),
-                place + AT(selprof_node, calls) + 4)
+    return code(COUNT_ENTRY("0") "js %%l1", COUNTDOWN_STEP, place + COUNTDOWN_PLACE)
         .in("r", in.block)
         .may_jump_to(slow)
         .build();
@@ -160,9 +166,25 @@ gimple *count_entry(const variables &in, unsigned place, tree slow)
 
 gimple *count_exit(const variables &in, unsigned place, tree slow)
 {
-    return code("addq $1, %u(%%0)\n\tjs %%l1", place + AT(selprof_node, returns))
+    return code(COUNT_EXIT("0") "js %%l1", place + AT(selprof_node, returns))
         .in("r", in.block)
         .may_jump_to(slow)
+        .build();
+}
+
+gimple *count_entry_in_line(const variables &in, unsigned place)
+{
+    return code(COUNT_ENTRY("1") IF_DUE(start), COUNTDOWN_STEP, place + COUNTDOWN_PLACE, place)
+        .out("=D", scratch())
+        .in("r", in.block)
+        .build();
+}
+
+gimple *count_exit_in_line(const variables &in, unsigned place)
+{
+    return code(COUNT_EXIT("1") IF_DUE(stop), place + AT(selprof_node, returns), place)
+        .out("=D", scratch())
+        .in("r", in.block)
         .build();
 }
 
