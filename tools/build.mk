@@ -3,7 +3,7 @@ CLANG_TIDY ?= clang-tidy-14
 
 files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) $1))
 CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
-SCRIPTS = .ci/run bench/formats.sh tools/headless-chromium tools/packages testsuite/run
+SCRIPTS = .ci/run testsuite/run $(filter-out %.mk,$(wildcard tools/*)) $(wildcard bench/*.sh)
 
 # Clang has no nested functions, and the C89 case is about untidy macros.
 TIDY_EXCEPTIONS := $(patsubst %,testsuite/selprof.run/cases/%/main.c,\
@@ -26,7 +26,7 @@ format: ## lay out all C and C++ code
 
 lint: ## check layout and scripts, run clang-tidy, and build with warnings as errors
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
-	shellcheck $(SCRIPTS)
+	shellcheck --external-sources $(SCRIPTS)
 	@$(MAKE) --no-print-directory --silent --keep-going $(TIDY_TARGETS)
 	@$(MAKE) --no-print-directory --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
 
