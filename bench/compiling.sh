@@ -5,10 +5,15 @@ source "$(dirname "$0")/common.sh"
 
 # compiling PROGRAM VARIANT prints the command.
 compiling() { echo "$(source_of "$1") -O2 $(flags_for "$2") -c -o $1.$2.o"; }
+compile() {
+    local words
+    read -ra words <<<"$(compiling "$1" "$2")"
+    "${words[@]}" "${@:3}"
+}
 
 # Each inlined call site, by its place and callee, without the marks of clones.
 inlined_sites() {
-    $(compiling "$1" "$2") -fopt-info-inline-optimized="$1.$2.inlined"
+    compile "$1" "$2" -fopt-info-inline-optimized="$1.$2.inlined"
     sed -nE 's/^([^ ]+) optimized: +Inlin(ing|ed) (.*)\/[0-9]+ into .*/\1 \3/p' "$1.$2.inlined" |
         sed -E 's/\.(part|isra|constprop)(\.[0-9]+)?//g' | sort -u >"$1.$2.sites"
 }
@@ -39,7 +44,7 @@ for program in duktape json; do
     kept() { echo "100 * $(comm -12 "$program".{plain,"$1"}.sites | wc -l) / $(wc -l <"$program.plain.sites")"; }
     target "% of inlined call sites kept, with *" "$(kept auto)" '>=' 95
     target "the same with one function in twenty" "$(kept twentieth)" '>=' 99
-    $(compiling $program nothing)
+    compile $program nothing
     target "bytes that differ with nothing selected" \
         "$(cmp -l $program.{plain,nothing}.o 2>&1 | wc -l || true)" '==' 0
 done

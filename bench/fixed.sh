@@ -21,11 +21,12 @@ build duktape gprof
 SELPROF_OUT=run ./duktape.auto "$bench/programs/mixed.js" >/dev/null
 uftrace record --no-libcall ./duktape.gprof "$bench/programs/mixed.js" >/dev/null
 read -r uftrace < <(./race 1 "uftrace report")
-read -r report suggest check flags < <(./race 11 "$selprof "{"report run","suggest run"} \
+read -r report suggest check flags_ms < <(./race 11 "$selprof "{"report run","suggest run"} \
     "$selprof check $bench/../configs/survey.sel duktape.auto" "$selprof flags --cc $compiler auto.sel")
-for command in flags check suggest report; do
-    figure $command "${!command}" ms
-done
+figure flags "$flags_ms" ms
+figure check "$check" ms
+figure suggest "$suggest" ms
+figure report "$report" ms
 target "uftrace report on the same script, to report" "$uftrace / $report" '>=' 10
 
 heading "report, a million call paths to 100,000"

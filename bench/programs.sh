@@ -25,9 +25,10 @@ for program; do
 
     heading "$program: $plain ms plain"
     figure "calls counted" "$(query "$program.survey" '[.functions[].calls] | add') / 1e6" million
-    for variant in gprof gcov uftrace auto; do
-        figure "$variant, to plain" "${!variant} / $plain"
-    done
+    figure "gprof, to plain" "$gprof / $plain"
+    figure "atomic gcov, to plain" "$gcov / $plain"
+    figure "uftrace, to plain" "$uftrace / $plain"
+    figure "auto, to plain" "$auto / $plain"
     target "time added by auto, to that added by gprof" "($auto - $plain) / ($gprof - $plain)" '<=' 0.5
     target "count, to plain" "$count / $plain" '<=' 1.10
     target "suggested ($(grep -c '^[^#]' suggested.sel) rules), to plain" "$suggested / $plain" '<=' 1.05
