@@ -85,6 +85,12 @@ struct figure page_time(struct page *page, unsigned marks, double ns)
     return text_duration(marks & MARK_SAMPLED ? "~" : "", ns);
 }
 
+struct figure page_length(struct page *page, unsigned marks, double ns)
+{
+    double shortest_ns = 2 * page->view->model->costs.clocked_ns;
+    return ns < shortest_ns ? text_duration("<", shortest_ns) : page_time(page, marks, ns);
+}
+
 struct figure page_signs(struct page *page, unsigned marks)
 {
     struct figure signs = {""};

@@ -52,6 +52,9 @@ enum style page_heat(const struct page *page, double ns);
 /* A time, with `~` if the marks say that it is sampled. */
 struct figure page_time(struct page *page, unsigned marks, double ns);
 
+/* The same for the length of one call; only a bound, where that is mostly the clock's own. */
+struct figure page_length(struct page *page, unsigned marks, double ns);
+
 /* A sign for each of the marks but MARK_SAMPLED that has a footnote. */
 struct figure page_signs(struct page *page, unsigned marks);
 

@@ -54,9 +54,9 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
                   [COLUMN_SELF] = share(page, row, row->sums.self_ns),
                   [COLUMN_OPEN] = row->open ? text_count(row->open) : (struct figure){""},
                   [COLUMN_MEAN] = page_time(page, row->sums.marks, row->mean_ns),
-                  [COLUMN_P50] = text_duration("", row->p50_ns),
-                  [COLUMN_P99] = text_duration("", row->p99_ns),
-                  [COLUMN_MAX] = text_duration("", row->max_ns)}};
+                  [COLUMN_P50] = page_length(page, row->sums.marks, row->p50_ns),
+                  [COLUMN_P99] = page_length(page, row->sums.marks, row->p99_ns),
+                  [COLUMN_MAX] = page_length(page, row->sums.marks, row->max_ns)}};
 }
 
 void rates_write(FILE *out, const struct view *view, const GPtrArray *rows)

@@ -55,11 +55,11 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     if (row->open)
         cells[COLUMN_OPEN] = text_count(row->open);
     cells[COLUMN_MEAN] = page_time(page, sums->marks, row->mean_ns);
-    cells[COLUMN_P50] = text_duration("", row->p50_ns);
+    cells[COLUMN_P50] = page_length(page, sums->marks, row->p50_ns);
     if (page->view->sort == SORT_P90)
-        cells[COLUMN_P90] = text_duration("", row->p90_ns);
-    cells[COLUMN_P99] = text_duration("", row->p99_ns);
-    cells[COLUMN_MAX] = text_duration("", row->max_ns);
+        cells[COLUMN_P90] = page_length(page, sums->marks, row->p90_ns);
+    cells[COLUMN_P99] = page_length(page, sums->marks, row->p99_ns);
+    cells[COLUMN_MAX] = page_length(page, sums->marks, row->max_ns);
     cells[COLUMN_SIGNS] = page_signs(page, sums->marks);
     line->styles[COLUMN_ERROR] = STYLE_FAINT;
     line->styles[COLUMN_SHARE] = page_heat(page, sums->total_ns);
