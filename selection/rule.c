@@ -1,16 +1,17 @@
 #include "selection/rule.h"
 
 #include "selection/glob.h"
+#include "selection/probes.h"
 #include "selection/spelling.h"
 
 #include <stdlib.h>
 #include <strings.h>
 
 /* The modes come first, in the order of enum selection_mode. */
-static const char *const option_names[] = {"auto", "time", "count", "trace", NULL};
-enum { OPTION_TRACE = SELECTION_COUNT + 1, NO_OPTION };
+static const char *const option_names[] = {"auto", "time", "count", "trace", "calls", NULL};
+enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, NO_OPTION };
 
-#define OPTION_LIST "the options are auto, time, count and trace"
+#define OPTION_LIST "the options are auto, time, count, trace, calls and probes=START,END"
 
 const char *selection_mode_name(enum selection_mode mode)
 {
@@ -80,6 +81,15 @@ static char *apply_options(struct selection_rule *rule, unsigned options)
     if (options && rule->excludes)
         return selection_format("a rule with '!' takes no option; remove '%s' or the '!'",
                                 option_names[__builtin_ctz(options)]);
+    if (rule->probes && rule->excludes)
+        return selection_format("a rule with '!' takes no option; remove 'probes=%s' or the '!'",
+                                rule->probes);
+    if (rule->probes && options)
+        return selection_format("the options '%s' and 'probes=%s' conflict, since own probes "
+                                "replace the runtime's; keep one of them",
+                                option_names[__builtin_ctz(options)], rule->probes);
+    rule->calls = options & 1U << OPTION_CALLS;
+    options &= ~(1U << OPTION_CALLS);
     rule->trace = options & 1U << OPTION_TRACE;
     if (rule->trace)
         options &= ~(1U << SELECTION_TIME);
@@ -104,6 +114,13 @@ static char *parse_tail(struct rule *rule, struct slice *rest, struct text_pool 
         unsigned option = option_named(word);
         if (option != NO_OPTION) {
             options |= 1U << option;
+            *rest = before;
+            continue;
+        }
+        if (probes_is_option(word)) {
+            char *message = probes_parse(&rule->shown, word, pool);
+            if (message)
+                return message;
             *rest = before;
             continue;
         }
@@ -138,8 +155,11 @@ static char *explain_option(struct slice pattern)
     char *message = NULL;
     if (nearest)
         message = selection_format("unknown option '%s'; did you mean '%s'?", spelt, nearest);
-    else if (*spelt == '+' || starts_with(spelt, "probes=") || is_keyword(word, "calls"))
+    else if (*spelt == '+')
         message = selection_format("this selprof has no option '%s'; " OPTION_LIST, spelt);
+    else if (strstr(pattern.start, " probes") && strpbrk(pattern.start, "=,"))
+        message = selection_format("write 'probes=START,END' or 'probes=cyg' as one word, after "
+                                   "the pattern");
     else if (has_keyword(pattern, "in"))
         message = selection_format("unknown option '%s'; " OPTION_LIST
                                    ", and 'in' takes one file glob, in quotes if it has a blank",

@@ -23,6 +23,10 @@ struct selection_rule {
     enum selection_mode mode;
     bool trace;
     const char *pattern; /* as written, without its quotes */
+    bool calls;          /* also probe the calls to a function that is compiled elsewhere */
+    /* What follows "probes=", or NULL for the runtime's probes; and the functions that it means. */
+    const char *probes, *start_probe, *end_probe;
+    bool has_cyg_probes;
 };
 
 /* What rules are matched against. */
