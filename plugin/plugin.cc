@@ -85,6 +85,7 @@ void on_all_functions_lowered(void *, void *)
     if (!catalog_is_empty()) {
         drop_purity_of_callers();
         mark_jump_targets();
+        note_frames_without_cleanup();
         write_catalog();
     }
 }

@@ -14,6 +14,40 @@ struct {
     uint64_t host = 0;
 } arranged;
 
+constexpr const char *NEEDS_OWN_FRAME = "selprof needs own frame";
+
+bool (*next_inlining_hook)(tree, tree);
+
+void note_with_callers(cgraph_node *node)
+{
+    if (has_note(node->decl, NEEDS_OWN_FRAME))
+        return;
+    add_note(node->decl, NEEDS_OWN_FRAME);
+    for (const cgraph_edge *call = node->callers; call; call = call->next_caller)
+        note_with_callers(call->caller);
+}
+
+bool needs_own_frame(const cgraph_node *node)
+{
+    if (has_note(node->decl, NEEDS_OWN_FRAME) && (node->callees || node->indirect_calls))
+        return true;
+    for (const cgraph_edge *call = node->callees; call; call = call->next_callee) {
+        if (!call->inline_failed && needs_own_frame(call->callee))
+            return true;
+    }
+    return false;
+}
+
+/* Within a C++ function, a C function's call would have neither clean-up nor personality. */
+bool can_inline(tree caller, tree callee)
+{
+    const cgraph_node *node = cgraph_node::get(callee);
+    if (opt_for_fn(caller, flag_exceptions) && !opt_for_fn(callee, flag_exceptions) && node &&
+        !DECL_DISREGARD_INLINE_LIMITS(callee) && needs_own_frame(node))
+        return false;
+    return next_inlining_hook(caller, callee);
+}
+
 /* Called for the hot and for the cold part of a function. */
 void name_personality(FILE *out, tree decl)
 {
@@ -54,6 +88,18 @@ void install_personality_hook()
 {
     next_hook = targetm.asm_out.post_cfi_startproc;
     targetm.asm_out.post_cfi_startproc = name_personality;
+    next_inlining_hook = targetm.target_option.can_inline_p;
+    if (in_lto_p)
+        targetm.target_option.can_inline_p = can_inline;
+}
+
+void note_frames_without_cleanup()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        if (flag_generate_lto && !flag_exceptions && has_note(node->decl, HAS_OWN_SITE))
+            note_with_callers(node);
+    }
 }
 
 uint64_t arrange_personality(function *body)

@@ -7,6 +7,9 @@
 
 void install_personality_hook();
 
+/* Keeps LTO from inlining such functions into ones that were compiled with exceptions. */
+void note_frames_without_cleanup();
+
 /* Gives the `host` of the function's nests. */
 uint64_t arrange_personality(function *body);
 
