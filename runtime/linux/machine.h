@@ -83,6 +83,17 @@ static inline int64_t port_thread_place(const void *variable)
     return (const char *)variable - (const char *)__builtin_thread_pointer();
 }
 
+/* Valgrind's documented way to ask: on a real processor these instructions change nothing. */
+static inline bool runs_on_valgrind(void)
+{
+    const uint64_t request[6] = {0x1001};
+    uint64_t answer = 0;
+    __asm__("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
+            : "+d"(answer)
+            : "a"(request), "m"(request));
+    return answer;
+}
+
 /* Straight to the kernel: errno stays as it is, and neither the program's own definitions, nor
  * a sanitizer's, nor cancellation can come between. A failure is a negative errno. */
 static inline long kernel_call(long number, long a, long b, long c, long d, long e, long f)

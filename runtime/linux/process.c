@@ -119,6 +119,8 @@ __attribute__((destructor(0))) void selprof_end_process(void)
     selprof_update_clock_rate(selprof_profile);
     selprof_profile->latest = port_clock();
     selprof_profile->flags |= SELPROF_PROFILE_EXITED;
-    selprof_trim_file();
+    /* Valgrind's search for leaks would take a fault on each word past the file's end. */
+    if (!runs_on_valgrind())
+        selprof_trim_file();
     port_unlock();
 }

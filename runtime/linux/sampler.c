@@ -146,7 +146,9 @@ static bool launch(void)
 {
     unsigned long flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
                           CLONE_SYSVSEM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+    /* Valgrind runs one thread at a time, and dies in a confined one. */
     sampler.has_failed =
+        runs_on_valgrind() ||
         selprof_clone(flags, sampler.stack + sizeof sampler.stack, &sampler.tid, run_sampler) < 0;
     return !sampler.has_failed;
 }
