@@ -7,7 +7,7 @@
 
 static const struct command *const commands[] = {
     &flags_command, &check_command, &run_command,     &report_command,
-    &diff_command,  &top_command,   &suggest_command,
+    &diff_command,  &top_command,   &suggest_command, &import_command,
 };
 
 static void print_usage(FILE *out)

@@ -1,5 +1,6 @@
 #include "selection/selection.h"
 
+#include "selection/foreign.h"
 #include "selection/match.h"
 #include "selection/sieve.h"
 #include "selection/source.h"
@@ -17,6 +18,13 @@ struct selection {
 
 static char *add_rule(struct selection *selection, struct slice text, unsigned line)
 {
+    /* Only the first rule is asked, so that a function may have such a name. */
+    const struct foreign_block *block =
+        selection->rule_count ? NULL : foreign_block_begun_by(text.start);
+    if (block)
+        return selection_format("this is a file for %s; turn it into a selection with `selprof "
+                                "import FILE > new.sel`",
+                                foreign_tool_name(block->tool));
     if (text.length > SELECTION_MAX_LINE_BYTES)
         return selection_format("a rule may have %d MiB at most; use wildcards to shorten it",
                                 SELECTION_MAX_LINE_BYTES >> 20);

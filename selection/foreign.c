@@ -1,0 +1,40 @@
+#include "selection/foreign.h"
+
+#include <strings.h>
+
+static const struct foreign_block blocks[] = {
+    {FOREIGN_SCOREP, "SCOREP_REGION_NAMES_BEGIN", "SCOREP_REGION_NAMES_END", FOREIGN_NAMES},
+    {FOREIGN_SCOREP, "SCOREP_FILE_NAMES_BEGIN", "SCOREP_FILE_NAMES_END", FOREIGN_FILES},
+    {FOREIGN_TAU, "BEGIN_INCLUDE_LIST", "END_INCLUDE_LIST", FOREIGN_NAMES},
+    {FOREIGN_TAU, "BEGIN_EXCLUDE_LIST", "END_EXCLUDE_LIST", FOREIGN_NAMES | FOREIGN_EXCLUDING},
+    {FOREIGN_TAU, "BEGIN_FILE_INCLUDE_LIST", "END_FILE_INCLUDE_LIST", FOREIGN_FILES},
+    {FOREIGN_TAU, "BEGIN_FILE_EXCLUDE_LIST", "END_FILE_EXCLUDE_LIST",
+     FOREIGN_FILES | FOREIGN_EXCLUDING},
+    {FOREIGN_TAU, "BEGIN_INSTRUMENT_SECTION", "END_INSTRUMENT_SECTION", FOREIGN_STATEMENTS},
+};
+
+static const struct foreign_block *find_block(const char *text, bool by_end)
+{
+    size_t length = strcspn(text, " #\n");
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        const char *keyword = by_end ? blocks[i].end : blocks[i].begin;
+        if (length == strlen(keyword) && strncasecmp(text, keyword, length) == 0)
+            return &blocks[i];
+    }
+    return NULL;
+}
+
+const struct foreign_block *foreign_block_begun_by(const char *text)
+{
+    return find_block(text, false);
+}
+
+const struct foreign_block *foreign_block_ended_by(const char *text)
+{
+    return find_block(text, true);
+}
+
+const char *foreign_tool_name(enum foreign_tool tool)
+{
+    return tool == FOREIGN_TAU ? "TAU" : "Score-P";
+}
