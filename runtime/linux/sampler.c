@@ -172,7 +172,7 @@ void selprof_pause_sampler(void)
         while (__atomic_load_n(&sampler.tid, __ATOMIC_ACQUIRE))
             KERNEL(futex, &sampler.tid, FUTEX_WAIT, tid, NULL);
         /* The number is cleared a moment before the thread leaves the process. */
-        while (tid && KERNEL(tgkill, selprof_profile->pid, tid, 0) == 0)
+        for (long pid = KERNEL(getpid); tid && KERNEL(tgkill, pid, tid, 0) == 0;)
             KERNEL(sched_yield);
     }
     port_unlock();

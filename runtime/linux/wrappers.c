@@ -8,7 +8,7 @@
 #include "runtime/jumps.h"
 #include "runtime/linux/system.h"
 
-/* Every wrapped function but clone takes at most three integers or pointers. */
+/* Every wrapped function but clone and syscall takes at most three integers or pointers. */
 typedef long wrapped(long, long, long);
 
 /* Weak, to give way to a program that wraps the function itself. */
@@ -90,27 +90,41 @@ uint64_t selprof_before_vfork(void)
     return SELPROF_SYMBOL(checkpoint)();
 }
 
+static long with_errno(long result)
+{
+    enum { LAST_ERRNO = 4095 };
+    if (result >= 0 || result < -LAST_ERRNO)
+        return result;
+    errno = (int)-result;
+    return -1;
+}
+
 int selprof_after_vfork(uint64_t mark, int result)
 {
     SELPROF_SYMBOL(rewind)(mark);
-    if (result < 0)
-        errno = -result;
-    return result < 0 ? -1 : result;
+    return (int)with_errno(result);
 }
 
-#define DEFINE_FORKING(name)                             \
-    DEFINE(name)                                         \
-    {                                                    \
-        wrapped *function = REAL(name);                  \
-        selprof_before_fork();                           \
-        int child = (int)function(first, second, third); \
-        if (child == 0)                                  \
-            selprof_after_fork_in_child();               \
-        else                                             \
-            selprof_after_fork_in_parent();              \
-        return child;                                    \
+static long after_fork(long child)
+{
+    if ((int)child == 0)
+        selprof_after_fork_in_child();
+    else
+        selprof_after_fork_in_parent();
+    return child;
+}
+
+#define DEFINE_FORKING(name)                               \
+    DEFINE(name)                                           \
+    {                                                      \
+        wrapped *function = REAL(name);                    \
+        selprof_before_fork();                             \
+        return after_fork(function(first, second, third)); \
     }
 FORKING_WITHOUT_HANDLERS(DEFINE_FORKING)
+
+/* Without these flags, clone is a fork that runs no handlers. */
+#define NOT_A_FORK (CLONE_VM | CLONE_SETTLS)
 
 struct clone_start {
     int (*function)(void *);
@@ -131,18 +145,33 @@ static int run_clone(void *pointer)
 typedef int cloning(int (*)(void *), void *, int, void *, void *, void *, void *);
 DECLARE(cloning, clone);
 
-/* Without CLONE_VM this is a fork that runs no handlers. */
 int wrapper_of_clone(int (*function)(void *), void *stack, int flags, void *argument,
                      void *parent_tid, void *storage, void *child_tid)
 {
     cloning *clone = (cloning *)(void (*)(void))REAL(clone);
-    if (!function || flags & (CLONE_VM | CLONE_SETTLS))
-        return clone(function, stack, flags, argument, parent_tid, storage, child_tid);
     struct clone_start start = {function, argument};
-    selprof_before_fork();
-    int child = clone(run_clone, stack, flags, &start, parent_tid, storage, child_tid);
-    selprof_after_fork_in_parent();
+    bool forks = function && !(flags & NOT_A_FORK);
+    if (forks)
+        selprof_before_fork();
+    int child = clone(forks ? run_clone : function, stack, flags, forks ? &start : argument,
+                      parent_tid, storage, child_tid);
+    if (forks)
+        selprof_after_fork_in_parent();
     return child;
+}
+
+typedef long system_call(long, long, long, long, long, long, long);
+DECLARE(system_call, syscall);
+
+/* Sandboxes and container tools fork this way. Neither this nor clone may end in a tail call,
+ * which would write to the place of a seventh argument that the caller need not have passed. */
+long wrapper_of_syscall(long number, long a, long b, long c, long d, long e, long f)
+{
+    bool forks = number == SYS_fork || (number == SYS_clone && !(a & NOT_A_FORK) && !b);
+    if (forks)
+        selprof_before_fork();
+    long result = kernel_call(number, a, b, c, d, e, f);
+    return with_errno(forks ? after_fork(result) : result);
 }
 
 static void before_jump(const struct jump_buffer *buffer)

@@ -17,7 +17,7 @@
     X(setregid) X(setresgid) X(setgroups) X(capset) X(unshare) X(setns)
 #define EXITING(X) X(_exit) X(_Exit)
 #define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
-    X(setcontext) X(vfork) X(clone) FORKING_WITHOUT_HANDLERS(X)
+    X(setcontext) X(vfork) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X)
 /* clang-format on */
 
 #ifdef SELPROF_SHARED
