@@ -10,7 +10,7 @@ FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
 PROFILE_READER_SOURCES := cli/fault.c $(PPROF_MESSAGES).c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
 RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' testsuite/run
 
-.PHONY: check check-torture fuzz test-programs
+.PHONY: check check-torture check-googletest check-limits fuzz test-programs
 
 test-programs: $(TEST_PROGRAMS) $(FUZZERS)
 
@@ -19,6 +19,12 @@ check: all test-programs ## run the tests; SUITE=selprof.run or TEST='*fork*' pi
 
 check-torture: all ## run all of GCC's own execution tests with every function selected
 	@TORTURE_SAMPLE=all $(RUN_TESTS) selprof.torture
+
+check-googletest: all ## run googletest's own tests with every function selected
+	@GOOGLETEST=all $(RUN_TESTS) selprof.real/googletest
+
+check-limits: all ## run the tests of limits at full size: a thousand kills, a million threads
+	@KILLS=1000 THREADS=1000000 $(RUN_TESTS) selprof.limits
 
 fuzz: all $(FUZZERS) ## fuzz the parsers under sanitizers; takes FUZZ_SEED and FUZZ_ROUNDS
 	FUZZ_SEED=$(FUZZ_SEED) FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(RUN_TESTS) selprof.fuzz

@@ -1,0 +1,3 @@
+set -e
+$CC -O2 -c launch.c
+$CC $CFLAGS main.c launch.o -o prog
