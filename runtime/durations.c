@@ -31,6 +31,23 @@ static __attribute__((noinline)) void *make_once(const struct selprof_path *path
     return *link ? at(*link) : NULL;
 }
 
+void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
+{
+    struct selprof_path *path = at(node->path);
+    struct selprof_durations *durations = at(path->durations);
+    unsigned bucket = selprof_bucket(ticks);
+    uint64_t *row = make_once(path, &durations->rows[bucket / SELPROF_ROW_BUCKETS],
+                              SELPROF_ROW_BUCKETS * sizeof *row);
+    uint64_t weight = 1;
+    /* In a recursion, the call that was drawn by lot is the last to end. */
+    if (!(node->returns & SELPROF_CLOCKED)) {
+        weight += path->unclocked_before;
+        path->unclocked_before = 0;
+    }
+    if (row)
+        port_add(&row[bucket % SELPROF_ROW_BUCKETS], weight);
+}
+
 void selprof_record_call(struct selprof_node *node, struct call call)
 {
     struct selprof_path *path = at(node->path);
@@ -38,12 +55,7 @@ void selprof_record_call(struct selprof_node *node, struct call call)
     port_add(&path->clocked_calls, 1);
     widen(&durations->longest, call.ticks, false);
     widen(&durations->shortest, call.ticks, true);
-    unsigned bucket = selprof_bucket(call.ticks);
-    uint64_t *row = make_once(path, &durations->rows[bucket / SELPROF_ROW_BUCKETS],
-                              SELPROF_ROW_BUCKETS * sizeof *row);
-    if (row)
-        port_add(&row[bucket % SELPROF_ROW_BUCKETS], path->unclocked_before + 1);
-    path->unclocked_before = 0;
+    selprof_add_to_histogram(node, call.ticks);
     if (path->site_flags & SELPROF_SITE_TRACED)
         selprof_trace_call(path, call.end, call.ticks);
     if (!(path->site_flags & SELPROF_SITE_TIMED))

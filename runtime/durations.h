@@ -7,6 +7,8 @@
 
 #pragma GCC visibility push(hidden)
 
+void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks);
+
 /* Also traces or paces, as the site asks. */
 void selprof_record_call(struct selprof_node *node, struct call call);
 

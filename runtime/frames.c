@@ -7,7 +7,7 @@
 enum {
     FIRST_FRAMES = 8,
     MOST_FRAMES = 1 << 17,
-    MOST_NESTED = 64 /* clocked calls of a hot recursive node within one such call */
+    MOST_NESTED = 128 /* clocked calls of a hot recursive node within one such call */
 };
 
 bool selprof_grow_frames(struct stack *stack)
@@ -48,6 +48,8 @@ static void end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool
     book_frame(stack, place, depth, path, call, frame.outermost);
     if (is_whole && !frame.inherited)
         selprof_record_call(node, call);
+    else if (frame.first_of_node && path->unclocked_before && stack == running_stack)
+        selprof_add_to_histogram(node, ticks); /* too short, but it stands for the long calls */
 }
 
 void selprof_unwind_to(struct stack *stack, struct selprof_node *node, uint32_t depth,
