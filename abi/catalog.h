@@ -10,9 +10,10 @@
 #define SELPROF_CATALOG_SECTION "selprof_catalog"
 
 enum selprof_entry_kind {
-    SELPROF_ENTRY_PROBED = 'F',   /* selprof_function_field; DETAIL is the mode */
-    SELPROF_ENTRY_SKIPPED = 'X',  /* selprof_function_field; DETAIL says why it has no probes */
-    SELPROF_ENTRY_SELECTION = 'S' /* selprof_selection_field */
+    SELPROF_ENTRY_PROBED = 'F',     /* selprof_function_field; DETAIL is the mode */
+    SELPROF_ENTRY_SKIPPED = 'X',    /* selprof_function_field; DETAIL says why it has no probes */
+    SELPROF_ENTRY_OWN_PROBES = 'P', /* selprof_function_field; DETAIL is what follows "probes=" */
+    SELPROF_ENTRY_SELECTION = 'S'   /* selprof_selection_field */
 };
 
 enum selprof_function_field {
@@ -30,6 +31,8 @@ enum selprof_function_field {
 enum selprof_trait {
     SELPROF_TRAIT_FORTRAN = 'f',
     SELPROF_TRAIT_SYSTEM_HEADER = 's',
+    SELPROF_TRAIT_CALLEE = 'c', /* the probes are around its calls; FILE declares it, or is empty */
+    SELPROF_TRAIT_LOCAL = 'l',  /* it has no external linkage */
     SELPROF_TRAIT_IMPLICIT = 'i' /* a C++ special member that the compiler wrote */
 };
 

@@ -12,7 +12,7 @@ namespace
 FILE *out;
 char *text;
 size_t text_size;
-bool has_probed_function;
+bool has_probed_function, has_runtime_probes;
 
 void write_field(const char *field)
 {
@@ -56,12 +56,13 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
 {
     static id_map<bool> *listed = new id_map<bool>;
     has_probed_function |= !obstacle;
+    has_runtime_probes |= !obstacle && !chosen.rule->probes;
     if (listed->put(chosen.id(), true))
         return;
     if (!out)
         out = open_memstream(&text, &text_size);
 
-    char id[17], line[11], rule[11], traits[4] = "";
+    char id[17], line[11], rule[11], traits[8] = "";
     snprintf(id, sizeof id, "%016" PRIx64, chosen.id());
     snprintf(line, sizeof line, "%u", chosen.line);
     snprintf(rule, sizeof rule, "%u", chosen.rule->line);
@@ -71,12 +72,21 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
         *trait++ = SELPROF_TRAIT_FORTRAN;
     if (facts.in_system_header)
         *trait++ = SELPROF_TRAIT_SYSTEM_HEADER;
+    if (chosen.is_callee)
+        *trait++ = SELPROF_TRAIT_CALLEE;
+    if (chosen.is_local)
+        *trait++ = SELPROF_TRAIT_LOCAL;
     if (facts.implicit)
         *trait = SELPROF_TRAIT_IMPLICIT;
 
     const char *fields[SELPROF_FUNCTION_FIELDS];
     fields[SELPROF_FIELD_ID] = id;
-    fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : selection_mode_name(chosen.rule->mode);
+    selprof_entry_kind kind = SELPROF_ENTRY_PROBED;
+    fields[SELPROF_FIELD_DETAIL] = selection_mode_name(chosen.mode);
+    if (obstacle || chosen.rule->probes) {
+        kind = obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_OWN_PROBES;
+        fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : chosen.rule->probes;
+    }
     fields[SELPROF_FIELD_TRAITS] = traits;
     fields[SELPROF_FIELD_SYMBOL] = facts.symbol;
     fields[SELPROF_FIELD_NAME] =
@@ -85,8 +95,7 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     fields[SELPROF_FIELD_LINE] = line;
     fields[SELPROF_FIELD_RULE] = rule;
     uint64_t group = hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).result();
-    write_entry(obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_PROBED, fields,
-                SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
+    write_entry(kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
 }
 
 bool catalog_is_empty()
@@ -94,17 +103,24 @@ bool catalog_is_empty()
     return !has_probed_function;
 }
 
+bool needs_runtime()
+{
+    return has_runtime_probes;
+}
+
 void write_catalog()
 {
-    machine::check_target();
     const char *fields[SELPROF_SELECTION_FIELDS];
     fields[SELPROF_FIELD_SELECTION_PATH] = selection_path();
     fields[SELPROF_FIELD_SELECTION_TEXT] = selection_text(loaded_selection());
     write_entry(SELPROF_ENTRY_SELECTION, fields, SELPROF_SELECTION_FIELDS,
                 hasher().add_text(fields[SELPROF_FIELD_SELECTION_TEXT]).result());
-    if (flag_generate_lto)
-        write_link_check();
-    write_module(out);
+    if (needs_runtime()) {
+        machine::check_target();
+        if (flag_generate_lto)
+            write_link_check();
+        write_module(out);
+    }
     fclose(out);
     symtab->finalize_toplevel_asm(build_string(text_size + 1, text));
     free(text);

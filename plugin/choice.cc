@@ -45,14 +45,17 @@ source_file file_named(const char *path)
     return file;
 }
 
-const char *identifier_of(tree decl)
-{
-    return DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
-}
-
 bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+const char *identifier_of(tree decl)
+{
+    constexpr char prefix[] = "__builtin_";
+    const char *name = DECL_NAME(decl) ? IDENTIFIER_POINTER(DECL_NAME(decl)) : "";
+    bool is_builtin = TREE_CODE(decl) == FUNCTION_DECL && fndecl_built_in_p(decl);
+    return is_builtin && starts_with(name, prefix) ? name + strlen(prefix) : name;
 }
 
 bool is_structor(tree decl)
@@ -92,7 +95,7 @@ bool is_compiler_made(tree decl)
 bool may_be_selected(tree decl, bool in_system_header)
 {
     tree name = is_structor(decl) ? TYPE_IDENTIFIER(DECL_CONTEXT(decl)) : DECL_NAME(decl);
-    if (!lang_GNU_CXX() || !name || IDENTIFIER_ANON_P(name) ||
+    if (!lang_GNU_CXX() || !name || IDENTIFIER_ANON_P(name) || fndecl_built_in_p(decl) ||
         (DECL_ASSEMBLER_NAME_SET_P(decl) &&
          IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl))[0] == '*'))
         return true;
@@ -135,7 +138,7 @@ const selection *loaded_selection()
     return rules;
 }
 
-choice::choice(tree decl)
+choice::choice(tree decl, role seen_as) : is_callee(seen_as == CALLEE)
 {
     if (!rules)
         return;
@@ -147,13 +150,18 @@ choice::choice(tree decl)
     decl = coroutine ? coroutine : decl;
     facts.in_system_header =
         in_system_header_at(expansion_point_location(DECL_SOURCE_LOCATION(decl)));
-    if (is_compiler_made(decl) || !may_be_selected(decl, facts.in_system_header))
+    facts.in_system_header |= is_callee && DECL_ARTIFICIAL(decl);
+    if ((!is_callee && is_compiler_made(decl)) || !may_be_selected(decl, facts.in_system_header))
         return;
     name(decl);
     locate(decl);
     rule = selection_match(rules, &facts);
-    if (rule && rule->excludes)
+    if (rule && (rule->excludes || (is_callee && !rule->calls)))
         rule = nullptr;
+    /* No exit can follow a call that returns twice. */
+    if (rule)
+        mode = is_callee && flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE ? SELECTION_COUNT
+                                                                              : rule->mode;
 }
 
 choice::~choice()
@@ -189,17 +197,27 @@ void choice::name(tree decl)
 
 void choice::locate(tree decl)
 {
+    is_local = !is_callee && !TREE_PUBLIC(decl);
+    if (is_callee && DECL_SOURCE_LOCATION(decl) <= BUILTINS_LOCATION) {
+        facts.file = "";
+        is_shared = true;
+        return;
+    }
     expanded_location place = expand_location(DECL_SOURCE_LOCATION(decl));
     source_file file = file_named(place.file ? place.file : main_input_filename);
     facts.file = file.resolved;
     facts.spelled_file = file.spelled;
     line = place.line;
     has_vague_linkage = DECL_COMDAT(decl) && TREE_PUBLIC(decl);
-    is_shared = has_vague_linkage || file.resolved != file_named(main_input_filename).resolved;
+    is_shared =
+        is_callee || has_vague_linkage || file.resolved != file_named(main_input_filename).resolved;
 }
 
 uint64_t choice::id() const
 {
+    /* Each file may have a declaration of its own. */
+    if (is_callee)
+        return hasher().add_text(facts.name).result();
     /* The linker takes an inline function for one, even from two copies of its header. */
     const char *file = has_vague_linkage ? lbasename(facts.file) : facts.file;
     return hasher().add_text(facts.name).add_text(file).add(line).result();

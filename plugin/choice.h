@@ -14,7 +14,10 @@ const selection *loaded_selection();
 class choice
 {
   public:
-    explicit choice(tree decl);
+    /* A callee is only declared here, and only a rule with `calls` selects it. */
+    enum role { BODY, CALLEE };
+
+    explicit choice(tree decl, role seen_as = BODY);
     ~choice();
     choice(const choice &) = delete;
     choice &operator=(const choice &) = delete;
@@ -25,7 +28,10 @@ class choice
     /* Null if it is not selected, and then the rest means nothing. */
     const selection_rule *rule = nullptr;
     selection_function facts = {};
+    selection_mode mode = SELECTION_AUTO;
     unsigned line = 0;
+    bool is_callee;
+    bool is_local = false; /* no other object can call it by name */
     bool is_demangled = false;
     bool is_coroutine_body = false;
     bool is_shared = false; /* other objects may have a copy */

@@ -27,12 +27,14 @@
 #include "langhooks.h"
 #include "output.h"
 #include "predict.h"
+#include "stor-layout.h"
 #include "tree-cfg.h"
 #include "tree-dfa.h"
 #include "tree-eh.h"
 #include "tree-inline.h"
 #include "tree-into-ssa.h"
 #include "tree-ssa.h"
+#include "varasm.h"
 /* clang-format on */
 
 #if BUILDING_GCC_MAJOR < 11

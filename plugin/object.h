@@ -19,6 +19,8 @@ class choice;
 void add_to_catalog(const choice &chosen, const char *obstacle);
 /* Skipped functions do not count: with nothing else, the object must be the plain one. */
 bool catalog_is_empty();
+/* A program's own probes do not. */
+bool needs_runtime();
 void write_catalog();
 
 /* object.cc. */

@@ -3,9 +3,12 @@
 
 #include "plugin-version.h"
 
+#include "plugin/callees.h"
 #include "plugin/choice.h"
+#include "plugin/hooks.h"
 #include "plugin/object.h"
 #include "plugin/passes.h"
+#include "plugin/roots.h"
 #include "plugin/unwind.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -62,17 +65,22 @@ void on_start_unit(void *, void *)
 {
     start_output();
     install_personality_hook();
+    prepare_for_calls();
 }
 
 void on_declaration(void *decl, void *)
 {
     tree declared = static_cast<tree>(decl);
-    if (declared && TREE_CODE(declared) == FUNCTION_DECL && !TREE_PUBLIC(declared))
+    if (!declared || TREE_CODE(declared) != FUNCTION_DECL)
+        return;
+    note_hook(declared);
+    if (!TREE_PUBLIC(declared))
         drop_declared_purity(declared);
 }
 
 void on_definition(void *decl, void *)
 {
+    note_hook(static_cast<tree>(decl));
     drop_declared_purity(static_cast<tree>(decl));
 }
 
@@ -82,9 +90,11 @@ void on_all_functions_lowered(void *, void *)
         return;
     if (gfc_cpp_makedep && gfc_cpp_makedep())
         gfc_cpp_add_dep(selection_path(), false);
+    restore_builtins();
     if (!catalog_is_empty()) {
         drop_purity_of_callers();
-        mark_jump_targets();
+        if (needs_runtime())
+            mark_jump_targets();
         note_frames_without_cleanup();
         write_catalog();
     }
@@ -159,6 +169,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
                                     pass.position};
         register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
     }
+    register_roots(name);
     register_callback(name, PLUGIN_INCLUDE_FILE, on_include_file, nullptr);
     register_callback(name, PLUGIN_START_UNIT, on_start_unit, nullptr);
     register_callback(name, PLUGIN_FINISH_DECL, on_declaration, nullptr);

@@ -53,7 +53,8 @@ void drop_purity_of_callers()
     };
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
-        if (has_note(node->decl, HAS_OWN_SITE) || has_note(node->decl, IS_COUNTED))
+        if (has_note(node->decl, HAS_OWN_SITE) || has_note(node->decl, IS_COUNTED) ||
+            has_note(node->decl, HAS_OTHER_PROBES))
             reach(node);
     }
     while (!pending.is_empty()) {

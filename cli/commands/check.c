@@ -20,8 +20,12 @@ static const struct {
     [VERDICT_UNPROBED] = {"unprobed",
                           "built without this selection, or skipped: rebuild it with the "
                           "flags from `selprof flags`"},
-    [VERDICT_CALLED] = {"called", "only called here: compile its own source with the flags, and "
-                                  "name that library too"},
+    [VERDICT_CALLED] = {"called",
+                        "only called here: probe the calls to it with the option `calls`, or "
+                        "compile its own source with the flags and name that library too"},
+    [VERDICT_UNSEEN] = {"called",
+                        "no direct call to it was compiled with this selection: it is called "
+                        "through a pointer, by GCC's own code or by code built without the flags"},
 };
 
 G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
@@ -40,13 +44,25 @@ static char *readable(const char *name)
     return list_all ? g_steal_pointer(&printable) : shorten_name(printable, LONGEST_NAME);
 }
 
+static char *detail_of(const struct function *function)
+{
+    if (function->skip_reason)
+        return g_strdup(function->skip_reason);
+    if (function->own_probes)
+        return g_strconcat("probes=", function->own_probes, NULL);
+    return g_strconcat(function->callee ? "calls, " : "", selection_mode_name(function->mode),
+                       NULL);
+}
+
 static void say_function(enum verdict verdict, struct function *function)
 {
     const char *word = verdicts[verdict].word;
     g_autofree char *name = readable(function_name(function));
+    g_autofree char *detail = detail_of(function);
     if (*function->file)
-        say("    %-9s %s  %s:%u  (%s)", word, name, function->short_file, function->line,
-            function->skip_reason ? function->skip_reason : selection_mode_name(function->mode));
+        say("    %-9s %s  %s:%u  (%s)", word, name, function->short_file, function->line, detail);
+    else if (function->callee)
+        say("    %-9s %s  (%s)", word, name, detail);
     else
         say("    %-9s %s", word, name);
 }

@@ -94,6 +94,18 @@ static char *plain_path(const char *path, GError **error)
     return NULL;
 }
 
+static bool needs_runtime(const struct selection *selection)
+{
+    bool has_own_probes = false;
+    for (size_t index = 0; index < selection_rule_count(selection); index++) {
+        const struct selection_rule *rule = selection_rule_at(selection, index);
+        if (!rule->excludes && !rule->probes)
+            return true;
+        has_own_probes |= rule->probes != NULL;
+    }
+    return !has_own_probes;
+}
+
 static int print_flags(char **operands, GError **error)
 {
     if (g_strv_length(operands) != 1) {
@@ -106,11 +118,16 @@ static int print_flags(char **operands, GError **error)
     g_autofree char *digest = library ? make_digest(selection, library, error) : NULL;
     g_autofree char *plain_file = digest ? plain_path(file, error) : NULL;
     g_autofree char *plain_library = plain_file ? plain_path(library, error) : NULL;
-    if (!plain_library)
+    g_autofree char *headers =
+        library ? g_canonicalize_filename("../../../include", library) : NULL;
+    g_autofree char *plain_headers = plain_library ? plain_path(headers, error) : NULL;
+    if (!plain_headers)
         return STATUS_ERROR;
-    printf("-fplugin=%s/selprof.so -fplugin-arg-selprof-select=%s -fplugin-arg-selprof-digest=%s "
-           "-specs=%s/selprof.specs -L%s\n",
-           plain_library, plain_file, digest, plain_library, plain_library);
+    printf("-fplugin=%s/selprof.so -fplugin-arg-selprof-select=%s -fplugin-arg-selprof-digest=%s ",
+           plain_library, plain_file, digest);
+    if (needs_runtime(selection))
+        printf("-specs=%s/selprof.specs ", plain_library);
+    printf("-I%s -L%s\n", plain_headers, plain_library);
     return STATUS_SUCCESS;
 }
 

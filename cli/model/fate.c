@@ -27,6 +27,8 @@ static void judge_function(struct judge *judge, struct function *function, enum 
         return;
     if (fate->rule->excludes && verdict == VERDICT_UNPROBED)
         verdict = VERDICT_EXCLUDED;
+    if (fate->rule->calls && verdict == VERDICT_CALLED)
+        verdict = VERDICT_UNSEEN;
     if (!fate->rule->excludes || verdict != VERDICT_CALLED)
         g_ptr_array_add(fate->functions[verdict], function);
     fate->matched = true;
@@ -67,6 +69,7 @@ GArray *fate_of_rules(const struct selection *selection, const struct inventory 
          * wildcard that works elsewhere is not meant to reach. */
         if (fate->rule->has_wildcard && fate->functions[VERDICT_PROBED]->len) {
             g_ptr_array_set_size(fate->functions[VERDICT_CALLED], 0);
+            g_ptr_array_set_size(fate->functions[VERDICT_UNSEEN], 0);
             if (strchr("*?", *fate->rule->pattern))
                 g_ptr_array_set_size(fate->functions[VERDICT_UNPROBED], 0);
         }
@@ -82,5 +85,5 @@ bool fate_is_finding(const struct fate *fate)
     if (functions[VERDICT_PROBED]->len)
         return functions[VERDICT_SKIPPED]->len && !fate->rule->has_wildcard;
     return !fate->matched || functions[VERDICT_SKIPPED]->len || functions[VERDICT_UNPROBED]->len ||
-           functions[VERDICT_CALLED]->len;
+           functions[VERDICT_CALLED]->len || functions[VERDICT_UNSEEN]->len;
 }

@@ -10,6 +10,7 @@ enum verdict {
     VERDICT_EXCLUDED,
     VERDICT_UNPROBED, /* the binary has its code, but not in a catalog */
     VERDICT_CALLED,   /* its code is elsewhere */
+    VERDICT_UNSEEN,   /* the same, and the rule has `calls`, but no call has probes */
     VERDICTS
 };
 

@@ -13,6 +13,7 @@ struct function *function_copy(const struct function *function)
     copy->file = g_strdup(function->file);
     copy->short_file = copy->file + (function->short_file - function->file);
     copy->skip_reason = g_strdup(function->skip_reason);
+    copy->own_probes = g_strdup(function->own_probes);
     return copy;
 }
 
@@ -22,6 +23,7 @@ void function_free(struct function *function)
     g_free(function->name);
     g_free(function->file);
     g_free(function->skip_reason);
+    g_free(function->own_probes);
     g_free(function);
 }
 
@@ -89,6 +91,7 @@ static void describe(struct function *function, const struct catalog_entry *entr
     g_free(function->name);
     g_free(function->file);
     g_free(function->skip_reason);
+    g_free(function->own_probes);
     *function = (struct function){
         .id = entry->id,
         .symbol = g_strdup(fields[SELPROF_FIELD_SYMBOL]),
@@ -98,9 +101,13 @@ static void describe(struct function *function, const struct catalog_entry *entr
         .fortran = strchr(traits, SELPROF_TRAIT_FORTRAN),
         .in_system_header = strchr(traits, SELPROF_TRAIT_SYSTEM_HEADER),
         .implicit = strchr(traits, SELPROF_TRAIT_IMPLICIT),
+        .callee = strchr(traits, SELPROF_TRAIT_CALLEE),
+        .local = strchr(traits, SELPROF_TRAIT_LOCAL),
     };
     if (entry->kind == SELPROF_ENTRY_SKIPPED)
         function->skip_reason = g_strdup(fields[SELPROF_FIELD_DETAIL]);
+    else if (entry->kind == SELPROF_ENTRY_OWN_PROBES)
+        function->own_probes = g_strdup(fields[SELPROF_FIELD_DETAIL]);
     else
         function->mode = parse_mode(fields[SELPROF_FIELD_DETAIL]);
 }
@@ -113,7 +120,7 @@ static struct function *add_entry(struct functions *functions, const struct cata
         function = add_function(functions, entry->id);
         describe(function, entry);
     } else if (entry->kind == SELPROF_ENTRY_PROBED) {
-        if (function->unknown || function->skip_reason)
+        if (function->unknown || function->skip_reason || function->own_probes)
             describe(function, entry);
         else if (function->mode == SELECTION_COUNT)
             function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);

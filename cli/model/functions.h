@@ -17,8 +17,11 @@ struct function {
     unsigned line;
     enum selection_mode mode;
     char *skip_reason; /* NULL if it has probes */
+    char *own_probes;  /* what follows "probes=", if it has those and not the runtime's */
     bool fortran, in_system_header, implicit;
-    bool unknown; /* it has calls, but no catalog entry */
+    bool callee, local; /* see selprof_trait */
+    bool doubled;       /* see doubles.h */
+    bool unknown;       /* it has calls, but no catalog entry */
 };
 
 /* A selection file as it was when something was compiled with it. */

@@ -76,6 +76,11 @@ static struct row *row_of(const struct merge *merge, struct scope *scope, uint64
     return scope_row(scope, functions_find(merge->model->functions, function));
 }
 
+static bool is_doubled(const struct merge *merge, uint64_t function)
+{
+    return functions_find(merge->model->functions, function)->doubled;
+}
+
 static void add_nodes(const struct merge *merge, struct scope *scope,
                       const struct derived_stack *derived, double counting_share)
 {
@@ -91,6 +96,12 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
         const struct outcome *outcome = &derived->outcomes[index];
         struct sums sums = {outcome->calls, outcome->total * ns_per_tick,
                             outcome->self * ns_per_tick, marks_of(node, outcome)};
+        struct placement caller =
+            node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
+        if (is_doubled(merge, node->function)) {
+            places[index] = caller;
+            continue;
+        }
 
         struct row *row = places[index].row = row_of(merge, scope, node->function);
         add_sums(&row->sums, &sums);
@@ -106,8 +117,6 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
         error_add_node(&row->terms, &merge->rates, node, outcome, derived->within_ns[index],
                        counting_share);
 
-        struct placement caller =
-            node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
         if (sums.calls || sums.total_ns)
             add_sums(&scope_edge(scope, caller.row, row)->sums, &sums);
         if (keeps_paths) {
@@ -121,7 +130,7 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
 static void add_durations(const struct merge *merge, struct scope *scope,
                           const struct profile_durations *durations)
 {
-    if (durations->shortest > durations->longest)
+    if (durations->shortest > durations->longest || is_doubled(merge, durations->function))
         return;
     double ns_per_tick = merge->rates.ns_per_tick;
     struct row *row = row_of(merge, scope, durations->function);
@@ -149,6 +158,8 @@ static double add_counts(const struct merge *merge, struct scope *scope, const G
     double all_ns = 0;
     for (guint index = 0; index < counts->len; index++) {
         const struct profile_count *count = &g_array_index(counts, struct profile_count, index);
+        if (is_doubled(merge, count->function))
+            continue;
         struct row *row = row_of(merge, scope, count->function);
         double cost_ns = count->calls * merge->rates.costs.counted_ns;
         row->sums.calls += count->calls;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/model/doubles.h"
 #include "cli/model/merge.h"
 #include "cli/model/notes.h"
 #include "cli/model/scope.h"
@@ -86,6 +87,7 @@ void model_add(struct model *model, const struct profile *profile)
     count_process(&merge);
     for (guint index = 0; index < profile->catalogs->len; index++)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
+    doubles_find(model->functions, profile->catalogs);
 
     struct scope *process = model->grouping == GROUP_BY_PROCESS ? add_group(&merge, NULL) : NULL;
     double process_ns = 0;
@@ -109,7 +111,7 @@ void model_finish(struct model *model)
     GPtrArray *functions = model->functions->all;
     for (guint index = 0; index < functions->len; index++) {
         struct function *function = functions->pdata[index];
-        if (!function->skip_reason)
+        if (!function->skip_reason && !function->own_probes && !function->doubled)
             scope_row(model->whole, function);
     }
     functions_shorten_files(model->functions);

@@ -60,7 +60,8 @@ static void add_call(struct tracer *tracer, const struct profile_event *event, b
     struct timed_call call = {functions_find(merge->model->functions, node->function),
                               unix_ns(merge, event->start), unix_ns(merge, event->end), open,
                               node->site_flags & SELPROF_SITE_TRACED};
-    g_array_append_val(track_of(tracer, event->tid)->calls, call);
+    if (!call.function->doubled)
+        g_array_append_val(track_of(tracer, event->tid)->calls, call);
 }
 
 static int compare_starts(const void *left, const void *right)

@@ -8,6 +8,7 @@ static unsigned field_count(enum selprof_entry_kind kind)
     switch (kind) {
     case SELPROF_ENTRY_PROBED:
     case SELPROF_ENTRY_SKIPPED:
+    case SELPROF_ENTRY_OWN_PROBES:
         return SELPROF_FUNCTION_FIELDS;
     case SELPROF_ENTRY_SELECTION:
         return SELPROF_SELECTION_FIELDS;

@@ -1,0 +1,160 @@
+#include "plugin/callees.h"
+
+#include "plugin/hooks.h"
+#include "plugin/mark.h"
+#include "plugin/object.h"
+#include "plugin/obstacle.h"
+#include "plugin/roots.h"
+
+namespace
+{
+
+bool has_calls_rule;
+void (*parse_file)();
+
+struct hidden_builtin {
+    tree decl;
+    built_in_function code;
+};
+
+vec<hidden_builtin> hidden_builtins;
+
+/* An inline copy of a library's function does not count. */
+bool is_compiled_here(tree decl)
+{
+    const cgraph_node *node = cgraph_node::get(decl);
+    return node && node->definition && !node->weakref && !DECL_EXTERNAL(decl);
+}
+
+/* Most builtins, such as __builtin_expect and alloca, stand for no function. */
+bool is_real_function(tree decl)
+{
+    if (!fndecl_built_in_p(decl))
+        return true;
+    return fndecl_built_in_p(decl, BUILT_IN_NORMAL) &&
+           !(flags_from_decl_or_type(decl) & ECF_MAY_BE_ALLOCA) &&
+           (!called_as_built_in(decl) ||
+            (DECL_ASSEMBLER_NAME_SET_P(decl) && DECL_ASSEMBLER_NAME(decl) != DECL_NAME(decl)));
+}
+
+bool may_have_probed_calls(tree callee)
+{
+    return callee && is_real_function(callee) && !is_compiled_here(callee) && !is_hook(callee);
+}
+
+/* The calls in such a copy are the library's, and happen here only at some levels of -O. One
+ * that checks its arguments even calls the function that it stands for. */
+bool is_library_code(tree decl)
+{
+    return DECL_EXTERNAL(decl) &&
+           (DECL_IN_SYSTEM_HEADER(decl) ||
+            (DECL_DISREGARD_INLINE_LIMITS(decl) && choice(decl, choice::CALLEE).rule));
+}
+
+/* What goes before a call of this function; of no kind if it is not selected. */
+marker marker_for(tree callee)
+{
+    static id_map<marker> *known = new id_map<marker>;
+    constexpr uint64_t FIRST_KEY = 2;
+    if (const marker *found = known->get(DECL_UID(callee) + FIRST_KEY))
+        return *found;
+    choice chosen(callee, choice::CALLEE);
+    marker made = {};
+    if (chosen.rule) {
+        add_to_catalog(chosen, nullptr);
+        made = marker_of(chosen);
+        /* If its external definition is probed, the report trusts that to see every call. */
+        if (!DECL_IN_SYSTEM_HEADER(callee))
+            forbid_inlining(callee);
+    }
+    known->put(DECL_UID(callee) + FIRST_KEY, made);
+    return made;
+}
+
+/* By now the arguments have been evaluated. */
+tree mark_call(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info *walk)
+{
+    gcall *call = dyn_cast<gcall *>(gsi_stmt(*position));
+    tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
+    marker what = may_have_probed_calls(callee) ? marker_for(callee) : marker{};
+    if (what.kind == marker_kind::none)
+        return NULL_TREE;
+    *is_handled = *static_cast<bool *>(walk->info) = true;
+    location_t location = gimple_location(call);
+    if (what.kind == marker_kind::count || gimple_call_must_tail_p(call)) {
+        gsi_insert_before(position,
+                          build_marker({marker_kind::count, what.function, 0}, NULL_TREE, location),
+                          GSI_SAME_STMT);
+        return NULL_TREE;
+    }
+
+    marker_maker probes(what);
+    gsi_insert_seq_before(position, probes.make(marker_kind::entry, NULL_TREE, location),
+                          GSI_SAME_STMT);
+    gimple *ends = gimple_build_eh_else(probes.make(marker_kind::exit, NULL_TREE, location),
+                                        probes.make(marker_kind::unwind, NULL_TREE, location));
+    gtry *region = gimple_build_try(nullptr, ends, GIMPLE_TRY_FINALLY);
+    gimple_set_location(region, location);
+    gsi_insert_before(position, region, GSI_SAME_STMT);
+    gsi_remove(position, false);
+    walk->removed_stmt = true;
+    gimple_try_set_eval(region, gimple_seq_alloc_with_stmt(call));
+    return NULL_TREE;
+}
+
+tree hide_if_builtin(tree *expression, int *, void *)
+{
+    tree callee = TREE_CODE(*expression) == CALL_EXPR ? get_callee_fndecl(*expression) : NULL_TREE;
+    /* GCC itself makes calls of those that are spelt __builtin_. */
+    if (may_have_probed_calls(callee) && fndecl_built_in_p(callee) && !called_as_built_in(callee) &&
+        choice(callee, choice::CALLEE).rule) {
+        hidden_builtins.safe_push({keep_alive(callee), DECL_FUNCTION_CODE(callee)});
+        set_decl_built_in_function(callee, NOT_BUILT_IN, 0);
+    }
+    return NULL_TREE;
+}
+
+void parse_and_hide_builtins()
+{
+    parse_file();
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        if (!seen_error())
+            walk_tree_without_duplicates(&DECL_SAVED_TREE(node->decl), hide_if_builtin, nullptr);
+    }
+}
+
+} // namespace
+
+void mark_calls(function *body)
+{
+    /* Functions that GCC makes later, as for a sanitizer, would come after the catalog. */
+    if (!has_calls_rule || symtab->state > CONSTRUCTION || is_library_code(body->decl) ||
+        obstacle_to_probes(body, false))
+        return;
+    bool has_marked = false;
+    walk_stmt_info walk = {};
+    walk.info = &has_marked;
+    gimple_seq statements = gimple_body(body->decl);
+    walk_gimple_seq_mod(&statements, mark_call, nullptr, &walk);
+    if (has_marked)
+        set_marked_body(body, statements, HAS_OTHER_PROBES);
+}
+
+void prepare_for_calls()
+{
+    const selection *rules = loaded_selection();
+    for (size_t index = 0; rules && index < selection_rule_count(rules); index++)
+        has_calls_rule |= selection_rule_at(rules, index)->calls;
+    if (!has_calls_rule)
+        return;
+    parse_file = lang_hooks.parse_file;
+    lang_hooks.parse_file = parse_and_hide_builtins;
+}
+
+void restore_builtins()
+{
+    for (const hidden_builtin &each : hidden_builtins)
+        set_decl_built_in_function(each.decl, BUILT_IN_NORMAL, each.code);
+    hidden_builtins.release();
+}
