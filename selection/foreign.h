@@ -14,8 +14,8 @@ enum foreign_block_kind {
 };
 
 struct foreign_block {
-    enum foreign_tool tool;
     const char *begin, *end;
+    enum foreign_tool tool;
     unsigned kind; /* of enum foreign_block_kind */
 };
 

@@ -5,8 +5,9 @@ SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SEED ?= $(shell date +%s)
 FUZZ_ROUNDS ?= 300000
 
-TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,match properties)
+TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,importing match properties)
 FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
+IMPORTER_SOURCES := cli/fault.c cli/formats/text.c $(wildcard cli/import/*.c)
 PROFILE_READER_SOURCES := cli/fault.c $(PPROF_MESSAGES).c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
 RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' testsuite/run
 
@@ -33,6 +34,7 @@ $(TEST_PROGRAMS): $(TEST_BIN)/%: $(SANITIZED)/testsuite/programs/%.o
 $(FUZZERS): $(TEST_BIN)/fuzz-%: $(SANITIZED)/testsuite/fuzz/%.o $(SANITIZED)/testsuite/fuzz/driver.o
 
 $(TEST_BIN)/fuzz-profile: $(patsubst %.c,$(SANITIZED)/%.o,$(PROFILE_READER_SOURCES))
+$(TEST_BIN)/importing: $(patsubst %.c,$(SANITIZED)/%.o,$(IMPORTER_SOURCES))
 
 $(TEST_PROGRAMS) $(FUZZERS): $(SELECTION_SOURCES:%.c=$(SANITIZED)/%.o)
 	@mkdir -p $(@D)

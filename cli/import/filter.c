@@ -45,7 +45,7 @@ void filter_remark(Filter *filter, unsigned kind, const char *source,
                            quotation, source[strlen(start)] ? "..." : "",
                            translation->left_out ? "left out" : "check", translation->remark);
     if (translation->left_out && translation->glob)
-        g_string_append_printf(filter->remarks, "#     it may have meant: %s%s%s\n",
+        g_string_append_printf(filter->remarks, "#     the rule it may have meant: %s%s%s\n",
                                kind & FOREIGN_EXCLUDING ? "!" : "",
                                kind & FOREIGN_FILES ? "* in " : "", translation->glob);
     filter->remark_count++;

@@ -63,8 +63,9 @@ static void judge_reach(Translation *translation, const Prototype *prototype,
         if (wild && !has_only(prototype->type, WILDCARDS " "))
             translation_qualify(translation, "here it matches whatever the return type is");
     } else if (is_wildcard(*name)) {
-        if (!prototype->list && (g_str_has_suffix(name, "::" ANY_RUN) || strchr(name, '<') ||
-                                 prototype_type_word(name + 1)))
+        if (!prototype->list && !strstr(name, "operator") &&
+            (g_str_has_suffix(name, "::" ANY_RUN) || strchr(name, '<') ||
+             prototype_type_word(name + 1)))
             translation_qualify(translation, "the tool also finds this in return and parameter "
                                              "types; here only the name counts");
     } else if (!wild) {

@@ -1,6 +1,5 @@
 /* Cutting a glob on a whole prototype, "TYPE NAME(LIST) TAIL [with BINDINGS]", into its parts. The
- * selection's own parser cannot: a wildcard may stand for any of them, and a bracket may be open.
- */
+ * selection's own parser cannot: a wildcard may stand for any of them, or leave one open. */
 #ifndef SELPROF_CLI_IMPORT_PROTOTYPE_H
 #define SELPROF_CLI_IMPORT_PROTOTYPE_H
 

@@ -1,5 +1,4 @@
-/* Score-P's filter files: blocks of INCLUDE and EXCLUDE rules, whose words are fnmatch() patterns.
- */
+/* Score-P's filter files: blocks of INCLUDE and EXCLUDE rules, made of fnmatch() patterns. */
 #include "cli/import/brackets.h"
 #include "cli/import/files.h"
 #include "cli/import/names.h"

@@ -14,8 +14,7 @@ static void add(GArray *translations, const char *glob, const char *remark)
     g_array_append_val(translations, translation);
 }
 
-/* Adds a glob that starts with _Z for each way in which `glob` can match the rest of that prefix.
- */
+/* Adds a glob that starts with _Z for each way in which `glob` can match what is left of it. */
 static void add_mangled(GArray *translations, const char *glob, const char *prefix)
 {
     if (!*prefix) {
@@ -35,10 +34,14 @@ static void add_unmangled(GArray *translations, const char *glob)
     g_autoptr(GString) name = g_string_new(glob);
     if (g_string_replace(name, "_MOD_", "::", 1) && starts_with(glob, "__"))
         g_string_erase(name, 0, 2);
-    add(translations, name->str,
-        g_str_has_suffix(name->str, "_")
-            ? "here it is tried on names, which in Fortran lack the symbol's last underscore"
-            : NULL);
+    const char *remark = NULL;
+    if (g_str_has_suffix(name->str, "_"))
+        remark = "here it is tried on names, which in Fortran lack the symbol's last underscore";
+    else if (*name->str == '_')
+        remark = "here it is not tried on the symbols of Fortran's modules";
+    else if (!g_str_has_suffix(name->str, ANY_RUN))
+        remark = "here it is also tried on the ends of C++ names";
+    add(translations, name->str, remark);
 }
 
 void symbols_translate(GArray *translations, const char *glob)

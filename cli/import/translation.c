@@ -42,7 +42,8 @@ static void spell(Translation *translation, const char *glob, const char *pointe
     g_string_append(text, quoted ? "\"" : "");
     g_autofree char *printable = text_printable(text->str);
     if (strchr(glob, '"') || !g_str_equal(printable, text->str))
-        translation_leave_out(translation, "it has a quote, an unseen character or a stray byte");
+        *translation = (Translation){
+            .left_out = true, .remark = "it has a quote, an unseen character or a stray byte"};
     else
         translation->glob = g_steal_pointer(&printable);
 }

@@ -89,11 +89,12 @@ static void write_preface(struct writer *writer, bool includes_any_name)
     const Filter *filter = writer->filter;
     const char *tool = foreign_tool_name(filter->tool);
     g_autofree char *path = text_printable(filter->path);
-    g_string_append_printf(writer->text,
-                           "# Imported by selprof from the %s file %s.\n"
-                           "# %s matches whole prototypes, and a rule matches names: see what each "
-                           "selects\n# with `selprof check`.\n",
-                           tool, path, tool);
+    g_string_append_printf(
+        writer->text,
+        "# Imported by selprof from the %s file %s.\n"
+        "# %s matches C++ functions with their return types and parameters, and a "
+        "rule by\n# their names. `selprof check` shows what each rule selects.\n",
+        tool, path, tool);
     if (filter->tool == FOREIGN_TAU)
         g_string_append(writer->text, "# Unlike TAU, rules also select functions in headers.\n");
     else if (includes_any_name)
