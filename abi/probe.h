@@ -115,6 +115,9 @@ static inline uint32_t selprof_node_place(uint32_t site)
  * an even one means that the thread has no counters yet. */
 #define SELPROF_COUNTED_SECTION "selprof_counted"
 
+/* Set in an id there: the function is entered whenever the one before it is, and has that count. */
+#define SELPROF_SHARES_COUNTER (UINT64_C(1) << 63)
+
 /* An executable or shared library with probes. */
 struct selprof_module {
     const char *catalog, *catalog_end;

@@ -1,6 +1,7 @@
 /* Turning placeholders into the probes that abi/probe.h describes. */
 #include "plugin/passes.h"
 
+#include "plugin/counts.h"
 #include "plugin/emitter.h"
 #include "plugin/freshness.h"
 #include "plugin/landing.h"
@@ -63,7 +64,7 @@ class expander
             if (!(fresh & COUNTERS_LOADED))
                 load_counters(out);
             if (found.kind == marker_kind::count)
-                out.add(machine::add_one(counters, int(place_of_count(found.subject)) - 1));
+                out.add(machine::add_one(counters, index - 1));
         } else if (found.kind == marker_kind::exit || found.kind == marker_kind::unwind) {
             if (!is_brief(index))
                 leave(out, index, found.kind);
@@ -208,6 +209,7 @@ unsigned expand_probes(function *body)
     machine::prepare_function();
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
+    assign_counters(placeholders);
     refresh_before_loops(body);
     collect_placeholders(body, placeholders);
 

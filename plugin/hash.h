@@ -22,10 +22,10 @@ class hasher
         return *this;
     }
 
-    /* Never 0 or 1, which mean "none" to the runtime and to id_map. */
+    /* Never 0 or 1, which mean "none" to the runtime and to id_map; the top bit is free. */
     uint64_t result()
     {
-        return add(0).state | UINT64_C(1) << 62;
+        return add(0).state >> 2 | UINT64_C(1) << 62;
     }
 
   private:

@@ -85,25 +85,6 @@ void find_brief_sites(const vec<gimple *> &placeholders)
     }
 }
 
-/* The last entry before this one, if whatever passes it is sure to come here too. */
-const gimple *inseparable_entry(gimple *entry)
-{
-    gimple_stmt_iterator position = gsi_for_stmt(entry);
-    for (gsi_prev(&position); !gsi_end_p(position); gsi_prev(&position)) {
-        gimple *statement = gsi_stmt(position);
-        placeholder found = read_placeholder(statement);
-        if (found.kind == marker_kind::entry)
-            return statement;
-        if (found.kind != marker_kind::none || is_gimple_debug(statement) || is_pin(statement) ||
-            gimple_clobber_p(statement))
-            continue;
-        if (!is_gimple_assign(statement) || gimple_could_trap_p(statement) ||
-            gimple_has_volatile_ops(statement))
-            break;
-    }
-    return nullptr;
-}
-
 } // namespace
 
 layout::layout(const vec<gimple *> &placeholders, uint64_t host)
@@ -144,7 +125,7 @@ void layout::place_counters(const vec<gimple *> &placeholders)
         }
         /* A site's entries fall back on one counter, before a nest outgrows its limits. */
         bool has_room = tallies.length() < SELPROF_MOST_SITES;
-        const gimple *before = has_room ? inseparable_entry(statement) : nullptr;
+        const gimple *before = has_room ? inseparable_from(statement) : nullptr;
         if (before && sites[read_placeholder(before).subject].root == each.root)
             place = sole_counter[gimple_uid(before)];
         int &counter = counters[gimple_uid(statement)];

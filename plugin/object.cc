@@ -1,6 +1,7 @@
 #include "plugin/object.h"
 
 #include "abi/catalog.h"
+#include "plugin/hash.h"
 #include "plugin/machine.h"
 
 #define IN_MODULE_GROUP "," MODULE_SYMBOL ",comdat\n"
@@ -82,14 +83,18 @@ unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites)
     return label;
 }
 
-unsigned place_of_count(uint64_t function)
+unsigned place_of_counter(const vec<uint64_t> &functions)
 {
     static id_map<unsigned> *places = new id_map<unsigned>;
+    hasher key;
+    for (uint64_t function : functions)
+        key.add(function);
     bool has_place;
-    unsigned &place = places->get_or_insert(function, &has_place);
+    unsigned &place = places->get_or_insert(key.result(), &has_place);
     if (!has_place) {
-        place = counted.length() * sizeof function;
-        counted.safe_push(function);
+        place = counted.length() * sizeof(uint64_t);
+        for (unsigned i = 0; i < functions.length(); i++)
+            counted.safe_push(functions[i] | (i ? SELPROF_SHARES_COUNTER : 0));
     }
     return place;
 }

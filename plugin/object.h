@@ -26,9 +26,10 @@ void write_catalog();
 /* object.cc. */
 void start_output();
 void write_module(FILE *out);
-/* These give the number of the nest's label, and the id's place in the unit's counted section. */
+/* These give the number of the nest's label, and the counter's place in the unit's counted section.
+ */
 unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites);
-unsigned place_of_count(uint64_t function);
+unsigned place_of_counter(const vec<uint64_t> &functions);
 void write_personality(uint64_t host);
 /* Some function of this unit calls the runtime. */
 void note_probes();

@@ -1,6 +1,7 @@
 #include "plugin/sites.h"
 
 #include "plugin/assembly.h"
+#include "plugin/pin.h"
 
 vec<site> sites;
 
@@ -24,6 +25,25 @@ placeholder read_placeholder(const gimple *statement)
         return {};
     return {static_cast<marker_kind>(tree_to_uhwi(TREE_VALUE(gimple_asm_input_op(text, 0)))),
             tree_to_uhwi(TREE_VALUE(gimple_asm_input_op(text, 1)))};
+}
+
+const gimple *inseparable_from(gimple *statement)
+{
+    marker_kind kind = read_placeholder(statement).kind;
+    gimple_stmt_iterator position = gsi_for_stmt(statement);
+    for (gsi_prev(&position); !gsi_end_p(position); gsi_prev(&position)) {
+        gimple *before = gsi_stmt(position);
+        marker_kind found = read_placeholder(before).kind;
+        if (found == kind)
+            return before;
+        if (found != marker_kind::none || is_gimple_debug(before) || is_pin(before) ||
+            gimple_clobber_p(before))
+            continue;
+        if (!is_gimple_assign(before) || gimple_could_trap_p(before) ||
+            gimple_has_volatile_ops(before))
+            break;
+    }
+    return nullptr;
 }
 
 bool is_real_call(const gimple *statement)

@@ -33,7 +33,7 @@ extern vec<site> sites;
 
 struct placeholder {
     marker_kind kind;
-    uint64_t subject; /* a site's index; for `count`, the function */
+    uint64_t subject; /* a site's index; for `count`, the function, and later its counter */
 };
 
 inline bool names_site(const placeholder &what)
@@ -54,6 +54,10 @@ inline bool is_brief(int index)
 
 gimple *build_placeholder(const placeholder &what, bool orders_memory);
 placeholder read_placeholder(const gimple *statement);
+
+/* The last placeholder of the same kind before this one, if whatever passes that is sure to come
+ * here too; or null. */
+const gimple *inseparable_from(gimple *statement);
 
 /* A call that is still one in the machine code, as far as can be told. */
 bool is_real_call(const gimple *statement);

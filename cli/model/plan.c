@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* Costs are measured in a tight loop. In a whole program, probes also take registers and cache. */
-#define COST_MARGIN 2
+#define COST_MARGIN 3
 /* A function matters if its total, less the probes inside, is this share of the longest. */
 #define LEAST_SHARE 0.005
 /* However dear the survey's probes, the program's own work is taken to be this share of it. */

@@ -42,8 +42,9 @@ static bool read_counts(struct records *records, selprof_offset offset, GArray *
                 records_find(records, "counters", offset + sizeof *counters, size);
             if (!ids || !calls || !records_spend(records, "counters", offset, count))
                 return false;
-            for (uint64_t index = 0; index < count; index++) {
-                struct profile_count found = {ids[index], calls[index]};
+            for (uint64_t index = 0, counter = 0; index < count; index++) {
+                counter = ids[index] & SELPROF_SHARES_COUNTER ? counter : index;
+                struct profile_count found = {ids[index] & ~SELPROF_SHARES_COUNTER, calls[counter]};
                 if (found.calls)
                     g_array_append_val(counts, found);
             }
