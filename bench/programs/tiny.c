@@ -1,5 +1,6 @@
 /* Calls one tiny function from THREADS threads, and prints the nanoseconds of a call.
- * With -DREAD_CLOCK the function reads the cycle counter twice: the floor for a clocked call. */
+ * With -DREAD_CLOCK the function reads the cycle counter twice: the floor for a clocked call.
+ * With -DTINY_ELSEWHERE it is that of elsewhere.c. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,9 @@ enum { MOST_THREADS = 8 };
 
 static long calls;
 
+#ifdef TINY_ELSEWHERE
+unsigned long tiny(unsigned long value);
+#else
 __attribute__((noipa)) static unsigned long tiny(unsigned long value)
 {
 #ifdef READ_CLOCK
@@ -17,6 +21,7 @@ __attribute__((noipa)) static unsigned long tiny(unsigned long value)
 #endif
     return value + 1;
 }
+#endif
 
 static double processor_ns(void)
 {
