@@ -138,7 +138,7 @@ void mark_calls(function *body)
     gimple_seq statements = gimple_body(body->decl);
     walk_gimple_seq_mod(&statements, mark_call, nullptr, &walk);
     if (has_marked)
-        set_marked_body(body, statements, HAS_OTHER_PROBES);
+        set_marked_body(body, statements, HAS_PROBED_CALLS);
 }
 
 void prepare_for_calls()

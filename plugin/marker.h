@@ -31,7 +31,8 @@ marker read_marker(const gimple *statement);
 /* These travel with a function through cloning and LTO. */
 constexpr const char *HAS_OWN_SITE = "selprof own site";
 constexpr const char *IS_COUNTED = "selprof counted";
-constexpr const char *HAS_OTHER_PROBES = "selprof other probes"; /* hooks, or around calls */
+constexpr const char *HAS_PROBED_CALLS = "selprof probed calls";
+constexpr const char *CALLS_HOOKS = "selprof calls hooks";
 constexpr const char *IS_JUMP_TARGET = "selprof jump target";
 void add_note(tree decl, const char *note);
 bool has_note(tree decl, const char *note);

@@ -71,5 +71,5 @@ void add_own_probes(function *body, const choice &chosen)
         return;
     gimple_set_body(body->decl, with_entry_and_exits(body, gimple_body(body->decl),
                                                      hook_caller(chosen, start, end), false));
-    add_note(body->decl, HAS_OTHER_PROBES);
+    add_note(body->decl, CALLS_HOOKS);
 }

@@ -12,6 +12,9 @@ void drop_purity_of_callers();
 unsigned mark_function(function *body);
 void mark_jump_targets();
 
+/* pin.cc: keep calls of const and pure functions after a program's own start probe. */
+unsigned pin_work_between_hooks(function *body);
+
 /* split.cc: keep the exit markers from hindering partial inlining. */
 unsigned lift_exit_markers(function *body);
 unsigned restore_exit_markers(function *body);

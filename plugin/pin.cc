@@ -2,6 +2,7 @@
 
 #include "abi/probe.h"
 #include "plugin/assembly.h"
+#include "plugin/passes.h"
 
 namespace
 {
@@ -96,9 +97,11 @@ void pin_result(gimple_stmt_iterator *position, int index)
 
 /* Hide where the call's arguments came from, so that it cannot be done before the site's entry.
  * In a loop of the site's own, that would also keep it from leaving the loop. */
-void pin_inputs(gimple *statement, int index)
+void pin_inputs(gimple *statement, const class loop *entry_loop)
 {
-    if (sites[index].entry_loop != gimple_bb(statement)->loop_father)
+    if (entry_loop != gimple_bb(statement)->loop_father || !is_movable_call(statement) ||
+        gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ||
+        gimple_call_builtin_p(statement, BUILT_IN_MD))
         return;
     ssa_op_iter operands;
     use_operand_p use;
@@ -129,12 +132,22 @@ void pin_work(function *body)
             int index = site_of(statement);
             if (index == NO_SITE)
                 continue;
-            if (is_movable_call(statement) && !gimple_call_builtin_p(statement, BUILT_IN_NORMAL) &&
-                !gimple_call_builtin_p(statement, BUILT_IN_MD))
-                pin_inputs(statement, index);
+            pin_inputs(statement, sites[index].entry_loop);
             pin_result(&position, index);
         }
     }
+}
+
+unsigned pin_work_between_hooks(function *body)
+{
+    if (!has_note(body->decl, CALLS_HOOKS))
+        return 0;
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
+            pin_inputs(gsi_stmt(position), ENTRY_BLOCK_PTR_FOR_FN(body)->loop_father);
+    }
+    return 0;
 }
 
 bool must_order_memory(const site &each)

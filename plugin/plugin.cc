@@ -44,6 +44,8 @@ const struct {
 } passes[] = {
     /* All returns have been gathered, and exception regions can still be added. */
     {"selprof_mark", mark_function, PASS_POS_INSERT_AFTER, "lower"},
+    /* Callees are known to be const by now, and the function is not yet inlined anywhere. */
+    {"*selprof_pin", pin_work_between_hooks, PASS_POS_INSERT_BEFORE, "fnsplit"},
     {"*selprof_lift", lift_exit_markers, PASS_POS_INSERT_BEFORE, "fnsplit"},
     {"*selprof_restore", restore_exit_markers, PASS_POS_INSERT_AFTER, "fnsplit"},
     /* Inlining is over, and nothing has yet merged blocks that lie in different calls. */

@@ -54,7 +54,7 @@ void drop_purity_of_callers()
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
         if (has_note(node->decl, HAS_OWN_SITE) || has_note(node->decl, IS_COUNTED) ||
-            has_note(node->decl, HAS_OTHER_PROBES))
+            has_note(node->decl, HAS_PROBED_CALLS) || has_note(node->decl, CALLS_HOOKS))
             reach(node);
     }
     while (!pending.is_empty()) {

@@ -98,7 +98,7 @@ void note_frames_without_cleanup()
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
         if (flag_generate_lto && !flag_exceptions &&
-            (has_note(node->decl, HAS_OWN_SITE) || has_note(node->decl, HAS_OTHER_PROBES)))
+            (has_note(node->decl, HAS_OWN_SITE) || has_note(node->decl, HAS_PROBED_CALLS)))
             note_with_callers(node);
     }
 }
