@@ -45,6 +45,9 @@ static void end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool
     path->flags |= flags;
     if (frame.first_of_node)
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
+    /* A reader takes the calls from before a fork to be unreturned, however they ended. */
+    if (frame.inherited && !(path->flags & PATH_SHARED))
+        node->returns = 0;
     book_frame(stack, place, depth, path, call, frame.outermost);
     if (is_whole && !frame.inherited)
         selprof_record_call(node, call);

@@ -107,8 +107,8 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
 
         /* The calls from before a fork are the outermost, and so the last to end. */
         uint64_t own_open = is_shared(node) ? less(open, node->inherited) : open;
-        outcome->open = MIN(own_open, outcome->calls);
         uint64_t own_unreturned = MIN(less(unreturned, node->inherited), outcome->calls);
+        outcome->open = MIN(own_open, own_unreturned);
         outcome->unwound = less(own_unreturned, outcome->open);
         if (!(node->site_flags & SELPROF_SITE_TIMED))
             outcome->unclocked = less(less(less(node->calls, node->inherited), node->clocked_calls),
