@@ -21,10 +21,11 @@ enum selprof_function_field {
     SELPROF_FIELD_DETAIL, /* see selprof_entry_kind; a mode is "auto", "time" or "count" */
     SELPROF_FIELD_TRAITS, /* a set of selprof_trait letters */
     SELPROF_FIELD_SYMBOL,
-    SELPROF_FIELD_NAME, /* empty where it is the symbol, demangled if that is a C++ one */
-    SELPROF_FIELD_FILE, /* absolute, with links resolved */
-    SELPROF_FIELD_LINE, /* decimal */
-    SELPROF_FIELD_RULE, /* decimal: the line of the rule that selected it */
+    SELPROF_FIELD_NAME,    /* empty where it is the symbol, demangled if that is a C++ one */
+    SELPROF_FIELD_FILE,    /* absolute, with links resolved */
+    SELPROF_FIELD_LINE,    /* decimal */
+    SELPROF_FIELD_RULE,    /* decimal: the line of the rule that selected it */
+    SELPROF_FIELD_METRICS, /* empty, or a set in decimal, a blank and any own counter's name */
     SELPROF_FUNCTION_FIELDS
 };
 

@@ -7,6 +7,7 @@
 #ifndef SELPROF_ABI_PROFILE_H
 #define SELPROF_ABI_PROFILE_H
 
+#include "abi/metrics.h"
 #include "abi/probe.h"
 
 #define SELPROF_MAGIC "selprof\n"
@@ -153,11 +154,11 @@ struct selprof_path {
     uint32_t flags;
     /* The nearest path at or outside this one that is neither recursive nor merged. */
     selprof_offset anchor;
+    selprof_offset meter; /* struct selprof_meter, for a function with metrics */
 
     /* runtime only */
     selprof_offset node, outer_anchor, durations;
     uint16_t site_flags, paced, unclocked_before, nested;
-    uint32_t unused;
     selprof_address stack;
     uint64_t seen_calls, seen_since, seen_at;
 };

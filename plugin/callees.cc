@@ -2,6 +2,7 @@
 
 #include "plugin/hooks.h"
 #include "plugin/mark.h"
+#include "plugin/meters.h"
 #include "plugin/object.h"
 #include "plugin/obstacle.h"
 #include "plugin/roots.h"
@@ -51,18 +52,22 @@ bool is_library_code(tree decl)
             (DECL_DISREGARD_INLINE_LIMITS(decl) && choice(decl, choice::CALLEE).rule));
 }
 
+struct call_marker : marker {
+    const selection_rule *rule;
+};
+
 /* What goes before a call of this function; of no kind if it is not selected. */
-marker marker_for(tree callee)
+call_marker marker_for(tree callee)
 {
-    static id_map<marker> *known = new id_map<marker>;
+    static id_map<call_marker> *known = new id_map<call_marker>;
     constexpr uint64_t FIRST_KEY = 2;
-    if (const marker *found = known->get(DECL_UID(callee) + FIRST_KEY))
+    if (const call_marker *found = known->get(DECL_UID(callee) + FIRST_KEY))
         return *found;
     choice chosen(callee, choice::CALLEE);
-    marker made = {};
+    call_marker made = {};
     if (chosen.rule) {
         add_to_catalog(chosen, nullptr);
-        made = marker_of(chosen);
+        made = {marker_of(chosen), chosen.rule};
         /* If its external definition is probed, the report trusts that to see every call. */
         if (!DECL_IN_SYSTEM_HEADER(callee))
             forbid_inlining(callee);
@@ -76,7 +81,7 @@ tree mark_call(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info 
 {
     gcall *call = dyn_cast<gcall *>(gsi_stmt(*position));
     tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
-    marker what = may_have_probed_calls(callee) ? marker_for(callee) : marker{};
+    call_marker what = may_have_probed_calls(callee) ? marker_for(callee) : call_marker{};
     if (what.kind == marker_kind::none)
         return NULL_TREE;
     *is_handled = *static_cast<bool *>(walk->info) = true;
@@ -88,7 +93,7 @@ tree mark_call(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info 
         return NULL_TREE;
     }
 
-    marker_maker probes(what);
+    meter_maker probes(what, *what.rule);
     gsi_insert_seq_before(position, probes.make(marker_kind::entry, NULL_TREE, location),
                           GSI_SAME_STMT);
     gimple *ends = gimple_build_eh_else(probes.make(marker_kind::exit, NULL_TREE, location),

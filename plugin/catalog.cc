@@ -94,8 +94,13 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     fields[SELPROF_FIELD_FILE] = facts.file;
     fields[SELPROF_FIELD_LINE] = line;
     fields[SELPROF_FIELD_RULE] = rule;
-    uint64_t group = hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).result();
+    const char *counter = chosen.rule->counter ? chosen.rule->counter : "";
+    char *metrics = xasprintf("%u %s", chosen.rule->metrics, counter);
+    fields[SELPROF_FIELD_METRICS] = chosen.rule->metrics ? metrics : "";
+    uint64_t group =
+        hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
     write_entry(kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
+    free(metrics);
 }
 
 bool catalog_is_empty()

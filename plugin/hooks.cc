@@ -25,6 +25,8 @@ id_map<tree> &hooks()
     const selection *rules = loaded_selection();
     for (size_t index = 0; rules && index < selection_rule_count(rules); index++) {
         const selection_rule *rule = selection_rule_at(rules, index);
+        if (rule->counter)
+            named->put(key_of(rule->counter), NULL_TREE);
         if (rule->probes) {
             named->put(key_of(rule->start_probe), NULL_TREE);
             named->put(key_of(rule->end_probe), NULL_TREE);
@@ -46,6 +48,9 @@ const char *plain_name(tree decl)
     return targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
 }
 
+/* In place of a probe's number of pointers. */
+constexpr unsigned AS_COUNTER = 0;
+
 bool can_be_called(tree hook, unsigned pointers)
 {
     unsigned count = 0;
@@ -56,13 +61,16 @@ bool can_be_called(tree hook, unsigned pointers)
         if (!VOID_TYPE_P(type) && (!POINTER_TYPE_P(type) || ++count > pointers))
             return false;
     }
-    return (!count || count == pointers) && !AGGREGATE_TYPE_P(TREE_TYPE(TREE_TYPE(hook)));
+    tree result = TREE_TYPE(TREE_TYPE(hook));
+    if (pointers == AS_COUNTER)
+        return INTEGRAL_TYPE_P(result) && TYPE_PRECISION(result) == 64;
+    return (!count || count == pointers) && !AGGREGATE_TYPE_P(result);
 }
 
 /* Without a prototype, so that LTO has no quarrel with the definition's. */
-tree declare_hook(const char *name)
+tree declare_hook(const char *name, tree result)
 {
-    tree hook = build_fn_decl(name, build_function_type(void_type_node, NULL_TREE));
+    tree hook = build_fn_decl(name, build_function_type(result, NULL_TREE));
     SET_DECL_ASSEMBLER_NAME(hook, DECL_NAME(hook));
     return hook;
 }
@@ -84,12 +92,17 @@ tree look_for(const char *name, unsigned pointers)
         unfit = candidate;
     }
     if (!unfit)
-        return declare_hook(name);
-    error_at(DECL_SOURCE_LOCATION(unfit),
-             "selprof: %s names %qs as a probe, so it must return %<void%>, and take either no "
-             "argument or %qs",
-             selection_path(), name,
-             pointers == 1 ? "const struct selprof_function *" : "void *, void *");
+        return declare_hook(name, pointers == AS_COUNTER ? uint64_type_node : void_type_node);
+    if (pointers == AS_COUNTER)
+        error_at(DECL_SOURCE_LOCATION(unfit),
+                 "selprof: %s names %qs as a counter, so it must be %<uint64_t %s(void)%>",
+                 selection_path(), name, name);
+    else
+        error_at(DECL_SOURCE_LOCATION(unfit),
+                 "selprof: %s names %qs as a probe, so it must return %<void%>, and take either no "
+                 "argument or %qs",
+                 selection_path(), name,
+                 pointers == 1 ? "const struct selprof_function *" : "void *, void *");
     return error_mark_node;
 }
 
@@ -124,6 +137,14 @@ tree find_hook(const char *name, unsigned pointers)
     if (!DECL_EXTERNAL(hook))
         forbid_inlining(hook);
     return hook;
+}
+
+tree find_counter(const char *name)
+{
+    tree counter = find_hook(name, AS_COUNTER);
+    if (counter)
+        TREE_USED(counter) = TREE_ADDRESSABLE(counter) = true;
+    return counter;
 }
 
 bool takes_arguments(tree hook)

@@ -1,4 +1,4 @@
-/* Hooks: the program's own functions that the rules name with `probes=`. */
+/* Hooks: the program's own functions that the rules name with `probes=` or `+counter=`. */
 #ifndef SELPROF_PLUGIN_HOOKS_H
 #define SELPROF_PLUGIN_HOOKS_H
 
@@ -12,6 +12,9 @@ void note_hook(tree decl);
 /* The file's own definition or declaration, or else one of an external C function. Null after
  * an error, if the file's cannot be called with none or all of that many pointers. */
 tree find_hook(const char *name, unsigned pointers);
+
+/* The same for a counter, whose address may then be taken. */
+tree find_counter(const char *name);
 
 bool takes_arguments(tree hook);
 

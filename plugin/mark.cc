@@ -3,6 +3,7 @@
 
 #include "abi/probe.h"
 #include "plugin/callees.h"
+#include "plugin/meters.h"
 #include "plugin/object.h"
 #include "plugin/obstacle.h"
 #include "plugin/own_probes.h"
@@ -18,7 +19,7 @@ unsigned site_flags_of(const choice &chosen)
            (chosen.is_coroutine_body ? SELPROF_SITE_RESUMED : 0);
 }
 
-void mark_body(function *body, const marker &what)
+void mark_body(function *body, const marker &what, const selection_rule &rule)
 {
     gimple_seq statements = gimple_body(body->decl);
     if (what.kind == marker_kind::count) {
@@ -26,7 +27,7 @@ void mark_body(function *body, const marker &what)
         gimple_seq_add_seq(&counted, statements);
         set_marked_body(body, counted, IS_COUNTED);
     } else {
-        statements = with_entry_and_exits(body, statements, marker_maker(what),
+        statements = with_entry_and_exits(body, statements, meter_maker(what, rule),
                                           what.site_flags & SELPROF_SITE_RESUMED);
         set_marked_body(body, statements, HAS_OWN_SITE);
     }
@@ -86,7 +87,7 @@ unsigned mark_function(function *body)
     if (chosen.rule->probes)
         add_own_probes(body, chosen);
     else
-        mark_body(body, marker_of(chosen));
+        mark_body(body, marker_of(chosen), *chosen.rule);
     return 0;
 }
 

@@ -12,9 +12,8 @@ static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
     while ((downwards ? ticks < seen : ticks > seen) && !port_replace(bound, seen, ticks));
 }
 
-/* Make the record that *link is to point at, unless a signal handler just has. */
-static __attribute__((noinline)) void *make_once(const struct selprof_path *path,
-                                                 selprof_offset *link, uint64_t size)
+__attribute__((noinline)) void *selprof_make_once(const struct selprof_path *path,
+                                                  selprof_offset *link, uint64_t size)
 {
     if (!*link && has_room_for_times()) {
         struct stack *stack = at_address(path->stack);
@@ -36,8 +35,8 @@ void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
     struct selprof_path *path = at(node->path);
     struct selprof_durations *durations = at(path->durations);
     unsigned bucket = selprof_bucket(ticks);
-    uint64_t *row = make_once(path, &durations->rows[bucket / SELPROF_ROW_BUCKETS],
-                              SELPROF_ROW_BUCKETS * sizeof *row);
+    uint64_t *row = selprof_make_once(path, &durations->rows[bucket / SELPROF_ROW_BUCKETS],
+                                      SELPROF_ROW_BUCKETS * sizeof *row);
     uint64_t weight = 1;
     /* In a recursion, the call that was drawn by lot is the last to end. */
     if (!(node->returns & SELPROF_CLOCKED)) {
@@ -80,7 +79,7 @@ static __attribute__((noinline, cold)) void trace_first_call(const struct selpro
                                                              uint64_t end, uint64_t ticks)
 {
     struct stack *stack = at_address(path->stack);
-    struct selprof_ring *ring = make_once(
+    struct selprof_ring *ring = selprof_make_once(
         path, &stack->recorded.ring, sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
     if (ring)
         add_event(ring, path, end, ticks);

@@ -8,6 +8,8 @@
 #pragma GCC visibility push(hidden)
 
 void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks);
+/* Make the record that *link is to point at, unless it is there. NULL without room. */
+void *selprof_make_once(const struct selprof_path *path, selprof_offset *link, uint64_t size);
 
 /* Also traces or paces, as the site asks. */
 void selprof_record_call(struct selprof_node *node, struct call call);

@@ -44,6 +44,12 @@ static void keep_path(struct inheritance *heir, struct stack *stack,
     copy->durations = path->durations;
     copy->site_flags = path->site_flags;
     copy->stack = path->stack;
+    if (path->meter && copy->inherited) {
+        const struct selprof_meter *meter = at(copy->meter = path->meter);
+        struct selprof_meter *kept = keep_place(heir, meter, sizeof *meter);
+        kept->wanted = meter->wanted;
+        kept->counter = meter->counter;
+    }
 
     struct selprof_durations *durations = keep_place(heir, at(path->durations), sizeof *durations);
     if (!durations->until_review) {

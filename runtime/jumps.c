@@ -1,6 +1,7 @@
 #include "runtime/jumps.h"
 
 #include "runtime/frames.h"
+#include "runtime/meters.h"
 #include "runtime/paths.h"
 #include "runtime/probes.h"
 
@@ -26,6 +27,7 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void)
 static void rewind_to_top(void)
 {
     struct stack *stack = running_stack;
+    step_meters(0, METERS_STOP);
     if (stack->recorded.flags & SELPROF_STACK_FIBER)
         selprof_suspend_stack(HOLDER_SUSPENDED);
     else if (!is_idle(stack))
@@ -39,8 +41,12 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t mark)
         rewind_to_top();
     } else if (node->site == ROOT_SITE || block_of(node)->key) { /* else a fork left it behind */
         struct stack *stack = stack_of(node);
-        if ((stack == running_stack || selprof_resume_stack(stack)) && mark_of(stack) != mark)
+        bool switches = stack != running_stack;
+        step_meters(switches ? 0 : mark >> 32, METERS_STOP);
+        if ((!switches || selprof_resume_stack(stack)) && mark_of(stack) != mark)
             selprof_unwind_to(stack, node, mark >> 32, port_clock());
+        if (switches)
+            step_meters(0, METERS_RESUME);
     }
 }
 
@@ -49,6 +55,7 @@ uint64_t selprof_switch_away(bool will_return)
     const struct stack *stack = running_stack;
     uint64_t mark = !is_idle(stack) || stack->jump_target ? mark_of(stack) : 0;
     selprof_thread_has_fibers = true;
+    step_meters(0, METERS_STOP);
     selprof_suspend_stack(will_return ? HOLDER_SUSPENDED : HOLDER_ABANDONED);
     return mark;
 }
@@ -76,6 +83,8 @@ int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_cla
     if (((const struct selprof_nest *)at(block_of(node)->nest))->host != host)
         return CONTINUE_UNWIND;
     for (bool in_block = true; in_block;) {
+        if (top_frame(stack)->node == offset_of(node))
+            step_meters(stack->recorded.depth - 1, METERS_STOP);
         SELPROF_SYMBOL(unwind)(node);
         in_block = node->site != 0;
         node = selprof_parent_node(node);

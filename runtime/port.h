@@ -7,6 +7,7 @@
  *   port_add(), port_take_next(), port_set_bits(), port_clear_bits(), port_replace()
  *                      updates that a signal or interrupt cannot divide
  *   port_thread_place()   a thread's variable, as a distance from the thread pointer
+ *   port_call_counter()   call the program's own counter, from within a probe
  *
  * Any of them may be called from a signal handler or from within the program's malloc. */
 #ifndef SELPROF_RUNTIME_PORT_H
@@ -21,6 +22,10 @@
 /* Keeps out other threads and this thread's signal handlers. Does not nest. */
 void port_lock(void);
 void port_unlock(void);
+
+/* Read a set of the calling thread's metrics into `values`, by enum selprof_metric. Gives the set
+ * that it could read, and sets `faults` for the others. */
+unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults);
 
 /* The rest are called with the lock held. */
 

@@ -1,6 +1,7 @@
 #include "selection/rule.h"
 
 #include "selection/glob.h"
+#include "selection/metrics.h"
 #include "selection/probes.h"
 #include "selection/spelling.h"
 
@@ -11,7 +12,7 @@
 static const char *const option_names[] = {"auto", "time", "count", "trace", "calls", NULL};
 enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, NO_OPTION };
 
-#define OPTION_LIST "the options are auto, time, count, trace, calls and probes=START,END"
+#define OPTION_LIST "the options are auto, time, count, trace, +METRIC, calls and probes=START,END"
 
 const char *selection_mode_name(enum selection_mode mode)
 {
@@ -99,7 +100,7 @@ static char *apply_options(struct selection_rule *rule, unsigned options)
                                 option_names[__builtin_ctz(options & (options - 1))]);
     if (options)
         rule->mode = rule->trace ? SELECTION_TIME : (enum selection_mode)__builtin_ctz(options);
-    return NULL;
+    return metrics_settle(rule, options);
 }
 
 /* Takes the options and the file glob off the end of `rest`. */
@@ -117,8 +118,9 @@ static char *parse_tail(struct rule *rule, struct slice *rest, struct text_pool 
             *rest = before;
             continue;
         }
-        if (probes_is_option(word)) {
-            char *message = probes_parse(&rule->shown, word, pool);
+        if (probes_is_option(word) || metrics_is_option(word)) {
+            char *message =
+                (probes_is_option(word) ? probes_parse : metrics_parse)(&rule->shown, word, pool);
             if (message)
                 return message;
             *rest = before;
@@ -155,8 +157,6 @@ static char *explain_option(struct slice pattern)
     char *message = NULL;
     if (nearest)
         message = selection_format("unknown option '%s'; did you mean '%s'?", spelt, nearest);
-    else if (*spelt == '+')
-        message = selection_format("this selprof has no option '%s'; " OPTION_LIST, spelt);
     else if (strstr(pattern.start, " probes") && strpbrk(pattern.start, "=,"))
         message = selection_format("write 'probes=START,END' or 'probes=cyg' as one word, after "
                                    "the pattern");

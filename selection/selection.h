@@ -27,6 +27,8 @@ struct selection_rule {
     /* What follows "probes=", or NULL for the runtime's probes; and the functions that it means. */
     const char *probes, *start_probe, *end_probe;
     bool has_cyg_probes;
+    unsigned metrics;    /* a set of enum selprof_metric */
+    const char *counter; /* the function that `+counter=` names, or NULL */
 };
 
 /* What rules are matched against. */
@@ -72,6 +74,9 @@ bool selection_may_select(const struct selection *selection, const char *identif
 
 /* "auto", "time" or "count". */
 const char *selection_mode_name(enum selection_mode mode);
+
+/* The option for an enum selprof_metric, without its '+'. */
+const char *selection_metric_name(unsigned metric);
 
 #ifdef __cplusplus
 }

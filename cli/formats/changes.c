@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/formats/metrics.h"
 #include "cli/model/verdict.h"
 
 #define PLACE_GIVES_WAY 1
@@ -60,6 +61,21 @@ static struct figure with_sign(double rise, struct figure size)
     return join(rise > 0 ? "+" : rise < 0 ? "-" : "", size.text);
 }
 
+/* The rise of the mean run's figure, where both sides have a whole one. */
+static struct figure metric_change(const struct comparison *comparison, const struct change *change,
+                                   const char *name)
+{
+    double means[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        struct metric_sum sum = metrics_find(change->metrics[side], name);
+        if (metric_falls_short(sum))
+            return join("n/a", "");
+        means[side] = metric_value(sum) / comparison->sides[side].run_count;
+    }
+    double rise = round(means[SIDE_AFTER] - means[SIDE_BEFORE]);
+    return isnan(rise) ? join("", "") : metrics_amount(rise > 0 ? "+" : "", name, rise);
+}
+
 static void fill_line(struct page *page, const void *item, struct grid_line *line)
 {
     const struct change *change = item;
@@ -85,6 +101,10 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     cells[COLUMN_CALLS] = text_count(round(fmax(after->calls, 0)));
     if (more_calls)
         cells[COLUMN_MORE_CALLS] = with_sign(more_calls, text_count(fabs(more_calls)));
+    const struct comparison *comparison = page->view->comparison;
+    for (guint index = 0; index < MIN(comparison->metrics->len, METRICS_MOST_COLUMNS); index++)
+        cells[COLUMNS + index] =
+            metric_change(comparison, change, comparison->metrics->pdata[index]);
     line->styles[COLUMN_NOISE] = STYLE_FAINT;
     line->styles[COLUMN_VERDICT] = change->fails                        ? STYLE_HOT
                                    : change->verdict == VERDICT_SLOWER  ? STYLE_WARM
@@ -92,7 +112,13 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
                                                                         : STYLE_FAINT;
 }
 
-const struct grid changes_grid = {columns, PLACE_GIVES_WAY, NULL, fill_line};
+struct grid changes_grid(const struct comparison *comparison, struct grid_column *titled)
+{
+    memcpy(titled, columns, sizeof columns);
+    unsigned count = COLUMNS + metrics_title_columns(&titled[COLUMNS], comparison->metrics, "+");
+    titled[count].title = NULL;
+    return (struct grid){titled, PLACE_GIVES_WAY, NULL, fill_line};
+}
 
 GPtrArray *changes_shown(const struct view *view)
 {
@@ -153,6 +179,11 @@ GPtrArray *changes_footnotes(const struct comparison *comparison, const GPtrArra
     if (steady)
         g_ptr_array_add(notes, g_strdup("s steady: the totals were too noisy, so these times "
                                         "leave out the extremes"));
+    if (comparison->metrics->len)
+        g_ptr_array_add(
+            notes,
+            g_strdup(
+                "A metric's change is that of the mean run, and is not tested against noise."));
     if (comparison_sees_noise(comparison))
         g_ptr_array_add(notes,
                         g_strdup_printf("Times are totals with callees, of the mean run. The test "

@@ -11,8 +11,8 @@ extern const struct format changes_formats[];
 
 format_writer changes_table_write, changes_json_write, changes_markdown_write;
 
-/* The columns for people. An item is a struct change. */
-extern const struct grid changes_grid;
+/* The columns for people. An item is a struct change. `titled` is room for GRID_MOST_COLUMNS. */
+struct grid changes_grid(const struct comparison *comparison, struct grid_column *titled);
 
 const char *changes_verdict_name(enum verdict verdict);
 

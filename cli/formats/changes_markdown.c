@@ -30,9 +30,11 @@ static void write_words(FILE *out, const char *words)
 static void write_table(struct page *page, const GPtrArray *shown)
 {
     FILE *out = page->out;
+    struct grid_column columns[GRID_MOST_COLUMNS];
+    struct grid grid = changes_grid(page->view->comparison, columns);
     unsigned count = 0;
-    for (; changes_grid.columns[count].title; count++)
-        fprintf(out, "| %s ", changes_grid.columns[count].title);
+    for (; columns[count].title; count++)
+        fprintf(out, "| %s ", columns[count].title);
     fputs("| function | place |\n", out);
     for (unsigned column = 0; column < count; column++)
         fputs("|--:", out);
@@ -40,7 +42,7 @@ static void write_table(struct page *page, const GPtrArray *shown)
 
     for (guint index = 0; index < shown->len; index++) {
         struct grid_line line = {0};
-        changes_grid.fill(page, shown->pdata[index], &line);
+        grid.fill(page, shown->pdata[index], &line);
         for (unsigned column = 0; column < count; column++) {
             fputs("| ", out);
             write_words(out, line.cells[column].text);

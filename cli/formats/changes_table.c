@@ -9,8 +9,10 @@ bool changes_table_write(FILE *out, const struct view *view, GError **error G_GN
         page_paragraph(&page, STYLE_STRONG, "%s: %s from %s", comparison_side_names[side],
                        changes_extent(comparison, side).text, comparison->sides[side].source);
     g_autoptr(GPtrArray) shown = changes_shown(view);
+    struct grid_column columns[GRID_MOST_COLUMNS];
+    struct grid grid = changes_grid(comparison, columns);
     if (shown->len)
-        grid_write(&page, &changes_grid, shown);
+        grid_write(&page, &grid, shown);
     putc('\n', out);
     g_autoptr(GPtrArray) footnotes = changes_footnotes(comparison, shown);
     for (guint index = 0; index < footnotes->len; index++)

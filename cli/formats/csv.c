@@ -1,6 +1,7 @@
 /* A line for each function, with the fields that JSON gives it. */
 #include "cli/formats/fields.h"
 #include "cli/formats/format.h"
+#include "cli/formats/metrics.h"
 #include "cli/formats/text.h"
 
 static void write_text(FILE *out, const char *bytes)
@@ -21,6 +22,11 @@ static void write_line(FILE *out, const struct view *view, const struct scope *s
     g_autoptr(json_t) fields =
         grouping == GROUP_NONE ? json_object() : fields_of_group(scope, grouping);
     json_object_update_new(fields, fields_of_row(row));
+    for (guint index = 0; index < view->model->metrics->len; index++) {
+        struct metric_sum sum = metrics_find(row->sums.metrics, view->model->metrics->pdata[index]);
+        g_autofree char *title = g_strconcat("metric_", sum.name, NULL);
+        json_object_set_new(fields, title, metrics_number(metric_value(sum)));
+    }
 
     const char *key, *separator = "";
     json_t *value;

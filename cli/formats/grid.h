@@ -5,7 +5,7 @@
 
 #include "cli/formats/page.h"
 
-#define GRID_MOST_COLUMNS 16
+#define GRID_MOST_COLUMNS 26
 
 /* A column that gives way only where names would be unreadable. */
 #define GRID_LAST_RESORT (GRID_MOST_COLUMNS + 2)

@@ -5,6 +5,7 @@
 #include "cli/formats/fields.h"
 #include "cli/formats/flame.h"
 #include "cli/formats/format.h"
+#include "cli/formats/metrics.h"
 #include "cli/formats/names.h"
 #include "cli/formats/page.h"
 
@@ -59,6 +60,16 @@ static void write_histogram(FILE *out, const struct histogram *histogram)
     putc(']', out);
 }
 
+static void write_metrics(FILE *out, const GPtrArray *names, const GArray *metrics)
+{
+    for (guint index = 0; index < names->len; index++) {
+        struct metric_sum sum = metrics_find(metrics, names->pdata[index]);
+        putc(',', out);
+        write_value(out,
+                    json_pack("[os]", metrics_number(metric_value(sum)), metrics_figure(sum).text));
+    }
+}
+
 static void write_rows(FILE *out, const struct view *view, const struct scope *scope,
                        const unsigned *functions)
 {
@@ -77,6 +88,7 @@ static void write_rows(FILE *out, const struct view *view, const struct scope *s
         for (unsigned each = 0; each < G_N_ELEMENTS(times); each++)
             write_time(out, times[each]);
         write_histogram(out, row->durations);
+        write_metrics(out, view->model->metrics, row->sums.metrics);
         putc(']', out);
     }
     putc(']', out);
@@ -144,7 +156,8 @@ static json_t *describe_run(const struct view *view)
     FILE *text = open_memstream(&notes, &size);
     page_write_ending(text, &(struct view){.model = view->model});
     fclose(text);
-    return json_pack("{ss ss ss so}", "heading", heading, "notes", notes, "groups",
+    return json_pack("{ss so ss ss so}", "heading", heading, "metrics",
+                     fields_texts(view->model->metrics), "notes", notes, "groups",
                      view->model->grouping == GROUP_BY_PROCESS ? "processes" : "threads", "marks",
                      marks);
 }

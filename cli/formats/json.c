@@ -1,6 +1,7 @@
 /* One JSON object. It is written a line at a time, so that it is never whole in memory. */
 #include "cli/formats/fields.h"
 #include "cli/formats/format.h"
+#include "cli/formats/metrics.h"
 
 #define JSON_FORMAT 1
 
@@ -49,8 +50,12 @@ static void write_scope(FILE *out, const struct view *view, const struct scope *
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     fputs(",\n \"functions\": [", out);
     for (guint index = 0; index < rows->len; index++) {
-        json_t *fields = fields_of_row(rows->pdata[index]);
-        json_object_set_new(fields, "metrics", json_object());
+        const struct row *row = rows->pdata[index];
+        const GPtrArray *names = view->model->metrics;
+        json_t *fields = fields_of_row(row);
+        json_object_set_new(fields, "metrics", metrics_fields(names, row->sums.metrics, 1));
+        if (names->len)
+            json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
         write_element(out, index, fields);
         g_hash_table_insert(places, rows->pdata[index], GUINT_TO_POINTER(index + 1));
     }

@@ -5,6 +5,7 @@
 
 #include "cli/formats/flame.h"
 #include "cli/formats/format.h"
+#include "cli/formats/metrics.h"
 #include "cli/formats/names.h"
 #include "cli/formats/text.h"
 #include "pprof.pb-c.h"
@@ -20,6 +21,7 @@ struct writer {
     GString *pending;
     int64_t string_count;
     GArray *locations; /* of the sample at hand */
+    const GPtrArray *metrics;
 };
 
 static void compress_pending(struct writer *writer, int flush)
@@ -57,15 +59,27 @@ static int64_t write_string(struct writer *writer, const char *bytes)
     return writer->string_count++;
 }
 
+static void write_sample_type(struct writer *writer, const char *name, bool is_time)
+{
+    Pprof__ValueType type = PPROF__VALUE_TYPE__INIT;
+    type.name = write_string(writer, name);
+    type.unit = write_string(writer, is_time ? "nanoseconds" : "count");
+    Pprof__Profile piece = PPROF__PROFILE__INIT;
+    piece.n_sample_types = 1;
+    piece.sample_types = (Pprof__ValueType *[]){&type};
+    write_piece(writer, &piece);
+}
+
 /* The last sample type is the one that pprof shows unless asked. */
 static void write_head(struct writer *writer, const struct model *model)
 {
     write_string(writer, "");
-    Pprof__ValueType calls = PPROF__VALUE_TYPE__INIT, wall = PPROF__VALUE_TYPE__INIT;
-    calls.name = write_string(writer, "calls");
-    calls.unit = write_string(writer, "count");
-    wall.name = write_string(writer, "wall");
-    wall.unit = write_string(writer, "nanoseconds");
+    write_sample_type(writer, "calls", false);
+    for (guint index = 0; index < writer->metrics->len; index++) {
+        const char *name = writer->metrics->pdata[index];
+        write_sample_type(writer, name, metric_is_time(name));
+    }
+    write_sample_type(writer, "wall", true);
 
     /* Without these claims, pprof looks for the binary. */
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
@@ -74,8 +88,6 @@ static void write_head(struct writer *writer, const struct model *model)
     mapping.has_functions = mapping.has_files = mapping.has_lines = true;
 
     Pprof__Profile piece = PPROF__PROFILE__INIT;
-    piece.n_sample_types = 2;
-    piece.sample_types = (Pprof__ValueType *[]){&calls, &wall};
     piece.n_mappings = 1;
     piece.mappings = (Pprof__Mapping *[]){&mapping};
     piece.duration_ns = text_whole_ns(model->whole->elapsed_ns);
@@ -114,11 +126,19 @@ static void write_sample(struct writer *writer, const uint64_t *ids, Pprof__Labe
     for (const struct call_path *each = path->parent; each; each = each->parent)
         g_array_append_val(writer->locations, ids[each->row->index]);
 
+    guint count = writer->metrics->len + 2;
+    g_autofree int64_t *values = g_new(int64_t, count);
+    values[0] = path->sums.calls;
+    for (guint index = 0; index < writer->metrics->len; index++)
+        values[index + 1] =
+            metrics_cost(metrics_find(path->sums.metrics, writer->metrics->pdata[index]).self);
+    values[count - 1] = self_ns;
+
     Pprof__Sample sample = PPROF__SAMPLE__INIT;
     sample.n_locations = writer->locations->len;
     sample.locations = (uint64_t *)writer->locations->data;
-    sample.n_values = 2;
-    sample.values = (int64_t[]){path->sums.calls, self_ns};
+    sample.n_values = count;
+    sample.values = values;
     sample.n_labels = label->key != 0;
     sample.labels = &label;
 
@@ -157,7 +177,9 @@ bool pprof_write(FILE *out, const struct view *view, GError **error)
 {
     g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(uint64_t));
-    struct writer writer = {.out = out, .pending = pending, .locations = locations};
+    g_autoptr(GPtrArray) metrics = metrics_measured(view->model);
+    struct writer writer = {
+        .out = out, .metrics = metrics, .pending = pending, .locations = locations};
     if (deflateInit2(&writer.stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
         return fault(error, "there is no memory left to compress the report; free some");

@@ -1,6 +1,7 @@
 /* A line for each function. */
 #include "cli/formats/format.h"
 #include "cli/formats/grid.h"
+#include "cli/formats/metrics.h"
 
 #define MOST_IDLE_ROWS 10 /* more functions that were never called are only counted */
 #define PLACE_GIVES_WAY 4
@@ -18,7 +19,8 @@ enum column {
     COLUMN_P90,
     COLUMN_P99,
     COLUMN_MAX,
-    COLUMN_SIGNS,
+    COLUMN_METRICS,
+    COLUMN_SIGNS = COLUMN_METRICS + METRICS_MOST_COLUMNS,
     COLUMNS
 };
 
@@ -60,6 +62,10 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
         cells[COLUMN_P90] = page_length(page, sums->marks, row->p90_ns);
     cells[COLUMN_P99] = page_length(page, sums->marks, row->p99_ns);
     cells[COLUMN_MAX] = page_length(page, sums->marks, row->max_ns);
+    const GPtrArray *metrics = page->view->model->metrics;
+    for (guint index = 0; index < MIN(metrics->len, METRICS_MOST_COLUMNS); index++)
+        cells[COLUMN_METRICS + index] =
+            metrics_figure(metrics_find(sums->metrics, metrics->pdata[index]));
     cells[COLUMN_SIGNS] = page_signs(page, sums->marks);
     line->styles[COLUMN_ERROR] = STYLE_FAINT;
     line->styles[COLUMN_SHARE] = page_heat(page, sums->total_ns);
@@ -85,7 +91,12 @@ static void write_scope(struct page *page)
 {
     g_autoptr(GPtrArray) rows = view_rows(page->view, page->scope);
     unsigned idle = drop_idle_rows(page, rows);
-    struct grid grid = {columns, PLACE_GIVES_WAY, view_sort_names[page->view->sort], fill_line};
+    struct grid_column titled[COLUMNS + 1];
+    memcpy(titled, columns, sizeof titled);
+    for (unsigned column = COLUMN_METRICS; column < COLUMN_SIGNS; column++)
+        titled[column].title = "";
+    metrics_title_columns(&titled[COLUMN_METRICS], page->view->model->metrics, "");
+    struct grid grid = {titled, PLACE_GIVES_WAY, view_sort_names[page->view->sort], fill_line};
     if (rows->len)
         grid_write(page, &grid, rows);
     else

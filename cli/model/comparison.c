@@ -14,9 +14,11 @@ static void change_free(void *pointer)
 {
     struct change *change = pointer;
     function_free(change->function);
-    for (enum side side = 0; side < SIDES; side++)
+    for (enum side side = 0; side < SIDES; side++) {
         if (change->runs[side])
             g_array_unref(change->runs[side]);
+        metrics_free(change->metrics[side]);
+    }
     g_free(change);
 }
 
@@ -27,6 +29,7 @@ struct comparison *comparison_new(const char *before, const char *after)
     comparison->sides[SIDE_AFTER].source = g_strdup(after);
     comparison->changes = g_ptr_array_new_with_free_func(change_free);
     comparison->notes = g_ptr_array_new_with_free_func(g_free);
+    comparison->metrics = g_ptr_array_new();
     return comparison;
 }
 
@@ -36,6 +39,7 @@ void comparison_free(struct comparison *comparison)
         g_free(comparison->sides[side].source);
     g_ptr_array_unref(comparison->changes);
     g_ptr_array_unref(comparison->notes);
+    g_ptr_array_unref(comparison->metrics);
     g_free(comparison);
 }
 
@@ -59,6 +63,7 @@ static void observe(struct change *change, enum side side, unsigned run, const s
         function_free(change->function);
     change->function = function_copy(row->function);
     change->sampled |= !!(row->sums.marks & MARK_SAMPLED);
+    metrics_add(&change->metrics[side], row->sums.metrics);
     if (!change->runs[side])
         change->runs[side] = g_array_new(false, true, sizeof(struct observation));
     g_array_set_size(change->runs[side], run + 1);
@@ -107,6 +112,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
         observe(change, side, earlier_runs, rows->pdata[index]);
     }
 
+    metrics_list(comparison->metrics, run->all_metrics);
     double *elapsed_ns = &comparison->sides[side].elapsed_ns;
     *elapsed_ns += (run->whole->elapsed_ns - *elapsed_ns) / (earlier_runs + 1);
     for (guint index = 0; index < run->notes->len; index++)

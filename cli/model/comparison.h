@@ -32,6 +32,7 @@ struct change {
     struct function *function; /* as the last run that has it describes it */
     GArray *runs[SIDES];       /* struct observation, one for each run; NULL if none has it */
     bool sampled;
+    GArray *metrics[SIDES]; /* summed over the runs */
 
     struct observation means[SIDES];
     enum verdict verdict;
@@ -50,7 +51,8 @@ struct comparison {
     } sides[SIDES];
     GPtrArray *changes; /* struct change; when finished, the most telling first */
     GPtrArray *notes;
-    double limit; /* the rise that fails, as a share; NAN for none */
+    GPtrArray *metrics; /* the names of those that some run has */
+    double limit;       /* the rise that fails, as a share; NAN for none */
     unsigned tested_count, failed_count;
 };
 

@@ -38,7 +38,7 @@ static void recorded_selection_free(void *pointer)
 
 struct functions *functions_new(void)
 {
-    struct functions *functions = g_new(struct functions, 1);
+    struct functions *functions = g_new0(struct functions, 1);
     functions->all = g_ptr_array_new_with_free_func((GDestroyNotify)function_free);
     functions->selections = g_ptr_array_new_with_free_func(recorded_selection_free);
     functions->by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -124,6 +124,11 @@ static struct function *add_entry(struct functions *functions, const struct cata
             describe(function, entry);
         else if (function->mode == SELECTION_COUNT)
             function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);
+    }
+    if (entry->kind == SELPROF_ENTRY_PROBED && entry->metrics) {
+        functions->have_metrics = true;
+        function->metrics |= entry->metrics;
+        function->counter = entry->counter ? g_intern_string(entry->counter) : function->counter;
     }
     return function;
 }

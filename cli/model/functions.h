@@ -16,8 +16,10 @@ struct function {
     const char *short_file; /* the shortest tail of `file` that no other file of the run has */
     unsigned line;
     enum selection_mode mode;
-    char *skip_reason; /* NULL if it has probes */
-    char *own_probes;  /* what follows "probes=", if it has those and not the runtime's */
+    unsigned metrics;    /* a set of enum selprof_metric */
+    const char *counter; /* interned; NULL without one */
+    char *skip_reason;   /* NULL if it has probes */
+    char *own_probes;    /* what follows "probes=", if it has those and not the runtime's */
     bool fortran, in_system_header, implicit;
     bool callee, local; /* see selprof_trait */
     bool doubled;       /* see doubles.h */
@@ -34,6 +36,7 @@ struct functions {
     GPtrArray *all;        /* struct function */
     GPtrArray *selections; /* struct recorded_selection, each with a different text */
     GHashTable *by_id, *by_text;
+    bool have_metrics;
 };
 
 struct functions *functions_new(void);

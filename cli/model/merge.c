@@ -8,8 +8,9 @@
 struct derived_stack {
     const struct profile_stack *stack;
     struct outcome *outcomes;
-    double *within_ns; /* the probes' cost at and beneath the node */
-    bool *reached;     /* it or a node beneath it has calls or time */
+    double *within_ns;  /* the probes' cost at and beneath the node */
+    bool *reached;      /* it or a node beneath it has calls or time */
+    GPtrArray *metrics; /* may be NULL */
 };
 
 /* Where a node went in a scope. */
@@ -29,7 +30,8 @@ static double derive(const struct merge *merge, const struct profile_stack *stac
 {
     guint count = stack->nodes->len;
     *derived = (struct derived_stack){stack, outcome_derive(merge->profile, stack, merge->end),
-                                      g_new0(double, count), g_new0(bool, count)};
+                                      g_new0(double, count), g_new0(bool, count),
+                                      metrics_derive(merge->model->functions, stack)};
     double ticks = 0;
     for (guint index = count; index--;) {
         const struct profile_node *node = node_at(derived, index);
@@ -63,6 +65,7 @@ static void add_sums(struct sums *sums, const struct sums *more)
     sums->total_ns += more->total_ns;
     sums->self_ns += more->self_ns;
     sums->marks |= more->marks;
+    metrics_add(&sums->metrics, more->metrics);
 }
 
 static void add_cost(struct scope *scope, struct row *row, double cost_ns)
@@ -95,7 +98,8 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
         struct sums sums = {outcome->calls, outcome->total * ns_per_tick,
-                            outcome->self * ns_per_tick, marks_of(node, outcome)};
+                            outcome->self * ns_per_tick, marks_of(node, outcome),
+                            derived->metrics ? derived->metrics->pdata[index] : NULL};
         struct placement caller =
             node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
         if (is_doubled(merge, node->function)) {
@@ -196,6 +200,7 @@ double merge_thread(const struct merge *merge, const struct profile_thread *thre
         g_free(stacks[index].outcomes);
         g_free(stacks[index].within_ns);
         g_free(stacks[index].reached);
+        g_clear_pointer(&stacks[index].metrics, g_ptr_array_unref);
     }
     return probed_ns;
 }

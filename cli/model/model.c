@@ -27,6 +27,7 @@ struct model *model_new(enum grouping grouping, enum detail detail)
     g_array_set_clear_func(model->unmatched_rules, clear_rule);
     model->sources = g_ptr_array_new_with_free_func(g_free);
     model->programs = g_ptr_array_new_with_free_func(g_free);
+    model->metrics = g_ptr_array_new();
     model->notes = g_ptr_array_new_with_free_func(g_free);
     return model;
 }
@@ -39,6 +40,8 @@ void model_free(struct model *model)
     g_array_unref(model->unmatched_rules);
     g_ptr_array_unref(model->sources);
     g_ptr_array_unref(model->programs);
+    g_ptr_array_unref(model->metrics);
+    metrics_free(model->all_metrics);
     g_ptr_array_unref(model->notes);
     functions_free(model->functions);
     g_free(model);
@@ -118,6 +121,10 @@ void model_finish(struct model *model)
     scope_finish(model->whole, &model->costs);
     for (guint index = 0; index < model->groups->len; index++)
         scope_finish(model->groups->pdata[index], &model->costs);
+    for (guint index = 0; index < model->whole->rows->len; index++)
+        metrics_add(&model->all_metrics,
+                    ((struct row *)model->whole->rows->pdata[index])->sums.metrics);
+    metrics_list(model->metrics, model->all_metrics);
     notes_write(model);
     unmatched_find(model);
 }

@@ -5,6 +5,7 @@
 
 #include "cli/model/functions.h"
 #include "cli/model/histogram.h"
+#include "cli/model/metrics.h"
 
 enum mark {
     MARK_SAMPLED = 1,      /* some of the time is sampled, or was too brief to take */
@@ -21,6 +22,7 @@ struct sums {
     uint64_t calls;
     double total_ns, self_ns;
     unsigned marks;
+    GArray *metrics; /* see metrics.h */
 };
 
 /* What an error figure is made of; see error.c. */
@@ -117,6 +119,8 @@ struct model {
     GArray *unmatched_rules;  /* struct unmatched_rule */
     GPtrArray *sources;       /* the files and folders that were named */
     GPtrArray *programs;      /* their distinct names */
+    GPtrArray *metrics;       /* the names of those that some function has */
+    GArray *all_metrics;      /* of all functions together: only what was measured tells anything */
     struct probe_costs costs; /* the highest of any process */
     double window_ns;         /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;

@@ -10,6 +10,16 @@ static void note(struct model *model, unsigned count, const char *one, const cha
                         g_strdup_printf("%u %s %s", count, count == 1 ? one : several, rest));
 }
 
+static void note_metric(struct model *model, struct metric_sum sum)
+{
+    if (!metric_falls_short(sum))
+        return;
+    g_ptr_array_add(model->notes,
+                    g_strdup_printf("The metric %s %s: %s.", sum.name,
+                                    sum.measured ? "lacks some calls (> or n/a)" : "is unavailable",
+                                    metric_reason(sum)));
+}
+
 void notes_write(struct model *model)
 {
     unsigned skipped = 0, unknown = 0;
@@ -31,6 +41,8 @@ void notes_write(struct model *model)
     note(model, model->unfinished_count, "process", "processes",
          "had not called exit() (killed, ended by _exit or exec, or running out of sight). Open "
          "calls are timed as far as is known.");
+    for (guint index = 0; index < model->metrics->len; index++)
+        note_metric(model, metrics_find(model->all_metrics, model->metrics->pdata[index]));
     unsigned overrun = 0;
     for (guint index = 0; index < model->tracks->len; index++)
         overrun += ((struct track *)model->tracks->pdata[index])->overrun;

@@ -39,15 +39,28 @@ static void row_free(void *pointer)
     struct row *row = pointer;
     if (row->durations)
         histogram_free(row->durations);
+    metrics_free(row->sums.metrics);
     g_free(row);
+}
+
+static void edge_free(void *edge)
+{
+    metrics_free(((struct edge *)edge)->sums.metrics);
+    g_free(edge);
+}
+
+void scope_free_path(void *path)
+{
+    metrics_free(((struct call_path *)path)->sums.metrics);
+    g_free(path);
 }
 
 struct scope *scope_new(void)
 {
     struct scope *scope = g_new0(struct scope, 1);
     scope->rows = g_ptr_array_new_with_free_func(row_free);
-    scope->edges = g_ptr_array_new_with_free_func(g_free);
-    scope->paths = g_ptr_array_new_with_free_func(g_free);
+    scope->edges = g_ptr_array_new_with_free_func(edge_free);
+    scope->paths = g_ptr_array_new_with_free_func(scope_free_path);
     scope->row_index = g_hash_table_new(NULL, NULL);
     scope->edge_index = g_hash_table_new(hash_edge, same_edge);
     scope->path_index = g_hash_table_new(hash_path, same_path);
@@ -140,6 +153,7 @@ static void finish_row(struct row *row, const struct scope *scope, const struct 
     row->error_ns = error_of_row(row, scope);
     if (row->function->mode == SELECTION_COUNT)
         sums->total_ns = sums->self_ns = row->error_ns = NAN;
+    metrics_ask(&sums->metrics, row->function);
     row->mean_ns = mean(row);
     row->p50_ns = percentile(row, 0.50);
     row->p90_ns = percentile(row, 0.90);

@@ -6,6 +6,7 @@
 
 struct scope *scope_new(void);
 void scope_free(struct scope *scope);
+void scope_free_path(void *path);
 
 struct row *scope_row(struct scope *scope, struct function *function);
 struct edge *scope_edge(struct scope *scope, struct row *caller, struct row *callee);

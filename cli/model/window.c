@@ -20,6 +20,7 @@ static bool subtract_sums(struct sums *later, const struct sums *earlier)
     TAKE(later, earlier, calls);
     TAKE(later, earlier, total_ns);
     TAKE(later, earlier, self_ns);
+    metrics_subtract(later->metrics, earlier->metrics);
     return later->calls || later->total_ns || later->self_ns;
 }
 
@@ -136,7 +137,7 @@ static void subtract_paths(const struct readings *readings)
             g_ptr_array_add(scope->paths, paths[index]);
         } else {
             g_hash_table_remove(scope->path_index, paths[index]);
-            g_free(paths[index]);
+            scope_free_path(paths[index]);
         }
     }
 }

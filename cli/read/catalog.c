@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "selection/text.h"
+
 static unsigned field_count(enum selprof_entry_kind kind)
 {
     switch (kind) {
@@ -16,6 +18,19 @@ static unsigned field_count(enum selprof_entry_kind kind)
     return 0;
 }
 
+static bool parse_metrics(struct catalog_entry *entry)
+{
+    char *rest;
+    entry->metrics = g_ascii_strtoull(entry->fields[SELPROF_FIELD_METRICS], &rest, 10);
+    if (!*rest++ || !*rest)
+        return true;
+    entry->counter = rest;
+    bool is_name = g_utf8_validate(rest, -1, NULL);
+    for (; is_name && *rest; rest = g_utf8_next_char(rest))
+        is_name = g_unichar_isgraph(g_utf8_get_char(rest)) && is_word_character(*rest);
+    return is_name;
+}
+
 static bool parse_numbers(struct catalog_entry *entry)
 {
     const char **fields = entry->fields;
@@ -27,7 +42,7 @@ static bool parse_numbers(struct catalog_entry *entry)
     entry->id = id;
     entry->line = line;
     entry->rule = rule;
-    return true;
+    return parse_metrics(entry);
 }
 
 GArray *catalog_parse(const char *bytes, size_t size)

@@ -14,6 +14,8 @@ struct catalog_entry {
     /* A function's numeric fields. */
     uint64_t id;
     unsigned line, rule;
+    unsigned metrics;
+    const char *counter; /* the own counter's name, which is printable; or NULL */
 };
 
 /* An array of struct catalog_entry, or NULL if the bytes are not a catalog. */

@@ -17,6 +17,7 @@ struct profile_node {
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
     selprof_offset path, anchor; /* only to be compared with one another */
     uint16_t site_flags, path_flags;
+    const struct selprof_meter *meter; /* in the file; may be NULL */
 };
 
 struct profile_frame {

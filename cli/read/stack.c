@@ -58,7 +58,10 @@ static bool read_node(struct stack_reader *reader, uint64_t offset, struct profi
     node->sampled_longest = path->sampled_longest;
     node->anchor = path->anchor;
     node->path_flags = path->flags;
-    return true;
+    selprof_offset meter = path->meter;
+    if (meter)
+        node->meter = records_find(reader->records, "meter", meter, sizeof *node->meter);
+    return !meter || node->meter;
 }
 
 static bool read_counter(struct stack_reader *reader, uint64_t offset, struct profile_node *node)

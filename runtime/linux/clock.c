@@ -22,7 +22,7 @@ static uint64_t in_ns(struct timespec time)
 }
 
 /* Not through libc, where a library that fakes the time could answer. */
-static uint64_t kernel_ns(clockid_t clock)
+uint64_t selprof_kernel_ns(clockid_t clock)
 {
     struct timespec now = {0};
     KERNEL(clock_gettime, clock, &now);
@@ -53,7 +53,7 @@ static void (*find_kernel_clock(void))(void)
 uint64_t selprof_system_clock(void)
 {
     if (!kernel_clock)
-        return kernel_ns(CLOCK_MONOTONIC);
+        return selprof_kernel_ns(CLOCK_MONOTONIC);
     struct timespec now = {0};
     LIBC(kernel_clock, CLOCK_MONOTONIC, &now);
     return in_ns(now);
@@ -61,7 +61,7 @@ uint64_t selprof_system_clock(void)
 
 uint64_t selprof_unix_ns(void)
 {
-    return kernel_ns(CLOCK_REALTIME);
+    return selprof_kernel_ns(CLOCK_REALTIME);
 }
 
 /* The kernel takes the counter off this list when it varies its rate or differs between cores. */
@@ -87,7 +87,7 @@ static struct instant read_both(void)
     uint64_t least = UINT64_MAX;
     for (int i = 0; i < 3; i++) {
         uint64_t before = port_clock();
-        uint64_t ns = kernel_ns(CLOCK_MONOTONIC);
+        uint64_t ns = selprof_kernel_ns(CLOCK_MONOTONIC);
         uint64_t span = port_clock() - before;
         if (span < least) {
             least = span;

@@ -94,6 +94,18 @@ static inline bool runs_on_valgrind(void)
     return answer;
 }
 
+static inline uint64_t port_call_counter(void *counter)
+{
+    return selprof_call_libc((void (*)(void))counter, 0, 0);
+}
+
+static inline uint64_t read_processor_counter(uint32_t index)
+{
+    uint32_t low, high;
+    __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index));
+    return (uint64_t)high << 32 | low;
+}
+
 /* Straight to the kernel: errno stays as it is, and neither the program's own definitions, nor
  * a sanitizer's, nor cancellation can come between. A failure is a negative errno. */
 static inline long kernel_call(long number, long a, long b, long c, long d, long e, long f)

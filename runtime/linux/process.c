@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include "runtime/linux/system.h"
+#include "runtime/meters.h"
 #include "runtime/pace.h"
 
 /* glibc calls calloc for the value of any later key. */
@@ -44,6 +45,8 @@ bool port_thread_is_gone(const struct selprof_thread *thread)
 static void end_thread(void *thread)
 {
     name_thread(thread);
+    step_meters(0, METERS_STOP | METERS_SPARE_COUNTER);
+    selprof_close_events();
     selprof_end_thread();
 }
 
@@ -93,6 +96,7 @@ void selprof_after_fork_in_child(void)
             selprof_thread->tid = selprof_profile->pid;
         if (forking.inheritance.needs_sampler && !port_start_sampler())
             selprof_stop_pacing();
+        step_meters(0, METERS_RESUME | METERS_SPARE_COUNTER);
     }
     selprof_after_fork_in_parent();
 }
@@ -113,6 +117,7 @@ __attribute__((destructor(0))) void selprof_end_process(void)
 {
     if (!selprof_profile || KERNEL(getpid) != selprof_profile->pid)
         return;
+    step_meters(0, METERS_STOP | METERS_SPARE_COUNTER);
     port_lock();
     if (selprof_thread)
         name_thread(selprof_thread);

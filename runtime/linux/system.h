@@ -3,6 +3,7 @@
 #define SELPROF_RUNTIME_LINUX_SYSTEM_H
 
 #include <sys/syscall.h>
+#include <sys/types.h>
 
 #include "runtime/inherit.h"
 #include "runtime/stack.h"
@@ -39,6 +40,7 @@ void selprof_reset_lock(void);
 
 /* clock.c */
 void selprof_choose_clock(void);
+uint64_t selprof_kernel_ns(clockid_t clock); /* 0 if it cannot be read */
 uint64_t selprof_unix_ns(void);
 void selprof_update_clock_rate(struct selprof_header *header);
 
@@ -51,6 +53,9 @@ const char *selprof_environment(const char *name);
 /* file.c, with the lock held. */
 void selprof_trim_file(void);
 void selprof_start_child_file(const struct inheritance *inheritance);
+
+/* metrics.c: the calling thread is ending. */
+void selprof_close_events(void);
 
 /* process.c */
 void selprof_end_process(void);

@@ -31,8 +31,8 @@ static uint64_t define(const char *symbol, const char *file, const char *mode)
 {
     static unsigned count;
     count++;
-    fprintf(catalog, "%c%016x%c%s%c%c%s%c%c%s%c%u%c1%c", SELPROF_ENTRY_PROBED, count, 0, mode, 0, 0,
-            symbol, 0, 0, file, 0, count, 0, 0);
+    fprintf(catalog, "%c%016x%c%s%c%c%s%c%c%s%c%u%c1%c%c", SELPROF_ENTRY_PROBED, count, 0, mode, 0,
+            0, symbol, 0, 0, file, 0, count, 0, 0, 0);
     return count;
 }
 

@@ -9,6 +9,7 @@ function makeFigures(row) {
         ...["calls", "unwound", "open"].filter(key => key === "calls" || row[key])
             .map(key => [key, countText(row[key])]),
         ...["p50", "p99", "max"].map(key => [key, durationText(row[key])]),
+        ...METRICS.map(({title, text}) => [title, text(row) || "-"]),
     ];
     return element("dl", {}, ...pairs.filter(pair => pair[1] !== "-").map(([title, text]) =>
         element("div", {}, element("dt", {}, title), element("dd", {}, text))));

@@ -3,6 +3,7 @@
 //   functions  [name, place] for each; number 0 stands for "no caller"
 //   scopes     the whole run, then each thread or process, which alone have the paths
 //     rows     an array of ROW_KEYS for each function; a histogram is (from, to, calls) triples
+//              and after these, [figure, text] for each of the run's metrics
 //     edges    (caller, callee, marks, calls, total) over and over
 //     paths    (parent, function, calls, self) over and over; path 0 is the root
 
@@ -13,6 +14,11 @@ const EDGE_SIZE = 5, PATH_SIZE = 4;
 const figures = JSON.parse(byId("figures").textContent);
 const functions = figures.functions.map(([name, place]) => ({name, place}));
 const SAMPLED = figures.run.marks.find(mark => mark.sign === "~").bit;
+
+const METRICS = figures.run.metrics.map((title, index) => {
+    const key = `metric${index}`;
+    return {title, key, place: ROW_KEYS.length + index, text: row => row[`${key} text`]};
+});
 
 const marksOf = row => figures.run.marks.filter(mark => row.marks & mark.bit);
 const timeText = (row, key) => durationText(row[key], row.marks & SAMPLED);
@@ -69,6 +75,7 @@ function openScope(index) {
     for (const values of rows) {
         const row = {...functions[values[0]]};
         ROW_KEYS.forEach((key, place) => row[key] = values[place]);
+        METRICS.forEach(({key, place}) => [row[key], row[`${key} text`]] = values[place]);
         scope.rows.push(scope.rowOf[row.id] = row);
         if (row.self > (scope.hottest?.self ?? -1))
             scope.hottest = row;

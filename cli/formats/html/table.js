@@ -12,6 +12,8 @@ const COLUMNS = [
     {title: "calls", key: "calls", width: countText(MOST_CALLS).length,
      text: row => countText(row.calls)},
     timeColumn("mean"), timeColumn("p99", row => durationText(row.p99)),
+    ...METRICS.map(metric => ({...metric, width: figures.scopes[0].rows.reduce(
+        (most, values) => Math.max(most, values[metric.place][1].length), metric.title.length + 2)})),
     {title: "function", key: "name"},
 ];
 
