@@ -105,7 +105,7 @@ void selprof_step_meters(uint32_t depth, unsigned step)
             outermost_path((const struct selprof_frame *)at(stack->recorded.frames) + depth);
         if (!path || !path->meter)
             continue;
-        (step & METERS_RESUME ? begin_stretch : end_stretch)(at(path->meter), spared);
         is_in_counter = false; /* a handler may be jumping out of it */
+        (step & METERS_RESUME ? begin_stretch : end_stretch)(at(path->meter), spared);
     }
 }
