@@ -6,6 +6,7 @@ enum { CACHE_LINE = 64, SMALLEST_ROOM = 1024, LARGEST_ROOM = 32768 };
 
 struct selprof_header *selprof_profile;
 bool selprof_arena_full, selprof_takes_short_ways;
+uint32_t selprof_thread_count;
 
 static uint64_t round_up(uint64_t size, uint64_t unit)
 {
@@ -27,6 +28,16 @@ static bool open_profile(void)
     selprof_takes_short_ways = port_clock_is_cycles();
     selprof_measure_costs();
     return true;
+}
+
+/* Each thread has its own counts of every pair of caller and callee. */
+uint32_t selprof_reserve_size(void)
+{
+    enum { PER_THREAD = 512 << 10, LEAST_THREADS = 32 };
+    uint32_t limit = selprof_profile->size_limit;
+    uint64_t threads = selprof_thread_count > LEAST_THREADS ? selprof_thread_count : LEAST_THREADS;
+    uint64_t ample = threads * PER_THREAD;
+    return limit / 4 > ample ? limit / 4 : limit / 8 * 7 < ample ? limit / 8 * 7 : ample;
 }
 
 void *selprof_allocate(uint64_t size)

@@ -15,6 +15,9 @@ extern bool selprof_arena_full;
 /* The clock is the cycle counter, and the arena is not full, so no node is the sink's. */
 extern bool selprof_takes_short_ways;
 
+/* The number of threads' records. */
+extern uint32_t selprof_thread_count;
+
 /* A stack's own stretch of the arena, so that threads share no cache line. */
 struct room {
     selprof_offset next, end;
@@ -55,28 +58,23 @@ static inline void keep_order(void)
 
 /* The end of the arena is kept for counts and callers. New call paths stop first, and then the
  * records for times. */
-static inline uint32_t reserve_size(void)
-{
-    enum { AMPLE = 16 << 20 };
-    uint32_t limit = selprof_profile->size_limit;
-    return limit / 4 > AMPLE ? limit / 4 : limit / 8 * 7 < AMPLE ? limit / 8 * 7 : AMPLE;
-}
+uint32_t selprof_reserve_size(void);
 
 static inline bool has_room_for_paths(void)
 {
-    return selprof_profile->size + reserve_size() < selprof_profile->size_limit;
+    return selprof_profile->size + selprof_reserve_size() < selprof_profile->size_limit;
 }
 
 /* Fibers that may never run again must leave room for the paths of those that do. */
 static inline bool has_room_for_stacks(void)
 {
-    return selprof_profile->size < (selprof_profile->size_limit - reserve_size()) / 4 * 3;
+    return selprof_profile->size < (selprof_profile->size_limit - selprof_reserve_size()) / 4 * 3;
 }
 
 static inline bool has_room_for_times(void)
 {
     return !selprof_arena_full &&
-           selprof_profile->size + reserve_size() / 2 < selprof_profile->size_limit;
+           selprof_profile->size + selprof_reserve_size() / 2 < selprof_profile->size_limit;
 }
 
 /* Both give zeroed memory, or NULL. A room's records lie in the order of their making. */

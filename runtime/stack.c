@@ -21,7 +21,7 @@ PORT_PER_THREAD struct selprof_thread *selprof_thread;
 PORT_PER_THREAD bool selprof_thread_has_fibers;
 
 static struct {
-    uint32_t threads, stacks, tries_left;
+    uint32_t stacks, tries_left;
     selprof_offset next_thread_to_try, next_stack_to_try, free_stacks;
 } pool;
 
@@ -42,9 +42,9 @@ static void clear_stack(struct stack *stack, uint64_t when)
 /* A thread runs probes even in its last destructors, so only the system knows when it is done. */
 static struct selprof_thread *take_over_thread(void)
 {
-    if (pool.tries_left < pool.threads)
+    if (pool.tries_left < selprof_thread_count)
         pool.tries_left += THREADS_TRIED;
-    while (pool.threads >= THREADS_KEPT_APART && pool.tries_left) {
+    while (selprof_thread_count >= THREADS_KEPT_APART && pool.tries_left) {
         pool.tries_left--;
         struct selprof_thread *thread =
             at(pool.next_thread_to_try ? pool.next_thread_to_try : selprof_profile->threads);
@@ -73,7 +73,7 @@ struct selprof_thread *selprof_attach_thread(void)
         if (!(thread = selprof_allocate(sizeof *thread)))
             return NULL;
         thread->older = selprof_profile->threads;
-        pool.threads++;
+        selprof_thread_count++;
     }
     port_adopt_thread(thread);
     if (thread->thread_count++ == 0)
@@ -222,7 +222,7 @@ void selprof_end_thread(void)
 
 void selprof_forget_other_threads(void)
 {
-    pool.threads = selprof_profile->threads != 0;
+    selprof_thread_count = selprof_profile->threads != 0;
     pool.stacks = 0;
     pool.next_thread_to_try = pool.next_stack_to_try = pool.free_stacks = 0;
 }
