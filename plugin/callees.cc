@@ -76,34 +76,66 @@ call_marker marker_for(tree callee)
     return made;
 }
 
-/* By now the arguments have been evaluated. */
-tree mark_call(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info *walk)
+struct call_walk {
+    bool has_marked, is_in_cleanup;
+};
+
+/* Only C++'s lowering passes an exception on from a handler. The other way is one that GCC cannot
+ * lower within a clean-up. */
+gimple *with_unwind(gcall *call, const probe_maker &probes, bool is_in_cleanup)
 {
-    gcall *call = dyn_cast<gcall *>(gsi_stmt(*position));
-    tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
-    call_marker what = may_have_probed_calls(callee) ? marker_for(callee) : call_marker{};
-    if (what.kind == marker_kind::none)
-        return NULL_TREE;
-    *is_handled = *static_cast<bool *>(walk->info) = true;
+    bool has_handlers = lang_hooks.eh_protect_cleanup_actions;
+    if (!flag_exceptions || gimple_call_nothrow_p(call) || (is_in_cleanup && !has_handlers))
+        return call;
+    gimple_seq handler = probes.make(marker_kind::unwind, NULL_TREE, gimple_location(call));
+    if (!has_handlers)
+        handler = gimple_build_eh_else(gimple_build_nop(), handler);
+    gimple *region = gimple_build_try(gimple_seq_alloc_with_stmt(call), handler,
+                                      has_handlers ? GIMPLE_TRY_CATCH : GIMPLE_TRY_FINALLY);
+    gimple_set_location(region, gimple_location(call));
+    return region;
+}
+
+/* By now its arguments have been evaluated. */
+gimple_seq with_markers(gcall *call, const marker &what, bool is_in_cleanup)
+{
     location_t location = gimple_location(call);
     if (what.kind == marker_kind::count || gimple_call_must_tail_p(call)) {
-        gsi_insert_before(position,
-                          build_marker({marker_kind::count, what.function, 0}, NULL_TREE, location),
-                          GSI_SAME_STMT);
-        return NULL_TREE;
+        gimple_seq counted =
+            build_marker({marker_kind::count, what.function, 0}, NULL_TREE, location);
+        gimple_seq_add_stmt(&counted, call);
+        return counted;
     }
+    marker_maker probes(what);
+    gimple_seq marked = probes.make(marker_kind::entry, NULL_TREE, location);
+    gimple_seq_add_stmt(&marked, with_unwind(call, probes, is_in_cleanup));
+    if (!gimple_call_noreturn_p(call))
+        gimple_seq_add_seq(&marked, probes.make(marker_kind::exit, NULL_TREE, location));
+    return marked;
+}
 
-    meter_maker probes(what, *what.rule);
-    gsi_insert_seq_before(position, probes.make(marker_kind::entry, NULL_TREE, location),
-                          GSI_SAME_STMT);
-    gimple *ends = gimple_build_eh_else(probes.make(marker_kind::exit, NULL_TREE, location),
-                                        probes.make(marker_kind::unwind, NULL_TREE, location));
-    gtry *region = gimple_build_try(nullptr, ends, GIMPLE_TRY_FINALLY);
-    gimple_set_location(region, location);
-    gsi_insert_before(position, region, GSI_SAME_STMT);
+tree mark_statement(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info *walk)
+{
+    call_walk &state = *static_cast<call_walk *>(walk->info);
+    gimple *statement = gsi_stmt(*position);
+    if (gimple_code(statement) == GIMPLE_TRY && !state.is_in_cleanup) {
+        walk_gimple_seq_mod(gimple_try_eval_ptr(statement), mark_statement, nullptr, walk);
+        state.is_in_cleanup = true;
+        walk_gimple_seq_mod(gimple_try_cleanup_ptr(statement), mark_statement, nullptr, walk);
+        state.is_in_cleanup = false;
+        *is_handled = true;
+    }
+    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    marker what = may_have_probed_calls(callee) ? marker_for(callee) : marker{};
+    if (what.kind == marker_kind::none)
+        return NULL_TREE;
+    /* A stand-in holds the call's place, and the walk goes on after all that follows it. */
+    gsi_insert_after(position, gimple_build_nop(), GSI_SAME_STMT);
     gsi_remove(position, false);
-    walk->removed_stmt = true;
-    gimple_try_set_eval(region, gimple_seq_alloc_with_stmt(call));
+    gsi_insert_seq_after(position,
+                         with_markers(as_a<gcall *>(statement), what, state.is_in_cleanup),
+                         GSI_CONTINUE_LINKING);
+    *is_handled = state.has_marked = true;
     return NULL_TREE;
 }
 
@@ -137,12 +169,12 @@ void mark_calls(function *body)
     if (!has_calls_rule || symtab->state > CONSTRUCTION || is_library_code(body->decl) ||
         obstacle_to_probes(body, false))
         return;
-    bool has_marked = false;
+    call_walk state = {};
     walk_stmt_info walk = {};
-    walk.info = &has_marked;
+    walk.info = &state;
     gimple_seq statements = gimple_body(body->decl);
-    walk_gimple_seq_mod(&statements, mark_call, nullptr, &walk);
-    if (has_marked)
+    walk_gimple_seq_mod(&statements, mark_statement, nullptr, &walk);
+    if (state.has_marked)
         set_marked_body(body, statements, HAS_PROBED_CALLS);
 }
 

@@ -72,4 +72,6 @@ void add_own_probes(function *body, const choice &chosen)
     gimple_set_body(body->decl, with_entry_and_exits(body, gimple_body(body->decl),
                                                      hook_caller(chosen, start, end), false));
     add_note(body->decl, CALLS_HOOKS);
+    /* GCC drops pairs of new and delete that it has not inlined, probes and all. */
+    DECL_IS_REPLACEABLE_OPERATOR(body->decl) = false;
 }
