@@ -97,7 +97,7 @@ gimple *with_unwind(gcall *call, const probe_maker &probes, bool is_in_cleanup)
 }
 
 /* By now its arguments have been evaluated. */
-gimple_seq with_markers(gcall *call, const marker &what, bool is_in_cleanup)
+gimple_seq with_markers(gcall *call, const call_marker &what, bool is_in_cleanup)
 {
     location_t location = gimple_location(call);
     if (what.kind == marker_kind::count || gimple_call_must_tail_p(call)) {
@@ -106,7 +106,7 @@ gimple_seq with_markers(gcall *call, const marker &what, bool is_in_cleanup)
         gimple_seq_add_stmt(&counted, call);
         return counted;
     }
-    marker_maker probes(what);
+    meter_maker probes(what, *what.rule);
     gimple_seq marked = probes.make(marker_kind::entry, NULL_TREE, location);
     gimple_seq_add_stmt(&marked, with_unwind(call, probes, is_in_cleanup));
     if (!gimple_call_noreturn_p(call))
@@ -126,7 +126,7 @@ tree mark_statement(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_
         *is_handled = true;
     }
     tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
-    marker what = may_have_probed_calls(callee) ? marker_for(callee) : marker{};
+    call_marker what = may_have_probed_calls(callee) ? marker_for(callee) : call_marker{};
     if (what.kind == marker_kind::none)
         return NULL_TREE;
     /* A stand-in holds the call's place, and the walk goes on after all that follows it. */

@@ -41,6 +41,8 @@ static char *spell(struct function *function, struct spelling spelling)
         append_glob(rule, spelling.file == FILE_SHORT ? function->short_file : function->file,
                     "*?\\#\"' ");
     }
+    if (function->callee)
+        g_string_append(rule, " calls");
     return g_string_free(rule, false);
 }
 
