@@ -28,6 +28,9 @@ struct marker {
 gcall *build_marker(const marker &what, tree token, location_t location);
 marker read_marker(const gimple *statement);
 
+/* It was made in code without exceptions, so its call has no `unwind` marker. */
+bool lacks_cleanup(const gimple *entry);
+
 /* These travel with a function through cloning and LTO. */
 constexpr const char *HAS_OWN_SITE = "selprof own site";
 constexpr const char *IS_COUNTED = "selprof counted";

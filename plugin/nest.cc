@@ -5,6 +5,7 @@
 #include "plugin/hash.h"
 #include "plugin/pin.h"
 #include "plugin/sites.h"
+#include "plugin/unwind.h"
 
 namespace
 {
@@ -43,8 +44,8 @@ class nest_finder
         return index == NO_SITE ? 0 : sites[index].depth;
     }
 
-    /* Paths disagree only where they lead nowhere, or an exception has passed an inlined call
-     * that was compiled without them. A function with abnormal edges is never inlined. */
+    /* Paths disagree only where they lead nowhere. A function with abnormal edges is never
+     * inlined, so they land in its own body. */
     int state_at_start(basic_block block) const
     {
         int state = UNREACHED;
@@ -85,6 +86,7 @@ class nest_finder
     void label_block(basic_block block)
     {
         int state = state_at_start(block);
+        basic_block rest = nullptr;
         for (auto phi = gsi_start_phis(block); !gsi_end_p(phi); gsi_next(&phi))
             gimple_set_uid(gsi_stmt(phi), state + 1);
         for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
@@ -94,6 +96,7 @@ class nest_finder
             if (found.kind == marker_kind::entry) {
                 label = state = site_for(found, state);
                 sites[state].entries++;
+                sites[state].lacks_cleanup = lacks_cleanup(statement);
                 sites[state].entry_loop = block->loop_father;
             } else if (found.kind == marker_kind::exit || found.kind == marker_kind::unwind) {
                 while (label != NO_SITE && sites[label].function != found.function)
@@ -101,8 +104,38 @@ class nest_finder
                 state = label == NO_SITE ? state : sites[label].parent;
             }
             gimple_set_uid(statement, label + 1);
+            if (state != NO_SITE && sites[state].lacks_cleanup &&
+                (rest = catch_in_passing(statement)))
+                break;
         }
+        at_end.safe_grow(last_basic_block_for_fn(body));
         at_end[block->index] = state;
+        if (state != NO_SITE && sites[state].lacks_cleanup)
+            add_cleanup(block, sites[state]);
+        if (rest)
+            label_block(rest);
+    }
+
+    /* LTO can inline C into C++, where no personality routine of ours will end its call. */
+    void add_cleanup(basic_block block, const site &innermost)
+    {
+        edge way_out;
+        edge_iterator edges;
+        FOR_EACH_EDGE(way_out, edges, block->succs) {
+            if (!(way_out->flags & EDGE_EH))
+                continue;
+            basic_block cleanup = split_edge(way_out);
+            gimple_stmt_iterator end = gsi_last_bb(cleanup);
+            for (const site *left = &innermost; left && left->lacks_cleanup;
+                 left = left->parent == NO_SITE ? nullptr : &sites[left->parent])
+                gsi_insert_after(&end,
+                                 build_marker({marker_kind::unwind, left->function, 0},
+                                              integer_zero_node, UNKNOWN_LOCATION),
+                                 GSI_NEW_STMT);
+            at_end.safe_grow(last_basic_block_for_fn(body));
+            label_block(cleanup);
+            return;
+        }
     }
 
     function *body;

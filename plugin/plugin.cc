@@ -97,7 +97,6 @@ void on_all_functions_lowered(void *, void *)
         drop_purity_of_callers();
         if (needs_runtime())
             mark_jump_targets();
-        note_frames_without_cleanup();
         write_catalog();
     }
 }

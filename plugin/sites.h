@@ -18,6 +18,7 @@ struct site {
     int parent;
     int root; /* of its nest; a very large nest is cut into several */
     unsigned depth, nest_size;
+    bool lacks_cleanup;
 
     /* How much it holds, its callees included, before it is optimised. */
     unsigned entries, statements;

@@ -14,40 +14,6 @@ struct {
     uint64_t host = 0;
 } arranged;
 
-constexpr const char *NEEDS_OWN_FRAME = "selprof needs own frame";
-
-bool (*next_inlining_hook)(tree, tree);
-
-void note_with_callers(cgraph_node *node)
-{
-    if (has_note(node->decl, NEEDS_OWN_FRAME))
-        return;
-    add_note(node->decl, NEEDS_OWN_FRAME);
-    for (const cgraph_edge *call = node->callers; call; call = call->next_caller)
-        note_with_callers(call->caller);
-}
-
-bool needs_own_frame(const cgraph_node *node)
-{
-    if (has_note(node->decl, NEEDS_OWN_FRAME) && (node->callees || node->indirect_calls))
-        return true;
-    for (const cgraph_edge *call = node->callees; call; call = call->next_callee) {
-        if (!call->inline_failed && needs_own_frame(call->callee))
-            return true;
-    }
-    return false;
-}
-
-/* Within a C++ function, a C function's call would have neither clean-up nor personality. */
-bool can_inline(tree caller, tree callee)
-{
-    const cgraph_node *node = cgraph_node::get(callee);
-    if (opt_for_fn(caller, flag_exceptions) && !opt_for_fn(callee, flag_exceptions) && node &&
-        !DECL_DISREGARD_INLINE_LIMITS(callee) && needs_own_frame(node))
-        return false;
-    return next_inlining_hook(caller, callee);
-}
-
 /* Called for the hot and for the cold part of a function. */
 void name_personality(FILE *out, tree decl)
 {
@@ -88,19 +54,28 @@ void install_personality_hook()
 {
     next_hook = targetm.asm_out.post_cfi_startproc;
     targetm.asm_out.post_cfi_startproc = name_personality;
-    next_inlining_hook = targetm.target_option.can_inline_p;
-    if (in_lto_p)
-        targetm.target_option.can_inline_p = can_inline;
 }
 
-void note_frames_without_cleanup()
+basic_block catch_in_passing(gimple *statement)
 {
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION(node) {
-        if (flag_generate_lto && !flag_exceptions &&
-            (has_note(node->decl, HAS_OWN_SITE) || has_note(node->decl, HAS_PROBED_CALLS)))
-            note_with_callers(node);
-    }
+    if (!flag_exceptions || !cfun->eh->region_tree || !stmt_can_throw_external(cfun, statement))
+        return nullptr;
+    free_dominance_info(CDI_DOMINATORS);
+    basic_block block = gimple_bb(statement);
+    basic_block rest = stmt_ends_bb_p(statement) ? nullptr : split_block(block, statement)->dest;
+    basic_block handler = create_empty_bb(block);
+    add_bb_to_loop(handler, current_loops->tree_root);
+    handler->count = profile_count::zero();
+
+    eh_region region = gen_eh_region_cleanup(nullptr);
+    eh_landing_pad pad = gen_eh_landing_pad(region);
+    pad->post_landing_pad = gimple_block_label(handler);
+    EH_LANDING_PAD_NR(pad->post_landing_pad) = pad->index;
+    gimple_stmt_iterator end = gsi_last_bb(handler);
+    gsi_insert_after(&end, gimple_build_resx(region->index), GSI_NEW_STMT);
+    add_stmt_to_eh_lp(statement, pad->index);
+    make_edge(block, handler, EDGE_EH)->probability = profile_probability::never();
+    return rest;
 }
 
 uint64_t arrange_personality(function *body)

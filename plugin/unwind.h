@@ -7,8 +7,9 @@
 
 void install_personality_hook();
 
-/* Keeps LTO from inlining such functions into ones that were compiled with exceptions. */
-void note_frames_without_cleanup();
+/* If an exception from the statement would leave a function that has C++'s personality, give it
+ * an empty handler. That ends its block; gives what followed it there, or null. */
+basic_block catch_in_passing(gimple *statement);
 
 /* Gives the `host` of the function's nests. */
 uint64_t arrange_personality(function *body);
