@@ -16,6 +16,7 @@ tidy/testsuite/programs/importing.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(
 tidy/runtime/% tidy/testsuite/selprof.metrics/events.c: FOLDER_FLAGS = \
 	-D_GNU_SOURCE -I$(RUNTIME_PORT) -DSELPROF_SHARED
 tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
+tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
 
 # The analyser does not see that g_autofree frees.
