@@ -12,8 +12,10 @@ read -r plain probed < <(./race 30 "$compiler plain.o -o plain" "$compiler ${fla
 figure "linking a probed empty program, to a plain one" "$probed / $plain"
 read -r plain probed < <(env -u SELPROF_OUT ./race 1000 ./plain ./probed)
 target "running it, to the plain one's $plain ms" "$probed / $plain" '<=' 2
+runtime=${flags[-1]#-L}/libselprof.so
 target "the runtime's code and constants, in KB" \
-    "$(size "${flags[-1]#-L}/libselprof.so" | awk 'NR == 2 { print $1 }') / 1024" '<=' 32
+    "$(size -A "$runtime" | awk '/^\.(text|rodata|plt)/ { sum += $2 } END { print sum }') / 1024" '<=' 32
+figure "with its symbols and unwind tables" "$(size "$runtime" | awk 'NR == 2 { print $1 }') / 1024" KB
 
 heading "Commands, on Duktape with every function selected"
 build duktape auto

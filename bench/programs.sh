@@ -14,7 +14,7 @@ for program; do
     done
     [[ $program != images ]] || ./images.plain write
     SELPROF_OUT=$program.survey "./$program.auto" ${argument:+"$argument"} >/dev/null
-    "$selprof" suggest "$program.survey" >suggested.sel
+    "$selprof" suggest "$program.survey" >suggested.sel 2>/dev/null
     build "$program" suggested
 
     read -r plain gprof gcov auto count suggested < <(./race 11 \

@@ -44,7 +44,8 @@ static double run(const char *command, bool prints_result)
     double result = now_ms() - start;
     char printed[64] = "";
     if (prints_result)
-        result = pread(fileno(output), printed, sizeof printed - 1, 0) > 0 ? strtod(printed, NULL) : 0;
+        result =
+            pread(fileno(output), printed, sizeof printed - 1, 0) > 0 ? strtod(printed, NULL) : 0;
     posix_spawn_file_actions_destroy(&actions);
     fclose(output);
     free(line);

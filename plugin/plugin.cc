@@ -113,8 +113,8 @@ const char *selection_argument(const plugin_name_args *plugin)
         const plugin_argument &argument = plugin->argv[i];
         if (strcmp(argument.key, "select") == 0)
             path = argument.value;
-        /* The digest only has to be on the command line, where compiler caches see it. */
-        else if (strcmp(argument.key, "digest") != 0)
+        /* These two are for compiler caches, and for the specs file. */
+        else if (strcmp(argument.key, "digest") != 0 && strcmp(argument.key, "runtime") != 0)
             fatal_error(UNKNOWN_LOCATION,
                         "selprof: unknown argument %qs; use %<-fplugin-arg-selprof-select=FILE%>, "
                         "or the output of %<selprof flags FILE%>",

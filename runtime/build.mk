@@ -37,6 +37,6 @@ $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
 
 $(TARGET_LIB)/selprof.specs: $(RUNTIME_PORT)/specs.in $(RUNTIME_PORT)/wrappers.h
 	@mkdir -p $(@D)
-	$(TARGET_CC) -I. -E -P -x c $< | sed 's|FOLDER|$(abspath $(@D))|g' >$@
+	$(TARGET_CC) -I. -E -P -x c $< -o $@
 
 all: $(addprefix $(TARGET_LIB)/,libselprof.so libselprof.a selprof.specs)

@@ -13,12 +13,12 @@ INLINE void begin_call(struct selprof_node *node)
     struct stack *stack = running_stack;
     /* A node without a path leads to the header, where no stack's address lies. */
     const struct selprof_path *path = at(node->path);
-    if (UNUSUAL(!selprof_takes_short_ways || path->stack != address_of(stack) ||
-                stack->recorded.depth >= stack->recorded.frame_capacity))
-        selprof_begin_call(node);
-    else if (!(path->flags & PATH_SHARED) && !UNUSUAL(node->returns & SELPROF_CLOCKED))
+    bool is_ready = selprof_takes_short_ways && path->stack == address_of(stack) &&
+                    stack->recorded.depth < stack->recorded.frame_capacity;
+    if (!UNUSUAL(!is_ready || path->flags & PATH_SHARED || node->returns & SELPROF_CLOCKED))
         push_frame(stack, node, true, true, port_cycles);
-    else if (path->flags & SELPROF_PATH_RECURSIVE && path->site_flags & SELPROF_SITE_TIMED)
+    else if (is_ready && path->flags & SELPROF_PATH_RECURSIVE &&
+             path->site_flags & SELPROF_SITE_TIMED)
         push_frame(stack, node, false, !(node->returns & SELPROF_CLOCKED), port_cycles);
     else
         selprof_begin_call(node);

@@ -14,15 +14,15 @@ static inline __attribute__((always_inline, no_instrument_function)) void work(i
     state = value;
 }
 
-#define DEFINE(name, steps, calls)                                                                 \
-    __attribute__((noipa)) static void name(void)                                                  \
-    {                                                                                              \
-        work(steps);                                                                               \
-    }                                                                                              \
-    __attribute__((noipa)) static void drive_##name(void)                                          \
-    {                                                                                              \
-        for (long i = 0; i < (calls); i++)                                                         \
-            name();                                                                                \
+#define DEFINE(name, steps, calls)                        \
+    __attribute__((noipa)) static void name(void)         \
+    {                                                     \
+        work(steps);                                      \
+    }                                                     \
+    __attribute__((noipa)) static void drive_##name(void) \
+    {                                                     \
+        for (long i = 0; i < (calls); i++)                \
+            name();                                       \
     }
 
 DEFINE(tiny, 2, 20000000)
@@ -37,7 +37,8 @@ static void report(const char *name, void (*drive)(void))
     clock_gettime(CLOCK_MONOTONIC, &start);
     drive();
     clock_gettime(CLOCK_MONOTONIC, &end);
-    printf("%s %ld\n", name, (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec);
+    printf("%s %ld\n", name,
+           (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec);
 }
 
 int main(void)

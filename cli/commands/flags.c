@@ -126,7 +126,8 @@ static int print_flags(char **operands, GError **error)
     printf("-fplugin=%s/selprof.so -fplugin-arg-selprof-select=%s -fplugin-arg-selprof-digest=%s ",
            plain_library, plain_file, digest);
     if (needs_runtime(selection))
-        printf("-specs=%s/selprof.specs ", plain_library);
+        printf("-specs=%s/selprof.specs -fplugin-arg-selprof-runtime=%s ", plain_library,
+               plain_library);
     printf("-I%s -L%s\n", plain_headers, plain_library);
     return STATUS_SUCCESS;
 }
