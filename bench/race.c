@@ -36,7 +36,7 @@ static double run(const char *command, bool prints_result)
     pid_t child;
     int status = 0;
     double start = now_ms();
-    if (posix_spawnp(&child, words[0], &actions, NULL, words, environ) ||
+    if (!words[0] || posix_spawnp(&child, words[0], &actions, NULL, words, environ) ||
         waitpid(child, &status, 0) < 0 || status) {
         fprintf(stderr, "race: failed: %s\n", command);
         exit(1);
