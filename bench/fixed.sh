@@ -18,13 +18,14 @@ target "the runtime's code and constants, in KB" \
 figure "with its symbols and unwind tables" "$(size "$runtime" | awk 'NR == 2 { print $1 }') / 1024" KB
 
 heading "Commands, on Duktape with every function selected"
-build duktape auto
+cp "$bench/../configs/survey.sel" .
+build duktape survey
 build duktape gprof
-SELPROF_OUT=run ./duktape.auto "$bench/programs/mixed.js" >/dev/null
+SELPROF_OUT=run ./duktape.survey "$bench/programs/mixed.js" >/dev/null
 uftrace record --no-libcall ./duktape.gprof "$bench/programs/mixed.js" >/dev/null
 read -r uftrace < <(./race 1 "uftrace report")
 read -r report suggest check flags_ms < <(./race 11 "$selprof "{"report run","suggest run"} \
-    "$selprof check $bench/../configs/survey.sel duktape.auto" "$selprof flags --cc $compiler auto.sel")
+    "$selprof check survey.sel duktape.survey" "$selprof flags --cc $compiler auto.sel")
 figure flags "$flags_ms" ms
 figure check "$check" ms
 figure suggest "$suggest" ms

@@ -18,6 +18,7 @@ tidy/runtime/% tidy/testsuite/selprof.metrics/events.c: FOLDER_FLAGS = \
 tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
 tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
+tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes
 
 # The analyser does not see that g_autofree frees.
 tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc
