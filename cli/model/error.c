@@ -4,6 +4,8 @@
 
 /* The runtime times its probes with warm caches. Amid a program they cost up to this much more. */
 #define PROBE_MARGIN 2
+/* Probes move a function's code and change its registers, which alone changes its time a little. */
+#define MOVED_CODE_SHARE 0.01
 /* A brief call hides its own few instructions, taken to be this many unclocked probes long. */
 #define BRIEF_CALL_PROBES 4
 /* Time that no sample fell into is below this many gaps, again 19 times in 20. */
@@ -31,6 +33,8 @@ struct rates error_rates(const struct selprof_header *header)
 
 double error_node_cost(const struct rates *rates, const struct profile_node *node)
 {
+    if (node->site_flags & SELPROF_SITE_BRIEF)
+        return node->calls * rates->costs.counted_ns;
     double other_calls = fmax((double)node->calls - node->clocked_calls, 0);
     return node->clocked_calls * rates->costs.clocked_ns + other_calls * rates->costs.unclocked_ns +
            node->setup * rates->ns_per_tick;
@@ -48,8 +52,8 @@ void error_add_node(struct error_terms *terms, const struct rates *rates,
         return;
     double square_unit_ns = ldexp(rates->ns_per_tick, SELPROF_SQUARE_SHIFT);
     double total_ns = outcome->total * rates->ns_per_tick;
-    terms->probes_ns +=
-        PROBE_MARGIN * (within_ns + counting_share * total_ns) + rates->sampler_share * total_ns;
+    terms->probes_ns += PROBE_MARGIN * (within_ns + counting_share * total_ns) +
+                        (rates->sampler_share + MOVED_CODE_SHARE) * total_ns;
     terms->sampler_ns += rates->sampler_share * total_ns;
     terms->sample_squares += node->sampled_squares * square_unit_ns * square_unit_ns;
     terms->clocked_calls += node->clocked_calls;

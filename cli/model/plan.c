@@ -54,7 +54,7 @@ static void find_longest_callees(const struct scope *scope, GArray *candidates)
 
 static double plain_total(const struct row *row)
 {
-    return row->sums.total_ns - row->terms.probes_ns;
+    return fmax(row->sums.total_ns - row->terms.probes_ns, row->sums.total_ns * LEAST_PLAIN_SHARE);
 }
 
 /* The best first. */
