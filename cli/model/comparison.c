@@ -73,7 +73,7 @@ static void observe(struct change *change, enum side side, unsigned run, const s
         .self_ns = row->sums.self_ns,
         .capped_ns = capped_total(row),
         /* The sampler's cost follows the machine's load, and so is in the runs' scatter. */
-        .probes_ns = row->terms.probes_ns - row->terms.sampler_ns,
+        .probes_ns = row->terms.probes_ns - row->terms.proportional_ns,
         .sampling_ns = row->error_ns - row->terms.probes_ns,
     };
 }

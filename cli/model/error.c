@@ -52,9 +52,9 @@ void error_add_node(struct error_terms *terms, const struct rates *rates,
         return;
     double square_unit_ns = ldexp(rates->ns_per_tick, SELPROF_SQUARE_SHIFT);
     double total_ns = outcome->total * rates->ns_per_tick;
-    terms->probes_ns += PROBE_MARGIN * (within_ns + counting_share * total_ns) +
-                        (rates->sampler_share + MOVED_CODE_SHARE) * total_ns;
-    terms->sampler_ns += rates->sampler_share * total_ns;
+    double proportional_ns = (rates->sampler_share + MOVED_CODE_SHARE) * total_ns;
+    terms->probes_ns += PROBE_MARGIN * (within_ns + counting_share * total_ns) + proportional_ns;
+    terms->proportional_ns += proportional_ns;
     terms->sample_squares += node->sampled_squares * square_unit_ns * square_unit_ns;
     terms->clocked_calls += node->clocked_calls;
     terms->clocked_ns += node->total * rates->ns_per_tick;

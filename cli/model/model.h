@@ -28,7 +28,7 @@ struct sums {
 /* What an error figure is made of; see error.c. */
 struct error_terms {
     double probes_ns;         /* the probes' cost within the total */
-    double sampler_ns;        /* of that, the sampler's */
+    double proportional_ns;   /* of that, what is a share of the total itself */
     double sample_squares;    /* in square nanoseconds */
     double sample_gap_ns;     /* the widest */
     uint64_t unsampled_calls; /* neither clocked nor seen by a sampler */

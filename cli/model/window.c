@@ -27,7 +27,7 @@ static bool subtract_sums(struct sums *later, const struct sums *earlier)
 static void subtract_terms(struct error_terms *later, const struct error_terms *earlier)
 {
     TAKE(later, earlier, probes_ns);
-    TAKE(later, earlier, sampler_ns);
+    TAKE(later, earlier, proportional_ns);
     TAKE(later, earlier, sample_squares);
     TAKE(later, earlier, unsampled_calls);
     TAKE(later, earlier, clocked_calls);
