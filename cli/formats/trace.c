@@ -8,6 +8,9 @@
 /* Beyond Linux's ids. Fibers, and the processes of further hosts, are numbered from here. */
 #define ID_LIMIT (1U << 22)
 
+#define TIME_ROOM sizeof "18446744073709551.615"
+#define TAIL_ROOM sizeof ",\"pid\":4294967295,\"tid\":4294967295,\"cat\":\"call\"}"
+
 struct writer {
     FILE *out;
     GHashTable *heads; /* struct function -> how its events begin; only those that are shown */
@@ -26,7 +29,7 @@ static GHashTable *make_heads(const struct view *view)
         g_autoptr(json_t) name = fields_text(names->pdata[row->index]);
         g_autofree char *quoted = json_dumps(name, JSON_ENCODE_ANY);
         g_hash_table_insert(heads, row->function,
-                            g_strconcat(",\n{\"name\":", quoted, ",\"ph\":\"X\",\"ts\"", NULL));
+                            g_strconcat(",\n{\"name\":", quoted, ",\"ph\":\"X\",\"ts\":", NULL));
     }
     return heads;
 }
@@ -45,36 +48,53 @@ static void write_name(FILE *out, const char *kind, unsigned pid, unsigned tid, 
                                "name", name));
 }
 
-/* Microseconds, after a colon. A double would lose the nanoseconds of a long run. */
-static void write_time(FILE *out, uint64_t ns)
+/* These two put a text before `start`, and return where it begins. An event is built from its end,
+ * as digits are, and written at once: a call of stdio for each part would take twice as long. */
+static char *prepend(char *start, const char *text, size_t length)
 {
-    text_put_number(out, ':', ns / 1000);
-    const char fraction[] = {'.', '0' + ns / 100 % 10, '0' + ns / 10 % 10, '0' + ns % 10};
-    fwrite_unlocked(fraction, 1, sizeof fraction, out);
+    return memcpy(start - length, text, length);
 }
 
-static void write_calls(const struct writer *writer, const GArray *calls, const char *ids)
+/* In microseconds. A double would lose the nanoseconds of a long run. */
+static char *prepend_time(char *start, uint64_t ns)
 {
-    FILE *out = writer->out;
+    for (unsigned decimal = 0; decimal < 3; decimal++, ns /= 10)
+        *--start = '0' + ns % 10;
+    *--start = '.';
+    do
+        *--start = '0' + ns % 10;
+    while (ns /= 10);
+    return start;
+}
+
+static void write_calls(const struct writer *writer, const GArray *calls, unsigned pid,
+                        unsigned tid)
+{
+    static const char duration[] = ",\"dur\":", closed[] = "call\"}", unclosed[] = "open\"}";
+    char line[2 * TIME_ROOM + sizeof duration + TAIL_ROOM];
+    char *tail = line + sizeof line - TAIL_ROOM;
+    char *category =
+        tail + g_snprintf(tail, TAIL_ROOM, ",\"pid\":%u,\"tid\":%u,\"cat\":\"", pid, tid);
     const struct timed_call *open = NULL;
     for (guint index = 0; index < calls->len; index++) {
         const struct timed_call *call = &g_array_index(calls, struct timed_call, index);
         const char *head = g_hash_table_lookup(writer->heads, call->function);
         if (!head)
             continue;
-        fputs_unlocked(head, out);
-        write_time(out, call->start_ns - writer->origin_ns);
-        fputs_unlocked(",\"dur\"", out);
-        write_time(out, call->end_ns - call->start_ns);
-        fputs_unlocked(ids, out);
-        fputs_unlocked(call->open ? ",\"cat\":\"open\"}" : ",\"cat\":\"call\"}", out);
+        const char *end = stpcpy(category, call->open ? unclosed : closed);
+        char *start = prepend_time(tail, call->end_ns - call->start_ns);
+        start = prepend(start, duration, sizeof duration - 1);
+        start = prepend_time(start, call->start_ns - writer->origin_ns);
+        fputs_unlocked(head, writer->out);
+        fwrite_unlocked(start, 1, end - start, writer->out);
         open = call->open ? call : open;
     }
     /* The last call before a crash has no known length, and would be easy to miss. */
     if (open) {
-        fputs(",\n{\"name\":\"still open here\",\"ph\":\"i\",\"s\":\"t\",\"ts\"", out);
-        write_time(out, open->end_ns - writer->origin_ns);
-        fprintf(out, "%s,\"cat\":\"end\"}", ids);
+        *category = '\0';
+        fprintf(writer->out,
+                ",\n{\"name\":\"still open here\",\"ph\":\"i\",\"s\":\"t\",\"ts\":%send\"}",
+                prepend_time(tail, open->end_ns - writer->origin_ns));
     }
 }
 
@@ -94,8 +114,7 @@ static void write_track(struct writer *writer, const struct track *track)
     write_name(writer->out, "process_name", pid, tid, process);
     fputs(",\n", writer->out);
     write_name(writer->out, "thread_name", pid, tid, thread);
-    g_autofree char *ids = g_strdup_printf(",\"pid\":%u,\"tid\":%u", pid, tid);
-    write_calls(writer, track->calls, ids);
+    write_calls(writer, track->calls, pid, tid);
 }
 
 static bool has_traced_call(const struct track *track)

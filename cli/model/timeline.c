@@ -70,7 +70,27 @@ static int compare_starts(const void *left, const void *right)
     return (one->start_ns > other->start_ns) - (one->start_ns < other->start_ns);
 }
 
-/* Callers go in first, and the sort is stable, so they stay first where the clock ties. */
+/* Calls that nest, and come by falling end, are ordered by start in one pass: each waits until one
+ * begins before it. Any others, as from a damaged file, need the sort. */
+static void order_by_start(GArray *all)
+{
+    struct timed_call *calls = (struct timed_call *)all->data;
+    g_autofree struct timed_call *unordered = g_memdup2(calls, all->len * sizeof *calls);
+    guint waiting = 0, place = all->len;
+    for (guint index = 0; index < all->len; index++) {
+        while (waiting && calls[waiting - 1].start_ns > unordered[index].start_ns)
+            calls[--place] = calls[--waiting];
+        calls[waiting++] = unordered[index];
+    }
+    for (guint index = 1; index < all->len; index++) {
+        if (calls[index - 1].start_ns > calls[index].start_ns) {
+            g_array_sort(all, compare_starts);
+            return;
+        }
+    }
+}
+
+/* Callers go in first, and so stay first where the clock ties. */
 static void add_stack(struct tracer *tracer)
 {
     GPtrArray *tracks = tracer->merge->model->tracks;
@@ -85,7 +105,7 @@ static void add_stack(struct tracer *tracer)
     for (guint index = stack->events->len; index--;)
         add_call(tracer, &g_array_index(stack->events, struct profile_event, index), false);
     for (guint index = first; index < tracks->len; index++)
-        g_array_sort(((struct track *)tracks->pdata[index])->calls, compare_starts);
+        order_by_start(((struct track *)tracks->pdata[index])->calls);
 }
 
 void timeline_add_thread(const struct merge *merge, const struct profile_thread *thread)
