@@ -17,7 +17,8 @@ const SAMPLED = figures.run.marks.find(mark => mark.sign === "~").bit;
 
 const METRICS = figures.run.metrics.map((title, index) => {
     const key = `metric${index}`;
-    return {title, key, place: ROW_KEYS.length + index, text: row => row[`${key} text`]};
+    const text = row => row[`${key} text`].replace(" us", " µs");
+    return {title, key, place: ROW_KEYS.length + index, text};
 });
 
 const marksOf = row => figures.run.marks.filter(mark => row.marks & mark.bit);

@@ -1,6 +1,6 @@
 // The table of functions. Only the rows in sight are in the document.
 
-const ROW_HEIGHT = 22, SPARE_ROWS = 10;
+const ROW_HEIGHT = 22, SPARE_ROWS = 10, LEAST_NAME_WIDTH = 200;
 
 // A width is in digits.
 const MOST_CALLS = figures.scopes[0].rows.reduce(
@@ -16,6 +16,7 @@ const COLUMNS = [
         (most, values) => Math.max(most, values[metric.place][1].length), metric.title.length + 2)})),
     {title: "function", key: "name"},
 ];
+const widthOf = column => column.width ? `${column.width}ch + 12px` : `${LEAST_NAME_WIDTH}px`;
 
 class Table {
     constructor(state, select) {
@@ -26,6 +27,7 @@ class Table {
         this.ascending = false;
         this.titles = COLUMNS.map(column => this.makeTitle(column));
         byId("titles").append(...this.titles);
+        byId("table").style.minWidth = `calc(${COLUMNS.map(widthOf).join(" + ")})`;
         this.pane.onscroll = () => this.draw();
         byId("table").onkeydown = event => this.press(event);
         new ResizeObserver(() => this.draw()).observe(this.pane);
@@ -37,7 +39,7 @@ class Table {
             this.column = column;
             this.open();
         };
-        const style = column.width ? `width: calc(${column.width}ch + 12px)` : "";
+        const style = column.width ? `width: calc(${widthOf(column)})` : "";
         return element("th", {className: column.key, style},
                        element("button", {onclick}, column.title));
     }
