@@ -31,9 +31,9 @@ static void write_fill(FILE *out, double heat)
     fprintf(out, "fillcolor=\"%.3f %.3f 1\"", 0.14 - 0.12 * heat, 0.04 + 0.58 * heat);
 }
 
-static const char *sign_of(const struct sums *sums)
+static const char *sign_of(unsigned marks)
 {
-    return sums->marks & MARK_SAMPLED ? "~" : "";
+    return marks & MARK_SAMPLED ? "~" : "";
 }
 
 static void write_calls(FILE *out, uint64_t calls)
@@ -50,8 +50,9 @@ static void write_node(FILE *out, const struct scope *scope, const struct row *r
     write_markup(out, *shorter ? shorter : " ");
     fputs("</b></td></tr><tr><td><font point-size=\"10\">", out);
     if (!isnan(sums->total_ns))
-        fprintf(out, "%s%s total, %s%s self<br/>", sign_of(sums),
-                text_share(sums->total_ns, scope->busy_ns).text, sign_of(sums),
+        fprintf(out, "%s%s total, %s%s self<br/>", sign_of(sums->marks),
+                text_share(sums->total_ns, scope->busy_ns).text,
+                sign_of(marks_of_self(sums->marks)),
                 text_share(sums->self_ns, scope->busy_ns).text);
     write_calls(out, sums->calls);
     fputs("</font></td></tr></table>>, ", out);
@@ -66,7 +67,7 @@ static void write_arrow(FILE *out, const struct scope *scope, const struct arrow
     double size = scale(arrow->weight_ns, scope->busy_ns);
     fprintf(out, "    f%u -> f%u [label=\" ", arrow->edge.caller->index, arrow->edge.callee->index);
     if (timed)
-        fprintf(out, "%s\\l ", text_duration(sign_of(sums), sums->total_ns).text);
+        fprintf(out, "%s\\l ", text_duration(sign_of(sums->marks), sums->total_ns).text);
     else if (sums->marks & MARK_RECURSIVE)
         fputs("recursive\\l ", out);
     write_calls(out, sums->calls);

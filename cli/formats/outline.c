@@ -88,7 +88,7 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
     write_figures(page,
                   (const char *[]){page_time(page, sums->marks, sums->total_ns).text,
                                    text_share(sums->total_ns, page->scope->busy_ns).text,
-                                   page_time(page, sums->marks, sums->self_ns).text,
+                                   page_time(page, marks_of_self(sums->marks), sums->self_ns).text,
                                    text_count(sums->calls).text},
                   (enum style[]){STYLE_PLAIN, page_heat(page, sums->total_ns),
                                  page_heat(page, sums->self_ns), STYLE_PLAIN});

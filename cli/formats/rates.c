@@ -35,10 +35,10 @@ static struct figure rate(uint64_t calls, double window_ns)
     return figure;
 }
 
-static struct figure share(const struct page *page, const struct row *row, double ns)
+static struct figure share(const struct page *page, unsigned marks, double ns)
 {
     struct figure figure = {"~"};
-    bool sampled = row->sums.marks & MARK_SAMPLED;
+    bool sampled = marks & MARK_SAMPLED;
     g_strlcpy(figure.text + sampled, text_share(ns, page->scope->busy_ns).text,
               sizeof figure.text - sampled);
     return figure;
@@ -50,8 +50,8 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     *line = (struct grid_line){
         .function = row->function,
         .cells = {[COLUMN_RATE] = rate(row->sums.calls, page->view->model->window_ns),
-                  [COLUMN_TOTAL] = share(page, row, row->sums.total_ns),
-                  [COLUMN_SELF] = share(page, row, row->sums.self_ns),
+                  [COLUMN_TOTAL] = share(page, row->sums.marks, row->sums.total_ns),
+                  [COLUMN_SELF] = share(page, marks_of_self(row->sums.marks), row->sums.self_ns),
                   [COLUMN_OPEN] = row->open ? text_count(row->open) : (struct figure){""},
                   [COLUMN_MEAN] = page_time(page, row->sums.marks, row->mean_ns),
                   [COLUMN_P50] = page_length(page, row->sums.marks, row->p50_ns),

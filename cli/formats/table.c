@@ -50,7 +50,7 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     cells[COLUMN_TOTAL] = page_time(page, sums->marks, sums->total_ns);
     cells[COLUMN_ERROR] = text_duration("", row->error_ns);
     cells[COLUMN_SHARE] = text_share(sums->total_ns, page->scope->busy_ns);
-    cells[COLUMN_SELF] = page_time(page, sums->marks, sums->self_ns);
+    cells[COLUMN_SELF] = page_time(page, marks_of_self(sums->marks), sums->self_ns);
     cells[COLUMN_CALLS] = text_count(sums->calls);
     if (row->unwound)
         cells[COLUMN_UNWOUND] = text_count(row->unwound);

@@ -55,6 +55,7 @@ static unsigned marks_of(const struct profile_node *node, const struct outcome *
     bool recursive = node->path_flags & SELPROF_PATH_RECURSIVE;
     return (recursive ? MARK_RECURSIVE : 0) | (!recursive || outcome->total ? MARK_TIMED : 0) |
            (outcome->unclocked || node->sampled_total ? MARK_SAMPLED : 0) |
+           (node->sampled_self ? MARK_SAMPLED_SELF : 0) |
            (node->path_flags & SELPROF_PATH_MERGED ? MARK_MERGED : 0) |
            (node->path_flags & SELPROF_PATH_APPROXIMATE ? MARK_APPROXIMATE : 0);
 }

@@ -8,14 +8,21 @@
 #include "cli/model/metrics.h"
 
 enum mark {
-    MARK_SAMPLED = 1,      /* some of the time is sampled, or was too brief to take */
-    MARK_BRIEF = 2,        /* some calls are shorter than a probe: their time is the caller's */
-    MARK_RECURSIVE = 4,    /* some calls began within another of the same function */
-    MARK_MERGED = 8,       /* some calls came past the size limit, by an unknown path */
-    MARK_APPROXIMATE = 16, /* some call ended unseen, and was clocked until that showed */
-    MARK_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
-    MARK_TIMED = 64        /* some calls add to the total */
+    MARK_SAMPLED = 1,       /* some of the time is sampled, or was too brief to take */
+    MARK_BRIEF = 2,         /* some calls are shorter than a probe: their time is the caller's */
+    MARK_RECURSIVE = 4,     /* some calls began within another of the same function */
+    MARK_MERGED = 8,        /* some calls came past the size limit, by an unknown path */
+    MARK_APPROXIMATE = 16,  /* some call ended unseen, and was clocked until that showed */
+    MARK_TOO_SHORT = 32,    /* a `time` function whose calls take little longer than their probes */
+    MARK_TIMED = 64,        /* some calls add to the total */
+    MARK_SAMPLED_SELF = 128 /* samples split the total between the function and its callees */
 };
+
+/* The marks that a self time bears: a clocked total less sampled callees is itself sampled. */
+static inline unsigned marks_of_self(unsigned marks)
+{
+    return marks & MARK_SAMPLED_SELF ? marks | MARK_SAMPLED : marks;
+}
 
 /* What a function, an edge or a call path adds up. */
 struct sums {

@@ -155,6 +155,16 @@ static void basic(void)
     call(root, work, 5, 500000, 500000, 0);
 }
 
+/* A clocked caller, from whose self time the sampler has moved 4 ms to its callee. */
+static void split(void)
+{
+    selprof_offset top = call(root, function("main"), 1, 5000000, 5000000, 0);
+    selprof_offset hot = call(top, function("hot"), 1000000, 0, 0, 0);
+    PATH(hot)->clocked_calls = 0;
+    PATH(hot)->sampled_total = PATH(hot)->sampled_self = 4000000;
+    PATH(top)->sampled_self = -4000000;
+}
+
 /* With NUMBER, its ticks are that many percent longer. */
 static void killed(void)
 {
@@ -314,7 +324,7 @@ static const struct scenario {
     {"basic", basic, NULL},     {"killed", killed, NULL}, {"forked", forked, NULL},
     {"limited", limited, NULL}, {"names", names, NULL},   {"wide", wide, NULL},
     {"deep", deep, NULL},       {"looped", looped, NULL}, {"damaged", basic, damage},
-    {"hostile", hostile, NULL}, {"listed", listed, NULL},
+    {"hostile", hostile, NULL}, {"listed", listed, NULL}, {"split", split, NULL},
 };
 
 int main(int argc, char **argv)
