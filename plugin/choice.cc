@@ -77,10 +77,12 @@ bool is_forwarding_variant(tree decl)
     return is_variant && (starts_with(name, "__dt_del") || !DECL_ABSTRACT_ORIGIN(decl));
 }
 
+/* A defaulted operator<=> brings an operator== with it. */
 bool is_implicit_member(tree decl)
 {
+    const char *name = identifier_of(decl);
     return DECL_ARTIFICIAL(decl) &&
-           (is_structor(decl) || strcmp(identifier_of(decl), "operator=") == 0);
+           (is_structor(decl) || strcmp(name, "operator=") == 0 || strcmp(name, "operator==") == 0);
 }
 
 bool is_compiler_made(tree decl)
