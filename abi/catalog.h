@@ -16,6 +16,9 @@ enum selprof_entry_kind {
     SELPROF_ENTRY_SELECTION = 'S'   /* selprof_selection_field */
 };
 
+/* The one reason for a skip that is no loss. */
+#define SELPROF_SKIPPED_HOOK "a rule names it as a probe or a counter"
+
 enum selprof_function_field {
     SELPROF_FIELD_ID,     /* 16 hexadecimal digits, the same in every object that has a copy */
     SELPROF_FIELD_DETAIL, /* see selprof_entry_kind; a mode is "auto", "time" or "count" */

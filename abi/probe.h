@@ -38,7 +38,8 @@ enum selprof_site_flag {
     SELPROF_SITE_BRIEF = 1,
     SELPROF_SITE_TIMED = 2,   /* every call is clocked */
     SELPROF_SITE_RESUMED = 4, /* the body of a coroutine: it takes time, but is not a call */
-    SELPROF_SITE_TRACED = 8   /* calls also go into the stack's ring */
+    SELPROF_SITE_TRACED = 8,  /* calls also go into the stack's ring */
+    SELPROF_SITE_NAMED = 16   /* a rule names its function, so it is never brief */
 };
 
 struct selprof_site {

@@ -1,5 +1,6 @@
 #include "plugin/obstacle.h"
 
+#include "abi/catalog.h"
 #include "plugin/hooks.h"
 
 namespace
@@ -72,7 +73,7 @@ const char *obstacle_to_probes(const function *body, bool needs_exit)
     if (bitmap_bit_p(resolvers_and_callees, DECL_UID(body->decl)))
         return "it is an ifunc resolver, or one calls it";
     if (is_hook(body->decl))
-        return "a rule names it as a probe or a counter";
+        return SELPROF_SKIPPED_HOOK;
     return nullptr;
 }
 

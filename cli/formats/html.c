@@ -156,8 +156,8 @@ static json_t *describe_run(const struct view *view)
     FILE *text = open_memstream(&notes, &size);
     page_write_ending(text, &(struct view){.model = view->model});
     fclose(text);
-    return json_pack("{ss so ss ss so}", "heading", heading, "metrics",
-                     fields_texts(view->model->metrics), "notes", notes, "groups",
+    return json_pack("{si ss so ss ss so}", "sampledSelf", MARK_SAMPLED_SELF, "heading", heading,
+                     "metrics", fields_texts(view->model->metrics), "notes", notes, "groups",
                      view->model->grouping == GROUP_BY_PROCESS ? "processes" : "threads", "marks",
                      marks);
 }

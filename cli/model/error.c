@@ -8,6 +8,8 @@
 #define MOVED_CODE_SHARE 0.01
 /* A brief call hides its own few instructions, taken to be this many unclocked probes long. */
 #define BRIEF_CALL_PROBES 4
+/* One of them may wait for memory, and only its caller's self time says that it did not. */
+#define CACHE_MISS_NS 200.0
 /* Time that no sample fell into is below this many gaps, again 19 times in 20. */
 #define UNSEEN_GAPS 3
 /* Under this many times its probes' cost, a call's time says more about the clock. */
@@ -42,10 +44,11 @@ double error_node_cost(const struct rates *rates, const struct profile_node *nod
 
 void error_add_node(struct error_terms *terms, const struct rates *rates,
                     const struct profile_node *node, const struct outcome *outcome,
-                    double within_ns, double counting_share)
+                    double within_ns, double caller_self_ns, double counting_share)
 {
     if (node->site_flags & SELPROF_SITE_BRIEF) {
-        terms->probes_ns += outcome->calls * rates->costs.unclocked_ns * BRIEF_CALL_PROBES;
+        terms->probes_ns += outcome->calls * rates->costs.unclocked_ns * BRIEF_CALL_PROBES +
+                            fmin(caller_self_ns, outcome->calls * CACHE_MISS_NS);
         return;
     }
     if (node->path_flags & SELPROF_PATH_RECURSIVE)

@@ -23,7 +23,7 @@ double error_node_cost(const struct rates *rates, const struct profile_node *nod
  * thread's time that went to `count` probes. */
 void error_add_node(struct error_terms *terms, const struct rates *rates,
                     const struct profile_node *node, const struct outcome *outcome,
-                    double within_ns, double counting_share);
+                    double within_ns, double caller_self_ns, double counting_share);
 
 double error_of_row(const struct row *row, const struct scope *scope);
 

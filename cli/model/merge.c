@@ -17,6 +17,7 @@ struct derived_stack {
 struct placement {
     struct row *row;
     struct call_path *path;
+    double timed_self_ns; /* of the node, or of the nearest caller that is not brief */
 };
 
 static const struct profile_node *node_at(const struct derived_stack *derived, guint index)
@@ -109,6 +110,8 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
         }
 
         struct row *row = places[index].row = row_of(merge, scope, node->function);
+        places[index].timed_self_ns =
+            sums.marks & MARK_BRIEF ? caller.timed_self_ns : fmax(sums.self_ns, 0);
         add_sums(&row->sums, &sums);
         row->open += outcome->open;
         row->unwound += outcome->unwound;
@@ -120,7 +123,7 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
             row->max_ns = fmax(row->max_ns, node->sampled_longest * ns_per_tick);
         add_cost(scope, row, error_node_cost(&merge->rates, node));
         error_add_node(&row->terms, &merge->rates, node, outcome, derived->within_ns[index],
-                       counting_share);
+                       places[index].timed_self_ns, counting_share);
 
         if (sums.calls || sums.total_ns)
             add_sums(&scope_edge(scope, caller.row, row)->sums, &sums);

@@ -1,5 +1,8 @@
 #include "cli/model/notes.h"
 
+#include <string.h>
+
+#include "abi/catalog.h"
 #include "cli/model/timeline.h"
 
 static void note(struct model *model, unsigned count, const char *one, const char *several,
@@ -25,7 +28,8 @@ void notes_write(struct model *model)
     unsigned skipped = 0, unknown = 0;
     for (guint index = 0; index < model->functions->all->len; index++) {
         const struct function *function = model->functions->all->pdata[index];
-        skipped += function->skip_reason != NULL;
+        skipped +=
+            function->skip_reason && strcmp(function->skip_reason, SELPROF_SKIPPED_HOOK) != 0;
         unknown += function->unknown;
     }
     note(model, model->incomplete_count, "profile is", "profiles are",

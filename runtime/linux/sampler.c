@@ -16,10 +16,10 @@
 #include "runtime/sample.h"
 
 enum {
-    SHORTEST_GAP_NS = 100000,
+    SHORTEST_GAP_NS = 200000,
     LONGEST_GAP_NS = 1000000,
-    SAMPLES_WANTED = 1000, /* the gap widens once a run has had this many */
-    REST_PER_WORK = 50,    /* with very many stacks, it widens further */
+    SAMPLES_WANTED = 500, /* the gap widens once a run has had this many */
+    REST_PER_WORK = 50,   /* with very many stacks, it widens further */
     SLICE_NS = 100000
 };
 
@@ -129,7 +129,7 @@ static void run_sampler(void)
         /* It falls at once and rises slowly: being preempted is not work. */
         uint64_t spent = port_clock() - now;
         work = spent < work + work / 4 + 256 ? spent : work + work / 4 + 256;
-        if ((count & (count - 1)) == 0) {
+        if ((count & (count - 1)) == 0 || count % 128 == 0) {
             selprof_update_clock_rate(selprof_profile);
             note_own_share(in_ns(now - began));
         }

@@ -22,7 +22,8 @@ const METRICS = figures.run.metrics.map((title, index) => {
 });
 
 const marksOf = row => figures.run.marks.filter(mark => row.marks & mark.bit);
-const timeText = (row, key) => durationText(row[key], row.marks & SAMPLED);
+const timeText = (row, key) =>
+    durationText(row[key], row.marks & (key === "self" ? SAMPLED | figures.run.sampledSelf : SAMPLED));
 
 function mergePaths(lists) {
     if (lists.length === 1)
