@@ -123,6 +123,8 @@ static int print_flags(char **operands, GError **error)
     g_autofree char *plain_headers = plain_library ? plain_path(headers, error) : NULL;
     if (!plain_headers)
         return STATUS_ERROR;
+    if (!selection_rule_count(selection))
+        fprintf(stderr, "selprof: the selection has no rules, so nothing will be probed\n");
     printf("-fplugin=%s/selprof.so -fplugin-arg-selprof-select=%s -fplugin-arg-selprof-digest=%s ",
            plain_library, plain_file, digest);
     if (needs_runtime(selection))

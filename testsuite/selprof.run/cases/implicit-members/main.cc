@@ -24,7 +24,7 @@ int main(int argc, char **)
     Whole first{Part(argc)};
     int equal = 0;
     for (int round = 0; round < 3; round++) {
-        Whole copy = first;
+        Whole copy = first; // NOLINT(performance-unnecessary-copy-initialization)
         equal += copy == first;
     }
     return equal != 3;
