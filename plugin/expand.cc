@@ -50,7 +50,7 @@ class expander
         freshness.safe_grow_cleared(placeholders.length());
         find_freshness(body, freshness);
         for (gimple *statement : placeholders)
-            skips_store.safe_push(read_placeholder(statement).kind != marker_kind::entry &&
+            skips_store.safe_push(is_end(read_placeholder(statement).kind) &&
                                   is_overwritten_soon(statement));
     }
 
@@ -65,7 +65,7 @@ class expander
                 load_counters(out);
             if (found.kind == marker_kind::count)
                 out.add(machine::add_one(counters, index - 1));
-        } else if (found.kind == marker_kind::exit || found.kind == marker_kind::unwind) {
+        } else if (is_end(found.kind)) {
             if (!is_brief(index))
                 leave(out, index, found.kind);
             if (!is_brief(index) && (is_root(index) || !skips_store[gimple_uid(statement)]))

@@ -8,13 +8,13 @@ enum argument { ZERO, KIND, FUNCTION, SITE_FLAGS, HAS_CLEANUP, TOKEN, ARGUMENTS 
 
 gcall *build_marker(const marker &what, tree token, location_t location)
 {
-    bool is_end = what.kind == marker_kind::exit || what.kind == marker_kind::unwind;
-    gcall *call = gimple_build_call_internal(
-        IFN_GOMP_SIMD_ORDERED_START, ARGUMENTS, integer_zero_node,
-        build_int_cst(integer_type_node, static_cast<int>(what.kind)),
-        build_int_cstu(uint64_type_node, what.function),
-        build_int_cst(integer_type_node, what.site_flags),
-        build_int_cst(integer_type_node, flag_exceptions), is_end ? token : integer_zero_node);
+    gcall *call =
+        gimple_build_call_internal(IFN_GOMP_SIMD_ORDERED_START, ARGUMENTS, integer_zero_node,
+                                   build_int_cst(integer_type_node, static_cast<int>(what.kind)),
+                                   build_int_cstu(uint64_type_node, what.function),
+                                   build_int_cst(integer_type_node, what.site_flags),
+                                   build_int_cst(integer_type_node, flag_exceptions),
+                                   is_end(what.kind) ? token : integer_zero_node);
     if (what.kind == marker_kind::entry)
         gimple_call_set_lhs(call, token);
     gimple_call_set_nothrow(call, true);

@@ -19,6 +19,11 @@ enum class marker_kind {
     check_owner
 };
 
+inline bool is_end(marker_kind kind)
+{
+    return kind == marker_kind::exit || kind == marker_kind::unwind;
+}
+
 struct marker {
     marker_kind kind;
     uint64_t function;

@@ -98,7 +98,7 @@ class nest_finder
                 sites[state].entries++;
                 sites[state].lacks_cleanup = lacks_cleanup(statement);
                 sites[state].entry_loop = block->loop_father;
-            } else if (found.kind == marker_kind::exit || found.kind == marker_kind::unwind) {
+            } else if (is_end(found.kind)) {
                 while (label != NO_SITE && sites[label].function != found.function)
                     label = sites[label].parent;
                 state = label == NO_SITE ? state : sites[label].parent;
