@@ -27,6 +27,13 @@ enum selprof_profile_flag {
     SELPROF_PROFILE_INCOMPLETE = 8 /* the file could not grow, and some calls are missing */
 };
 
+/* A process's place in an MPI or Slurm job, which its children share. All 0 outside a job. */
+struct selprof_rank {
+    uint64_t job;    /* the same in all ranks of one launch, and in no other */
+    uint32_t number; /* from 0 */
+    uint32_t count;  /* of the job's ranks; 0 if the launcher does not tell */
+};
+
 struct selprof_header {
     char magic[8];
     uint32_t format;
@@ -47,6 +54,7 @@ struct selprof_header {
     uint64_t clocked_cost, unclocked_cost, counted_cost;
     uint64_t sample_gap; /* the mean ticks between the latest samples; 0 without a sampler */
 
+    struct selprof_rank rank;
     char program[128];
     char host[72];
 };

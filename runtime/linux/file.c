@@ -173,6 +173,7 @@ static void describe_process(struct selprof_header *header, uint64_t unix_ns)
 {
     header->pid = KERNEL(getpid);
     header->parent_pid = KERNEL(getppid);
+    header->rank = *selprof_rank();
     header->start_unix_ns = unix_ns;
     header->size_limit = profile.length;
 }

@@ -50,6 +50,9 @@ long selprof_create_file(const char *program, uint64_t unix_ns, struct text *pat
 /* NULL in a privileged program. */
 const char *selprof_environment(const char *name);
 
+/* job.c: as the launcher's variables told it at the first call. */
+const struct selprof_rank *selprof_rank(void);
+
 /* file.c, with the lock held. */
 void selprof_trim_file(void);
 void selprof_start_child_file(const struct inheritance *inheritance);
