@@ -45,6 +45,7 @@ struct selprof_header {
     selprof_offset modules, threads, stacks;
     uint32_t sampler_share; /* of one processor, that the sampler has used */
 
+    uint64_t created_unix_ns; /* by the file system's clock, which its hosts share; or 0 */
     uint64_t start_unix_ns;
     uint64_t start;
     uint64_t latest; /* the process was running then; a stack's `latest` may be later */

@@ -226,7 +226,9 @@ uint64_t profile_start_time(const char *path)
 {
     bool blank;
     struct profile *profile = map_profile(path, &blank, NULL);
-    uint64_t start = profile ? profile->header.start_unix_ns : 0;
+    uint64_t start = profile ? profile->header.created_unix_ns : 0;
+    if (profile && !start)
+        start = profile->header.start_unix_ns;
     profile_free(profile);
     return start;
 }

@@ -23,6 +23,7 @@ static struct {
     uint64_t length;  /* of the file */
     uint64_t claimed; /* bytes known to have a place on the disk */
     uint64_t inode;   /* 0 where there is no file, and the profile is only memory */
+    uint64_t created_unix_ns;
     char path[PATH_MAX];
 } profile;
 
@@ -141,6 +142,7 @@ static long fill_file(long file, const struct inheritance *inheritance)
         (error = claim(PAGE)) || (error = KERNEL(fstat, file, &status)))
         return error;
     profile.inode = status.st_ino;
+    profile.created_unix_ns = status.st_ctim.tv_sec * BILLION + status.st_ctim.tv_nsec;
     return 0;
 }
 
@@ -205,6 +207,7 @@ struct selprof_header *port_open_profile(void)
 
     struct selprof_header *header = (struct selprof_header *)profile.memory;
     describe_process(header, unix_ns);
+    header->created_unix_ns = profile.created_unix_ns;
     selprof_copy(header->program, program, sizeof program);
     KERNEL(uname, &system);
     selprof_append(&(struct text){header->host, sizeof header->host, 0}, system.nodename);
