@@ -1,4 +1,9 @@
-PLUGIN_OBJECTS = $(patsubst %,$(TARGET_OBJ)/plugin/%.o,$(wildcard plugin/*.cc) $(SELECTION_SOURCES))
+# A port's port.mk names its sources in PLUGIN_PORT_SOURCES.
+PORT := $(if $(findstring -none-eabi,$(TARGET_NAME)),baremetal,linux)
+include plugin/$(PORT)/port.mk
+
+PLUGIN_SOURCES = $(wildcard plugin/*.cc) $(PLUGIN_PORT_SOURCES) $(SELECTION_SOURCES)
+PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%=$(TARGET_OBJ)/plugin/%.o)
 PLUGIN_HEADERS = $(shell $(TARGET_CC) -print-file-name=plugin)/include
 PLUGIN_FLAGS = $(COMMON_FLAGS) -fPIC -fvisibility=hidden
 

@@ -1,9 +1,9 @@
 #include "plugin/callees.h"
 
+#include "plugin/catalog.h"
 #include "plugin/hooks.h"
 #include "plugin/mark.h"
 #include "plugin/meters.h"
-#include "plugin/object.h"
 #include "plugin/obstacle.h"
 #include "plugin/roots.h"
 

@@ -1,10 +1,12 @@
 /* The catalog goes out as a top-level asm statement, which LTO carries along. */
-#include "plugin/object.h"
+#include "plugin/catalog.h"
 
 #include "abi/catalog.h"
 #include "plugin/choice.h"
 #include "plugin/hash.h"
-#include "plugin/machine.h"
+#include "plugin/port.h"
+
+#define PLUGIN_PRESENT ".Lselprof_plugin"
 
 namespace
 {
@@ -121,12 +123,17 @@ void write_catalog()
     write_entry(SELPROF_ENTRY_SELECTION, fields, SELPROF_SELECTION_FIELDS,
                 hasher().add_text(fields[SELPROF_FIELD_SELECTION_TEXT]).result());
     if (needs_runtime()) {
-        machine::check_target();
         if (flag_generate_lto)
             write_link_check();
-        write_module(out);
+        port::attach_runtime(out);
     }
     fclose(out);
     symtab->finalize_toplevel_asm(build_string(text_size + 1, text));
     free(text);
+}
+
+void answer_link_check()
+{
+    if (asm_out_file && !flag_wpa && (in_lto_p || flag_generate_lto))
+        fputs("\t.set " PLUGIN_PRESENT ", 1\n", asm_out_file);
 }

@@ -1,6 +1,7 @@
 #include "plugin/choice.h"
 
 #include "plugin/hash.h"
+#include "plugin/port.h"
 
 namespace
 {
@@ -162,8 +163,9 @@ choice::choice(tree decl, role seen_as) : is_callee(seen_as == CALLEE)
         rule = nullptr;
     /* No exit can follow a call that returns twice. */
     if (rule)
-        mode = is_callee && flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE ? SELECTION_COUNT
-                                                                              : rule->mode;
+        mode = is_callee && flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE
+                   ? SELECTION_COUNT
+                   : port::mode_of(*rule);
 }
 
 choice::~choice()

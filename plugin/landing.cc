@@ -1,6 +1,7 @@
 #include "plugin/landing.h"
 
-#include "plugin/machine.h"
+#include "plugin/port.h"
+#include "plugin/sites.h"
 
 namespace
 {
@@ -24,30 +25,39 @@ void rewind_in_block(basic_block block, tree mark)
         gimple *statement = gsi_stmt(position);
         if (is_nonlocal_label(statement)) {
             gimple_stmt_iterator start = gsi_after_labels(block);
-            gsi_insert_before(&start, machine::rewind_to(mark), GSI_SAME_STMT);
+            gsi_insert_before(&start, port::rewind_to(mark), GSI_SAME_STMT);
         } else if (is_landing_call(statement) && !stmt_ends_bb_p(statement)) {
-            gsi_insert_after(&position, machine::rewind_to(mark), GSI_NEW_STMT);
+            gsi_insert_after(&position, port::rewind_to(mark), GSI_NEW_STMT);
         } else if (is_landing_call(statement) && find_fallthru_edge(block->succs)) {
-            gsi_insert_on_edge(find_fallthru_edge(block->succs), machine::rewind_to(mark));
+            gsi_insert_on_edge(find_fallthru_edge(block->succs), port::rewind_to(mark));
         }
     }
 }
 
+gimple *own_entry(function *body, const vec<gimple *> &placeholders)
+{
+    for (gimple *statement : placeholders) {
+        placeholder found = read_placeholder(statement);
+        if (found.kind == marker_kind::entry && found.subject == 0)
+            return has_note(body->decl, HAS_OWN_SITE) ? statement : nullptr;
+    }
+    return nullptr;
+}
+
 } // namespace
 
-void rewind_at_landings(function *body, gimple *own_entry)
+void rewind_at_landings(function *body, const vec<gimple *> &placeholders)
 {
     tree mark = create_tmp_reg(uint64_type_node, "mark");
     basic_block block;
     FOR_EACH_BB_FN(block, body) {
         rewind_in_block(block, mark);
     }
-    if (own_entry) {
-        gimple_stmt_iterator position = gsi_for_stmt(own_entry);
-        gsi_insert_after(&position, machine::checkpoint(mark), GSI_NEW_STMT);
+    if (gimple *entry = own_entry(body, placeholders)) {
+        gimple_stmt_iterator position = gsi_for_stmt(entry);
+        gsi_insert_after(&position, port::checkpoint(mark), GSI_NEW_STMT);
     } else {
-        gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)),
-                           machine::checkpoint(mark));
+        gsi_insert_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)), port::checkpoint(mark));
     }
     gsi_commit_edge_inserts();
 }

@@ -4,7 +4,6 @@
 
 #include "plugin/gcc.h"
 
-/* `own_entry` is the placeholder of the function's own site, if it has one. */
-void rewind_at_landings(function *body, gimple *own_entry);
+void rewind_at_landings(function *body, const vec<gimple *> &placeholders);
 
 #endif

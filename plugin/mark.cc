@@ -3,8 +3,8 @@
 
 #include "abi/probe.h"
 #include "plugin/callees.h"
+#include "plugin/catalog.h"
 #include "plugin/meters.h"
-#include "plugin/object.h"
 #include "plugin/obstacle.h"
 #include "plugin/own_probes.h"
 #include "plugin/passes.h"
@@ -14,7 +14,7 @@ namespace
 
 unsigned site_flags_of(const choice &chosen)
 {
-    return (chosen.rule->mode == SELECTION_TIME ? SELPROF_SITE_TIMED : 0) |
+    return (chosen.mode == SELECTION_TIME ? SELPROF_SITE_TIMED : 0) |
            (chosen.rule->has_wildcard ? 0 : SELPROF_SITE_NAMED) |
            (chosen.rule->trace ? SELPROF_SITE_TRACED : 0) |
            (chosen.is_coroutine_body ? SELPROF_SITE_RESUMED : 0);

@@ -5,12 +5,35 @@
 #include "plugin/hash.h"
 #include "plugin/pin.h"
 #include "plugin/sites.h"
-#include "plugin/unwind.h"
 
 namespace
 {
 
 constexpr int UNREACHED = -2;
+
+/* If an exception from the statement would leave a function that has C++'s personality, give it
+ * an empty handler. That ends its block; gives what followed it there, or null. */
+basic_block catch_in_passing(gimple *statement)
+{
+    if (!flag_exceptions || !cfun->eh->region_tree || !stmt_can_throw_external(cfun, statement))
+        return nullptr;
+    free_dominance_info(CDI_DOMINATORS);
+    basic_block block = gimple_bb(statement);
+    basic_block rest = stmt_ends_bb_p(statement) ? nullptr : split_block(block, statement)->dest;
+    basic_block handler = create_empty_bb(block);
+    add_bb_to_loop(handler, current_loops->tree_root);
+    handler->count = profile_count::zero();
+
+    eh_region region = gen_eh_region_cleanup(nullptr);
+    eh_landing_pad pad = gen_eh_landing_pad(region);
+    pad->post_landing_pad = gimple_block_label(handler);
+    EH_LANDING_PAD_NR(pad->post_landing_pad) = pad->index;
+    gimple_stmt_iterator end = gsi_last_bb(handler);
+    gsi_insert_after(&end, gimple_build_resx(region->index), GSI_NEW_STMT);
+    add_stmt_to_eh_lp(statement, pad->index);
+    make_edge(block, handler, EDGE_EH)->probability = profile_probability::never();
+    return rest;
+}
 
 class nest_finder
 {

@@ -4,12 +4,12 @@
 #include "plugin-version.h"
 
 #include "plugin/callees.h"
+#include "plugin/catalog.h"
 #include "plugin/choice.h"
 #include "plugin/hooks.h"
-#include "plugin/object.h"
 #include "plugin/passes.h"
+#include "plugin/port.h"
 #include "plugin/roots.h"
-#include "plugin/unwind.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -65,8 +65,8 @@ void on_include_file(void *, void *)
 
 void on_start_unit(void *, void *)
 {
-    start_output();
-    install_personality_hook();
+    answer_link_check();
+    port::start_unit();
     prepare_for_calls();
 }
 
@@ -103,7 +103,7 @@ void on_all_functions_lowered(void *, void *)
 
 void on_finish_unit(void *, void *)
 {
-    finish_output();
+    port::finish_unit();
 }
 
 const char *selection_argument(const plugin_name_args *plugin)

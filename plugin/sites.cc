@@ -51,3 +51,23 @@ bool is_real_call(const gimple *statement)
     return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
            !is_inexpensive_builtin(gimple_call_fndecl(statement));
 }
+
+void collect_placeholders(function *body, vec<gimple *> &placeholders)
+{
+    placeholders.truncate(0);
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position);) {
+            gimple *statement = gsi_stmt(position);
+            if (is_pin(statement) && !pins_needed_value(statement)) {
+                remove_statement(&position);
+                continue;
+            }
+            if (read_placeholder(statement).kind != marker_kind::none) {
+                gimple_set_uid(statement, placeholders.length());
+                placeholders.safe_push(statement);
+            }
+            gsi_next(&position);
+        }
+    }
+}

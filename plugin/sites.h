@@ -56,6 +56,9 @@ inline bool is_brief(int index)
 gimple *build_placeholder(const placeholder &what, bool orders_memory);
 placeholder read_placeholder(const gimple *statement);
 
+/* Numbers them in their uids, and removes the pins whose values nothing else needs. */
+void collect_placeholders(function *body, vec<gimple *> &placeholders);
+
 /* The last placeholder of the same kind before this one, if whatever passes that is sure to come
  * here too; or null. */
 const gimple *inseparable_from(gimple *statement);

@@ -1,11 +1,12 @@
 /* Clocked calls. Each has a frame on its stack's array from entry to exit.
  *
  * While a node has a frame, all its newer calls are clocked too. So an exit that finds the
- * node's SELPROF_CLOCKED bit set belongs to the node's topmost frame. */
+ * node marked as clocked belongs to the node's topmost frame. */
 #ifndef SELPROF_RUNTIME_FRAMES_H
 #define SELPROF_RUNTIME_FRAMES_H
 
-#include "runtime/stack.h"
+#include "runtime/memory.h"
+#include "runtime/port.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -27,35 +28,30 @@ static inline uint64_t identity(uint64_t node, bool outermost, bool first_of_nod
 }
 
 /* The clock is read last, to keep the probe out of the call's time. */
-static inline __attribute__((always_inline)) void push_frame(struct stack *stack,
-                                                             struct selprof_node *node,
+static inline __attribute__((always_inline)) void push_frame(struct stack *stack, node_record *node,
                                                              bool outermost, bool first,
                                                              uint64_t (*clock)(void))
 {
-    uint64_t base = stack->recorded.base;
-    port_set_bits(&node->returns, SELPROF_CLOCKED);
+    uintptr_t base = base_of(stack);
+    set_clocked(node);
     uint32_t depth = stack->recorded.depth++;
     keep_order();
     selprof_offset frames;
     do {
         frames = stack->recorded.frames;
-        struct selprof_frame *frame = (struct selprof_frame *)at_address(base + frames) + depth;
+        struct selprof_frame *frame = (struct selprof_frame *)at_from(base, frames) + depth;
         frame->start = clock();
         keep_order();
         frame->callees = 0;
-        *identity_of(frame) = identity(address_of(node) - base, outermost, first);
+        *identity_of(frame) = identity(offset_from(base, node), outermost, first);
         keep_order();
     } while (__builtin_expect(frames != stack->recorded.frames, 0)); /* a handler moved them */
 }
 
-struct call {
-    uint64_t end, ticks, self;
-};
-
 /* The frame goes first, so that no reader sees its time twice. `depth` is the one at which it was
  * found: a signal handler may have retired it since, and the depth must not fall twice. */
 static inline void book_frame(struct stack *stack, struct selprof_frame *frame, uint32_t depth,
-                              struct selprof_path *path, struct call call, bool outermost)
+                              path_record *path, struct call call, bool outermost)
 {
     frame->node = 0;
     keep_order();
@@ -68,16 +64,20 @@ static inline void book_frame(struct stack *stack, struct selprof_frame *frame, 
     stack->recorded.latest = call.end;
 }
 
-/* The entry and the exit of a clocked call, in any state. */
-void selprof_begin_call(struct selprof_node *node);
-void selprof_end_call(struct selprof_node *node, uint64_t now);
-
 /* With the lock held. */
 bool selprof_grow_frames(struct stack *stack);
 
 /* Make the node current again, and end the clocked calls above `depth` at the time given. */
-void selprof_unwind_to(struct stack *stack, struct selprof_node *node, uint32_t depth,
-                       uint64_t when);
+void selprof_unwind_to(struct stack *stack, node_record *node, uint32_t depth, uint64_t when);
+
+/* The depth of the node's topmost frame; 0 if it has none. */
+uint32_t selprof_depth_of(const struct stack *stack, const node_record *node);
+
+/* End that frame; `flags` go to its path. Frames above it were left by a jump that nobody saw. */
+void selprof_end_call_of(struct stack *stack, node_record *node, uint64_t now, uint32_t flags);
+
+/* Stop clocking the recursion on top of the stack. Its total is its anchor's, and loses nothing. */
+void selprof_retire_recursion(struct stack *stack);
 
 #pragma GCC visibility pop
 

@@ -1,46 +1,36 @@
-/* What the core needs from the system it runs on. A port is a folder with these functions and
- * a machine.h, which has the few that must be inline:
+/* What the core needs from a port. The core keeps each stack's open calls, books their times and
+ * folds recursion. A port lays out the records, and has these inline in its records.h:
  *
- *   PORT_PROBE         the calling convention of what probes call
- *   PORT_PER_THREAD    the storage class of a thread's own variable
- *   port_clock()       ticks; if port_clock_is_cycles(), port_cycles() gives them faster
- *   port_add(), port_take_next(), port_set_bits(), port_clear_bits(), port_replace()
- *                      updates that a signal or interrupt cannot divide
- *   port_thread_place()   a thread's variable, as a distance from the thread pointer
- *   port_call_counter()   call the program's own counter, from within a probe
- *
- * Any of them may be called from a signal handler or from within the program's malloc. */
+ *   node_record, path_of(node)    what counts the calls on one call path, and its path_record
+ *   path_record                   has `total`, `self` and `flags`
+ *   function_id, function_of(path), outer_anchor_of(path)
+ *   struct stack                  its `recorded` has `latest`, `flags`, `frames`, `depth` and
+ *                                 `frame_capacity`, as in struct selprof_stack
+ *   current_node(stack), set_current(stack, node), is_running(stack)
+ *   set_clocked(node), clear_clocked(node)
+ *   at(offset), offset_of(record)
+ *   base_of(stack), at_from(base, offset), offset_from(base, record)   the same, for hot code
+ *   FIRST_FRAMES                  how many a new stack has room for
+ *   port_clock()                  ticks
+ *   port_add(word, amount)        an update that no signal or interrupt divides */
 #ifndef SELPROF_RUNTIME_PORT_H
 #define SELPROF_RUNTIME_PORT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "records.h"
 
-#include "abi/profile.h"
-#include "machine.h"
+#pragma GCC visibility push(hidden)
 
-/* Keeps out other threads and this thread's signal handlers. Does not nest. */
-void port_lock(void);
-void port_unlock(void);
+struct call {
+    uint64_t end, ticks, self;
+};
 
-/* Read a set of the calling thread's metrics into `values`, by enum selprof_metric. Gives the set
- * that it could read, and sets `faults` for the others. */
-unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults);
+/* With the lock held: zeroed memory in the profile, or NULL. */
+void *port_allocate(struct stack *stack, size_t size);
 
-/* The rest are called with the lock held. */
+/* The frame's time is booked. If it is not whole, the call goes on or has ended unseen. */
+void port_finish_call(struct stack *stack, const struct selprof_frame *frame,
+                      const struct call *call, bool is_whole);
 
-/* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL.
- * It has zeroed memory for slots below it, as abi/probe.h says. */
-struct selprof_header *port_open_profile(void);
-
-/* Make the profile's first `size` bytes safe to write. Tells the user when it cannot. */
-bool port_extend_profile(uint64_t size);
-
-/* The record now stands for the calling thread. */
-void port_adopt_thread(struct selprof_thread *thread);
-bool port_thread_is_gone(const struct selprof_thread *thread);
-
-/* Have selprof_sample called from now on, if that is not so already. */
-bool port_start_sampler(void);
+#pragma GCC visibility pop
 
 #endif

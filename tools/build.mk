@@ -14,7 +14,7 @@ tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
 tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/testsuite/programs/importing.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/runtime/% tidy/testsuite/selprof.metrics/events.c: FOLDER_FLAGS = \
-	-D_GNU_SOURCE -I$(RUNTIME_PORT) -DSELPROF_SHARED
+	-D_GNU_SOURCE -Iruntime/hosted -Iruntime/linux -DSELPROF_SHARED
 tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
 tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20

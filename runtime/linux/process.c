@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
+#include "runtime/hosted/meters.h"
+#include "runtime/hosted/pace.h"
 #include "runtime/linux/system.h"
-#include "runtime/meters.h"
-#include "runtime/pace.h"
 
 /* glibc calls calloc for the value of any later key. */
 enum { KEYS_WITHOUT_MALLOC = 32 };

@@ -11,9 +11,9 @@
 #include <sys/prctl.h>
 #include <time.h>
 
+#include "runtime/hosted/pace.h"
+#include "runtime/hosted/sample.h"
 #include "runtime/linux/system.h"
-#include "runtime/pace.h"
-#include "runtime/sample.h"
 
 enum {
     SHORTEST_GAP_NS = 200000,

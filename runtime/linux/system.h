@@ -5,8 +5,8 @@
 #include <sys/syscall.h>
 #include <sys/types.h>
 
-#include "runtime/inherit.h"
-#include "runtime/stack.h"
+#include "runtime/hosted/inherit.h"
+#include "runtime/hosted/stack.h"
 
 #define KERNEL_PADDED(number, a, b, c, d, e, f, ...) \
     kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))

@@ -5,7 +5,7 @@
 #include <errno.h>
 #include <linux/sched.h>
 
-#include "runtime/jumps.h"
+#include "runtime/hosted/jumps.h"
 #include "runtime/linux/system.h"
 
 /* Every wrapped function but clone and syscall takes at most three integers or pointers. */

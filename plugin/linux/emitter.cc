@@ -1,0 +1,25 @@
+#include "plugin/linux/emitter.h"
+
+void emitter::link(gimple *test, basic_block aside, gimple *detour)
+{
+    edge onward = split_block(gimple_bb(test), test);
+    edge out = make_edge(onward->src, aside, 0);
+    /* Not "never": GCC would move the detour to another section, and lengthen the jump. */
+    out->probability = profile_probability::very_unlikely();
+    onward->probability = out->probability.invert();
+    make_single_succ_edge(aside, onward->dest, EDGE_FALLTHRU);
+    aside->count = out->count();
+    if (current_loops)
+        add_bb_to_loop(aside, onward->src->loop_father);
+
+    gimple_stmt_iterator end = gsi_last_bb(aside);
+    gsi_insert_after(&end, detour, GSI_NEW_STMT);
+}
+
+bool emitter::deserves_detours() const
+{
+    constexpr int RARE = 2; /* as in: run in less than one call in two */
+    profile_count count = gimple_bb(next)->count;
+    return optimize_bb_for_speed_p(gimple_bb(next)) &&
+           !(count.apply_scale(RARE, 1) < ENTRY_BLOCK_PTR_FOR_FN(cfun)->count);
+}

@@ -1,0 +1,28 @@
+/* What depends on the system that the program runs on. A port is a folder that defines these, and
+ * expand_probes() of passes.h. */
+#ifndef SELPROF_PLUGIN_PORT_H
+#define SELPROF_PLUGIN_PORT_H
+
+#include "plugin/gcc.h"
+
+#include "selection/selection.h"
+
+namespace port
+{
+
+/* The mode in which the rule's functions run. Ends the compilation if the runtime lacks what the
+ * rule asks for. */
+selection_mode mode_of(const selection_rule &rule);
+
+void start_unit();
+/* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
+void attach_runtime(FILE *out);
+void finish_unit();
+
+/* Note in `mark`, of 64 bits, the calls now open; and end the calls entered since. */
+gimple *checkpoint(tree mark);
+gimple *rewind_to(tree mark);
+
+} // namespace port
+
+#endif

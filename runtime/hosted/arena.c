@@ -1,0 +1,78 @@
+#include "runtime/hosted/arena.h"
+
+#include "runtime/hosted/costs.h"
+
+enum { CACHE_LINE = 64, SMALLEST_ROOM = 1024, LARGEST_ROOM = 32768 };
+
+struct selprof_header *selprof_profile;
+bool selprof_arena_full, selprof_takes_short_ways;
+uint32_t selprof_thread_count;
+
+static uint64_t round_up(uint64_t size, uint64_t unit)
+{
+    return (size + unit - 1) & ~(unit - 1);
+}
+
+static bool open_profile(void)
+{
+    struct selprof_header *header = port_open_profile();
+    if (!header)
+        return false;
+    header->format = SELPROF_FORMAT;
+    header->base = address_of(header);
+    header->size = round_up(sizeof *header, CACHE_LINE);
+    uint64_t magic;
+    selprof_copy(&magic, SELPROF_MAGIC, sizeof magic);
+    __atomic_store_n((uint64_t *)header->magic, magic, __ATOMIC_RELEASE);
+    selprof_profile = header;
+    selprof_takes_short_ways = port_clock_is_cycles();
+    selprof_measure_costs();
+    return true;
+}
+
+/* Each thread has its own counts of every pair of caller and callee. */
+uint32_t selprof_reserve_size(void)
+{
+    enum { PER_THREAD = 512 << 10, LEAST_THREADS = 32 };
+    uint32_t limit = selprof_profile->size_limit;
+    uint64_t threads = selprof_thread_count > LEAST_THREADS ? selprof_thread_count : LEAST_THREADS;
+    uint64_t ample = threads * PER_THREAD;
+    return limit / 4 > ample ? limit / 4 : limit / 8 * 7 < ample ? limit / 8 * 7 : ample;
+}
+
+void *selprof_allocate(uint64_t size)
+{
+    if (selprof_arena_full || (!selprof_profile && !open_profile())) {
+        selprof_arena_full = true;
+        return NULL;
+    }
+    selprof_offset start = selprof_profile->size;
+    uint64_t end = start + round_up(size, CACHE_LINE);
+    if (!port_extend_profile(end)) {
+        selprof_arena_full = true;
+        selprof_takes_short_ways = false;
+        selprof_profile->flags |= SELPROF_PROFILE_INCOMPLETE;
+        return NULL;
+    }
+    selprof_profile->size = end;
+    return at(start);
+}
+
+void *selprof_allocate_in(struct room *room, uint64_t size)
+{
+    size = round_up(size, sizeof(uint64_t));
+    if (room->end - room->next < size) {
+        uint32_t usual = room->taken / 4 < LARGEST_ROOM ? room->taken / 4 : LARGEST_ROOM;
+        uint64_t wanted =
+            round_up(size + (usual > SMALLEST_ROOM ? usual : SMALLEST_ROOM), CACHE_LINE);
+        void *more = selprof_allocate(wanted);
+        if (!more)
+            return NULL;
+        if (offset_of(more) != room->end)
+            room->next = offset_of(more);
+        room->end = offset_of(more) + wanted;
+        room->taken += wanted;
+    }
+    room->next += size;
+    return at(room->next - size);
+}

@@ -1,0 +1,81 @@
+/* The profile's memory. Records are made under the port's lock and never freed. */
+#ifndef SELPROF_RUNTIME_HOSTED_ARENA_H
+#define SELPROF_RUNTIME_HOSTED_ARENA_H
+
+#include "runtime/hosted/os.h"
+#include "runtime/memory.h"
+
+#pragma GCC visibility push(hidden)
+
+/* NULL until the first record is needed. */
+extern struct selprof_header *selprof_profile;
+
+/* Set for good once a record could not be made. */
+extern bool selprof_arena_full;
+
+/* The clock is the cycle counter, and the arena is not full, so no node is the sink's. */
+extern bool selprof_takes_short_ways;
+
+/* The number of threads' records. */
+extern uint32_t selprof_thread_count;
+
+/* A stack's own stretch of the arena, so that threads share no cache line. */
+struct room {
+    selprof_offset next, end;
+    uint32_t taken;
+};
+
+static inline void *at(selprof_offset offset)
+{
+    return (char *)selprof_profile + offset;
+}
+
+static inline selprof_offset offset_of(const void *record)
+{
+    return (selprof_offset)((const char *)record - (const char *)selprof_profile);
+}
+
+static inline selprof_address address_of(const void *record)
+{
+    return (uintptr_t)record;
+}
+
+static inline void *at_address(selprof_address address)
+{
+    return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Link a finished record in, for readers that take no lock. */
+static inline void publish(selprof_offset *link, const void *record)
+{
+    __atomic_store_n(link, offset_of(record), __ATOMIC_RELEASE);
+}
+
+/* The end of the arena is kept for counts and callers. New call paths stop first, and then the
+ * records for times. */
+uint32_t selprof_reserve_size(void);
+
+static inline bool has_room_for_paths(void)
+{
+    return selprof_profile->size + selprof_reserve_size() < selprof_profile->size_limit;
+}
+
+/* Fibers that may never run again must leave room for the paths of those that do. */
+static inline bool has_room_for_stacks(void)
+{
+    return selprof_profile->size < (selprof_profile->size_limit - selprof_reserve_size()) / 4 * 3;
+}
+
+static inline bool has_room_for_times(void)
+{
+    return !selprof_arena_full &&
+           selprof_profile->size + selprof_reserve_size() / 2 < selprof_profile->size_limit;
+}
+
+/* Both give zeroed memory, or NULL. A room's records lie in the order of their making. */
+void *selprof_allocate(uint64_t size);
+void *selprof_allocate_in(struct room *room, uint64_t size);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,80 @@
+#include "runtime/hosted/costs.h"
+
+#include "runtime/hosted/paths.h"
+#include "runtime/hosted/probes.h"
+
+enum { ROUNDS = 3, CLOCKED_CALLS = 8, UNCLOCKED_CALLS = 128 };
+
+static void call_clocked(struct selprof_block *block)
+{
+    for (int i = 0; i < CLOCKED_CALLS; i++) {
+        SELPROF_SYMBOL(enter)(&block->root);
+        SELPROF_SYMBOL(leave)(&block->root);
+    }
+}
+
+/* The loads and stores of the probes that the plugin puts inline. */
+static void call_unclocked(struct selprof_block *block)
+{
+    uint64_t key = block->key;
+    for (int i = 0; i < UNCLOCKED_CALLS; i++) {
+        struct stack *stack = running_stack;
+        const struct selprof_node *caller = current_node(stack);
+        block = at_address(stack->recorded.base + *slot_of(caller, key));
+        if (block->key != key)
+            break;
+        port_add(&block->root.calls, 1);
+        stack->recorded.current = address_of(block);
+        keep_order();
+        port_add(&block->root.returns, 1);
+        stack->recorded.current = address_of(caller);
+        keep_order();
+    }
+}
+
+static void call_counted(struct selprof_block *block)
+{
+    for (int i = 0; i < UNCLOCKED_CALLS; i++)
+        port_add(&block->root.calls, 1);
+}
+
+/* The best round: the first finds the caches cold, and any may be interrupted. */
+static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_block *block,
+                        int calls)
+{
+    uint64_t best = UINT32_MAX;
+    for (int round = 0; round < ROUNDS; round++) {
+        uint64_t start = port_clock();
+        call(block);
+        uint64_t ticks = port_clock() - start;
+        best = ticks < best ? ticks : best;
+    }
+    return ((best + 1) << SELPROF_FRACTION_BITS) / calls;
+}
+
+void selprof_measure_costs(void)
+{
+    static const struct {
+        struct selprof_nest nest;
+        struct selprof_site site;
+    } probe = {{.key = 1, .block_size = sizeof(struct selprof_block), .site_count = 1},
+               {.flags = SELPROF_SITE_TIMED}};
+
+    /* A stack that is on no list, with every record that a call could want made beforehand. */
+    struct stack *stack = selprof_new_stack();
+    struct selprof_block *block =
+        stack ? selprof_make_block(stack, &probe.nest, (struct index_key){1, SCOPE_TOP}) : NULL;
+    const struct selprof_path *path = block ? selprof_make_path(&block->root) : NULL;
+    void *row = path ? selprof_allocate(SELPROF_ROW_BUCKETS * sizeof(uint64_t)) : NULL;
+    if (!row)
+        return;
+    for (int i = 0; i < SELPROF_ROWS; i++)
+        ((struct selprof_durations *)at(path->durations))->rows[i] = offset_of(row);
+    *slot_of(&stack->recorded.root, block->key) = offset_of(block);
+
+    running_stack = stack;
+    selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS);
+    selprof_profile->unclocked_cost = cost_of(call_unclocked, block, UNCLOCKED_CALLS);
+    selprof_profile->counted_cost = cost_of(call_counted, block, UNCLOCKED_CALLS);
+    running_stack = &selprof_no_stack;
+}

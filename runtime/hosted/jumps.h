@@ -1,0 +1,22 @@
+/* Ways out of a call that pass no exit probe: jumps, switches of stack, and unwinding. */
+#ifndef SELPROF_RUNTIME_HOSTED_JUMPS_H
+#define SELPROF_RUNTIME_HOSTED_JUMPS_H
+
+#include "runtime/hosted/stack.h"
+
+/* A mark is the current node's offset and the number of frames; 0 where no call is open. */
+EXPORTED PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void);
+EXPORTED PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t mark);
+
+EXPORTED int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class,
+                                         void *exception, void *context, uint64_t host);
+
+#pragma GCC visibility push(hidden)
+
+/* The thread is about to run on another stack. Gives the mark for selprof_switched_back. */
+uint64_t selprof_switch_away(bool will_return);
+void selprof_switched_back(uint64_t mark);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,111 @@
+/* Only a function's outermost call is metered, so a path has one open stretch at most. A stretch
+ * is counted as it begins: one whose end nobody sees then shows as not measured. */
+#include "runtime/hosted/meters.h"
+
+#include "runtime/hosted/durations.h"
+#include "runtime/hosted/paths.h"
+
+enum { OWN_COUNTER = 1 << SELPROF_METRIC_COUNTER };
+
+bool selprof_has_meters;
+
+/* The program's counter may call metered functions. */
+static PORT_PER_THREAD bool is_in_counter;
+
+/* Gives the set of those that it could read. */
+static unsigned take_reading(struct selprof_meter *meter, unsigned metrics, uint64_t *values)
+{
+    unsigned read = 0;
+    if (metrics & OWN_COUNTER && !is_in_counter) {
+        is_in_counter = true;
+        values[SELPROF_METRIC_COUNTER] = port_call_counter(at_address(meter->counter));
+        is_in_counter = false;
+        read = OWN_COUNTER;
+    }
+    return read | port_read_metrics(metrics & ~OWN_COUNTER, values, meter->faults);
+}
+
+static uint32_t own_tid(void)
+{
+    return selprof_thread ? selprof_thread->tid : 0;
+}
+
+static void begin_stretch(struct selprof_meter *meter, unsigned spared)
+{
+    meter->tid = 0;
+    port_add(&meter->stretches, 1);
+    keep_order();
+    meter->started = take_reading(meter, meter->wanted & ~spared, meter->starts);
+    keep_order();
+    meter->tid = own_tid();
+}
+
+static void end_stretch(struct selprof_meter *meter, unsigned spared)
+{
+    uint32_t tid = meter->tid;
+    meter->tid = 0;
+    keep_order();
+    if (!tid || tid != own_tid())
+        return;
+    uint64_t values[SELPROF_METRICS];
+    for (unsigned read = take_reading(meter, meter->started & ~spared, values); read;
+         read &= read - 1) {
+        int metric = __builtin_ctz(read);
+        port_add((uint64_t *)&meter->sums[metric], values[metric] - meter->starts[metric]);
+        port_add(&meter->measured[metric], 1);
+    }
+}
+
+static struct selprof_path *outermost_path(const struct selprof_frame *frame)
+{
+    selprof_offset node = frame->node;
+    return node && frame->outermost ? at(((const struct selprof_node *)at(node))->path) : NULL;
+}
+
+struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*counter)(void))
+{
+    const struct stack *stack = running_stack;
+    const struct selprof_node *node = current_node(stack);
+    /* Without room the call has no frame, and the top one is another's. */
+    if (selprof_arena_full || is_idle(stack) || top_frame(stack)->node != offset_of(node))
+        return NULL;
+    struct selprof_path *path = outermost_path(top_frame(stack));
+    struct selprof_meter *meter =
+        path ? selprof_make_once(path, &path->meter, sizeof *meter) : NULL;
+    if (!meter)
+        return NULL;
+    uint64_t since = port_clock();
+    if (!selprof_has_meters) /* all threads read this line of memory */
+        selprof_has_meters = true;
+    meter->wanted = metrics;
+    meter->counter = (uintptr_t)counter;
+    begin_stretch(meter, 0);
+    selprof_note_setup(node, since);
+    return meter;
+}
+
+void SELPROF_SYMBOL(close_meter)(struct selprof_meter *meter)
+{
+    if (!meter)
+        return;
+    uint64_t since = port_clock();
+    if (!meter->tid) /* it went on after a stop, unseen */
+        port_add(&meter->stretches, 1);
+    end_stretch(meter, 0);
+    if (!is_idle(running_stack))
+        selprof_note_setup(current_node(running_stack), since);
+}
+
+void selprof_step_meters(uint32_t depth, unsigned step)
+{
+    const struct stack *stack = running_stack;
+    unsigned spared = step & METERS_SPARE_COUNTER ? OWN_COUNTER : 0;
+    for (; depth < stack->recorded.depth; depth++) {
+        const struct selprof_path *path =
+            outermost_path((const struct selprof_frame *)at(stack->recorded.frames) + depth);
+        if (!path || !path->meter)
+            continue;
+        is_in_counter = false; /* a handler may be jumping out of it */
+        (step & METERS_RESUME ? begin_stretch : end_stretch)(at(path->meter), spared);
+    }
+}

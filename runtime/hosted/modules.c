@@ -1,0 +1,110 @@
+#include "runtime/hosted/modules.h"
+
+/* Libraries past this number count through the runtime each time. */
+enum { DISTANCES = 32, NO_RECORD = 1 };
+
+static PORT_PER_THREAD uint64_t distances[DISTANCES];
+
+/* Whose distances those are. They hold for a library loaded again at the same address. */
+static struct {
+    const uint64_t *counted;
+    uint64_t record;
+} users[DISTANCES];
+
+static bool is_copy_of(const struct selprof_module_record *record,
+                       const struct selprof_module *module)
+{
+    return record->catalog_size == (size_t)(module->catalog_end - module->catalog) &&
+           record->counted_count == (size_t)(module->counted_end - module->counted) &&
+           selprof_same(at(record->catalog), module->catalog, record->catalog_size) &&
+           selprof_same(at(record->counted), module->counted,
+                        record->counted_count * sizeof(uint64_t));
+}
+
+static struct selprof_module_record *record_of(const struct selprof_module *module)
+{
+    struct selprof_module_record *record;
+    for (selprof_offset next = selprof_profile ? selprof_profile->modules : 0; next;
+         next = record->older) {
+        if (is_copy_of(record = at(next), module))
+            return record;
+    }
+    size_t catalog_size = module->catalog_end - module->catalog;
+    size_t counted_size = (module->counted_end - module->counted) * sizeof(uint64_t);
+    if (!(record = selprof_allocate(sizeof *record + counted_size + catalog_size)))
+        return NULL;
+    record->counted = offset_of(record + 1);
+    record->counted_count = module->counted_end - module->counted;
+    record->catalog = record->counted + counted_size;
+    record->catalog_size = catalog_size;
+    selprof_copy(at(record->counted), module->counted, counted_size);
+    selprof_copy(at(record->catalog), module->catalog, catalog_size);
+    record->older = selprof_profile->modules;
+    publish(&selprof_profile->modules, record);
+    return record;
+}
+
+static void register_module(struct selprof_module *module)
+{
+    if (module->record)
+        return;
+    const struct selprof_module_record *record = record_of(module);
+    module->record = record ? offset_of(record) : NO_RECORD;
+    for (int i = 0; module->counted != module->counted_end && i < DISTANCES; i++) {
+        if (!users[i].record ||
+            (users[i].record == module->record && users[i].counted == module->counted)) {
+            users[i].record = module->record;
+            users[i].counted = module->counted;
+            module->distance_place = port_thread_place(&distances[i]);
+            break;
+        }
+    }
+}
+
+void SELPROF_SYMBOL(load)(struct selprof_module *module)
+{
+    port_lock();
+    register_module(module);
+    port_unlock();
+}
+
+static struct selprof_counters *find_counters(const struct selprof_module *module)
+{
+    for (selprof_offset next = selprof_thread ? selprof_thread->counters : 0; next;) {
+        struct selprof_counters *counters = at(next);
+        if (counters->module == module->record)
+            return counters;
+        next = counters->older;
+    }
+    return NULL;
+}
+
+static struct selprof_counters *make_counters(struct selprof_module *module)
+{
+    register_module(module);
+    if (module->record == NO_RECORD || !selprof_attach_thread())
+        return NULL;
+    struct selprof_counters *counters = find_counters(module);
+    if (!counters && (counters = selprof_allocate(size_of_counters(at(module->record))))) {
+        counters->module = module->record;
+        counters->older = selprof_thread->counters;
+        publish(&selprof_thread->counters, counters);
+    }
+    return counters;
+}
+
+PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module)
+{
+    const struct selprof_counters *counters = find_counters(module);
+    if (!counters && !(selprof_arena_full && module->record)) {
+        port_lock();
+        counters = make_counters(module);
+        port_unlock();
+    }
+    /* With no room for counters, probes count on top of the ids, which are not needed again. */
+    uint64_t distance = (counters ? address_of(counters + 1) - address_of(module->counted) : 0) + 1;
+    if (module->distance_place)
+        distances[(module->distance_place - port_thread_place(distances)) / sizeof *distances] =
+            distance;
+    return distance;
+}

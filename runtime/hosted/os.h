@@ -1,0 +1,46 @@
+/* What the hosted runtime needs from the operating system: these functions, and
+ * a machine.h, which has the few that must be inline:
+ *
+ *   PORT_PROBE         the calling convention of what probes call
+ *   PORT_PER_THREAD    the storage class of a thread's own variable
+ *   port_clock()       ticks; if port_clock_is_cycles(), port_cycles() gives them faster
+ *   port_add(), port_take_next(), port_set_bits(), port_clear_bits(), port_replace()
+ *                      updates that a signal or interrupt cannot divide
+ *   port_thread_place()   a thread's variable, as a distance from the thread pointer
+ *   port_call_counter()   call the program's own counter, from within a probe
+ *
+ * Any of them may be called from a signal handler or from within the program's malloc. */
+#ifndef SELPROF_RUNTIME_HOSTED_OS_H
+#define SELPROF_RUNTIME_HOSTED_OS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "abi/profile.h"
+#include "machine.h"
+
+/* Keeps out other threads and this thread's signal handlers. Does not nest. */
+void port_lock(void);
+void port_unlock(void);
+
+/* Read a set of the calling thread's metrics into `values`, by enum selprof_metric. Gives the set
+ * that it could read, and sets `faults` for the others. */
+unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults);
+
+/* The rest are called with the lock held. */
+
+/* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL.
+ * It has zeroed memory for slots below it, as abi/probe.h says. */
+struct selprof_header *port_open_profile(void);
+
+/* Make the profile's first `size` bytes safe to write. Tells the user when it cannot. */
+bool port_extend_profile(uint64_t size);
+
+/* The record now stands for the calling thread. */
+void port_adopt_thread(struct selprof_thread *thread);
+bool port_thread_is_gone(const struct selprof_thread *thread);
+
+/* Have selprof_sample called from now on, if that is not so already. */
+bool port_start_sampler(void);
+
+#endif

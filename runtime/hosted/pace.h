@@ -1,0 +1,31 @@
+/* Pacing: which calls of an `auto` function are clocked. All are, until it proves both short and
+ * hot. From then on a random few are, for its percentiles, and the sampler times the others. */
+#ifndef SELPROF_RUNTIME_HOSTED_PACE_H
+#define SELPROF_RUNTIME_HOSTED_PACE_H
+
+#include "runtime/hosted/stack.h"
+
+#pragma GCC visibility push(hidden)
+
+enum { CALLS_PER_REVIEW = 128 };
+
+static inline uint32_t next_random(uint32_t *state)
+{
+    *state ^= *state << 13;
+    *state ^= *state >> 17;
+    return *state ^= *state << 5;
+}
+
+/* A clocked call has ended. */
+void selprof_pace(struct selprof_node *node, uint64_t ticks, uint64_t self);
+
+/* Let some of the next calls of a hot function's node go unclocked. */
+void selprof_let_calls_pass(struct stack *stack, struct selprof_node *node,
+                            struct selprof_path *path);
+
+/* With the lock held: the sampler is gone, so clock every call again. */
+void selprof_stop_pacing(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,98 @@
+/* Call paths: the blocks and nodes of a stack. */
+#ifndef SELPROF_RUNTIME_HOSTED_PATHS_H
+#define SELPROF_RUNTIME_HOSTED_PATHS_H
+
+#include "runtime/anchors.h"
+
+EXPORTED PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest);
+EXPORTED PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block);
+
+#pragma GCC visibility push(hidden)
+
+/* The countdown's value one call before it runs out, and so the most calls it can let pass. */
+#define COUNTDOWN_DUE ((UINT64_C(1) << (63 - SELPROF_COUNTDOWN_SHIFT)) - 1)
+
+/* The `calls` of a node that has had `count` calls and lets `skip` more pass unclocked. */
+static inline uint64_t calls_word(uint64_t count, uint64_t skip)
+{
+    uint64_t countdown = COUNTDOWN_DUE - skip;
+    return countdown << SELPROF_COUNTDOWN_SHIFT | ((count - countdown) & SELPROF_COUNT_MASK);
+}
+
+static inline void set_countdown(struct selprof_node *node, uint64_t skip)
+{
+    uint64_t seen;
+    do
+        seen = __atomic_load_n(&node->calls, __ATOMIC_RELAXED);
+    while (!port_replace(&node->calls, seen, calls_word(selprof_calls(seen), skip)));
+}
+
+static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_t key)
+{
+    return at_address(address_of(caller) + selprof_slot_place(key));
+}
+
+static inline struct selprof_block *block_of(const struct selprof_node *node)
+{
+    return (struct selprof_block *)((char *)node - selprof_node_place(node->site));
+}
+
+static inline struct selprof_node *node_in(const struct selprof_block *block, uint32_t site)
+{
+    return (struct selprof_node *)((char *)block + selprof_node_place(site));
+}
+
+static inline const struct selprof_site *sites_of(const struct selprof_nest *nest)
+{
+    return (const struct selprof_site *)(nest + 1);
+}
+
+static inline size_t size_of_nest(const struct selprof_nest *nest)
+{
+    return sizeof *nest + nest->site_count * sizeof(struct selprof_site);
+}
+
+static inline bool has_node(const struct selprof_nest *nest, uint32_t site)
+{
+    return site < nest->site_count && !(sites_of(nest)[site].flags & SELPROF_SITE_BRIEF);
+}
+
+static inline struct stack *stack_of(const struct selprof_node *node)
+{
+    if (node->site == ROOT_SITE)
+        return (struct stack *)((char *)node - offsetof(struct stack, recorded.root));
+    return at_address(block_of(node)->stack);
+}
+
+struct selprof_node *selprof_parent_node(const struct selprof_node *node);
+
+/* Where probes count when the arena is full. What lies there is rubbish. */
+extern struct sink {
+    struct selprof_block block;
+    struct selprof_node nodes[SELPROF_MOST_SITES];
+    uint64_t counters[SELPROF_MOST_SITES];
+    struct selprof_stack stack;
+} selprof_sink;
+
+static inline bool is_sink(const void *node)
+{
+    return address_of(node) - address_of(&selprof_sink) < sizeof selprof_sink;
+}
+
+/* Book the time since `since` as spent by the runtime, within a call of the node. */
+void selprof_note_setup(const struct selprof_node *node, uint64_t since);
+
+/* The path of a node of the running stack, which is made if need be; or NULL. */
+struct selprof_path *selprof_path_of(struct selprof_node *node);
+
+/* With the lock held. */
+struct selprof_path *selprof_make_path(struct selprof_node *node);
+struct selprof_block *selprof_make_block(struct stack *stack, const struct selprof_nest *nest,
+                                         struct index_key key);
+void selprof_reset_node(struct selprof_node *node, const struct selprof_site *site, uint64_t calls);
+void selprof_reset_durations(struct selprof_durations *durations, selprof_offset place,
+                             uint64_t function);
+
+#pragma GCC visibility pop
+
+#endif

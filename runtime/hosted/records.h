@@ -1,0 +1,63 @@
+/* The records of abi/profile.h, as runtime/port.h wants them. */
+#ifndef SELPROF_RUNTIME_HOSTED_RECORDS_H
+#define SELPROF_RUNTIME_HOSTED_RECORDS_H
+
+#include "runtime/hosted/stack.h"
+
+typedef struct selprof_node node_record;
+typedef struct selprof_path path_record;
+typedef uint64_t function_id;
+
+enum { FIRST_FRAMES = 8 };
+
+static inline path_record *path_of(const node_record *node)
+{
+    return at(node->path);
+}
+
+static inline uint64_t function_of(const struct selprof_path *path)
+{
+    return ((const struct selprof_durations *)at(path->durations))->function;
+}
+
+static inline selprof_offset outer_anchor_of(const path_record *path)
+{
+    return path->outer_anchor;
+}
+
+static inline void set_current(struct stack *stack, const node_record *node)
+{
+    stack->recorded.current = address_of(node);
+}
+
+static inline bool is_running(const struct stack *stack)
+{
+    return stack == running_stack;
+}
+
+static inline void set_clocked(node_record *node)
+{
+    port_set_bits(&node->returns, SELPROF_CLOCKED);
+}
+
+static inline void clear_clocked(node_record *node)
+{
+    port_clear_bits(&node->returns, SELPROF_CLOCKED);
+}
+
+static inline uintptr_t base_of(const struct stack *stack)
+{
+    return stack->recorded.base;
+}
+
+static inline void *at_from(uintptr_t base, selprof_offset offset)
+{
+    return at_address(base + offset);
+}
+
+static inline uintptr_t offset_from(uintptr_t base, const void *record)
+{
+    return (uintptr_t)record - base;
+}
+
+#endif

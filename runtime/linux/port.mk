@@ -1,0 +1,42 @@
+# The runtime is built twice, as the two libraries reach libc's functions in different ways.
+RUNTIME_PORT := runtime/linux
+RUNTIME_SOURCES := $(CORE_SOURCES) $(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.[cS])
+
+# Probes call it with vector registers live and the stack unaligned, from within any libc
+# function, and from the sampler, which has no stack guard. So CFLAGS do not apply.
+RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) -fPIC -fvisibility=hidden -fno-plt \
+	-mgeneral-regs-only -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
+	-fno-strict-aliasing -U_FORTIFY_SOURCE -fcf-protection -Wno-prio-ctor-dtor
+
+# The rest runs rarely, and is built for size.
+RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c index.c pace.c)
+
+runtime_objects = $(RUNTIME_SOURCES:%=$(TARGET_OBJ)/$1/%.o)
+
+define compile_runtime
+@mkdir -p $(@D)
+$(TARGET_CC) $(COMMON_FLAGS) $(RUNTIME_FLAGS) $(if $(filter $<,$(RUNTIME_HOT)),-O2,-Os) $1 -c $< -o $@
+endef
+
+$(TARGET_OBJ)/shared/%.o: % runtime/linux/port.mk
+	$(call compile_runtime,-DSELPROF_SHARED)
+
+$(TARGET_OBJ)/static/%.o: % runtime/linux/port.mk
+	$(call compile_runtime)
+
+# It is never unloaded, as its sampler and its handlers outlive any library with probes.
+$(TARGET_LIB)/libselprof.so: $(call runtime_objects,shared)
+	@mkdir -p $(@D)
+	$(TARGET_CC) -shared $^ -o $@ \
+		-Wl,-soname,libselprof.so,-z,now,-z,nodelete,-z,noseparate-code,-Bsymbolic-functions
+
+$(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(TARGET_LIB)/selprof.specs: $(RUNTIME_PORT)/specs.in $(RUNTIME_PORT)/wrappers.h
+	@mkdir -p $(@D)
+	$(TARGET_CC) -I. -E -P -x c $< -o $@
+
+all: $(addprefix $(TARGET_LIB)/,libselprof.so libselprof.a selprof.specs)

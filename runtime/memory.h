@@ -1,0 +1,21 @@
+/* Plain memory, without libc: the program may have probes in its own memcpy. */
+#ifndef SELPROF_RUNTIME_MEMORY_H
+#define SELPROF_RUNTIME_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#pragma GCC visibility push(hidden)
+
+/* Orders this thread's stores as its signal handlers, and a reader after its death, see them. */
+static inline void keep_order(void)
+{
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+}
+
+void selprof_copy(void *to, const void *from, size_t size);
+bool selprof_same(const void *one, const void *other, size_t size);
+
+#pragma GCC visibility pop
+
+#endif
