@@ -42,13 +42,20 @@ GPtrArray *folder_runs(const char *folder)
     return runs;
 }
 
-/* From a profile's header: folder names tell only the second, and copying changes file times. */
+/* Folder names tell only the second, copying changes file times, and hosts' clocks differ. */
+static uint64_t time_of(const struct selprof_header *header)
+{
+    return header->created_unix_ns ? header->created_unix_ns : header->start_unix_ns;
+}
+
 static uint64_t start_time(const char *run)
 {
     g_autoptr(GPtrArray) profiles = folder_profiles(run, NULL);
     uint64_t start = 0;
-    for (guint index = 0; profiles && index < profiles->len && !start; index++)
-        start = profile_start_time(profiles->pdata[index]);
+    for (guint index = 0; profiles && index < profiles->len && !start; index++) {
+        struct selprof_header header = profile_peek(profiles->pdata[index]);
+        start = time_of(&header);
+    }
     return start;
 }
 

@@ -222,15 +222,13 @@ struct profile *profile_read(const char *path, bool *blank, GError **error)
     return NULL;
 }
 
-uint64_t profile_start_time(const char *path)
+struct selprof_header profile_peek(const char *path)
 {
     bool blank;
     struct profile *profile = map_profile(path, &blank, NULL);
-    uint64_t start = profile ? profile->header.created_unix_ns : 0;
-    if (profile && !start)
-        start = profile->header.start_unix_ns;
+    struct selprof_header header = profile ? profile->header : (struct selprof_header){0};
     profile_free(profile);
-    return start;
+    return header;
 }
 
 void profile_free(struct profile *profile)

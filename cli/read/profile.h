@@ -79,8 +79,7 @@ struct profile {
 struct profile *profile_read(const char *path, bool *blank, GError **error);
 void profile_free(struct profile *profile);
 
-/* When the process began, in nanoseconds since 1970; 0 if the file is no profile. Hosts' clocks
- * may differ, so it goes by the file system's where that was recorded. */
-uint64_t profile_start_time(const char *path);
+/* The header alone; all zero if the file is no profile. */
+struct selprof_header profile_peek(const char *path);
 
 #endif
