@@ -1,3 +1,24 @@
+MAN := $(BUILD)/share/man
+MAN_PAGES := $(MAN)/man1/selprof.1 $(MAN)/man5/selprof-selection.5
+
+all: $(MAN_PAGES) $(MAN)/man5/selprof.5
+
+$(MAN)/man1/selprof.1: docs/command.md
+$(MAN)/man5/selprof-selection.5: docs/selection.md
+
+# A terminal has no typewriter font, so code is bold. What is to be typed keeps its minus signs, and
+# is neither hyphenated nor stretched.
+$(MAN_PAGES): docs/man.awk docs/build.mk
+	@mkdir -p $(@D)
+	awk -f docs/man.awk $(filter %.md,$^) | lowdown -s -tman -o $@ --out-no-smarty \
+		--parse-no-super --nroff-nolinks -M shiftheadinglevelby=-1 \
+		-M title=$(shell echo $(basename $(@F)) | tr a-z A-Z) -M section=$(subst .,,$(suffix $@)) \
+		-M 'source=selprof $(VERSION)' -M 'volume=selprof Manual'
+	sed -i -e 's/\\fC/\\fB/g' -e '/^\./!s/-/\\-/g' -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' $@
+
+$(MAN)/man5/selprof.5: $(MAN)/man5/selprof-selection.5
+	echo .so man5/$(<F) >$@
+
 PICTURES := $(BUILD)/pictures
 IMAGES := $(CURDIR)/docs/images
 

@@ -1,4 +1,4 @@
-/* Telling a change from noise, as docs/comparing.md sets out. */
+/* Telling a change from noise, as docs/numbers.md sets out. */
 #ifndef SELPROF_CLI_MODEL_VERDICT_H
 #define SELPROF_CLI_MODEL_VERDICT_H
 
