@@ -12,7 +12,8 @@ COMMON_FLAGS = -I. -MMD -MP $(WARNINGS) -DSELPROF_VERSION='"$(VERSION)"'
 TARGET_CC ?= gcc
 
 # With `setup` among the goals, this installs packages and then starts make anew for the others.
-include tools/packages.mk
+# It is absent from the few folders that `selprof setup` builds.
+-include tools/packages.mk
 ifeq ($(filter setup,$(MAKECMDGOALS)),)
 
 TARGET_NAME := $(shell $(TARGET_CC) -dumpmachine)-$(shell $(TARGET_CC) -dumpfullversion)

@@ -20,7 +20,7 @@ struct command {
 };
 
 extern const struct command flags_command, check_command, run_command, report_command, diff_command,
-    top_command, suggest_command, import_command;
+    top_command, suggest_command, import_command, setup_command;
 
 /* The index of `word` among `choices`, which end with NULL; or -1, with a fault that lists them. */
 int command_choose(const char *what, const char *word, const char *const *choices, GError **error);
