@@ -1,7 +1,5 @@
 #include "selection/foreign.h"
 
-#include <strings.h>
-
 static const struct foreign_block blocks[] = {
     {"SCOREP_REGION_NAMES_BEGIN", "SCOREP_REGION_NAMES_END", FOREIGN_SCOREP, FOREIGN_NAMES},
     {"SCOREP_FILE_NAMES_BEGIN", "SCOREP_FILE_NAMES_END", FOREIGN_SCOREP, FOREIGN_FILES},
@@ -15,12 +13,10 @@ static const struct foreign_block blocks[] = {
 
 static const struct foreign_block *find_block(const char *text, bool by_end)
 {
-    size_t length = strcspn(text, " #\n");
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        const char *keyword = by_end ? blocks[i].end : blocks[i].begin;
-        if (length == strlen(keyword) && strncasecmp(text, keyword, length) == 0)
+    struct slice word = {text, strcspn(text, " #\n")};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        if (slice_is_in_any_case(word, by_end ? blocks[i].end : blocks[i].begin))
             return &blocks[i];
-    }
     return NULL;
 }
 

@@ -3,8 +3,6 @@
 #include "abi/metrics.h"
 #include "selection/spelling.h"
 
-#include <strings.h>
-
 static const char *const names[SELPROF_METRICS + 1] = {
     [SELPROF_METRIC_CPU] = "cpu",
     [SELPROF_METRIC_FAULTS] = "faults",
@@ -48,7 +46,7 @@ static char *explain_unknown(const char *name, bool has_value)
 
 static char *set_counter(struct selection_rule *rule, const char *function)
 {
-    if (!function || !*function || is_digit(*function) || function[word_length(function)])
+    if (!function || !is_identifier(function))
         return selection_format("'+counter' needs the plain name of a function of the program, as "
                                 "in '+counter=bytes_allocated'");
     if (metric_named(function) < SELPROF_METRIC_COUNTER)
@@ -76,23 +74,4 @@ char *metrics_parse(struct selection_rule *rule, struct slice word, struct text_
     if (metric == SELPROF_METRIC_COUNTER)
         return set_counter(rule, value);
     return value ? selection_format("'+%s' takes no value; remove the '='", name) : NULL;
-}
-
-char *metrics_settle(struct selection_rule *rule, bool has_mode)
-{
-    if (!rule->metrics)
-        return NULL;
-    const char *first = names[__builtin_ctz(rule->metrics)];
-    if (rule->excludes)
-        return selection_format("a rule with '!' takes no option; remove '+%s' or the '!'", first);
-    if (rule->probes)
-        return selection_format("the options '+%s' and 'probes=%s' conflict, since own probes "
-                                "replace the runtime's; keep one of them",
-                                first, rule->probes);
-    if (has_mode && rule->mode != SELECTION_TIME)
-        return selection_format("the options '%s' and '+%s' conflict, as a metric implies 'time'; "
-                                "keep one of them",
-                                selection_mode_name(rule->mode), first);
-    rule->mode = SELECTION_TIME;
-    return NULL;
 }

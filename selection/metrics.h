@@ -9,10 +9,7 @@
 /* A '+' before a letter. Others are an operator's, as in `Money::operator +`. */
 bool metrics_is_option(struct slice word);
 
-/* These return NULL, or the fault's cause and the way out, which the caller frees. */
+/* Returns NULL, or the fault's cause and the way out, which the caller frees. */
 char *metrics_parse(struct selection_rule *rule, struct slice word, struct text_pool *pool);
-
-/* Sets the mode, once the other options are in. `has_mode` is whether the rule names one. */
-char *metrics_settle(struct selection_rule *rule, bool has_mode);
 
 #endif

@@ -1,17 +1,10 @@
 #include "selection/probes.h"
 
-#include <strings.h>
-
 #define PREFIX "probes="
 
 bool probes_is_option(struct slice word)
 {
     return word.length >= strlen(PREFIX) && strncasecmp(word.start, PREFIX, strlen(PREFIX)) == 0;
-}
-
-static bool is_identifier(const char *text)
-{
-    return *text && !is_digit(*text) && !text[word_length(text)];
 }
 
 char *probes_parse(struct selection_rule *rule, struct slice word, struct text_pool *pool)

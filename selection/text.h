@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+#include <strings.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -42,6 +43,11 @@ static inline size_t word_length(const char *text)
     return length;
 }
 
+static inline bool is_identifier(const char *text)
+{
+    return *text && !is_digit(*text) && !text[word_length(text)];
+}
+
 static inline bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -50,6 +56,11 @@ static inline bool starts_with(const char *text, const char *prefix)
 static inline bool slice_is(struct slice slice, const char *text)
 {
     return slice.length == strlen(text) && memcmp(slice.start, text, slice.length) == 0;
+}
+
+static inline bool slice_is_in_any_case(struct slice slice, const char *text)
+{
+    return slice.length == strlen(text) && strncasecmp(slice.start, text, slice.length) == 0;
 }
 
 /* `texts` ends in NULL. */
