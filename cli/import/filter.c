@@ -27,6 +27,12 @@ void filter_free(Filter *filter)
     g_free(filter);
 }
 
+char *filter_take_line(Filter *filter, char **cursor)
+{
+    filter->line++;
+    return g_strstrip(strsep(cursor, "\n"));
+}
+
 void filter_add(Filter *filter, unsigned kind, const char *glob)
 {
     struct filter_entry entry = {g_string_chunk_insert(filter->globs, glob), filter->line,

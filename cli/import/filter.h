@@ -7,8 +7,6 @@
 #include "cli/import/translation.h"
 #include "selection/foreign.h"
 
-#define FILTER_MAX_LINE_BYTES (256 * 1024)
-
 struct filter_entry {
     const char *glob; /* in a selection's syntax; "*" alone matches all */
     unsigned line;
@@ -29,6 +27,10 @@ typedef struct filter {
 Filter *filter_new(const char *path);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
+
+/* Counts the line at *cursor and returns it without its outer blanks; moves *cursor to the next
+ * one, or to NULL after the last. */
+char *filter_take_line(Filter *filter, char **cursor);
 
 /* `kind` is of enum foreign_block_kind. */
 void filter_add(Filter *filter, unsigned kind, const char *glob);

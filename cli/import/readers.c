@@ -2,11 +2,7 @@
 
 #include "selection/source.h"
 
-char *readers_take_line(Filter *filter, char **cursor)
-{
-    filter->line++;
-    return g_strstrip(strsep(cursor, "\n"));
-}
+#define MAX_LINE_BYTES (256 * 1024)
 
 /* Takes the tool from the first line that begins a block, and refuses overlong lines. */
 static bool survey(Filter *filter, const char *text, GError **error)
@@ -15,9 +11,9 @@ static bool survey(Filter *filter, const char *text, GError **error)
     for (filter->line = 1; *text; filter->line++) {
         text += strspn(text, " ");
         size_t length = strcspn(text, "\n");
-        if (length > FILTER_MAX_LINE_BYTES)
+        if (length > MAX_LINE_BYTES)
             return filter_fault(filter, error, "a line may have %d KiB at most; break it up",
-                                FILTER_MAX_LINE_BYTES >> 10);
+                                MAX_LINE_BYTES >> 10);
         if (!first_entry && length && *text != '#')
             first_entry = filter->line;
         const struct foreign_block *block = filter->tool ? NULL : foreign_block_begun_by(text);

@@ -7,10 +7,6 @@
 /* Finds out whose file this is, and reads it. Returns NULL on a fault. */
 Filter *readers_read(const char *path, GError **error);
 
-/* For the readers. Counts the line at *cursor and returns it without its outer blanks; moves
- * *cursor to the next one, or to NULL after the last. */
-char *readers_take_line(Filter *filter, char **cursor);
-
 /* Both get text that source_clean() has been over, and cut it up. */
 bool scorep_read(Filter *filter, char *text, GError **error);
 bool tau_read(Filter *filter, char *text, GError **error);

@@ -19,15 +19,10 @@ struct reader {
     GPtrArray *patterns; /* those of this line and rule, not yet added */
 };
 
-static void clear_translation(void *translation)
-{
-    translation_clear(translation);
-}
-
 static GArray *translate(const struct reader *reader, const char *glob)
 {
     GArray *translations = g_array_new(FALSE, FALSE, sizeof(Translation));
-    g_array_set_clear_func(translations, clear_translation);
+    g_array_set_clear_func(translations, (GDestroyNotify)translation_clear);
     if (reader->mangled) {
         symbols_translate(translations, glob);
     } else {
@@ -205,7 +200,7 @@ bool scorep_read(Filter *filter, char *text, GError **error)
     filter_add(filter, FOREIGN_NAMES, "*");
     filter_add(filter, FOREIGN_FILES, "*");
     while (text)
-        if (!read_line(&reader, readers_take_line(filter, &text), error))
+        if (!read_line(&reader, filter_take_line(filter, &text), error))
             return false;
     return true;
 }

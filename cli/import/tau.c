@@ -100,7 +100,7 @@ bool tau_read(Filter *filter, char *text, GError **error)
 {
     struct reader reader = {.filter = filter};
     while (text)
-        if (!read_line(&reader, readers_take_line(filter, &text), error))
+        if (!read_line(&reader, filter_take_line(filter, &text), error))
             return false;
     put_in_order(&filter->names, reader.has_include_list[FOREIGN_NAMES]);
     put_in_order(&filter->files, reader.has_include_list[FOREIGN_FILES]);
