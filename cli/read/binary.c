@@ -1,7 +1,9 @@
 #include "cli/read/binary.h"
 
+#include <ar.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <gelf.h>
 #include <unistd.h>
 
@@ -9,6 +11,27 @@
 
 /* GCC defines it in an object that has no machine code yet. */
 #define LTO_ONLY_SYMBOL "__gnu_lto_slim"
+
+/* libelf does not know this kind of archive, which Meson makes. */
+#define THIN_ARCHIVE_MAGIC "!<thin>\n"
+
+/* What the C library and GCC link into every program, and the linker's marks on our sections. */
+static const char *const start_up_symbols[] = {"_start",
+                                               "_init",
+                                               "_fini",
+                                               "_dl_relocate_static_pie",
+                                               "call_weak_fn",
+                                               "__libc_start_main",
+                                               "__libc_csu_*",
+                                               "__gmon_start__",
+                                               "__cxa_finalize",
+                                               "frame_dummy",
+                                               "__do_global_dtors_aux",
+                                               "register_tm_clones",
+                                               "deregister_tm_clones",
+                                               "_ITM_*TMCloneTable",
+                                               "__start_selprof_*",
+                                               "__stop_selprof_*"};
 
 struct binary_reader {
     const char *path;
@@ -34,6 +57,15 @@ static bool read_catalog(const struct binary_reader *reader, const Elf_Data *dat
     return true;
 }
 
+static bool is_start_up(const char *symbol)
+{
+    g_autofree char *unversioned = g_strndup(symbol, strcspn(symbol, "@"));
+    for (unsigned index = 0; index < G_N_ELEMENTS(start_up_symbols); index++)
+        if (!fnmatch(start_up_symbols[index], unversioned, 0))
+            return true;
+    return false;
+}
+
 static bool read_symbols(const struct binary_reader *reader, Elf *elf, Elf_Data *data, size_t names)
 {
     GElf_Sym symbol;
@@ -48,7 +80,9 @@ static bool read_symbols(const struct binary_reader *reader, Elf *elf, Elf_Data 
                          reader->path);
         int type = GELF_ST_TYPE(symbol.st_info);
         bool defined = symbol.st_shndx != SHN_UNDEF;
-        if (type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && !defined))
+        bool is_code =
+            type == STT_FUNC || type == STT_GNU_IFUNC || (type == STT_NOTYPE && !defined);
+        if (is_code && !is_start_up(name))
             reader->visitor->symbol(reader->visitor->context, name, defined);
     }
     return true;
@@ -94,6 +128,13 @@ static bool read_archive(const struct binary_reader *reader, int descriptor, Elf
     return sound;
 }
 
+static bool is_thin_archive(Elf *elf)
+{
+    size_t size;
+    const char *bytes = elf_rawfile(elf, &size);
+    return bytes && size >= SARMAG && !memcmp(bytes, THIN_ARCHIVE_MAGIC, SARMAG);
+}
+
 bool binary_read(const char *path, const struct binary_visitor *visitor, GError **error)
 {
     int descriptor = open(path, O_RDONLY | O_NONBLOCK);
@@ -107,6 +148,11 @@ bool binary_read(const char *path, const struct binary_visitor *visitor, GError 
         sound = read_object(&reader, elf);
     else if (elf_kind(elf) == ELF_K_AR)
         sound = read_archive(&reader, descriptor, elf);
+    else if (is_thin_archive(elf))
+        sound = fault(error,
+                      "%s: a thin archive holds no code; name its objects, which `ar t` lists, or "
+                      "the linked program",
+                      path);
     else
         sound = fault(error,
                       "%s: not an ELF file or an archive of them; name the program, library or "

@@ -1,4 +1,5 @@
-/* The catalogs and function symbols of an executable, a library, an object or an archive. */
+/* The catalogs and function symbols of an executable, a library, an object or an archive, but for
+ * those of the start-up code. */
 #ifndef SELPROF_CLI_READ_BINARY_H
 #define SELPROF_CLI_READ_BINARY_H
 
