@@ -51,22 +51,35 @@ static bool write_and_close(FILE *out, const char *path, const struct format *fo
     return written;
 }
 
+static bool is_open_as(const struct stat *file, FILE *stream)
+{
+    struct stat open;
+    return !fstat(fileno(stream), &open) && open.st_dev == file->st_dev &&
+           open.st_ino == file->st_ino;
+}
+
 static bool output_to_file(const char *path, const struct format *format, struct view view,
                            GError **error)
 {
-    /* A device or a pipe must not be replaced. */
+    /* A device or a pipe must not be replaced, nor the log that /dev/stdout leads to. */
     struct stat status;
-    if (!stat(path, &status) && !S_ISREG(status.st_mode))
+    bool exists = !stat(path, &status);
+    if (exists && !S_ISREG(status.st_mode))
         return write_and_close(fopen(path, "w"), path, format, view, error);
+    if (exists && is_open_as(&status, stdout))
+        return output_to_stream(stdout, format, view, error);
+    if (exists && is_open_as(&status, stderr))
+        return output_to_stream(stderr, format, view, error);
 
     g_autofree char *text = NULL;
     size_t size;
     if (!write_and_close(open_memstream(&text, &size), path, format, view, error))
         return false;
     g_autofree char *target = realpath(path, NULL); /* nor must a link */
+    int mode = exists ? status.st_mode & ACCESSPERMS : DEFFILEMODE;
     g_autoptr(GError) cause = NULL;
     return g_file_set_contents_full(target ? target : path, text, size,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause) ||
+                                    G_FILE_SET_CONTENTS_CONSISTENT, mode, &cause) ||
            cannot_write(path, cause->message, error);
 }
 
