@@ -52,6 +52,8 @@ static int diff(char **operands, GError **error)
         !add_side(comparison, SIDE_AFTER, selection, error))
         return STATUS_ERROR;
 
+    if (only && !comparison->changes->len)
+        g_ptr_array_add(comparison->notes, g_strdup("--only matches no function of either side."));
     comparison_finish(comparison, limit);
     if (limit_text && !comparison->tested_count) {
         fault(error,

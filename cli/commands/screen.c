@@ -31,7 +31,7 @@ void screen_close(void)
     endwin();
 }
 
-static int page_length(void)
+static int rows_per_screen(void)
 {
     return MAX(LINES - RATES_HEAD_LINES - FOOT_LINES, 1);
 }
@@ -56,9 +56,9 @@ static int draw_rows(struct screen *screen)
             g_ptr_array_remove_index(rows, index);
     }
     int count = rows->len;
-    screen->first_row = MAX(MIN(screen->first_row, count - page_length()), 0);
+    screen->first_row = MAX(MIN(screen->first_row, count - rows_per_screen()), 0);
     g_ptr_array_remove_range(rows, 0, screen->first_row);
-    g_ptr_array_set_size(rows, MIN((int)rows->len, page_length()));
+    g_ptr_array_set_size(rows, MIN((int)rows->len, rows_per_screen()));
 
     g_autofree char *text = NULL;
     size_t size;
@@ -85,9 +85,9 @@ static void draw(struct screen *screen)
     else
         draw_line(0, A_NORMAL, "Measuring...");
     g_autoptr(GString) foot = g_string_new(screen->paused ? "PAUSED  " : "");
-    if (count > page_length())
+    if (count > rows_per_screen())
         g_string_append_printf(foot, "%d-%d of %d  ", screen->first_row + 1,
-                               screen->first_row + page_length(), count);
+                               screen->first_row + rows_per_screen(), count);
     g_string_append_printf(foot, "by %s  |  q quit  space pause  ",
                            view_sort_names[screen->view.sort]);
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++)
@@ -103,8 +103,8 @@ static void obey(struct screen *screen, int key)
         int key, rows;
     } moves[] = {{KEY_UP, -1},
                  {KEY_DOWN, 1},
-                 {KEY_PPAGE, -page_length()},
-                 {KEY_NPAGE, page_length()},
+                 {KEY_PPAGE, -rows_per_screen()},
+                 {KEY_NPAGE, rows_per_screen()},
                  {KEY_HOME, -screen->first_row}};
     for (unsigned index = 0; index < G_N_ELEMENTS(moves); index++)
         if (key == moves[index].key)

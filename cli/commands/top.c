@@ -2,19 +2,23 @@
 #include "cli/commands/options.h"
 #include "cli/commands/screen.h"
 #include "cli/commands/watch.h"
-#include "cli/formats/page.h"
+#include "cli/formats/text.h"
 #include "cli/read/live.h"
 
 static char *interval_text = "1s", *sort_name, **only;
 
-static struct watch *watch_operand(char **operands, GError **error)
+/* `pidof` names every process of a server that forks. */
+static struct watch *watch_operands(char **operands, GError **error)
 {
-    guint64 pid;
-    if (g_strv_length(operands) != 1 ||
-        !g_ascii_string_to_unsigned(*operands, 10, 0, G_MAXUINT32, &pid, NULL))
-        return watch_new(operands, GROUP_NONE, DETAIL_NONE, error);
-    g_autofree char *path = live_profile_of(pid, error);
-    return path ? watch_new((char *[]){path, NULL}, GROUP_NONE, DETAIL_NONE, error) : NULL;
+    g_auto(GStrv) paths = g_new0(char *, g_strv_length(operands) + 1);
+    for (unsigned index = 0; operands[index]; index++) {
+        guint64 pid;
+        bool is_pid = g_ascii_string_to_unsigned(operands[index], 10, 0, G_MAXUINT32, &pid, NULL);
+        paths[index] = is_pid ? live_profile_of(pid, error) : g_strdup(operands[index]);
+        if (!paths[index])
+            return NULL;
+    }
+    return watch_new(paths, GROUP_NONE, DETAIL_NONE, error);
 }
 
 /* Returns the last window; NULL if there was none. */
@@ -40,7 +44,7 @@ static int top(char **operands, GError **error)
         !options_order(&screen.view, NULL, sort_name, error))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
-    g_autoptr(Watch) watch = *error ? NULL : watch_operand(operands, error);
+    g_autoptr(Watch) watch = *error ? NULL : watch_operands(operands, error);
     if (!watch || !screen_open(error))
         return STATUS_ERROR;
     screen.view.only = selection;
@@ -57,7 +61,7 @@ static int top(char **operands, GError **error)
 
 const struct command top_command = {
     .name = "top",
-    .operands = "[PID|PATH]",
+    .operands = "[PID|PATH...]",
     .summary = "Watch the calls and times of a running program",
     .details =
         "It only reads the program's profile, and never stops or signals the program. A PID\n"
