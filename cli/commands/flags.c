@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <gelf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -10,6 +11,22 @@
 
 static char *compiler = "gcc";
 
+/* Only what GCC loads is read: the debugging information is thirty times as large. */
+static void add_plugin(GChecksum *digest, GMappedFile *plugin)
+{
+    char *bytes = g_mapped_file_get_contents(plugin);
+    size_t size = g_mapped_file_get_length(plugin);
+    g_checksum_update(digest, (const guchar *)&size, sizeof size);
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory(bytes, size);
+    GElf_Phdr part;
+    for (int index = 0; gelf_getphdr(elf, index, &part); index++)
+        if (part.p_type == PT_LOAD && part.p_offset < size)
+            g_checksum_update(digest, (const guchar *)bytes + part.p_offset,
+                              MIN(part.p_filesz, size - part.p_offset));
+    elf_end(elf);
+}
+
 static char *make_digest(const struct selection *selection, const char *library, GError **error)
 {
     g_autofree char *path = g_build_filename(library, "selprof.so", NULL);
@@ -18,8 +35,7 @@ static char *make_digest(const struct selection *selection, const char *library,
         return NULL;
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
     g_checksum_update(digest, (const guchar *)selection_text(selection), -1);
-    g_checksum_update(digest, (const guchar *)g_mapped_file_get_contents(plugin),
-                      g_mapped_file_get_length(plugin));
+    add_plugin(digest, plugin);
     return g_strndup(g_checksum_get_string(digest), DIGEST_DIGITS);
 }
 
@@ -51,6 +67,14 @@ static char *plain_path(const char *path, GError **error)
     return NULL;
 }
 
+/* --cc takes a command, such as "ccache gcc", but a program's path is one word whatever is in it.
+ */
+static char *compiler_command(void)
+{
+    bool needs_quotes = !is_plain(compiler) && g_file_test(compiler, G_FILE_TEST_IS_EXECUTABLE);
+    return needs_quotes ? g_shell_quote(compiler) : g_strdup(compiler);
+}
+
 static bool needs_runtime(const struct selection *selection)
 {
     bool has_own_probes = false;
@@ -71,7 +95,8 @@ static int print_flags(char **operands, GError **error)
     }
     g_autoptr(Selection) selection = command_read_selection(operands[0], error);
     g_autofree char *file = selection ? installation_resolve(operands[0], error) : NULL;
-    g_autofree char *library = file ? installation_library(compiler, error) : NULL;
+    g_autofree char *command = compiler_command();
+    g_autofree char *library = file ? installation_library(command, error) : NULL;
     g_autofree char *digest = library ? make_digest(selection, library, error) : NULL;
     g_autofree char *plain_file = digest ? plain_path(file, error) : NULL;
     g_autofree char *plain_library = plain_file ? plain_path(library, error) : NULL;
@@ -87,7 +112,8 @@ static int print_flags(char **operands, GError **error)
     if (needs_runtime(selection))
         printf("-specs=%s/selprof.specs -fplugin-arg-selprof-runtime=%s ", plain_library,
                plain_library);
-    printf("-I%s -L%s\n", plain_headers, plain_library);
+    /* The prefix may hold other headers, such as an installed copy of the program's own. */
+    printf("-idirafter%s -L%s\n", plain_headers, plain_library);
     return STATUS_SUCCESS;
 }
 
