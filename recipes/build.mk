@@ -1,5 +1,8 @@
-# What other build systems load. Each file finds the rest of selprof from its own place.
+# What other build systems use. Each file finds the rest of selprof from its own place.
 CMAKE_PACKAGE := $(BUILD)/lib/cmake/selprof
+
+$(BUILD)/bin/selprof-cc: recipes/selprof-cc
+	install -D $< $@
 
 $(CMAKE_PACKAGE)/selprof-config.cmake: recipes/selprof-config.cmake
 	install -D -m 644 $< $@
@@ -8,4 +11,11 @@ $(CMAKE_PACKAGE)/selprof-config-version.cmake: recipes/selprof-config-version.cm
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 
-all: $(CMAKE_PACKAGE)/selprof-config.cmake $(CMAKE_PACKAGE)/selprof-config-version.cmake
+# Like `selprof flags`, it is for gcc by default, whose version may be new with each new plugin.
+$(BUILD)/lib/pkgconfig/selprof.pc: recipes/selprof.pc.in Makefile $(TARGET_LIB)/selprof.so
+	@mkdir -p $(@D)
+	sed "s/@VERSION@/$(VERSION)/; s/@COMPILER@/$$(gcc -dumpmachine)-$$(gcc -dumpfullversion)/" \
+		$< >$@
+
+all: $(BUILD)/bin/selprof-cc $(BUILD)/lib/pkgconfig/selprof.pc \
+	$(CMAKE_PACKAGE)/selprof-config.cmake $(CMAKE_PACKAGE)/selprof-config-version.cmake

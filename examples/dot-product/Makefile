@@ -8,4 +8,4 @@ report: dot
 	$(SELPROF) report --format tree
 
 dot: dot.c dot.sel
-	probes=$$($(SELPROF) flags --cc $(CC) dot.sel) && $(CC) $(CFLAGS) $$probes -o $@ dot.c
+	probes=$$($(SELPROF) flags --cc '$(CC)' dot.sel) && $(CC) $(CFLAGS) $$probes -o $@ dot.c

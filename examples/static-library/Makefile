@@ -2,7 +2,7 @@ SELPROF ?= ../../build/bin/selprof
 CFLAGS ?= -O2
 
 # The library's objects and the final link take the same flags.
-PROBED_CC = probes=$$($(SELPROF) flags --cc $(CC) library.sel) && $(CC) $$probes
+PROBED_CC = probes=$$($(SELPROF) flags --cc '$(CC)' library.sel) && $(CC) $$probes
 
 .PHONY: report
 report: workers
