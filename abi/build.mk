@@ -1,5 +1,5 @@
-$(BUILD)/include/selprof.h: abi/selprof.h
+$(BUILD)/include/%.h: abi/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-all: $(BUILD)/include/selprof.h
+all: $(BUILD)/include/selprof.h $(BUILD)/include/selprof_firmware.h

@@ -10,6 +10,12 @@
 
 #pragma GCC visibility push(hidden)
 
+static inline __attribute__((always_inline)) void order_for_handlers(void)
+{
+    if (!PORT_IS_EXCLUSIVE)
+        keep_order();
+}
+
 /* An unused frame lies below the array, so this is safe with no call open. */
 static inline struct selprof_frame *top_frame(const struct stack *stack)
 {
@@ -35,17 +41,17 @@ static inline __attribute__((always_inline)) void push_frame(struct stack *stack
     uintptr_t base = base_of(stack);
     set_clocked(node);
     uint32_t depth = stack->recorded.depth++;
-    keep_order();
+    order_for_handlers();
     selprof_offset frames;
-    do {
+    do { /* again if a handler has moved the frames */
         frames = stack->recorded.frames;
         struct selprof_frame *frame = (struct selprof_frame *)at_from(base, frames) + depth;
         frame->start = clock();
-        keep_order();
+        order_for_handlers();
         frame->callees = 0;
         *identity_of(frame) = identity(offset_from(base, node), outermost, first);
-        keep_order();
-    } while (__builtin_expect(frames != stack->recorded.frames, 0)); /* a handler moved them */
+        order_for_handlers();
+    } while (__builtin_expect(!PORT_IS_EXCLUSIVE && frames != stack->recorded.frames, 0));
 }
 
 /* The frame goes first, so that no reader sees its time twice. `depth` is the one at which it was
@@ -54,9 +60,9 @@ static inline void book_frame(struct stack *stack, struct selprof_frame *frame, 
                               path_record *path, struct call call, bool outermost)
 {
     frame->node = 0;
-    keep_order();
+    order_for_handlers();
     stack->recorded.depth = depth - 1;
-    keep_order();
+    order_for_handlers();
     port_add(&frame[-1].callees, call.ticks);
     port_add(&path->self, call.self);
     if (outermost)
@@ -70,10 +76,13 @@ bool selprof_grow_frames(struct stack *stack);
 /* Make the node current again, and end the clocked calls above `depth` at the time given. */
 void selprof_unwind_to(struct stack *stack, node_record *node, uint32_t depth, uint64_t when);
 
+/* End the top frame's call; `flags` go to its path. */
+void selprof_end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool is_whole);
+
 /* The depth of the node's topmost frame; 0 if it has none. */
 uint32_t selprof_depth_of(const struct stack *stack, const node_record *node);
 
-/* End that frame; `flags` go to its path. Frames above it were left by a jump that nobody saw. */
+/* End that frame likewise. Frames above it were left by a jump that nobody saw. */
 void selprof_end_call_of(struct stack *stack, node_record *node, uint64_t now, uint32_t flags);
 
 /* Stop clocking the recursion on top of the stack. Its total is its anchor's, and loses nothing. */

@@ -8,7 +8,7 @@
 #pragma GCC visibility push(hidden)
 
 /* Orders this thread's stores as its signal handlers, and a reader after its death, see them. */
-static inline void keep_order(void)
+static inline __attribute__((always_inline)) void keep_order(void)
 {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }

@@ -11,6 +11,7 @@
  *   at(offset), offset_of(record)
  *   base_of(stack), at_from(base, offset), offset_from(base, record)   the same, for hot code
  *   FIRST_FRAMES                  how many a new stack has room for
+ *   PORT_IS_EXCLUSIVE             there is one clock, and no probe runs within another
  *   port_clock()                  ticks
  *   port_add(word, amount)        an update that no signal or interrupt divides */
 #ifndef SELPROF_RUNTIME_PORT_H

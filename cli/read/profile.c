@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "cli/read/catalog.h"
+#include "cli/read/firmware.h"
 #include "cli/read/live.h"
 #include "cli/read/stack.h"
 
@@ -24,6 +25,19 @@ static void thread_free(void *pointer)
     g_ptr_array_unref(thread->stacks);
     g_array_unref(thread->counts);
     g_free(thread);
+}
+
+struct profile_thread *profile_add_thread(struct profile *profile, selprof_offset record,
+                                          char *name)
+{
+    struct profile_thread *thread = g_new0(struct profile_thread, 1);
+    thread->record = record;
+    thread->thread_count = 1;
+    thread->name = name;
+    thread->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
+    thread->counts = g_array_new(false, false, sizeof(struct profile_count));
+    g_ptr_array_add(profile->threads, thread);
+    return thread;
 }
 
 static bool read_counts(struct records *records, selprof_offset offset, GArray *counts)
@@ -64,14 +78,10 @@ static struct profile_thread *find_thread(struct profile_reader *reader, selprof
         records_find(&reader->records, "thread", offset, sizeof *record);
     if (!record)
         return NULL;
-    thread = g_new0(struct profile_thread, 1);
-    thread->record = offset;
+    thread =
+        profile_add_thread(reader->profile, offset, g_strndup(record->name, sizeof record->name));
     thread->tid = record->tid;
     thread->thread_count = MAX(record->thread_count, 1);
-    thread->name = g_strndup(record->name, sizeof record->name);
-    thread->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
-    thread->counts = g_array_new(false, false, sizeof(struct profile_count));
-    g_ptr_array_add(reader->profile->threads, thread);
     g_hash_table_insert(reader->threads, GUINT_TO_POINTER(offset), thread);
     return read_counts(&reader->records, record->counters, thread->counts) ? thread : NULL;
 }
@@ -163,10 +173,13 @@ static bool read_header(struct profile *profile, bool *blank, GError **error)
     header->program[sizeof header->program - 1] = 0;
     header->host[sizeof header->host - 1] = 0;
 
+    bool is_hosted = !memcmp(header->magic, SELPROF_MAGIC, sizeof header->magic);
+    if (!is_hosted && (profile->firmware.start = firmware_find(profile->file)))
+        return firmware_read_header(profile, error);
     *blank = !memcmp(header->magic, (char[sizeof header->magic]){0}, sizeof header->magic);
     if (*blank)
         return fault(error, "%s: the file is blank: its process was stopped while starting", path);
-    if (memcmp(header->magic, SELPROF_MAGIC, sizeof header->magic))
+    if (!is_hosted)
         return fault(error, "%s: not a profile; name a *" SELPROF_SUFFIX " file or a run's folder",
                      path);
     if (length >= sizeof *header && header->format != SELPROF_FORMAT)
@@ -215,7 +228,8 @@ struct profile *profile_read(const char *path, bool *blank, GError **error)
         struct profile *profile = map_profile(path, blank, last_error);
         if (profile)
             live_catch_up(profile);
-        if (profile && read_records(profile, last_error))
+        if (profile &&
+            (profile->firmware.start ? firmware_read_records : read_records)(profile, last_error))
             return profile;
         profile_free(profile);
     }

@@ -66,18 +66,31 @@ struct profile_thread {
 /* Whether the process still runs. That is unknown on another host, or for another user. */
 enum liveness { LIVENESS_ENDED, LIVENESS_RUNNING, LIVENESS_UNKNOWN };
 
+/* All zero in the profile of a process. */
+struct profile_firmware {
+    const char *start; /* in the file */
+    uint32_t lost_calls;
+    bool is_full, is_unguarded; /* why they were lost; see abi/firmware.h */
+    bool is_untimed;            /* the clock never moved */
+};
+
 struct profile {
     char *path;
     struct selprof_header header; /* its texts end in a zero byte */
     GPtrArray *threads;           /* struct profile_thread */
     GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
     enum liveness liveness;
+    struct profile_firmware firmware;
     GMappedFile *file;
 };
 
 /* Returns NULL on a fault. If the process had not yet written the header, sets *blank too. */
 struct profile *profile_read(const char *path, bool *blank, GError **error);
 void profile_free(struct profile *profile);
+
+/* For the readers. The thread takes over its name. */
+struct profile_thread *profile_add_thread(struct profile *profile, selprof_offset record,
+                                          char *name);
 
 /* The header alone; all zero if the file is no profile. */
 struct selprof_header profile_peek(const char *path);

@@ -245,11 +245,7 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
                                  selprof_offset offset)
 {
     const struct selprof_stack *record = (const void *)(records->bytes + offset);
-    struct profile_stack *stack = g_new0(struct profile_stack, 1);
-    stack->nodes = g_array_new(false, false, sizeof(struct profile_node));
-    stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
-    stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
-    stack->events = g_array_new(false, false, sizeof(struct profile_event));
+    struct profile_stack *stack = stack_new();
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
     struct stack_reader reader = {records, stack, offset + offsetof(struct selprof_stack, root),
                                   indices};
@@ -269,6 +265,16 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     stack->current = index_at(&reader, current - header->base);
     stack->moving = !(header->flags & SELPROF_PROFILE_EXITED) &&
                     (later.current != current || has_returned(&reader));
+    return stack;
+}
+
+struct profile_stack *stack_new(void)
+{
+    struct profile_stack *stack = g_new0(struct profile_stack, 1);
+    stack->nodes = g_array_new(false, false, sizeof(struct profile_node));
+    stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
+    stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
+    stack->events = g_array_new(false, false, sizeof(struct profile_event));
     return stack;
 }
 

@@ -7,6 +7,7 @@
 /* The stack's own record has been claimed. Returns NULL with the damage noted. */
 struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
                                  selprof_offset offset);
+struct profile_stack *stack_new(void);
 void stack_free(struct profile_stack *stack);
 
 #endif

@@ -8,7 +8,7 @@ typedef struct selprof_node node_record;
 typedef struct selprof_path path_record;
 typedef uint64_t function_id;
 
-enum { FIRST_FRAMES = 8 };
+enum { FIRST_FRAMES = 8, PORT_IS_EXCLUSIVE = false };
 
 static inline path_record *path_of(const node_record *node)
 {

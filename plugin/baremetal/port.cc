@@ -1,0 +1,123 @@
+/* The probes on bare metal: calls of the runtime, as abi/firmware.h lists them. They are smaller
+ * than inline code, and each site stands alone. */
+#include "plugin/port.h"
+
+#include "abi/firmware.h"
+#include "plugin/choice.h"
+#include "plugin/entry_point.h"
+#include "plugin/landing.h"
+#include "plugin/passes.h"
+#include "plugin/sites.h"
+
+#define ENTRY_POINT(name, result, parameter)                                                       \
+    [] {                                                                                           \
+        static tree decl = declare_probe(SELPROF_SYMBOL_NAME(firmware_##name), result, parameter); \
+        return decl;                                                                               \
+    }()
+
+namespace
+{
+
+tree declare_probe(const char *symbol, tree result, tree parameter)
+{
+    tree decl = declare_entry_point(symbol, build_function_type_list(result, parameter, NULL_TREE));
+    /* Or a function that calls setjmp would need an abnormal edge from each probe. */
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, DECL_ATTRIBUTES(decl));
+    return decl;
+}
+
+gimple *call(tree callee, tree argument, tree result = NULL_TREE)
+{
+    gcall *made = gimple_build_call(callee, argument ? 1 : 0, argument);
+    gimple_call_set_lhs(made, result);
+    return made;
+}
+
+tree key_of(uint64_t function, unsigned site_flags)
+{
+    return build_int_cstu(uint32_type_node,
+                          selprof_firmware_key(function) |
+                              (site_flags & SELPROF_SITE_RESUMED ? SELPROF_KEY_RESUMED : 0));
+}
+
+gimple *probe_for(const placeholder &what, vec<tree> &tokens)
+{
+    if (what.kind == marker_kind::count)
+        return call(ENTRY_POINT(count, void_type_node, uint32_type_node), key_of(what.subject, 0));
+    tree &token = tokens[what.subject];
+    if (!token)
+        token = create_tmp_reg(uint32_type_node, "token");
+    const site &own = sites[what.subject];
+    if (what.kind == marker_kind::entry)
+        return call(ENTRY_POINT(enter, uint32_type_node, uint32_type_node),
+                    key_of(own.function, own.flags), token);
+    return call(what.kind == marker_kind::exit
+                    ? ENTRY_POINT(leave, void_type_node, uint32_type_node)
+                    : ENTRY_POINT(unwind, void_type_node, uint32_type_node),
+                token);
+}
+
+} // namespace
+
+unsigned expand_probes(function *body)
+{
+    auto_vec<gimple *> placeholders;
+    collect_placeholders(body, placeholders);
+    bool is_jump_target = has_note(body->decl, IS_JUMP_TARGET);
+    if (placeholders.is_empty() && !is_jump_target)
+        return 0;
+    if (is_jump_target)
+        rewind_at_landings(body, placeholders);
+    auto_vec<tree> tokens;
+    tokens.safe_grow_cleared(sites.length());
+    for (gimple *statement : placeholders) {
+        gimple *probe = probe_for(read_placeholder(statement), tokens);
+        gimple_set_location(probe, gimple_location(statement));
+        gimple_stmt_iterator position = gsi_for_stmt(statement);
+        gsi_insert_before(&position, probe, GSI_SAME_STMT);
+        remove_statement(&position);
+    }
+    sites.truncate(0);
+    mark_virtual_operands_for_renaming(body);
+    return TODO_update_ssa;
+}
+
+namespace port
+{
+
+selection_mode mode_of(const selection_rule &rule)
+{
+    if (rule.trace || rule.metrics)
+        fatal_error(
+            UNKNOWN_LOCATION,
+            "selprof: %s:%u: firmware has neither %<trace%> nor metrics; remove that option",
+            selection_path(), rule.line);
+    return rule.mode == SELECTION_COUNT ? SELECTION_COUNT : SELECTION_TIME;
+}
+
+void start_unit()
+{
+}
+
+void attach_runtime(FILE *)
+{
+    if (arm_arch_notm)
+        fatal_error(UNKNOWN_LOCATION, "selprof: on bare metal the runtime serves only Cortex-M; "
+                                      "name the processor, as in %<-mcpu=cortex-m3%>");
+}
+
+void finish_unit()
+{
+}
+
+gimple *checkpoint(tree mark)
+{
+    return call(ENTRY_POINT(checkpoint, uint64_type_node, NULL_TREE), NULL_TREE, mark);
+}
+
+gimple *rewind_to(tree mark)
+{
+    return call(ENTRY_POINT(rewind, void_type_node, uint64_type_node), mark);
+}
+
+} // namespace port

@@ -1,0 +1,99 @@
+/* The firmware's buffer: who may touch it, its cells and its clock. */
+#ifndef SELPROF_RUNTIME_BAREMETAL_BUFFER_H
+#define SELPROF_RUNTIME_BAREMETAL_BUFFER_H
+
+#include "abi/firmware.h"
+#include "abi/selprof_firmware.h"
+#include "runtime/baremetal/processor.h"
+#include "runtime/memory.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define RARELY_RUN static __attribute__((noinline))
+#define UNUSUAL(condition) __builtin_expect(!!(condition), 0)
+#define EXPORTED __attribute__((visibility("default"), used))
+
+/* All that the runtime knows lies in the buffer, and the magic says whether it is valid. So a
+ * probe does no harm in start-up code, before memory is cleared. */
+struct state {
+    struct selprof_firmware_header header;
+    uint32_t reading; /* of the firmware's clock */
+    uint32_t gate;    /* GATE_OPEN, or the exception in which the runtime is at work */
+    uint16_t sender;  /* one more than the exception in which selprof_write() is */
+    selprof_link task_stack;
+    uint32_t task, sending_task;
+    const char *task_name;
+};
+
+/* Neither cleared nor filled memory has this, and one instruction holds it. */
+enum { GATE_OPEN = 0x73737373 };
+
+#define state ((struct state *)selprof_buffer)
+
+#pragma GCC visibility push(hidden)
+
+static inline void *at(selprof_offset link)
+{
+    return &selprof_buffer[link];
+}
+
+static inline selprof_offset offset_of(const void *record)
+{
+    return (const uint64_t *)record - selprof_buffer;
+}
+
+static inline bool is_open(void)
+{
+    return *(const uint32_t *)selprof_buffer == *(const uint32_t *)SELPROF_FIRMWARE_MAGIC;
+}
+
+/* Hold off interrupts, and give what release_buffer() needs; or TAKEN, if the buffer may not be
+ * changed now. */
+enum { TAKEN = 2 };
+uint32_t selprof_take_buffer(void);
+
+/* The same, for hot code. */
+INLINE bool take_buffer(uint32_t *mask)
+{
+    if (!HAS_THUMB_2) /* it would take more flash than time is saved */
+        return (*mask = selprof_take_buffer()) != TAKEN;
+    *mask = hold_interrupts();
+    if (UNUSUAL(state->gate != GATE_OPEN || !interrupt_mask())) {
+        restore_interrupts(*mask);
+        return selprof_take_buffer() != TAKEN;
+    }
+    state->gate = active_exception();
+    keep_order();
+    return true;
+}
+
+INLINE void release_buffer(uint32_t mask)
+{
+    keep_order();
+    state->gate = GATE_OPEN;
+    restore_interrupts(mask);
+}
+
+/* Zeroed cells, or NULL. */
+void *selprof_allocate(size_t size);
+
+void selprof_lose_call(enum selprof_firmware_flag cause);
+
+/* The firmware's clock, without its wrap-around. */
+INLINE uint64_t read_clock(void)
+{
+    uint32_t reading = selprof_firmware.clock();
+    uint32_t passed = (reading - state->reading) & selprof_firmware.clock_mask;
+    state->reading = reading;
+    return state->header.now += passed;
+}
+
+uint64_t port_clock(void);
+
+/* Weak, as nothing may be selected. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's
+extern const char __start_selprof_catalog[] __attribute__((weak)),
+    __stop_selprof_catalog[] __attribute__((weak));
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,27 @@
+# One library for each of the compiler's Cortex-M variants, each compiled as one unit.
+RUNTIME_SOURCES := $(CORE_SOURCES) $(wildcard runtime/baremetal/*.c)
+RUNTIME_HEADERS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*.h)
+
+# A line is FOLDER;@FLAG@FLAG.
+VARIANTS := $(filter thumb/v%,$(shell $(TARGET_CC) -print-multi-lib | grep -e '-m[./+]'))
+folder_of = $(firstword $(subst ;, ,$1))
+flags_for = $(subst @, -,$(lastword $(subst ;, ,$(filter $1;%,$(VARIANTS)))))
+
+# It calls neither libc nor libgcc, and leaves the FPU alone. So CFLAGS do not apply.
+RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden -ffreestanding \
+	-mgeneral-regs-only -fno-tree-loop-distribute-patterns -fno-strict-aliasing \
+	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants
+
+$(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/baremetal/port.mk
+	@mkdir -p $(@D) $(TARGET_OBJ)/$*
+	$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) $(RUNTIME_SOURCES:%=-include %) \
+		-c -x c /dev/null -o $(TARGET_OBJ)/$*/selprof.o
+	rm -f $@
+	$(shell $(TARGET_CC) -print-prog-name=ar) rcsD $@ $(TARGET_OBJ)/$*/selprof.o
+
+$(TARGET_LIB)/selprof.specs: runtime/baremetal/selprof.specs
+	@mkdir -p $(@D)
+	cp $< $@
+
+all: $(TARGET_LIB)/selprof.specs \
+	$(foreach variant,$(VARIANTS),$(TARGET_LIB)/$(call folder_of,$(variant))/libselprof.a)
