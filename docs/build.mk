@@ -7,7 +7,8 @@ $(MAN)/man1/selprof.1: docs/command.md
 $(MAN)/man5/selprof-selection.5: docs/selection.md
 
 # A terminal has no typewriter font, so code is bold. What is to be typed keeps its minus signs, and
-# is neither hyphenated nor stretched.
+# is neither hyphenated nor stretched. lowdown sets a term by moving up a line, which fails where
+# groff turns a page, so terms become .TP.
 $(MAN_PAGES): docs/man.awk docs/build.mk
 	@mkdir -p $(@D)
 	awk -f docs/man.awk $(filter %.md,$^) | lowdown -s -tman -o $@ --out-no-smarty \
@@ -15,6 +16,7 @@ $(MAN_PAGES): docs/man.awk docs/build.mk
 		-M title=$(shell echo $(basename $(@F)) | tr a-z A-Z) -M section=$(subst .,,$(suffix $@)) \
 		-M 'source=selprof $(VERSION)' -M 'volume=selprof Manual'
 	sed -i -e 's/\\fC/\\fB/g' -e '/^\./!s/-/\\-/g' -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' $@
+	sed -i -zE 's/\.LP\n([^\n]*\n)(\.if . \\\n\.sp [^\n]*\n){2}\.IP "" 5n\n/.TP\n\1/g' $@
 
 $(MAN)/man5/selprof.5: $(MAN)/man5/selprof-selection.5
 	echo .so man5/$(<F) >$@
