@@ -146,11 +146,14 @@ Configure a new build folder with -DCMAKE_${language}_COMPILER set to a GCC." PA
 endfunction()
 
 # The flags hold a digest of the selection and the plugin, so a change to either must configure
-# anew. A package keeps its plugin's old date, but installing it renews the folder's.
+# anew. A package's files keep their old dates, but installing them renews their folders'.
 function(_selprof_watch selection flags)
     string(REGEX MATCH "-fplugin=(([^ ]+)/[^ ]+) -fplugin-arg-selprof-select=([^ ]+)" _ "${flags}")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-                 "${selection}" "${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}" "${CMAKE_MATCH_3}")
+    set(paths "${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}" "${CMAKE_MATCH_3}"
+              "${selection}" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+    # CMake stores the paths unescaped. The flags reach such a file through a plainly named link.
+    list(FILTER paths EXCLUDE REGEX "[\"$]")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${paths})
 endfunction()
 
 # As a link item, the flags reach every consumer under any policy; link options stop at a private

@@ -13,7 +13,7 @@ proc documented {heading} {
 proc relocate_selprof {{folder prefix}} {
     set ::PREFIX [pwd]/$folder
     file mkdir $::PREFIX/lib/selprof
-    file copy $::BUILD/bin $::BUILD/include $::PREFIX
+    file copy $::BUILD/bin $::BUILD/include $::BUILD/share $::PREFIX
     file copy $::BUILD/lib/cmake $::BUILD/lib/pkgconfig $::PREFIX/lib
     file copy $::TARGET_LIB $::PREFIX/lib/selprof
 }
@@ -23,7 +23,7 @@ proc relocate_selprof {{folder prefix}} {
 proc as_user {args} {
     list env -u CCACHE_DISABLE CCACHE_DIR=[pwd]/ccache CCACHE_CONFIGPATH=/dev/null \
         PATH=$::PREFIX/bin:$::env(PATH) PKG_CONFIG_PATH=$::PREFIX/lib/pkgconfig \
-        XDG_CACHE_HOME=[pwd]/cache CC=$::CC CXX=$::CXX FC=$::FC {*}$args
+        XDG_CACHE_HOME=[pwd]/cache XDG_DATA_HOME=[pwd]/data CC=$::CC CXX=$::CXX FC=$::FC {*}$args
 }
 
 proc run_as_user {args} {
