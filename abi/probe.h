@@ -13,18 +13,14 @@
  *     exit of a site:   count the return; if (it was clocked) selprof_stop(node);
  *                       stack->current = the parent's node, or caller;
  *
- * Every update is one instruction, so a signal handler may run between any two. */
+ * No update can be divided, so a signal handler may run between any two. A machine for which the
+ * plugin has no instructions calls the runtime for all of this: see abi/portable.h. */
 #ifndef SELPROF_ABI_PROBE_H
 #define SELPROF_ABI_PROBE_H
 
 #include <stdint.h>
 
-/* The contract's version is part of each symbol's name, so a mismatch does not link. Raise it
- * with any change to this file. */
-#define SELPROF_SYMBOL(name) selprof_##name##_v1
-#define SELPROF_QUOTE(text) #text
-#define SELPROF_EXPAND_AND_QUOTE(text) SELPROF_QUOTE(text)
-#define SELPROF_SYMBOL_NAME(name) SELPROF_EXPAND_AND_QUOTE(SELPROF_SYMBOL(name))
+#include "abi/symbol.h"
 
 /* The place of a record, in bytes from the start of the profile; 0 is none. */
 typedef uint32_t selprof_offset;
@@ -82,10 +78,15 @@ static inline uint64_t selprof_calls(uint64_t counter)
 #define SELPROF_SLOTS_BELOW (INT64_C(1) << 30)
 #define SELPROF_SLOT_WINDOW 16384
 
+static inline uint32_t selprof_slot_of(uint64_t key)
+{
+    return key % SELPROF_SLOT_WINDOW & -sizeof(selprof_offset);
+}
+
 /* In bytes from the caller's node. */
 static inline int64_t selprof_slot_place(uint64_t key)
 {
-    return (int64_t)(key % SELPROF_SLOT_WINDOW & -sizeof(selprof_offset)) - SELPROF_SLOTS_BELOW;
+    return selprof_slot_of(key) - SELPROF_SLOTS_BELOW;
 }
 
 struct selprof_node {
@@ -130,7 +131,8 @@ struct selprof_module {
 };
 
 /* The runtime's entry points, each named by SELPROF_SYMBOL. On x86-64 those that probes call
- * preserve every register but the result, and accept any stack alignment.
+ * preserve every register but the result, and accept any stack alignment. On AArch64 each has a
+ * twin, named by SELPROF_PRESERVING, that preserves all but x0, x16, x17, x30 and the flags.
  *
  *   stack                     thread-local: the address of a struct selprof_stack
  *   find(nest) -> block       the nest's block under the current node; may set `stack`
@@ -141,7 +143,7 @@ struct selprof_module {
  *   checkpoint() -> mark      note the calls now open
  *   rewind(mark)              end the calls entered since, as after a jump
  *
- * These follow the usual calling convention, but keep to the general registers:
+ * These follow the usual calling convention, but keep to the general registers, and spare x18:
  *
  *   enter(node), leave(node)  count and clock the entry or exit of a timed site
  *   load(module)              from the module's first constructor

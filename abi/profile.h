@@ -21,10 +21,14 @@
 #define SELPROF_FRACTION_BITS 24
 
 enum selprof_profile_flag {
-    SELPROF_PROFILE_EXITED = 1,    /* the process reached exit() */
-    SELPROF_PROFILE_FORKED = 2,    /* it began at a fork, inside calls that it did not enter */
-    SELPROF_PROFILE_MERGED = 4,    /* it has merged blocks */
-    SELPROF_PROFILE_INCOMPLETE = 8 /* the file could not grow, and some calls are missing */
+    SELPROF_PROFILE_EXITED = 1,     /* the process reached exit() */
+    SELPROF_PROFILE_FORKED = 2,     /* it began at a fork, inside calls that it did not enter */
+    SELPROF_PROFILE_MERGED = 4,     /* it has merged blocks */
+    SELPROF_PROFILE_INCOMPLETE = 8, /* the file could not grow, and some calls are missing */
+
+    /* On Linux, the clock is one of these counters, or else CLOCK_MONOTONIC. */
+    SELPROF_PROFILE_TSC = 256,
+    SELPROF_PROFILE_CNTVCT = 512
 };
 
 /* A process's place in an MPI or Slurm job, which its children share. All 0 outside a job. */

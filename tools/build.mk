@@ -14,8 +14,19 @@ tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
 tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/testsuite/programs/importing.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/runtime/% tidy/testsuite/selprof.metrics/events.c: FOLDER_FLAGS = \
-	-D_GNU_SOURCE -Iruntime/hosted -Iruntime/linux -DSELPROF_SHARED
+	-D_GNU_SOURCE -Iruntime/hosted -Iruntime/linux -Iruntime/linux/machines/$(TIDY_MACHINE) \
+	-DSELPROF_SHARED --target=$(TIDY_SYSTEM)
+tidy/%: TIDY_MACHINE = $(MACHINE)
+tidy/%: TIDY_SYSTEM = $(if $(filter portable,$(TIDY_MACHINE)),arm-linux-gnueabihf,$(TIDY_MACHINE)-linux-gnu)
 tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
+
+# A machine's own files are read as its compiler would, whatever this one is.
+tidy/runtime/linux/machines/x86_64/% tidy/testsuite/selprof.metrics/events.c: TIDY_MACHINE = x86_64
+tidy/runtime/linux/machines/aarch64/%: TIDY_MACHINE = aarch64
+tidy/runtime/linux/machines/portable/%: TIDY_MACHINE = portable
+tidy/plugin/linux/machines/x86_64.cc: override TARGET_CC = x86_64-linux-gnu-gcc
+tidy/plugin/linux/machines/aarch64.cc: override TARGET_CC = aarch64-linux-gnu-gcc
+
 tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
 tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes

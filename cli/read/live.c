@@ -64,19 +64,37 @@ static enum liveness find_liveness(const struct profile *profile)
                                                                    : LIVENESS_ENDED;
 }
 
+/* False where that clock is not this processor's, as under an emulator. */
+static bool read_clock(uint32_t profile_flags, uint64_t *ticks)
+{
+    switch (profile_flags & (SELPROF_PROFILE_TSC | SELPROF_PROFILE_CNTVCT)) {
+    case 0:
+        *ticks = g_get_monotonic_time() * NS_PER_US;
+        return true;
+#if defined __x86_64__
+    case SELPROF_PROFILE_TSC:
+        *ticks = __builtin_ia32_rdtsc();
+        return true;
+#elif defined __aarch64__
+    case SELPROF_PROFILE_CNTVCT:
+        __asm__ volatile("mrs %0, cntvct_el0" : "=r"(*ticks));
+        return true;
+#endif
+    default:
+        return false;
+    }
+}
+
 /* The process's own clock, where we can read it too. Its recorded rate may be 0.1% off, so going
  * by the time of day adds up to 4 s to an open call for each hour of the process's age. */
 static uint64_t ticks_now(const struct selprof_header *header)
 {
     const uint64_t one = UINT64_C(1) << SELPROF_FRACTION_BITS;
-    if (header->ns_per_tick == one)
-        return g_get_monotonic_time() * NS_PER_US;
-#ifdef __x86_64__
-    return __builtin_ia32_rdtsc();
-#else
+    uint64_t ticks;
+    if (read_clock(header->flags, &ticks))
+        return ticks;
     double age_ns = (double)g_get_real_time() * NS_PER_US - header->start_unix_ns;
     return header->start + (uint64_t)(MAX(age_ns, 0) * one / header->ns_per_tick);
-#endif
 }
 
 void live_catch_up(struct profile *profile)

@@ -1,9 +1,13 @@
 #include "plugin/linux/emitter.h"
 
-void emitter::link(gimple *test, basic_block aside, gimple *detour)
+void emitter::link(gimple *branch, basic_block aside, gimple_seq detour)
 {
-    edge onward = split_block(gimple_bb(test), test);
+    edge onward = split_block(gimple_bb(branch), branch);
     edge out = make_edge(onward->src, aside, 0);
+    if (is_a<gcond *>(branch)) {
+        out->flags = EDGE_TRUE_VALUE;
+        onward->flags = EDGE_FALSE_VALUE;
+    }
     /* Not "never": GCC would move the detour to another section, and lengthen the jump. */
     out->probability = profile_probability::very_unlikely();
     onward->probability = out->probability.invert();
@@ -13,7 +17,7 @@ void emitter::link(gimple *test, basic_block aside, gimple *detour)
         add_bb_to_loop(aside, onward->src->loop_father);
 
     gimple_stmt_iterator end = gsi_last_bb(aside);
-    gsi_insert_after(&end, detour, GSI_NEW_STMT);
+    gsi_insert_seq_after(&end, detour, GSI_NEW_STMT);
 }
 
 bool emitter::deserves_detours() const

@@ -12,26 +12,28 @@ class emitter
     {
     }
 
-    void add(gimple *statement)
+    void add(gimple_seq statements)
     {
         gimple_stmt_iterator position = gsi_for_stmt(next);
-        gsi_insert_before(&position, statement, GSI_SAME_STMT);
+        gsi_insert_seq_before(&position, statements, GSI_SAME_STMT);
     }
 
-    /* `make_test` is given a label; if its test jumps there, `detour` runs before the rest. */
-    template <typename Maker> void add_detour(Maker make_test, gimple *detour)
+    /* `make_test` is given a label. Its statements end in an asm that may jump there, or in a
+     * condition. If that jumps or holds, `detour` runs before the rest. */
+    template <typename Maker> void add_detour(Maker make_test, gimple_seq detour)
     {
         basic_block aside = create_empty_bb(EXIT_BLOCK_PTR_FOR_FN(cfun)->prev_bb);
-        gimple *test = make_test(gimple_block_label(aside));
+        gimple_seq test = make_test(gimple_block_label(aside));
+        gimple *branch = gimple_seq_last_stmt(test);
         add(test);
-        link(test, aside, detour);
+        link(branch, aside, detour);
     }
 
     /* A detour costs compile time, and saves a taken branch only where code is run often. */
     bool deserves_detours() const;
 
   private:
-    void link(gimple *test, basic_block aside, gimple *detour);
+    void link(gimple *branch, basic_block aside, gimple_seq detour);
 
     gimple *next;
 };

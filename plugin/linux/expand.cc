@@ -62,19 +62,18 @@ class expander
         int index = found.subject;
         if (!names_site(found)) {
             if (!(fresh & COUNTERS_LOADED))
-                load_counters(out);
+                machine::load_counters(out, counters);
             if (found.kind == marker_kind::count)
-                out.add(machine::add_one(counters, index - 1));
+                machine::count(out, counters, index);
         } else if (is_end(found.kind)) {
             if (!is_brief(index))
-                leave(out, index, found.kind);
-            if (!is_brief(index) && (is_root(index) || !skips_store[gimple_uid(statement)]))
-                go_back(out, index);
+                machine::leave(out, variables_of(index), index, found.kind,
+                               !skips_store[gimple_uid(statement)]);
+        } else if (is_root(index)) {
+            machine::enter_nest(out, variables_of(index), index, places.nest_of(index));
         } else {
-            if (is_root(index))
-                look_up_block(out, index);
-            else if (!(fresh & OWNER_CHECKED))
-                check_owner(out, index);
+            if (!(fresh & OWNER_CHECKED))
+                machine::check_owner(out, variables_of(index));
             if (found.kind == marker_kind::entry)
                 enter(out, index, statement);
         }
@@ -85,77 +84,16 @@ class expander
     {
         machine::variables &in = nests[sites[index].root];
         if (!in.block)
-            in = {create_tmp_reg(ptr_type_node, "stack"), create_tmp_reg(ptr_type_node, "caller"),
-                  create_tmp_reg(ptr_type_node, "block")};
+            in = machine::make_variables();
         return in;
-    }
-
-    void load_counters(emitter &out)
-    {
-        out.add(machine::load_counters(counters));
-        out.add_detour([&](tree slow) { return machine::check_counters(counters, slow); },
-                       machine::find_counters(counters));
-    }
-
-    void look_up_block(emitter &out, int index)
-    {
-        const machine::variables &in = variables_of(index);
-        const nest &own = places.nest_of(index);
-        out.add(machine::load_running_stack(in.stack));
-        out.add(machine::look_up_block(in, own.key));
-        out.add_detour([&](tree slow) { return machine::check_key(in, own.key, slow); },
-                       machine::find_block(in, own.label));
-    }
-
-    void check_owner(emitter &out, int index)
-    {
-        const machine::variables &in = variables_of(index);
-        tree running = create_tmp_reg(ptr_type_node, "running");
-        out.add(machine::load_running_stack(running));
-        out.add_detour([&](tree slow) { return machine::check_owner(in, running, slow); },
-                       machine::adopt_block(in));
     }
 
     void enter(emitter &out, int index, const gimple *statement)
     {
-        const machine::variables &in = variables_of(index);
-        if (is_brief(index)) {
-            if (places.counter_of(statement) >= 0)
-                out.add(machine::add_one(in.block, places.counter_of(statement)));
-            return;
-        }
-        unsigned place = sites[index].place;
-        out.add(machine::make_current(in, place));
-        if (sites[index].flags & SELPROF_SITE_TIMED)
-            out.add(machine::call_plainly(SELPROF_SYMBOL_NAME(enter), in, place));
-        else if (!out.deserves_detours())
-            out.add(machine::count_entry_in_line(in, place));
-        else
-            out.add_detour([&](tree slow) { return machine::count_entry(in, place, slow); },
-                           machine::call_preserving(SELPROF_SYMBOL_NAME(start), in, place));
-    }
-
-    void leave(emitter &out, int index, marker_kind kind)
-    {
-        const machine::variables &in = variables_of(index);
-        unsigned place = sites[index].place;
-        if (kind == marker_kind::unwind)
-            out.add(machine::call_preserving(SELPROF_SYMBOL_NAME(unwind), in, place));
-        else if (sites[index].flags & SELPROF_SITE_TIMED)
-            out.add(machine::call_plainly(SELPROF_SYMBOL_NAME(leave), in, place));
-        else if (!out.deserves_detours())
-            out.add(machine::count_exit_in_line(in, place));
-        else
-            out.add_detour([&](tree slow) { return machine::count_exit(in, place, slow); },
-                           machine::call_preserving(SELPROF_SYMBOL_NAME(stop), in, place));
-    }
-
-    /* Into the block's own stack, so that no stack ever points at another's node. */
-    void go_back(emitter &out, int index)
-    {
-        const machine::variables &in = variables_of(index);
-        out.add(is_root(index) ? machine::make_caller_current(in)
-                               : machine::make_current(in, sites[sites[index].parent].place));
+        if (!is_brief(index))
+            machine::enter(out, variables_of(index), index);
+        else if (places.counter_of(statement) >= 0)
+            machine::count_brief(out, variables_of(index), places.counter_of(statement));
     }
 
     layout places;

@@ -1,52 +1,44 @@
-/* The probes' instructions. One file for each architecture defines these. */
+/* The probes as one machine has them. In machines/, inline.cc makes them of an architecture's
+ * instructions, and portable.cc of ordinary calls. */
 #ifndef SELPROF_PLUGIN_LINUX_MACHINE_H
 #define SELPROF_PLUGIN_LINUX_MACHINE_H
 
-#include "plugin/gcc.h"
+#include "plugin/linux/emitter.h"
+#include "plugin/linux/layout.h"
 
 namespace machine
 {
 
-/* Ends the compilation if the runtime cannot serve this target. */
-void check_target();
+/* The unit needs the runtime. Ends the compilation if that cannot serve this target. */
+void prepare_unit();
 
-/* Probes in the current function will make calls that GCC does not see. */
+/* The current function is about to get probes. */
 void prepare_function();
 
-/* The variables of one nest. `stack` points at the word `current`. */
+/* What the probes of one nest pass on to each other. Every machine uses `block`. */
 struct variables {
     tree stack, caller, block;
 };
+variables make_variables();
 
-/* Those with a `slow` label may jump to it. A place is in bytes from the block's start. */
-gimple *look_up_block(const variables &in, uint64_t key);
-gimple *check_key(const variables &in, uint64_t key, tree slow);
-gimple *find_block(const variables &in, unsigned nest_label);
-gimple *load_running_stack(tree stack);
-gimple *check_owner(const variables &in, tree running, tree slow);
-gimple *adopt_block(const variables &in);
-gimple *make_current(const variables &in, unsigned place);
-gimple *make_caller_current(const variables &in);
-gimple *count_entry(const variables &in, unsigned place, tree slow);
-gimple *count_exit(const variables &in, unsigned place, tree slow);
-/* The same with the call of `start` or `stop` in line, where it is jumped over. */
-gimple *count_entry_in_line(const variables &in, unsigned place);
-gimple *count_exit_in_line(const variables &in, unsigned place);
-gimple *call_preserving(const char *symbol, const variables &in, unsigned place);
-gimple *call_plainly(const char *symbol, const variables &in, unsigned place);
+/* An `index` is a site's. A place is in bytes from the block's start. */
+void enter_nest(emitter &out, const variables &in, int index, const nest &own);
+void check_owner(emitter &out, const variables &in);
+void enter(emitter &out, const variables &in, int index);
+void count_brief(emitter &out, const variables &in, unsigned place);
+/* Unless it `goes_back`, the next probe will set the current node. */
+void leave(emitter &out, const variables &in, int index, marker_kind kind, bool goes_back);
 
-/* `counters` is the unit's counted section, plus the thread's distance. */
-gimple *load_counters(tree counters);
-gimple *check_counters(tree counters, tree slow);
-gimple *find_counters(tree counters);
-gimple *add_one(tree base, int place);
+/* For `count` sites. The place is in the unit's counted section. */
+void load_counters(emitter &out, tree counters);
+void count(emitter &out, tree counters, unsigned place);
 
 gimple *checkpoint(tree mark);
 gimple *rewind_to(tree mark);
 
-/* Code outside any function. */
+/* Code outside any function: what loads the module, and a function at PERSONALITY_LABEL. */
 void write_module_constructor(FILE *out);
-void write_personality(FILE *out, uint64_t host);
+void write_personality(uint64_t host);
 
 } // namespace machine
 

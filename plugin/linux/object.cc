@@ -4,8 +4,6 @@
 #include "plugin/hash.h"
 #include "plugin/linux/machine.h"
 
-#define IN_MODULE_GROUP "," MODULE_SYMBOL ",comdat\n"
-
 namespace
 {
 
@@ -16,7 +14,7 @@ vec<uint64_t> counted;
 void write_bounds(FILE *out, const char *section)
 {
     for (const char *end : {"start", "stop"})
-        fprintf(out, "\t.weak __%s_%s\n\t.hidden __%s_%s\n\t.quad __%s_%s\n", end, section, end,
+        fprintf(out, "\t.weak __%s_%s\n\t.hidden __%s_%s\n\t.dc.a __%s_%s\n", end, section, end,
                 section, end, section);
 }
 
@@ -47,21 +45,17 @@ void write_counted()
 /* A struct selprof_module, and a constructor that runs before the program's own. */
 void write_module(FILE *out)
 {
-    fputs("\t.ifndef .Lselprof_load\n"
+    fputs("\t.ifndef " MODULE_SYMBOL "\n"
           "\t.pushsection .data." MODULE_SYMBOL ",\"awG\",%progbits" IN_MODULE_GROUP,
           out);
-    write_object_label(out, MODULE_SYMBOL, sizeof(selprof_module));
+    constexpr size_t BOUNDS = 4,
+                     REST = sizeof(selprof_module) - offsetof(selprof_module, distance_place);
+    write_object_label(out, MODULE_SYMBOL, BOUNDS * POINTER_SIZE_UNITS + REST);
     write_bounds(out, SELPROF_CATALOG_SECTION);
     write_bounds(out, SELPROF_COUNTED_SECTION);
-    fprintf(out, "\t.zero %zu\n",
-            sizeof(selprof_module) - offsetof(selprof_module, distance_place));
-    fputs("\t.section .text." MODULE_SYMBOL ",\"axG\",%progbits" IN_MODULE_GROUP
-          ".Lselprof_load:\n",
-          out);
+    fprintf(out, "\t.zero %zu\n", REST);
     machine::write_module_constructor(out);
-    fputs("\t.section .init_array.00001,\"awG\",%init_array" IN_MODULE_GROUP
-          "\t.balign 8\n\t.quad .Lselprof_load\n\t.popsection\n\t.endif\n",
-          out);
+    fputs("\t.popsection\n\t.endif\n", out);
 }
 
 unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites)
@@ -97,16 +91,6 @@ unsigned place_of_counter(const vec<uint64_t> &functions)
             counted.safe_push(functions[i] | (i ? SELPROF_SHARES_COUNTER : 0));
     }
     return place;
-}
-
-void write_personality(uint64_t host)
-{
-    fprintf(asm_out_file,
-            "\t.ifndef " PERSONALITY_LABEL "\n"
-            "\t.pushsection .text.selprof,\"ax\",%%progbits\n" PERSONALITY_LABEL ":\n",
-            host, host);
-    machine::write_personality(asm_out_file, host);
-    fputs("\t.popsection\n\t.endif\n", asm_out_file);
 }
 
 void note_probes()

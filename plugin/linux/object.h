@@ -7,6 +7,7 @@
 #include "abi/probe.h"
 
 #define MODULE_SYMBOL SELPROF_SYMBOL_NAME(module)
+#define IN_MODULE_GROUP "," MODULE_SYMBOL ",comdat\n"
 #define DISTANCE_SYMBOL SELPROF_SYMBOL_NAME(distance)
 #define COUNTED_LABEL ".Lselprof_counted"
 #define NEST_LABEL ".Lselprof_nest%u"
@@ -17,7 +18,6 @@ void write_module(FILE *out);
  */
 unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites);
 unsigned place_of_counter(const vec<uint64_t> &functions);
-void write_personality(uint64_t host);
 /* Some function of this unit calls the runtime. */
 void note_probes();
 void finish_output();

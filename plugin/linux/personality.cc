@@ -1,6 +1,7 @@
 #include "plugin/linux/personality.h"
 
 #include "plugin/hash.h"
+#include "plugin/linux/machine.h"
 #include "plugin/linux/object.h"
 #include "plugin/sites.h"
 
@@ -64,6 +65,8 @@ uint64_t arrange_personality(function *body)
     host.add_text(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(body->decl))).add(sites[0].function);
     arranged.function_number = body->funcdef_no;
     arranged.host = is_all_one_nest(body) ? 0 : host.result();
-    write_personality(arranged.host);
+    static id_map<bool> *written = new id_map<bool>;
+    if (!written->put(hasher().add(arranged.host).result(), true))
+        machine::write_personality(arranged.host);
     return arranged.host;
 }

@@ -19,7 +19,7 @@ void start_unit()
 
 void attach_runtime(FILE *out)
 {
-    machine::check_target();
+    machine::prepare_unit();
     write_module(out);
 }
 

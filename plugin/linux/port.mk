@@ -1,1 +1,5 @@
-PLUGIN_PORT_SOURCES := $(wildcard plugin/linux/*.cc)
+# A machine with a file of its own gets probes in line. Any other gets calls.
+MACHINE := $(or $(filter x86_64 aarch64,$(firstword $(subst -, ,$(TARGET_NAME)))),portable)
+
+PLUGIN_PORT_SOURCES := $(wildcard plugin/linux/*.cc) plugin/linux/machines/$(MACHINE).cc \
+	$(if $(filter portable,$(MACHINE)),,plugin/linux/machines/inline.cc)

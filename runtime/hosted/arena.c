@@ -7,6 +7,7 @@ enum { CACHE_LINE = 64, SMALLEST_ROOM = 1024, LARGEST_ROOM = 32768 };
 struct selprof_header *selprof_profile;
 bool selprof_arena_full, selprof_takes_short_ways;
 uint32_t selprof_thread_count;
+uintptr_t selprof_slots_below;
 
 static uint64_t round_up(uint64_t size, uint64_t unit)
 {

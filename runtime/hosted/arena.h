@@ -16,6 +16,9 @@ extern bool selprof_arena_full;
 /* The clock is the cycle counter, and the arena is not full, so no node is the sink's. */
 extern bool selprof_takes_short_ways;
 
+/* In bytes from a node to its slots. The port sets it as it opens the profile. */
+extern uintptr_t selprof_slots_below;
+
 /* The number of threads' records. */
 extern uint32_t selprof_thread_count;
 

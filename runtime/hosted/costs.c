@@ -3,7 +3,14 @@
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/probes.h"
 
-enum { ROUNDS = 3, CLOCKED_CALLS = 8, UNCLOCKED_CALLS = 128 };
+enum {
+    ROUNDS = 3,
+    CLOCKED_CALLS = 8,
+    UNCLOCKED_CALLS = 128,
+    LEAST_STEPS = 16, /* of the clock in a round, which a slow clock makes several batches long */
+    MOST_BATCHES = 64,
+    MOST_READS = 256
+};
 
 static void call_clocked(struct selprof_block *block)
 {
@@ -38,18 +45,37 @@ static void call_counted(struct selprof_block *block)
         port_add(&block->root.calls, 1);
 }
 
+/* The least by which the clock moves. Some count nanoseconds, but forty at a time. */
+static uint64_t clock_step(void)
+{
+    uint64_t step = UINT32_MAX;
+    uint64_t before = port_clock();
+    for (int reads = 0, seen = 0; reads < MOST_READS && seen < ROUNDS; reads++) {
+        uint64_t now = port_clock();
+        seen += now != before;
+        step = now != before && now - before < step ? now - before : step;
+        before = now;
+    }
+    return step;
+}
+
 /* The best round: the first finds the caches cold, and any may be interrupted. */
 static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_block *block,
-                        int calls)
+                        int calls, uint64_t least_ticks)
 {
-    uint64_t best = UINT32_MAX;
+    uint64_t best = UINT64_MAX;
     for (int round = 0; round < ROUNDS; round++) {
         uint64_t start = port_clock();
-        call(block);
-        uint64_t ticks = port_clock() - start;
-        best = ticks < best ? ticks : best;
+        uint64_t ticks = 0;
+        int batches = 0;
+        for (; ticks < least_ticks && batches < MOST_BATCHES; batches++) {
+            call(block);
+            ticks = port_clock() - start;
+        }
+        uint64_t cost = ((ticks + 1) << SELPROF_FRACTION_BITS) / (calls * batches);
+        best = cost < best ? cost : best;
     }
-    return ((best + 1) << SELPROF_FRACTION_BITS) / calls;
+    return best;
 }
 
 void selprof_measure_costs(void)
@@ -72,9 +98,10 @@ void selprof_measure_costs(void)
         ((struct selprof_durations *)at(path->durations))->rows[i] = offset_of(row);
     *slot_of(&stack->recorded.root, block->key) = offset_of(block);
 
+    uint64_t least = LEAST_STEPS * clock_step();
     running_stack = stack;
-    selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS);
-    selprof_profile->unclocked_cost = cost_of(call_unclocked, block, UNCLOCKED_CALLS);
-    selprof_profile->counted_cost = cost_of(call_counted, block, UNCLOCKED_CALLS);
+    selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS, least);
+    selprof_profile->unclocked_cost = cost_of(call_unclocked, block, UNCLOCKED_CALLS, least);
+    selprof_profile->counted_cost = cost_of(call_counted, block, UNCLOCKED_CALLS, least);
     running_stack = &selprof_no_stack;
 }

@@ -1,6 +1,7 @@
 /* What the hosted runtime needs from the operating system: these functions, and
  * a machine.h, which has the few that must be inline:
  *
+ *   PORT_HAS_INLINE_PROBES   whether probes are those of abi/probe.h, or of abi/portable.h
  *   PORT_PROBE         the calling convention of what probes call
  *   PORT_PER_THREAD    the storage class of a thread's own variable
  *   port_clock()       ticks; if port_clock_is_cycles(), port_cycles() gives them faster
@@ -30,7 +31,7 @@ unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults);
 /* The rest are called with the lock held. */
 
 /* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL.
- * It has zeroed memory for slots below it, as abi/probe.h says. */
+ * It has zeroed memory for slots below it, and sets selprof_slots_below. */
 struct selprof_header *port_open_profile(void);
 
 /* Make the profile's first `size` bytes safe to write. Tells the user when it cannot. */

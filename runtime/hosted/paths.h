@@ -29,7 +29,8 @@ static inline void set_countdown(struct selprof_node *node, uint64_t skip)
 
 static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_t key)
 {
-    return at_address(address_of(caller) + selprof_slot_place(key));
+    uintptr_t below = PORT_HAS_INLINE_PROBES ? SELPROF_SLOTS_BELOW : selprof_slots_below;
+    return (selprof_offset *)((uintptr_t)caller - below + selprof_slot_of(key));
 }
 
 static inline struct selprof_block *block_of(const struct selprof_node *node)

@@ -29,7 +29,8 @@ static struct selprof_path *innermost_clocked(const struct stack *stack)
 static void add_to_total(struct selprof_path *path, uint64_t now, uint64_t weight)
 {
     path->sampled_total += weight;
-    uint64_t coarse = weight >> SELPROF_SQUARE_SHIFT;
+    uint64_t coarse =
+        (weight >> SELPROF_SQUARE_SHIFT) + 1; /* a slow clock has few ticks in a gap */
     if (path->seen_at != now - weight || weight > LATE * selprof_profile->sample_gap)
         path->sampled_squares += coarse * coarse;
     path->seen_at = now;

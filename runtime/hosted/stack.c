@@ -9,11 +9,13 @@ enum {
     STACKS_TRIED = 8
 };
 
-/* No key is 0, so every slot of this leads to a miss; it also serves as an unused frame. */
+/* No key is 0, so every slot of this leads to a miss; it also serves as an unused frame. Only
+ * probes in line come here, and only with 64 bits does an address make a constant. */
+#define FOR_PROBES(address) __builtin_choose_expr(PORT_HAS_INLINE_PROBES, address, 0)
 static selprof_offset empty_slots[SELPROF_SLOT_WINDOW / sizeof(selprof_offset)];
 struct stack selprof_no_stack = {
-    .recorded = {.current = (uintptr_t)empty_slots + SELPROF_SLOTS_BELOW,
-                 .base = (uintptr_t)empty_slots,
+    .recorded = {.current = FOR_PROBES((uintptr_t)empty_slots + SELPROF_SLOTS_BELOW),
+                 .base = FOR_PROBES((uintptr_t)empty_slots),
                  .frames = sizeof(struct selprof_frame)}};
 
 PORT_PER_THREAD struct stack *running_stack = &selprof_no_stack;

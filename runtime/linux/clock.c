@@ -1,12 +1,10 @@
 /* The clock: the cycle counter where the kernel trusts it, else the system's. */
-#include <elf.h>
-#include <fcntl.h>
+#include <errno.h>
+#include <link.h>
 #include <sys/auxv.h>
 #include <time.h>
 
 #include "runtime/linux/system.h"
-
-#define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
 
 struct instant {
     uint64_t ticks, ns;
@@ -16,34 +14,37 @@ bool selprof_has_cycle_counter;
 static struct instant origin;
 static void (*kernel_clock)(void);
 
-static uint64_t in_ns(struct timespec time)
-{
-    return time.tv_sec * BILLION + time.tv_nsec;
-}
-
 /* Not through libc, where a library that fakes the time could answer. */
 uint64_t selprof_kernel_ns(clockid_t clock)
 {
     struct timespec now = {0};
     KERNEL(clock_gettime, clock, &now);
-    return in_ns(now);
+    return ns_of(now);
+}
+
+static bool is_named_clock(const char *symbol)
+{
+    const char *rest = selprof_after(symbol, "__vdso_clock_gettime");
+    rest = rest ? rest : selprof_after(symbol, "__kernel_clock_gettime");
+    return rest && !*rest;
 }
 
 /* The kernel's own clock_gettime. libc's may be replaced by the program's, which may have probes.
  */
 static void (*find_kernel_clock(void))(void)
 {
+    int kept_errno = errno;
     const char *image = at_address(LIBC(getauxval, AT_SYSINFO_EHDR, 0));
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)image;
+    errno = kept_errno;
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)image;
     for (int i = 0; image && i < header->e_shnum; i++) {
-        const Elf64_Shdr *sections = (const Elf64_Shdr *)(image + header->e_shoff);
-        const Elf64_Sym *symbols = (const Elf64_Sym *)(image + sections[i].sh_offset);
+        const ElfW(Shdr) *sections = (const ElfW(Shdr) *)(image + header->e_shoff);
+        const ElfW(Sym) *symbols = (const ElfW(Sym) *)(image + sections[i].sh_offset);
         size_t count =
             sections[i].sh_type == SHT_DYNSYM ? sections[i].sh_size / sizeof *symbols : 0;
         while (count--) {
             const char *names = image + sections[sections[i].sh_link].sh_offset;
-            const char *rest = selprof_after(names + symbols[count].st_name, "clock_gettime");
-            if (rest && !*rest)
+            if (is_named_clock(names + symbols[count].st_name))
                 return (void (*)(void))(image + symbols[count].st_value);
         }
     }
@@ -56,28 +57,12 @@ uint64_t selprof_system_clock(void)
         return selprof_kernel_ns(CLOCK_MONOTONIC);
     struct timespec now = {0};
     LIBC(kernel_clock, CLOCK_MONOTONIC, &now);
-    return in_ns(now);
+    return ns_of(now);
 }
 
 uint64_t selprof_unix_ns(void)
 {
     return selprof_kernel_ns(CLOCK_REALTIME);
-}
-
-/* The kernel takes the counter off this list when it varies its rate or differs between cores. */
-static bool kernel_trusts_counter(void)
-{
-    static char sources[128];
-    long file = KERNEL(openat, AT_FDCWD, CLOCK_SOURCES, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    KERNEL(read, file, sources, sizeof sources - 1);
-    KERNEL(close, file);
-    for (const char *word = sources; *word; word++) {
-        if ((word == sources || word[-1] == ' ') && selprof_after(word, "tsc "))
-            return true;
-    }
-    return false;
 }
 
 /* The same moment on both clocks: the closest of a few tries. */
@@ -101,7 +86,7 @@ void selprof_choose_clock(void)
 {
     const char *choice = selprof_environment("SELPROF_CLOCK");
     selprof_has_cycle_counter =
-        !(choice && selprof_after(choice, "system")) && kernel_trusts_counter();
+        !(choice && selprof_after(choice, "system")) && selprof_can_trust_cycles();
     if (selprof_has_cycle_counter)
         origin = read_both();
     else

@@ -7,12 +7,14 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <sys/utsname.h>
 #include <time.h>
 
 #include "runtime/linux/system.h"
 
 #define PAGE UINT64_C(4096)
+#define LARGEST_PAGE (UINT64_C(64) << 10)
 #define DEFAULT_LIMIT (UINT64_C(64) << 20)
 #define LEAST_LIMIT (UINT64_C(64) << 10)
 #define MOST_LIMIT (UINT64_C(1000) << 20)
@@ -54,7 +56,7 @@ static uint64_t chosen_limit(void)
 
 static uint64_t allowed_length(void)
 {
-    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    struct rlimit64 limit = {RLIM64_INFINITY, RLIM64_INFINITY};
     KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
     return limit.rlim_cur < profile.mapped ? limit.rlim_cur & ~(PAGE - 1) : profile.mapped;
 }
@@ -79,23 +81,32 @@ static long map_anonymous(uint64_t address, uint64_t size, int protection, int f
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
 }
 
+static uint64_t size_of_slots(void)
+{
+    return (profile.mapped + SELPROF_SLOT_WINDOW + LARGEST_PAGE - 1) & ~(LARGEST_PAGE - 1);
+}
+
 /* Address space for the profile, and memory for the slots at their distance below it. */
 static long find_place(void)
 {
-    uint64_t slots_size = profile.mapped + SELPROF_SLOT_WINDOW;
+    uint64_t slots_size = size_of_slots();
+    /* Where the runtime alone looks them up, they can leave a small address space in one piece. */
+    uintptr_t below = selprof_slots_below =
+        PORT_HAS_INLINE_PROBES ? SELPROF_SLOTS_BELOW : slots_size;
     long place = map_anonymous(0, profile.mapped, PROT_NONE, 0);
-    if (place < 0)
+    if (has_failed(place))
         return place;
-    long slots = map_anonymous(place - SELPROF_SLOTS_BELOW, slots_size, PROT_READ | PROT_WRITE, 0);
-    if (slots != place - SELPROF_SLOTS_BELOW) {
+    long slots = map_anonymous(place - below, slots_size, PROT_READ | PROT_WRITE, 0);
+    if (slots != (long)(place - below)) {
         /* This way always works, unless the address space is limited. */
         KERNEL(munmap, place, profile.mapped);
         KERNEL(munmap, slots, slots_size);
-        if ((slots = map_anonymous(0, SELPROF_SLOTS_BELOW + profile.mapped, PROT_NONE, 0)) < 0)
+        if (has_failed(slots = map_anonymous(0, below + profile.mapped, PROT_NONE, 0)))
             return slots;
-        place = slots + SELPROF_SLOTS_BELOW;
-        KERNEL(munmap, slots + slots_size, SELPROF_SLOTS_BELOW - slots_size);
-        if ((slots = map_anonymous(slots, slots_size, PROT_READ | PROT_WRITE, MAP_FIXED)) < 0)
+        place = (long)(slots + below);
+        KERNEL(munmap, slots + slots_size, below - slots_size);
+        slots = map_anonymous(slots, slots_size, PROT_READ | PROT_WRITE, MAP_FIXED);
+        if (has_failed(slots))
             return slots;
     }
     /* A huge page would be cleared, and copied at each fork, for the sake of a few slots. */
@@ -109,7 +120,7 @@ static long map(long file)
     int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
     long result = KERNEL(mmap, profile.memory, profile.mapped, PROT_READ | PROT_WRITE,
                          flags | MAP_FIXED, file, 0);
-    if (result < 0)
+    if (has_failed(result))
         return result;
     /* Reading ahead would fill the page cache with the zeros of a file that is nearly all hole. */
     KERNEL(madvise, profile.memory, profile.mapped, MADV_RANDOM);
@@ -123,8 +134,9 @@ static long write_pages(long file, const struct inheritance *inheritance)
         bool is_kept = inheritance->pages[end / PAGE - 1];
         for (start = end - PAGE; start > PAGE && inheritance->pages[start / PAGE - 1] == is_kept;)
             start -= PAGE;
-        long written =
-            is_kept ? KERNEL(pwrite64, file, inheritance->image + start, end - start, start) : 0;
+        /* Unlike pwrite, this takes its offset in the same way on every machine. */
+        const struct iovec pages = {inheritance->image + start, end - start};
+        long written = is_kept ? KERNEL(pwritev, file, &pages, 1, start, 0) : 0;
         if (is_kept && written != (long)(end - start))
             return written < 0 ? written : -ENOSPC;
     }
@@ -133,7 +145,7 @@ static long write_pages(long file, const struct inheritance *inheritance)
 
 static long fill_file(long file, const struct inheritance *inheritance)
 {
-    static struct stat status;
+    static struct stat64 status;
     profile.length = allowed_length();
     if (!profile.length || profile.length < profile.claimed)
         return -EFBIG;
@@ -142,7 +154,7 @@ static long fill_file(long file, const struct inheritance *inheritance)
         (error = claim(PAGE)) || (error = KERNEL(fstat, file, &status)))
         return error;
     profile.inode = status.st_ino;
-    profile.created_unix_ns = status.st_ctim.tv_sec * BILLION + status.st_ctim.tv_nsec;
+    profile.created_unix_ns = ns_of(status.st_ctim);
     return 0;
 }
 
@@ -211,6 +223,7 @@ struct selprof_header *port_open_profile(void)
     selprof_copy(header->program, program, sizeof program);
     KERNEL(uname, &system);
     selprof_append(&(struct text){header->host, sizeof header->host, 0}, system.nodename);
+    header->flags = port_clock_is_cycles() ? CYCLES_FLAG : 0;
     selprof_update_clock_rate(header);
     header->start = header->latest = port_clock();
     return header;
@@ -220,8 +233,7 @@ void selprof_start_child_file(const struct inheritance *inheritance)
 {
     struct selprof_header *header = (struct selprof_header *)inheritance->image;
     /* The slots name the parent's blocks, whose places the child may give to other records. */
-    KERNEL(madvise, profile.memory - SELPROF_SLOTS_BELOW, profile.mapped + SELPROF_SLOT_WINDOW,
-           MADV_DONTNEED);
+    KERNEL(madvise, profile.memory - selprof_slots_below, size_of_slots(), MADV_DONTNEED);
     profile.claimed = whole_pages(header->size);
     describe_process(header, selprof_unix_ns());
     make_memory(header->program, header->start_unix_ns, 0, inheritance);
@@ -234,7 +246,7 @@ void selprof_start_child_file(const struct inheritance *inheritance)
 /* By path, since no descriptor is kept; the path may lead elsewhere by now. */
 static long set_length(uint64_t length)
 {
-    static struct stat status;
+    static struct stat64 status;
     long file =
         KERNEL(openat, AT_FDCWD, profile.path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)

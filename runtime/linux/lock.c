@@ -24,17 +24,18 @@ void selprof_restore_signals(uint64_t mask)
 
 /* Touch the stack that the holder will need, so that an overflow comes while the program can
  * still handle it. */
-static __attribute__((noinline)) void probe_stack(void)
+static __attribute__((noinline)) uint64_t probe_stack_and_block_signals(void)
 {
     volatile char depth[1280];
     depth[0] = 0;
+    uint64_t mask = selprof_block_signals(); /* with what a system call needs beyond that */
     (void)depth[0];
+    return mask;
 }
 
 void port_lock(void)
 {
-    probe_stack();
-    uint64_t mask = selprof_block_signals();
+    uint64_t mask = probe_stack_and_block_signals();
     uint32_t seen = FREE;
     if (!__atomic_compare_exchange_n(&state, &seen, TAKEN, false, __ATOMIC_ACQUIRE,
                                      __ATOMIC_RELAXED)) {
@@ -47,6 +48,8 @@ void port_lock(void)
 void port_unlock(void)
 {
     uint64_t mask = holders_mask;
+    /* The sampler must see new records before any plain store that leads to them. */
+    __atomic_thread_fence(__ATOMIC_RELEASE);
     if (__atomic_exchange_n(&state, FREE, __ATOMIC_RELEASE) == AWAITED)
         KERNEL(futex, &state, FUTEX_WAKE_PRIVATE, 1);
     selprof_restore_signals(mask);

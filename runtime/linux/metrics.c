@@ -26,7 +26,7 @@ static uintptr_t *make_table(void)
 {
     long table =
         KERNEL(mmap, NULL, PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (table < 0)
+    if (has_failed(table))
         return no_events;
     if (!KERNEL(madvise, table, PAGE, MADV_WIPEONFORK))
         return at_address(table);
@@ -52,7 +52,7 @@ static uintptr_t open_event(int event)
         return SELPROF_METRIC_ABSENT;
     long page = KERNEL(mmap, NULL, PAGE, PROT_READ, MAP_SHARED, file, 0);
     KERNEL(close, file);
-    return page < 0 ? SELPROF_METRIC_BUSY : page;
+    return has_failed(page) ? SELPROF_METRIC_BUSY : (uintptr_t)page;
 }
 
 static enum selprof_metric_fault read_event(int event, uint64_t *value)
@@ -75,9 +75,11 @@ static enum selprof_metric_fault read_event(int event, uint64_t *value)
             return SELPROF_METRIC_HIDDEN;
         if (!index)
             return SELPROF_METRIC_BUSY;
+        uint64_t counted = 0;
+        if (!read_processor_counter(index - 1, &counted))
+            return SELPROF_METRIC_HIDDEN;
         unsigned unused_bits = 64 - page->pmc_width;
-        *value = page->offset +
-                 ((int64_t)(read_processor_counter(index - 1) << unused_bits) >> unused_bits);
+        *value = page->offset + ((int64_t)(counted << unused_bits) >> unused_bits);
         if (page->lock == version)
             return SELPROF_METRIC_READ;
     }

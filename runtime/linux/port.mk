@@ -1,21 +1,30 @@
 # The runtime is built twice, as the two libraries reach libc's functions in different ways.
 RUNTIME_PORT := runtime/linux
-RUNTIME_SOURCES := $(CORE_SOURCES) $(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.[cS])
+RUNTIME_SOURCES := $(CORE_SOURCES) \
+	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
+	$(if $(filter portable,$(MACHINE)),,$(RUNTIME_PORT)/machines/direct.c)
+
+include $(RUNTIME_PORT)/machines/$(MACHINE)/machine.mk
 
 # Probes call it with vector registers live and the stack unaligned, from within any libc
 # function, and from the sampler, which has no stack guard. So CFLAGS do not apply.
-RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) -fPIC -fvisibility=hidden -fno-plt \
-	-mgeneral-regs-only -ffreestanding -fno-tree-loop-distribute-patterns -fno-stack-protector \
-	-fno-strict-aliasing -U_FORTIFY_SOURCE -fcf-protection -Wno-prio-ctor-dtor
+RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) \
+	-I$(RUNTIME_PORT)/machines/$(MACHINE) -fPIC -fvisibility=hidden -fno-plt -ffreestanding \
+	-fno-tree-loop-distribute-patterns -fno-stack-protector -fno-strict-aliasing \
+	-U_FORTIFY_SOURCE -Wno-prio-ctor-dtor $(MACHINE_FLAGS)
 
 # The rest runs rarely, and is built for size.
 RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c index.c pace.c)
+
+TARGET_AR := $(shell $(TARGET_CC) -print-prog-name=ar)
+TARGET_OBJCOPY := $(shell $(TARGET_CC) -print-prog-name=objcopy)
 
 runtime_objects = $(RUNTIME_SOURCES:%=$(TARGET_OBJ)/$1/%.o)
 
 define compile_runtime
 @mkdir -p $(@D)
 $(TARGET_CC) $(COMMON_FLAGS) $(RUNTIME_FLAGS) $(if $(filter $<,$(RUNTIME_HOT)),-O2,-Os) $1 -c $< -o $@
+$(TARGET_OBJCOPY) $(foreach name,memcpy memset,--redefine-sym $(name)=selprof_$(name)) $@
 endef
 
 $(TARGET_OBJ)/shared/%.o: % runtime/linux/port.mk
@@ -33,10 +42,10 @@ $(TARGET_LIB)/libselprof.so: $(call runtime_objects,shared)
 $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
 	@mkdir -p $(@D)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(TARGET_AR) rcs $@ $^
 
 $(TARGET_LIB)/selprof.specs: $(RUNTIME_PORT)/specs.in $(RUNTIME_PORT)/wrappers.h
 	@mkdir -p $(@D)
-	$(TARGET_CC) -I. -E -P -x c $< -o $@
+	$(TARGET_CC) -I. $(MACHINE_FLAGS) -E -P -x c $< -o $@
 
 all: $(addprefix $(TARGET_LIB)/,libselprof.so libselprof.a selprof.specs)

@@ -30,7 +30,7 @@ static void name_thread(struct selprof_thread *thread)
 void port_adopt_thread(struct selprof_thread *thread)
 {
     /* A vfork child borrows the storage of a thread whose number it cannot learn. */
-    thread->tid = KERNEL(getpid) == selprof_profile->pid ? KERNEL(gettid) : selprof_profile->pid;
+    thread->tid = is_own_process() ? (uint32_t)KERNEL(gettid) : selprof_profile->pid;
     name_thread(thread);
     LIBC(begin_process, 0, 0);
     if (end_of_thread < KEYS_WITHOUT_MALLOC)
@@ -64,7 +64,7 @@ void selprof_before_fork(void)
         uint32_t pages = selprof_profile->size / INHERITED_PAGE + 1;
         long memory = KERNEL(mmap, NULL, pages * (INHERITED_PAGE + sizeof(bool)),
                              PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (memory > 0) {
+        if (!has_failed(memory)) {
             char *image = at_address(memory);
             forking.size = pages * (INHERITED_PAGE + sizeof(bool));
             /* A handler runs with its signal blocked. */
@@ -115,7 +115,7 @@ __attribute__((constructor(0))) static void begin_process(void)
 
 __attribute__((destructor(0))) void selprof_end_process(void)
 {
-    if (!selprof_profile || KERNEL(getpid) != selprof_profile->pid)
+    if (!selprof_profile || !is_own_process())
         return;
     step_meters(0, METERS_STOP | METERS_SPARE_COUNTER);
     port_lock();

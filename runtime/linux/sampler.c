@@ -2,7 +2,6 @@
  * it. libc does not know of it, keeps its single-thread shortcuts, and allocates nothing for it.
  * It has all signals blocked, and must touch no thread-local storage. */
 #include <errno.h>
-#include <linux/audit.h>
 #include <linux/capability.h>
 #include <linux/filter.h>
 #include <linux/futex.h>
@@ -33,7 +32,9 @@ static struct {
 
 static uint64_t in_ns(uint64_t ticks)
 {
-    return (unsigned __int128)ticks * selprof_profile->ns_per_tick >> SELPROF_FRACTION_BITS;
+    const uint64_t one = UINT64_C(1) << SELPROF_FRACTION_BITS;
+    uint64_t rate = selprof_profile->ns_per_tick;
+    return ticks / one * rate + ticks % one * rate / one;
 }
 
 static bool has_privileges(void)
@@ -56,12 +57,13 @@ static void confine(void)
 #define ALLOW(name)                                        \
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##name, 0, 1), \
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
-    static struct sock_filter rules[] = {
+    struct sock_filter rules[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AUDIT_ARCH_X86_64, 1, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SECCOMP_ARCHITECTURE, 1, 0),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
         ALLOW(futex),
+        ALLOW(clock_nanosleep),
         ALLOW(restart_syscall),
         ALLOW(clock_gettime),
         ALLOW(exit),
@@ -89,11 +91,11 @@ static void ask_for_short_slices(void)
     }
 }
 
-static uint64_t mean_gap_ns(uint64_t now, uint64_t work)
+static uint64_t mean_gap_ns(uint64_t now, uint64_t work_ns)
 {
     uint64_t gap = in_ns(now - sampler.first) / SAMPLES_WANTED;
     gap = gap < SHORTEST_GAP_NS ? SHORTEST_GAP_NS : gap > LONGEST_GAP_NS ? LONGEST_GAP_NS : gap;
-    return in_ns(work) * REST_PER_WORK > gap ? in_ns(work) * REST_PER_WORK : gap;
+    return work_ns * REST_PER_WORK > gap ? work_ns * REST_PER_WORK : gap;
 }
 
 /* When no processor is idle, this much is taken from the program. */
@@ -101,7 +103,7 @@ static void note_own_share(uint64_t elapsed_ns)
 {
     struct timespec used = {0};
     KERNEL(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
-    uint64_t share = (used.tv_sec * BILLION + used.tv_nsec) * 1024 / (elapsed_ns + 1);
+    uint64_t share = ns_of(used) * 1024 / (elapsed_ns + 1);
     selprof_profile->sampler_share = (share < 1024 ? share : 1024) << (SELPROF_FRACTION_BITS - 10);
 }
 
@@ -113,12 +115,12 @@ static void run_sampler(void)
         confine();
     uint32_t random = (uint32_t)sampler.previous | 1;
     uint64_t began = sampler.previous;
-    uint64_t work = 0;
+    uint64_t work_ns = 0;
     for (uint64_t count = 1; !__atomic_load_n(&sampler.pauses, __ATOMIC_ACQUIRE); count++) {
         /* Anywhere from none to twice the mean, so that no period of the program's can match. */
-        uint64_t ns = mean_gap_ns(sampler.previous, work) * (next_random(&random) >> 16) >> 15;
+        uint64_t ns = mean_gap_ns(sampler.previous, work_ns) * (next_random(&random) >> 16) >> 15;
         const struct timespec rest = {(time_t)(ns / BILLION), (long)(ns % BILLION)};
-        KERNEL(futex, &sampler.pauses, FUTEX_WAIT_PRIVATE, 0, &rest);
+        selprof_rest(&sampler.pauses, &rest);
 
         uint64_t now = port_clock();
         uint64_t weight = now > sampler.previous ? now - sampler.previous : 0;
@@ -127,19 +129,15 @@ static void run_sampler(void)
         uint64_t gap = selprof_profile->sample_gap;
         selprof_profile->sample_gap = gap ? (gap * 15 + weight) / 16 : weight;
         /* It falls at once and rises slowly: being preempted is not work. */
-        uint64_t spent = port_clock() - now;
-        work = spent < work + work / 4 + 256 ? spent : work + work / 4 + 256;
+        uint64_t spent_ns = in_ns(port_clock() - now);
+        uint64_t most_ns = work_ns + work_ns / 4 + 100;
+        work_ns = spent_ns < most_ns ? spent_ns : most_ns;
         if ((count & (count - 1)) == 0 || count % 128 == 0) {
             selprof_update_clock_rate(selprof_profile);
             note_own_share(in_ns(now - began));
         }
     }
     KERNEL(exit, 0);
-}
-
-static bool is_own_process(void)
-{
-    return KERNEL(getpid) == selprof_profile->pid;
 }
 
 static bool launch(void)

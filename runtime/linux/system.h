@@ -2,7 +2,6 @@
 #ifndef SELPROF_RUNTIME_LINUX_SYSTEM_H
 #define SELPROF_RUNTIME_LINUX_SYSTEM_H
 
-#include <sys/syscall.h>
 #include <sys/types.h>
 
 #include "runtime/hosted/inherit.h"
@@ -15,6 +14,25 @@
     selprof_call_libc((void (*)(void))(function), (long)(first), (long)(second))
 
 #define BILLION UINT64_C(1000000000)
+
+/* An address in the upper half of 32 bits is negative too. */
+static inline bool has_failed(long result)
+{
+    enum { LAST_ERRNO = 4095 };
+    return result < 0 && result >= -LAST_ERRNO;
+}
+
+/* With 32 bits, unsigned seconds last until 2106. */
+static inline uint64_t ns_of(struct timespec time)
+{
+    return (unsigned long)time.tv_sec * BILLION + time.tv_nsec;
+}
+
+/* Not so in the child of a vfork, or of a fork that the runtime did not see. */
+static inline bool is_own_process(void)
+{
+    return (uint32_t)KERNEL(getpid) == selprof_profile->pid;
+}
 
 #pragma GCC visibility push(hidden)
 

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/sched.h>
+#include <setjmp.h>
 
 #include "runtime/hosted/jumps.h"
 #include "runtime/linux/system.h"
@@ -61,13 +62,19 @@ static wrapped *real(int index)
 }
 #endif
 
-/* Two gaps that glibc leaves in a jmp_buf, and in the shorter one of pthread_cleanup_push. */
-struct jump_buffer {
-    char registers[68];
-    uint32_t seal;
-    char signal_mask[24];
+/* A mark lies in a jmp_buf's signal mask, of which the kernel fills only the start. */
+struct sealed_mark {
     uint64_t mark;
-};
+    uint32_t seal;
+} __attribute__((packed));
+
+/* Without a mask the buffer may be that of pthread_cleanup_push, which ends soon after. */
+static struct sealed_mark *mark_in(long buffer, bool has_mask)
+{
+    enum { PAST_THE_MASK = 32 };
+    char *mask = (char *)&((struct __jmp_buf_tag *)at_address(buffer))->__saved_mask;
+    return (struct sealed_mark *)(has_mask ? mask + PAST_THE_MASK : mask);
+}
 
 /* Tells a mark from what lies in a buffer that was set unseen. */
 static uint32_t seal_of(uint64_t mark)
@@ -75,13 +82,23 @@ static uint32_t seal_of(uint64_t mark)
     return ((mark + 1) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
 }
 
-/* The assembly's half of these wrappers goes on to the function that is returned. */
-#define DEFINE_SETTING(name)                                   \
-    wrapped *selprof_before_##name(struct jump_buffer *buffer) \
-    {                                                          \
-        buffer->mark = SELPROF_SYMBOL(checkpoint)();           \
-        buffer->seal = seal_of(buffer->mark);                  \
-        return REAL(name);                                     \
+static __attribute__((noinline, unused)) wrapped *before_setting(int index, long buffer,
+                                                                 bool has_mask)
+{
+    struct sealed_mark *sealed = mark_in(buffer, has_mask);
+    sealed->mark = SELPROF_SYMBOL(checkpoint)();
+    sealed->seal = seal_of(sealed->mark);
+    return real(index);
+}
+
+/* The call must be a sibling call, which leaves no frame for the second return to miss. */
+#define DEFINE_SETTING(name)                                                           \
+    DEFINE(name)                                                                       \
+    {                                                                                  \
+        bool has_mask = INDEX_OF_##name == INDEX_OF___sigsetjmp                        \
+                            ? (int)second                                              \
+                            : INDEX_OF_##name == INDEX_OF_setjmp;                      \
+        return before_setting(INDEX_OF_##name, first, has_mask)(first, second, third); \
     }
 SETTING_JUMPS(DEFINE_SETTING)
 
@@ -92,8 +109,7 @@ uint64_t selprof_before_vfork(void)
 
 static long with_errno(long result)
 {
-    enum { LAST_ERRNO = 4095 };
-    if (result >= 0 || result < -LAST_ERRNO)
+    if (!has_failed(result))
         return result;
     errno = (int)-result;
     return -1;
@@ -167,23 +183,28 @@ DECLARE(system_call, syscall);
  * which would write to the place of a seventh argument that the caller need not have passed. */
 long wrapper_of_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
-    bool forks = number == SYS_fork || (number == SYS_clone && !(a & NOT_A_FORK) && !b);
+    bool forks = number == SYS_clone && !(a & NOT_A_FORK) && !b;
+#ifdef SYS_fork
+    forks |= number == SYS_fork;
+#endif
     if (forks)
         selprof_before_fork();
     long result = kernel_call(number, a, b, c, d, e, f);
     return with_errno(forks ? after_fork(result) : result);
 }
 
-static void before_jump(const struct jump_buffer *buffer)
+static void before_jump(long buffer)
 {
-    if (buffer->seal == seal_of(buffer->mark))
-        SELPROF_SYMBOL(rewind)(buffer->mark);
+    const struct sealed_mark *sealed =
+        mark_in(buffer, ((const struct __jmp_buf_tag *)at_address(buffer))->__mask_was_saved);
+    if (sealed->seal == seal_of(sealed->mark))
+        SELPROF_SYMBOL(rewind)(sealed->mark);
 }
 
 #define DEFINE_JUMPING(name)                     \
     DEFINE(name)                                 \
     {                                            \
-        before_jump(at_address(first));          \
+        before_jump(first);                      \
         return REAL(name)(first, second, third); \
     }
 JUMPING(DEFINE_JUMPING)

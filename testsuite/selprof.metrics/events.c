@@ -44,7 +44,7 @@ static long mock_call(long number, long a, long b, long c, long d, long e, long 
                                          : kernel_call(number, a, b, c, d, e, f);
 }
 
-static uint64_t mock_read(uint32_t index)
+static bool mock_read(uint32_t index, uint64_t *value)
 {
     assert(index == 2);
     if (rereads_due) { /* the kernel moves the count from the processor to the page */
@@ -53,7 +53,8 @@ static uint64_t mock_read(uint32_t index)
         mock_page->lock += 2;
         mock_counter = 0;
     }
-    return mock_counter;
+    *value = mock_counter;
+    return true;
 }
 
 #define kernel_call mock_call

@@ -1,13 +1,10 @@
-/* The probes on x86-64. They are assembly so that each update is one instruction, which a signal
- * cannot divide, and so that a call to the runtime costs the function no registers. */
-#include "plugin/linux/machine.h"
+/* The probes on x86-64, where each update is one instruction. */
+#include "plugin/linux/machines/instructions.h"
 
-#include "abi/profile.h"
 #include "plugin/assembly.h"
 #include "plugin/linux/object.h"
 
 #define CALL(name) "call *" SELPROF_SYMBOL_NAME(name) "@GOTPCREL(%%%%rip)"
-#define AT(type, field) static_cast<unsigned>(offsetof(type, field))
 #define COUNT_ENTRY(block) "addl $%u, %u(%%" block ")\n\t"
 #define COUNT_EXIT(block) "addq $1, %u(%%" block ")\n\t"
 #define IF_DUE(name) "jns .Lselprof%%=\n\tleaq %u(%%1), %%0\n\t" CALL(name) "\n.Lselprof%%=:"
@@ -60,7 +57,7 @@ void write_code(FILE *out, const char *text)
 namespace machine
 {
 
-void check_target()
+void prepare_unit()
 {
     if (!TARGET_LP64)
         fatal_error(UNKNOWN_LOCATION, "selprof: only 64-bit programs can be probed; build without "
@@ -74,7 +71,22 @@ void prepare_function()
     cfun->machine->pc_thunk_call_expanded = true;
 }
 
-gimple *look_up_block(const variables &in, uint64_t key)
+gimple *checkpoint(tree mark)
+{
+    return code(CALL(checkpoint)).out("=a", mark).build();
+}
+
+gimple *rewind_to(tree mark)
+{
+    return code(CALL(rewind)).in("D", mark).build();
+}
+
+} // namespace machine
+
+namespace instructions
+{
+
+gimple_seq look_up_block(const variables &in, uint64_t key)
 {
     return code("movq (%%2), %%0\n\t"
                 "movl %" PRId64 "(%%0), %%k1\n\t"
@@ -86,7 +98,7 @@ gimple *look_up_block(const variables &in, uint64_t key)
         .build();
 }
 
-gimple *check_key(const variables &in, uint64_t key, tree slow)
+gimple_seq check_key(const variables &in, uint64_t key, tree slow)
 {
     return code("cmpq %%1, %u(%%0)\n\tjne %%l2", AT(selprof_block, key))
         .in("r", in.block)
@@ -95,7 +107,7 @@ gimple *check_key(const variables &in, uint64_t key, tree slow)
         .build();
 }
 
-gimple *find_block(const variables &in, unsigned nest_label)
+gimple_seq find_block(const variables &in, unsigned nest_label)
 {
     return code("leaq " NEST_LABEL "(%%%%rip), %%0\n\t" CALL(find) "\n\t"
                                                                    "movq %u(%%1), %%2\n\t"
@@ -107,7 +119,7 @@ gimple *find_block(const variables &in, unsigned nest_label)
         .build();
 }
 
-gimple *load_running_stack(tree stack)
+gimple_seq load_running_stack(tree stack)
 {
     return code("movq " SELPROF_SYMBOL_NAME(stack) "@gottpoff(%%%%rip), %%0\n\t"
                                                    "movq %%%%fs:(%%0), %%0")
@@ -115,7 +127,7 @@ gimple *load_running_stack(tree stack)
         .build();
 }
 
-gimple *check_owner(const variables &in, tree running, tree slow)
+gimple_seq check_owner(const variables &in, tree running, tree slow)
 {
     return code("cmpq %%0, %%1\n\tjne %%l2")
         .in("r", in.stack)
@@ -124,8 +136,7 @@ gimple *check_owner(const variables &in, tree running, tree slow)
         .build();
 }
 
-/* A block that is new here has the running stack's current node as its caller. */
-gimple *adopt_block(const variables &in)
+gimple_seq adopt_block(const variables &in)
 {
     return code(CALL(adopt) "\n\t"
                             "movq %u(%%0), %%1\n\t"
@@ -140,7 +151,7 @@ gimple *adopt_block(const variables &in)
         .build();
 }
 
-gimple *make_current(const variables &in, unsigned place)
+gimple_seq make_current(const variables &in, unsigned place)
 {
     if (!place)
         return code("movq %%0, (%%1)").in("r", in.block).in("r", in.stack).build();
@@ -151,12 +162,7 @@ gimple *make_current(const variables &in, unsigned place)
         .build();
 }
 
-gimple *make_caller_current(const variables &in)
-{
-    return make_current({in.stack, NULL_TREE, in.caller}, 0);
-}
-
-gimple *count_entry(const variables &in, unsigned place, tree slow)
+gimple_seq count_entry(const variables &in, unsigned place, tree slow)
 {
     return code(COUNT_ENTRY("0") "js %%l1", COUNTDOWN_STEP, place + COUNTDOWN_PLACE)
         .in("r", in.block)
@@ -164,7 +170,7 @@ gimple *count_entry(const variables &in, unsigned place, tree slow)
         .build();
 }
 
-gimple *count_exit(const variables &in, unsigned place, tree slow)
+gimple_seq count_exit(const variables &in, unsigned place, tree slow)
 {
     return code(COUNT_EXIT("0") "js %%l1", place + AT(selprof_node, returns))
         .in("r", in.block)
@@ -172,7 +178,7 @@ gimple *count_exit(const variables &in, unsigned place, tree slow)
         .build();
 }
 
-gimple *count_entry_in_line(const variables &in, unsigned place)
+gimple_seq count_entry_in_line(const variables &in, unsigned place)
 {
     return code(COUNT_ENTRY("1") IF_DUE(start), COUNTDOWN_STEP, place + COUNTDOWN_PLACE, place)
         .out("=D", scratch())
@@ -180,7 +186,7 @@ gimple *count_entry_in_line(const variables &in, unsigned place)
         .build();
 }
 
-gimple *count_exit_in_line(const variables &in, unsigned place)
+gimple_seq count_exit_in_line(const variables &in, unsigned place)
 {
     return code(COUNT_EXIT("1") IF_DUE(stop), place + AT(selprof_node, returns), place)
         .out("=D", scratch())
@@ -188,12 +194,12 @@ gimple *count_exit_in_line(const variables &in, unsigned place)
         .build();
 }
 
-gimple *call_preserving(const char *symbol, const variables &in, unsigned place)
+gimple_seq call_preserving(const char *symbol, const variables &in, unsigned place)
 {
     return call_with_node(symbol, in, place).build();
 }
 
-gimple *call_plainly(const char *symbol, const variables &in, unsigned place)
+gimple_seq call_plainly(const char *symbol, const variables &in, unsigned place)
 {
     assembly call = call_with_node(symbol, in, place);
     for (const char *name : {"rax", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11"})
@@ -201,7 +207,7 @@ gimple *call_plainly(const char *symbol, const variables &in, unsigned place)
     return call.build();
 }
 
-gimple *load_counters(tree counters)
+gimple_seq load_counters(tree counters)
 {
     if (!flag_shlib)
         return code("leaq " COUNTED_LABEL "(%%%%rip), %%0\n\t"
@@ -218,12 +224,12 @@ gimple *load_counters(tree counters)
         .build();
 }
 
-gimple *check_counters(tree counters, tree slow)
+gimple_seq check_counters(tree counters, tree slow)
 {
     return code("testb $1, %%b0\n\tjz %%l1").in("r", counters).may_jump_to(slow).build();
 }
 
-gimple *find_counters(tree counters)
+gimple_seq find_counters(tree counters)
 {
     return code("leaq " MODULE_SYMBOL "(%%%%rip), %%1\n\t" CALL(counters) "\n\t%s"
                                                                           "leaq " COUNTED_LABEL
@@ -235,22 +241,12 @@ gimple *find_counters(tree counters)
         .build();
 }
 
-gimple *add_one(tree base, int place)
+gimple_seq add_one(tree base, int place)
 {
     return code("addq $1, %d(%%0)", place).in("r", base).build();
 }
 
-gimple *checkpoint(tree mark)
-{
-    return code(CALL(checkpoint)).out("=a", mark).build();
-}
-
-gimple *rewind_to(tree mark)
-{
-    return code(CALL(rewind)).in("D", mark).build();
-}
-
-void write_module_constructor(FILE *out)
+void write_load(FILE *out)
 {
     write_code(out, "leaq " MODULE_SYMBOL "(%rip), %rdi\n\t"
                     "jmp *" SELPROF_SYMBOL_NAME(load) "@GOTPCREL(%rip)");
@@ -266,4 +262,4 @@ void write_personality(FILE *out, uint64_t host)
     write_code(out, text);
 }
 
-} // namespace machine
+} // namespace instructions

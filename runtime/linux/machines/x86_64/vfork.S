@@ -1,17 +1,8 @@
-/* The wrappers of functions that return twice, which can keep nothing on the stack. */
+/* The wrapper of vfork, which returns twice and so can keep nothing on the stack. */
 #include <sys/syscall.h>
 
-#include "runtime/linux/assembly.h"
+#include "runtime/linux/machines/x86_64/assembly.h"
 #include "runtime/linux/wrappers.h"
-
-#define SETTING(name) \
-    .weak WRAPPER(name); BEGIN(WRAPPER(name)); \
-    PUSH(%rdi); PUSH(%rsi); PUSH(%rsi); \
-    call selprof_before_##name; \
-    POP(%rsi); POP(%rsi); POP(%rdi); \
-    jmp *%rax; \
-    END(WRAPPER(name));
-SETTING_JUMPS(SETTING)
 
 /* The child shares the parent's stack record, and leaves calls open there when it execs. The mark
  * and the return address wait in registers that the kernel keeps for each of them. */

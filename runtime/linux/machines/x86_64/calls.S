@@ -1,7 +1,7 @@
 /* The functions of machine.h that C cannot express. */
 #include <sys/syscall.h>
 
-#include "runtime/linux/assembly.h"
+#include "runtime/linux/machines/x86_64/assembly.h"
 
 BEGIN_HIDDEN(selprof_call_libc)
     PUSH(%rbp)

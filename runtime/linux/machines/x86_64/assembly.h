@@ -1,4 +1,4 @@
-/* What the port's assembly files share. */
+/* What this machine's assembly files share. */
 /* clang-format off */
 #include <cet.h>
 

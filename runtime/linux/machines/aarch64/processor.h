@@ -1,0 +1,41 @@
+/* The inline part of machine.h, for AArch64. */
+#ifndef SELPROF_RUNTIME_LINUX_MACHINES_AARCH64_PROCESSOR_H
+#define SELPROF_RUNTIME_LINUX_MACHINES_AARCH64_PROCESSOR_H
+
+#include "runtime/linux/machines/atomic.h"
+#include "runtime/linux/machines/direct.h"
+
+/* Probes come through the twins in calls.S. */
+#define PORT_PROBE
+
+#define CYCLES_FLAG SELPROF_PROFILE_CNTVCT
+#define SECCOMP_ARCHITECTURE AUDIT_ARCH_AARCH64
+
+__attribute__((visibility("hidden"))) long selprof_kernel_call(long number, long a, long b, long c,
+                                                               long d, long e, long f);
+#define kernel_call selprof_kernel_call
+
+static inline uint64_t port_cycles(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+
+/* Linux lets a program read them only after an administrator has allowed it. */
+#define read_processor_counter(index, value) ((void)(value), false)
+
+/* Valgrind's documented way to ask: on a real processor these instructions change nothing. */
+static inline bool runs_on_valgrind(void)
+{
+    const uint64_t request[6] = {0x1001};
+    register uint64_t answer __asm__("x3") = 0;
+    register const uint64_t *question __asm__("x4") = request;
+    __asm__("ror x12, x12, 3; ror x12, x12, 13; ror x12, x12, 51; ror x12, x12, 61\n"
+            "orr x10, x10, x10"
+            : "+r"(answer)
+            : "r"(question), "m"(request));
+    return answer;
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* What the machines share that have instructions of their own. They go straight to the kernel, so
+ * neither the program's definitions, nor a sanitizer's, nor cancellation can come between. */
+#ifndef SELPROF_RUNTIME_LINUX_MACHINES_DIRECT_H
+#define SELPROF_RUNTIME_LINUX_MACHINES_DIRECT_H
+
+#include <stdint.h>
+
+#define PORT_HAS_INLINE_PROBES 1
+
+static inline int64_t port_thread_place(const void *variable)
+{
+    return (const char *)variable - (const char *)__builtin_thread_pointer();
+}
+
+#endif

@@ -1,0 +1,21 @@
+#include <fcntl.h>
+
+#include "runtime/linux/system.h"
+
+#define CLOCK_SOURCES "/sys/devices/system/clocksource/clocksource0/available_clocksource"
+
+/* The kernel takes the counter off this list when it varies its rate or differs between cores. */
+bool selprof_can_trust_cycles(void)
+{
+    static char sources[128];
+    long file = KERNEL(openat, AT_FDCWD, CLOCK_SOURCES, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    KERNEL(read, file, sources, sizeof sources - 1);
+    KERNEL(close, file);
+    for (const char *word = sources; *word; word++) {
+        if ((word == sources || word[-1] == ' ') && selprof_after(word, "tsc "))
+            return true;
+    }
+    return false;
+}

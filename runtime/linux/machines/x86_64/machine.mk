@@ -1,0 +1,1 @@
+MACHINE_FLAGS := -mgeneral-regs-only -fcf-protection
