@@ -10,7 +10,7 @@ flags_for = $(subst @, -,$(lastword $(subst ;, ,$(filter $1;%,$(VARIANTS)))))
 # It calls neither libc nor libgcc, and leaves the FPU alone. So CFLAGS do not apply.
 RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden -ffreestanding \
 	-mgeneral-regs-only -fno-tree-loop-distribute-patterns -fno-strict-aliasing \
-	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants
+	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants -fno-branch-count-reg
 
 $(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/baremetal/port.mk
 	@mkdir -p $(@D) $(TARGET_OBJ)/$*
