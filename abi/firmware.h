@@ -1,7 +1,8 @@
 /* The probe contract and the profile on bare metal, where RAM is scarce.
  *
  * The buffer is a row of cells. Records take whole cells, and are never freed. A profile is the
- * buffer and then the catalog, which stays in flash until it is sent. Numbers are little-endian,
+ * buffer, the catalog, the counted section, and then the 64-bit value of each counter that this
+ * lists. The two sections stay in flash until they are sent. Numbers are little-endian,
  * and times are ticks since the first probe. */
 #ifndef SELPROF_ABI_FIRMWARE_H
 #define SELPROF_ABI_FIRMWARE_H
@@ -12,7 +13,7 @@
  *
  *   firmware_enter(key) -> token
  *   firmware_leave(token), firmware_unwind(token)    the call returns, or an exception leaves it
- *   firmware_count(key)
+ *   firmware_count(counter)
  *   firmware_checkpoint() -> mark, firmware_rewind(mark)    as in abi/probe.h */
 
 /* Set in a key for the body of a coroutine. */
@@ -24,6 +25,12 @@ static inline uint32_t selprof_firmware_key(uint64_t id)
     uint32_t key = (uint32_t)id & ~SELPROF_KEY_RESUMED;
     return key ? key : 2;
 }
+
+/* SELPROF_COUNTED_SECTION has one of these for each `count` function of each object. */
+struct selprof_firmware_counted {
+    uint32_t key;
+    uint32_t counter; /* its address, in .bss */
+};
 
 #define SELPROF_FIRMWARE_MAGIC "\177selprof"
 #define SELPROF_FIRMWARE_FORMAT 1
@@ -48,8 +55,8 @@ struct selprof_firmware_header {
     uint32_t lost_calls;
     selprof_link stacks;
     selprof_link running; /* the other stacks have been waiting since their `latest` */
-    selprof_link counted; /* a tree of paths with only keys and calls, for `count` functions */
-    uint16_t cost_samples;
+    uint32_t counted_size;
+    uint32_t cost_samples;
     uint32_t cost; /* summed over those: the ticks that an exit takes after it reads the clock */
 };
 

@@ -8,7 +8,7 @@
 
 /* A call's probes, and a `count` probe, in the part of an exit that the runtime has timed. */
 #define CLOCKED_COST_SHARE 2.5
-#define COUNTED_COST_SHARE 0.5
+#define COUNTED_COST_SHARE 0.25
 
 struct firmware_reader {
     struct profile *profile;
@@ -32,7 +32,8 @@ static uint64_t read_header(struct selprof_firmware_header *header, const char *
     if ((size_t)(end - start) < sizeof *header)
         return 0;
     memcpy(header, start, sizeof *header);
-    return buffer_size(header) + header->catalog_size;
+    /* A counter is as long as its entry. */
+    return buffer_size(header) + header->catalog_size + UINT64_C(2) * header->counted_size;
 }
 
 static const char *end_of(GMappedFile *file)
@@ -93,10 +94,10 @@ bool firmware_read_header(struct profile *profile, GError **error)
                      profile->path, header.format, SELPROF_FIRMWARE_FORMAT);
     if (size && !(header.flags & SELPROF_FIRMWARE_SENT) && length < size &&
         length >= header.capacity)
-        return fault(error,
-                     "%s: the dump has the buffer, but not the names; append the section " //
-                     SELPROF_CATALOG_SECTION ", as selprof-dump in gdb does",
-                     profile->path);
+        return fault(
+            error,
+            "%s: the dump has the buffer, but not all that must follow it; use gdb's selprof-dump",
+            profile->path);
     if (!size || length < size)
         return fault(error,
                      "%s: the firmware's profile is cut off after %zu bytes; send it again, over a "
@@ -328,15 +329,25 @@ static bool read_stacks(struct firmware_reader *reader)
 
 static bool read_counts(struct firmware_reader *reader)
 {
-    if (!reader->header.counted)
+    uint32_t size = reader->header.counted_size;
+    if (!size)
         return true;
-    g_autoptr(GArray) paths = gather_paths(reader, reader->header.counted);
+    const char *entries = reader->profile->firmware.start + buffer_size(&reader->header) +
+                          reader->header.catalog_size;
     GArray *counts = profile_add_thread(reader->profile, 0, g_strdup("all tasks"))->counts;
-    for (guint index = 0; paths && index < paths->len; index++) {
-        const struct found_path *path = &g_array_index(paths, struct found_path, index);
-        g_array_append_vals(counts, &(struct profile_count){path->function, path->calls}, 1);
+    struct selprof_firmware_counted counted;
+    for (size_t place = 0; place + sizeof counted <= size; place += sizeof counted) {
+        memcpy(&counted, entries + place, sizeof counted);
+        const struct catalog_entry *entry =
+            g_hash_table_lookup(reader->functions, GUINT_TO_POINTER(counted.key));
+        if (!entry)
+            return reject(reader, 0);
+        struct profile_count count = {entry->id, 0};
+        memcpy(&count.calls, entries + size + place, sizeof count.calls);
+        if (count.calls)
+            g_array_append_val(counts, count);
     }
-    return paths;
+    return true;
 }
 
 bool firmware_read_records(struct profile *profile, GError **error)

@@ -7,6 +7,7 @@
 #include "plugin/entry_point.h"
 #include "plugin/landing.h"
 #include "plugin/passes.h"
+#include "plugin/roots.h"
 #include "plugin/sites.h"
 
 #define ENTRY_POINT(name, result, parameter)                                                       \
@@ -40,10 +41,33 @@ tree key_of(uint64_t function, unsigned site_flags)
                               (site_flags & SELPROF_SITE_RESUMED ? SELPROF_KEY_RESUMED : 0));
 }
 
+/* The address of the unit's counter for the function. */
+tree counter_of(uint64_t function)
+{
+    static id_map<tree> *counters = new id_map<tree>;
+    bool is_written;
+    tree &counter = counters->get_or_insert(function, &is_written);
+    if (!is_written) {
+        char label[32];
+        snprintf(label, sizeof label, ".Lselprof_%" PRIx64, function);
+        fprintf(asm_out_file,
+                "\t.pushsection .bss.selprof,\"aw\",%%nobits\n\t.balign 8\n%s:\t.zero 8\n"
+                "\t.section " SELPROF_COUNTED_SECTION ",\"aR\",%%progbits\n\t.balign 4\n"
+                "\t.long %u, %s\n\t.popsection\n",
+                label, selprof_firmware_key(function), label);
+        counter = keep_alive(
+            build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(label), uint64_type_node));
+        SET_DECL_ASSEMBLER_NAME(counter, DECL_NAME(counter));
+        TREE_PUBLIC(counter) = DECL_EXTERNAL(counter) = DECL_ARTIFICIAL(counter) = true;
+        TREE_ADDRESSABLE(counter) = DECL_IGNORED_P(counter) = true;
+    }
+    return build_fold_addr_expr(counter);
+}
+
 gimple *probe_for(const placeholder &what, vec<tree> &tokens)
 {
     if (what.kind == marker_kind::count)
-        return call(ENTRY_POINT(count, void_type_node, uint32_type_node), key_of(what.subject, 0));
+        return call(ENTRY_POINT(count, void_type_node, ptr_type_node), counter_of(what.subject));
     tree &token = tokens[what.subject];
     if (!token)
         token = create_tmp_reg(uint32_type_node, "token");

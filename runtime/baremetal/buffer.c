@@ -30,7 +30,8 @@ static void open_profile(void)
     header->format = SELPROF_FIRMWARE_FORMAT;
     header->capacity = selprof_firmware.buffer_size;
     header->size = (sizeof *state + SELPROF_CELL - 1) / SELPROF_CELL * SELPROF_CELL;
-    header->catalog_size = __stop_selprof_catalog - __start_selprof_catalog;
+    header->catalog_size = catalog_end - catalog;
+    header->counted_size = counted_end - counted;
     header->hertz = selprof_firmware.hertz;
     state->gate = active_exception();
     *selprof_buffer = *(const uint64_t *)SELPROF_FIRMWARE_MAGIC;

@@ -2,6 +2,7 @@
 #ifndef SELPROF_RUNTIME_BAREMETAL_BUFFER_H
 #define SELPROF_RUNTIME_BAREMETAL_BUFFER_H
 
+#include "abi/catalog.h"
 #include "abi/firmware.h"
 #include "abi/selprof_firmware.h"
 #include "runtime/baremetal/processor.h"
@@ -89,10 +90,12 @@ INLINE uint64_t read_clock(void)
 
 uint64_t port_clock(void);
 
-/* Weak, as nothing may be selected. */
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's
-extern const char __start_selprof_catalog[] __attribute__((weak)),
-    __stop_selprof_catalog[] __attribute__((weak));
+/* The linker's. They are weak, as a section may be empty. */
+#define BOUNDS(name, section)                                                   \
+    extern const char name[] __asm__("__start_" section) __attribute__((weak)); \
+    extern const char name##_end[] __asm__("__stop_" section) __attribute__((weak))
+BOUNDS(catalog, SELPROF_CATALOG_SECTION);
+BOUNDS(counted, SELPROF_COUNTED_SECTION);
 
 #pragma GCC visibility pop
 

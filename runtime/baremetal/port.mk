@@ -1,6 +1,6 @@
 # One library for each of the compiler's Cortex-M variants, each compiled as one unit.
 RUNTIME_SOURCES := $(CORE_SOURCES) $(wildcard runtime/baremetal/*.c)
-RUNTIME_HEADERS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*.h)
+RUNTIME_INPUTS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*)
 
 # A line is FOLDER;@FLAG@FLAG.
 VARIANTS := $(filter thumb/v%,$(shell $(TARGET_CC) -print-multi-lib | grep -e '-m[./+]'))
@@ -12,12 +12,14 @@ RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden 
 	-mgeneral-regs-only -fno-tree-loop-distribute-patterns -fno-strict-aliasing \
 	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants -fno-branch-count-reg
 
-$(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/baremetal/port.mk
+$(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_INPUTS)
 	@mkdir -p $(@D) $(TARGET_OBJ)/$*
 	$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) $(RUNTIME_SOURCES:%=-include %) \
 		-c -x c /dev/null -o $(TARGET_OBJ)/$*/selprof.o
+	$(TARGET_CC) $(call flags_for,$*) -c runtime/baremetal/missing.S -o $(TARGET_OBJ)/$*/missing.o
 	rm -f $@
-	$(shell $(TARGET_CC) -print-prog-name=ar) rcsD $@ $(TARGET_OBJ)/$*/selprof.o
+	$(shell $(TARGET_CC) -print-prog-name=ar) rcsD $@ $(TARGET_OBJ)/$*/selprof.o \
+		$(TARGET_OBJ)/$*/missing.o
 
 $(TARGET_LIB)/selprof.specs: runtime/baremetal/selprof.specs
 	@mkdir -p $(@D)

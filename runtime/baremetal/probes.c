@@ -6,12 +6,6 @@
 
 enum { LINK_BITS = 16, COST_SAMPLES = 255 };
 
-INLINE void count_call(path_record *path)
-{
-    if (UNUSUAL(!++path->calls))
-        path->calls_high++;
-}
-
 /* The calls that a write callback makes are not the program's. */
 RARELY_RUN bool is_sender(void)
 {
@@ -56,7 +50,8 @@ INLINE uint32_t enter(uint32_t key)
         return token;
     }
     path_record *path = at(link);
-    count_call(path);
+    if (UNUSUAL(!++path->calls))
+        path->calls_high++;
     stack->recorded.current = link;
     begin_call(stack, path);
     return link << LINK_BITS | token;
@@ -72,16 +67,13 @@ EXPORTED uint32_t SELPROF_SYMBOL(firmware_enter)(uint32_t key)
     return token;
 }
 
-EXPORTED void SELPROF_SYMBOL(firmware_count)(uint32_t key)
+EXPORTED void SELPROF_SYMBOL(firmware_count)(uint64_t *counter)
 {
     uint32_t mask;
     if (!take_buffer(&mask))
         return;
-    if (!UNUSUAL(state->sender && is_sender())) {
-        selprof_link *place = locate_path(&state->header.counted, at(0), key);
-        if (!UNUSUAL(!*place && !selprof_make_path(place, at(0), key)))
-            count_call(at(*place));
-    }
+    if (!UNUSUAL(state->sender && is_sender()))
+        ++*counter;
     release_buffer(mask);
 }
 

@@ -1,8 +1,17 @@
-/* Sending the profile. Interrupts stay on, as a UART may need them; each cell is of one instant. */
+/* Sending the profile. Interrupts stay on, as a UART may need them. */
 #include "runtime/baremetal/buffer.h"
-#include "runtime/memory.h"
 
-EXPORTED void selprof_write(void (*write)(const void *bytes, size_t size))
+typedef void writer(const void *bytes, size_t size);
+
+/* So that each record is of one instant. */
+RARELY_RUN void copy_whole(void *copy, const void *record, size_t size)
+{
+    uint32_t mask = hold_interrupts();
+    selprof_copy(copy, record, size);
+    restore_interrupts(mask);
+}
+
+EXPORTED void selprof_write(writer *write)
 {
     selprof_tick();
     if (!is_open())
@@ -10,21 +19,25 @@ EXPORTED void selprof_write(void (*write)(const void *bytes, size_t size))
     state->sending_task = state->task;
     keep_order();
     state->sender = active_exception() + 1;
+    union {
+        struct selprof_firmware_header header;
+        char cell[SELPROF_CELL];
+    } copy;
     for (uint32_t start = 0, size = SELPROF_CELL; start < size; start += SELPROF_CELL) {
-        union {
-            struct selprof_firmware_header header;
-            char bytes[SELPROF_CELL];
-        } cell;
-        uint32_t mask = hold_interrupts();
-        selprof_copy(&cell, (const char *)selprof_buffer + start, SELPROF_CELL);
-        restore_interrupts(mask);
+        copy_whole(&copy, (const char *)selprof_buffer + start, SELPROF_CELL);
         if (!start) {
-            cell.header.flags |= SELPROF_FIRMWARE_SENT;
-            size = cell.header.size;
+            copy.header.flags |= SELPROF_FIRMWARE_SENT;
+            size = copy.header.size;
         }
-        write(&cell, SELPROF_CELL);
+        write(&copy, SELPROF_CELL);
     }
-    if (state->header.catalog_size)
-        write(__start_selprof_catalog, state->header.catalog_size);
+    write(catalog, state->header.catalog_size);
+    write(counted, state->header.counted_size);
+    for (const struct selprof_firmware_counted *each = (const void *)counted;
+         (const char *)each < counted_end; each++) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        copy_whole(&copy, (const void *)each->counter, sizeof(uint64_t));
+        write(&copy, sizeof(uint64_t));
+    }
     state->sender = 0;
 }
