@@ -93,10 +93,10 @@ void on_all_functions_lowered(void *, void *)
     if (gfc_cpp_makedep && gfc_cpp_makedep())
         gfc_cpp_add_dep(selection_path(), false);
     restore_builtins();
+    if (needs_runtime() || (!port::sees_jumps() && selection_uses_runtime(loaded_selection())))
+        mark_jump_targets();
     if (!catalog_is_empty()) {
         drop_purity_of_callers();
-        if (needs_runtime())
-            mark_jump_targets();
         write_catalog();
     }
 }

@@ -14,6 +14,9 @@ namespace port
  * rule asks for. */
 selection_mode mode_of(const selection_rule &rule);
 
+/* Whether the runtime learns of a longjmp that lands in an object without probes. */
+bool sees_jumps();
+
 void start_unit();
 /* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
 void attach_runtime(FILE *out);

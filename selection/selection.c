@@ -103,6 +103,16 @@ size_t selection_rule_count(const struct selection *selection)
     return selection->rule_count;
 }
 
+bool selection_uses_runtime(const struct selection *selection)
+{
+    for (size_t index = 0; index < selection_rule_count(selection); index++) {
+        const struct selection_rule *rule = selection_rule_at(selection, index);
+        if (!rule->excludes && !rule->probes)
+            return true;
+    }
+    return false;
+}
+
 const struct selection_rule *selection_rule_at(const struct selection *selection, size_t index)
 {
     return &selection->rules[index].shown;

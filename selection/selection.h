@@ -58,6 +58,9 @@ const char *selection_text(const struct selection *selection);
 size_t selection_rule_count(const struct selection *selection);
 const struct selection_rule *selection_rule_at(const struct selection *selection, size_t index);
 
+/* Whether some rule selects functions without naming probes of its own. */
+bool selection_uses_runtime(const struct selection *selection);
+
 /* The last rule that matches, which may be one that excludes; or NULL. */
 const struct selection_rule *selection_match(const struct selection *selection,
                                              const struct selection_function *function);

@@ -119,6 +119,12 @@ selection_mode mode_of(const selection_rule &rule)
     return rule.mode == SELECTION_COUNT ? SELECTION_COUNT : SELECTION_TIME;
 }
 
+/* No place in a jmp_buf is free in every C library. */
+bool sees_jumps()
+{
+    return false;
+}
+
 void start_unit()
 {
 }

@@ -12,6 +12,11 @@ selection_mode mode_of(const selection_rule &rule)
     return rule.mode;
 }
 
+bool sees_jumps()
+{
+    return true;
+}
+
 void start_unit()
 {
     install_personality_hook();
