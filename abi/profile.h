@@ -14,6 +14,7 @@
 #define SELPROF_FORMAT 1
 #define SELPROF_SUFFIX ".selprof"
 #define SELPROF_OUT_VARIABLE "SELPROF_OUT"
+#define SELPROF_FORWARDED_OUT_VARIABLE "OMPI_SELPROF_OUT" /* mpirun takes OMPI_* to other hosts */
 #define SELPROF_SIZE_VARIABLE "SELPROF_MAX_SIZE"
 #define SELPROF_DEFAULT_FOLDER "selprof.data"
 

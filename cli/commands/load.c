@@ -101,6 +101,7 @@ struct model *load_unfinished(char **paths, enum grouping grouping, enum detail 
     }
 
     g_autoptr(Model) model = model_new(grouping, detail);
+    model->awaits_window = filter != NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     struct loader loader = {model, seen, filter};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
@@ -109,6 +110,7 @@ struct model *load_unfinished(char **paths, enum grouping grouping, enum detail 
         if (!list_files(*path, files, error))
             return NULL;
     }
+    folder_order_by_rank(files);
     return load_files(&loader, files, error) ? g_steal_pointer(&model) : NULL;
 }
 

@@ -68,6 +68,7 @@ const struct command report_command = {
                "  selprof report -o report.html\n"
                "  selprof report --format callers --only 'hash_*'\n"
                "  selprof report --for 10s\n"
+               "  selprof report --by process\n"
                "  selprof report --by thread -o threads.csv\n",
     /* As file names, the values reach us byte for byte in any locale. */
     .options =
@@ -81,7 +82,8 @@ const struct command report_command = {
              "total (default), self, calls, mean, p50, p90, p99, max, error or name", "KEY"},
             {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "Show only the first N", "N"},
             {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, OPTIONS_ONLY_HELP, "PATTERN"},
-            {"by", 0, 0, G_OPTION_ARG_FILENAME, &grouping_name, "Report each one on its own",
+            {"by", 0, 0, G_OPTION_ARG_FILENAME, &grouping_name,
+             "Report each one on its own; by process, also compare them or their ranks",
              "thread|process"},
             {"for", 0, 0, G_OPTION_ARG_FILENAME, &window,
              "Wait this long, and report only what a running program did meanwhile", "TIME"},

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,11 +18,19 @@
 static char *named_folder;
 static volatile pid_t child;
 
+/* Another host may have the same time and process number, so only making the folder claims it. */
 static char *default_folder(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    return g_strdup_printf(SELPROF_DEFAULT_FOLDER "/%s-%d", stamp, (int)getpid());
+    g_autofree char *stem = g_strdup_printf(SELPROF_DEFAULT_FOLDER "/%s-%d", stamp, (int)getpid());
+    char *folder = g_strdup(stem);
+    mkdir(SELPROF_DEFAULT_FOLDER, 0777);
+    for (unsigned number = 2; mkdir(folder, 0777) && errno == EEXIST; number++) {
+        g_free(folder);
+        folder = g_strdup_printf("%s.%u", stem, number);
+    }
+    return folder;
 }
 
 static bool make_empty_folder(const char *folder, GError **error)
@@ -105,6 +114,7 @@ static int run(char **command, GError **error)
     g_autofree char *absolute =
         g_path_is_absolute(folder) ? g_strdup(folder) : g_build_filename(here, folder, NULL);
     g_setenv(SELPROF_OUT_VARIABLE, absolute, true);
+    g_setenv(SELPROF_FORWARDED_OUT_VARIABLE, absolute, true);
 
     setvbuf(stderr, NULL, _IOLBF, 0);
     int wait_status = execute(command);

@@ -64,6 +64,6 @@ static void write_scope(struct page *page)
 
 bool callers_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    page_write(out, view, write_scope);
+    page_write(out, view, NULL, write_scope);
     return true;
 }

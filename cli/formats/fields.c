@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/formats/text.h"
+#include "cli/model/job.h"
 
 json_t *fields_text(const char *bytes)
 {
@@ -28,11 +29,23 @@ static void set(json_t *object, const char *key, json_t *value)
     json_object_set_new_nocheck(object, key, value);
 }
 
+json_t *fields_job(const struct job *job)
+{
+    return job ? json_integer(job->number) : json_null();
+}
+
+json_t *fields_rank(struct whereabouts where)
+{
+    return where.job ? json_integer(where.rank) : json_null();
+}
+
 json_t *fields_of_group(const struct scope *group, enum grouping grouping)
 {
     json_t *fields = json_object();
-    set(fields, "host", fields_text(group->host));
-    set(fields, "pid", json_integer(group->pid));
+    set(fields, "job", fields_job(group->where.job));
+    set(fields, "rank", fields_rank(group->where));
+    set(fields, "host", fields_text(group->where.host));
+    set(fields, "pid", json_integer(group->where.pid));
     if (grouping == GROUP_BY_THREAD)
         set(fields, "tid", json_integer(group->tid));
     set(fields, grouping == GROUP_BY_THREAD ? "thread" : "program", fields_text(group->name));

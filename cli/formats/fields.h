@@ -14,6 +14,10 @@ json_t *fields_texts(const GPtrArray *all);
 /* Whole nanoseconds, or null for NAN. */
 json_t *fields_time(double ns);
 
+/* Their numbers; null outside a job. */
+json_t *fields_job(const struct job *job);
+json_t *fields_rank(struct whereabouts where);
+
 /* Objects with no nested values. The first tells a thread or process from the others. */
 json_t *fields_of_group(const struct scope *group, enum grouping grouping);
 json_t *fields_of_row(const struct row *row);

@@ -1,7 +1,7 @@
 #include "cli/formats/format.h"
 
 const struct format formats[] = {
-    {"table", ".txt", table_write, .holds_notes = true},
+    {"table", ".txt", table_write, .detail = DETAIL_SUMMARY, .holds_notes = true},
     {"tree", NULL, tree_write, .detail = DETAIL_PATHS, .holds_notes = true},
     {"callers", NULL, callers_write, .holds_notes = true},
     {"json", ".json", json_write, .holds_notes = true},

@@ -1,5 +1,5 @@
 /* One JSON object. It is written a line at a time, so that it is never whole in memory. */
-#include "cli/formats/fields.h"
+#include "cli/formats/balance.h"
 #include "cli/formats/format.h"
 #include "cli/formats/metrics.h"
 
@@ -69,9 +69,54 @@ static void write_groups(FILE *out, const struct view *view)
     fprintf(out, ",\n \"%s\": [", model->grouping == GROUP_BY_THREAD ? "threads" : "processes");
     for (guint index = 0; index < model->groups->len; index++) {
         fputs(index ? ",\n{" : "\n{", out);
-        write_members(out, fields_of_group(model->groups->pdata[index], model->grouping));
-        write_scope(out, view, model->groups->pdata[index]);
+        const struct scope *group = model->groups->pdata[index];
+        write_members(out, fields_of_group(group, model->grouping));
+        if (group->process_count)
+            fprintf(out, ", \"process_count\": %u", group->process_count);
+        write_scope(out, view, group);
         putc('}', out);
+    }
+    putc(']', out);
+}
+
+static void write_jobs(FILE *out, const GPtrArray *jobs)
+{
+    fputs(",\n \"jobs\": [", out);
+    for (guint index = 0; index < jobs->len; index++) {
+        const struct job *job = jobs->pdata[index];
+        g_autoptr(GArray) missing = job_missing_ranks(job);
+        json_t *runs = json_array();
+        for (guint each = 0; each < missing->len; each++) {
+            struct rank_run run = g_array_index(missing, struct rank_run, each);
+            json_array_append_new(runs,
+                                  json_pack("[II]", (json_int_t)run.first, (json_int_t)run.last));
+        }
+        write_element(out, index,
+                      json_pack("{so sI sI so}", "job", fields_job(job), "rank_count",
+                                (json_int_t)job->rank_count, "host_count",
+                                (json_int_t)g_hash_table_size(job->hosts), "missing_ranks", runs));
+    }
+    putc(']', out);
+}
+
+static void write_spreads(FILE *out, const struct view *view)
+{
+    const struct model *model = view->model;
+    g_autoptr(GPtrArray) rows = view_rows(view, model->whole);
+    fputs(",\n \"spreads\": [", out);
+    for (guint each = 0, written = 0; each <= model->jobs->len; each++) {
+        const struct job *job = each < model->jobs->len ? model->jobs->pdata[each] : NULL;
+        const struct team *team = job ? &job->team : model->loners;
+        for (guint index = 0; index < rows->len; index++) {
+            struct function *function = ((struct row *)rows->pdata[index])->function;
+            if (!team_spread(team, function))
+                continue;
+            json_t *fields = json_pack(
+                "{so sI so sI}", "job", fields_job(job), "function", (json_int_t)index, "name",
+                fields_text(function_name(function)), "members", (json_int_t)team->member_count);
+            json_object_update_new(fields, balance_fields(team, function));
+            write_element(out, written++, fields);
+        }
     }
     putc(']', out);
 }
@@ -89,6 +134,9 @@ bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED
     if (model->window_ns)
         fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
     write_scope(out, view, model->whole);
+    write_jobs(out, model->jobs);
+    if (model->grouping == GROUP_BY_PROCESS)
+        write_spreads(out, view);
     if (model->grouping != GROUP_NONE)
         write_groups(out, view);
 

@@ -1,6 +1,7 @@
 #include "cli/formats/names.h"
 
 #include "cli/formats/page.h"
+#include "cli/model/job.h"
 
 static GHashTable *find_shared_names(const struct scope *scope)
 {
@@ -29,10 +30,21 @@ GPtrArray *names_of_rows(const struct model *model, const struct scope *scope)
     return names;
 }
 
+char *names_of_rank(const struct model *model, struct whereabouts where)
+{
+    return model->jobs->len > 1 ? g_strdup_printf("rank %u of job %u on %s", where.rank,
+                                                  where.job->number, where.host)
+                                : g_strdup_printf("rank %u on %s", where.rank, where.host);
+}
+
 char *names_of_group(const struct model *model, const struct scope *group)
 {
-    g_autofree char *name = text_printable(group->name);
-    return model->grouping == GROUP_BY_THREAD
-               ? g_strdup_printf("%s (thread %u)", name, group->tid)
-               : g_strdup_printf("%s (process %u)", name, group->pid);
+    g_autofree char *rank = group->where.job ? names_of_rank(model, group->where) : NULL;
+    g_autofree char *name = model->grouping == GROUP_BY_THREAD
+                                ? g_strdup_printf("%s (thread %u%s%s)", group->name, group->tid,
+                                                  rank ? " of " : "", rank ? rank : "")
+                            : rank
+                                ? g_strdup_printf("%s (%s)", group->name, rank)
+                                : g_strdup_printf("%s (process %u)", group->name, group->where.pid);
+    return text_printable(name);
 }

@@ -1,6 +1,8 @@
 #include "cli/formats/page.h"
 
+#include "cli/formats/names.h"
 #include "cli/formats/shorten.h"
+#include "cli/model/job.h"
 
 #define HOT_SHARE 0.2
 #define WARM_SHARE 0.05
@@ -152,14 +154,32 @@ static char *describe_extent(const struct scope *scope)
     return g_string_free(text, false);
 }
 
+/* " (4 ranks on 2 hosts)" */
+static char *describe_ranks(const struct model *model)
+{
+    unsigned ranks = 0;
+    for (guint index = 0; index < model->jobs->len; index++)
+        ranks += g_hash_table_size(((struct job *)model->jobs->pdata[index])->ranks);
+    if (ranks < 2)
+        return g_strdup("");
+    if (model->jobs->len > 1)
+        return g_strdup_printf(" (%s ranks of %s jobs)", text_count(ranks).text,
+                               text_count(model->jobs->len).text);
+    unsigned hosts = g_hash_table_size(((struct job *)model->jobs->pdata[0])->hosts);
+    return g_strdup_printf(" (%s ranks on %s host%s)", text_count(ranks).text,
+                           text_count(hosts).text, hosts == 1 ? "" : "s");
+}
+
 char *page_heading(const struct model *model)
 {
     g_autofree char *programs = list_names(model->programs);
     g_autofree char *extent = describe_extent(model->whole);
+    g_autofree char *ranks = describe_ranks(model);
     g_autofree char *heading = g_strdup_printf(
-        "%s%s: %s process%s, %s", programs,
+        "%s%s: %s process%s%s, %s", programs,
         model->window_ns ? text_duration(", a window of ", model->window_ns).text : "",
-        text_count(model->process_count).text, model->process_count == 1 ? "" : "es", extent);
+        text_count(model->process_count).text, model->process_count == 1 ? "" : "es", ranks,
+        extent);
     return text_printable(heading);
 }
 
@@ -172,17 +192,22 @@ void page_write_heading(const struct page *page)
 static void write_group_heading(const struct page *page)
 {
     const struct scope *group = page->scope;
+    const struct model *model = page->view->model;
     g_autofree char *extent = describe_extent(group);
+    g_autofree char *process = group->where.job ? names_of_rank(model, group->where)
+                                                : g_strdup_printf("process %u", group->where.pid);
     putc('\n', page->out);
-    if (page->view->model->grouping == GROUP_BY_PROCESS)
-        page_paragraph(page, STYLE_STRONG, "process %u (%s): %s", group->pid, group->name, extent);
+    if (group->process_count > 1)
+        page_paragraph(page, STYLE_STRONG, "%s (%s): %s processes, %s", process, group->name,
+                       text_count(group->process_count).text, extent);
+    else if (model->grouping == GROUP_BY_PROCESS)
+        page_paragraph(page, STYLE_STRONG, "%s (%s): %s", process, group->name, extent);
     else if (group->thread_count > 1)
-        page_paragraph(page, STYLE_STRONG,
-                       "thread %u (%s) of process %u, with %s that ended earlier", group->tid,
-                       group->name, group->pid, text_count(group->thread_count - 1).text);
+        page_paragraph(page, STYLE_STRONG, "thread %u (%s) of %s, with %s that ended earlier",
+                       group->tid, group->name, process, text_count(group->thread_count - 1).text);
     else
-        page_paragraph(page, STYLE_STRONG, "thread %u (%s) of process %u", group->tid, group->name,
-                       group->pid);
+        page_paragraph(page, STYLE_STRONG, "thread %u (%s) of %s", group->tid, group->name,
+                       process);
 }
 
 static void write_footnotes(const struct page *page)
@@ -237,10 +262,12 @@ static int calls_width(const struct scope *scope)
     return MAX(strlen(text_count(most).text), strlen("calls"));
 }
 
-void page_write(FILE *out, const struct view *view, void (*body)(struct page *page))
+void page_write(FILE *out, const struct view *view, page_part *summary, page_part *body)
 {
     struct page page = {.out = out, .view = view};
     page_write_heading(&page);
+    if (summary)
+        summary(&page);
     for (unsigned index = 0; index < view_scope_count(view); index++) {
         page.scope = view_scope(view, index);
         page.calls_width = calls_width(page.scope);

@@ -18,8 +18,10 @@ struct page {
 
 enum style { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_WARM, STYLE_HOT };
 
-/* Writes the heading, `body` for each scope, and the footnotes. */
-void page_write(FILE *out, const struct view *view, void (*body)(struct page *page));
+typedef void page_part(struct page *page);
+
+/* Writes the heading, `summary` unless that is NULL, `body` for each scope, and the footnotes. */
+void page_write(FILE *out, const struct view *view, page_part *summary, page_part *body);
 
 struct footnote {
     enum mark mark;

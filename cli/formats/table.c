@@ -1,4 +1,5 @@
 /* A line for each function. */
+#include "cli/formats/balance.h"
 #include "cli/formats/format.h"
 #include "cli/formats/grid.h"
 #include "cli/formats/metrics.h"
@@ -112,6 +113,6 @@ static void write_scope(struct page *page)
 
 bool table_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    page_write(out, view, write_scope);
+    page_write(out, view, balance_write_tables, write_scope);
     return true;
 }

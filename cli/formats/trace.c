@@ -5,7 +5,7 @@
 #include "cli/formats/text.h"
 #include "cli/model/timeline.h"
 
-/* Beyond Linux's ids. Fibers, and the processes of further hosts, are numbered from here. */
+/* Beyond Linux's ids. Fibers, and processes whose id another has taken, are numbered from here. */
 #define ID_LIMIT (1U << 22)
 
 #define TIME_ROOM sizeof "18446744073709551.615"
@@ -13,8 +13,11 @@
 
 struct writer {
     FILE *out;
+    const struct model *model;
     GHashTable *heads; /* struct function -> how its events begin; only those that are shown */
-    GPtrArray *hosts;
+    GHashTable *pids;  /* what track_process() gave -> its id in the trace */
+    GHashTable *taken; /* those ids */
+    const char *first_host;
     uint64_t origin_ns;
     unsigned fiber_count;
 };
@@ -98,17 +101,28 @@ static void write_calls(const struct writer *writer, const GArray *calls, unsign
     }
 }
 
+static unsigned pid_of(struct writer *writer, const struct track *track)
+{
+    g_autofree char *process = track_process(track);
+    void *pid = GUINT_TO_POINTER(track->where.pid);
+    if (!g_hash_table_lookup_extended(writer->pids, process, NULL, &pid)) {
+        if (g_hash_table_contains(writer->taken, pid))
+            pid = GUINT_TO_POINTER(ID_LIMIT + g_hash_table_size(writer->pids));
+        g_hash_table_add(writer->taken, pid);
+        g_hash_table_insert(writer->pids, g_steal_pointer(&process), pid);
+    }
+    return GPOINTER_TO_UINT(pid);
+}
+
 static void write_track(struct writer *writer, const struct track *track)
 {
-    guint host;
-    if (!g_ptr_array_find_with_equal_func(writer->hosts, track->host, g_str_equal, &host)) {
-        host = writer->hosts->len;
-        g_ptr_array_add(writer->hosts, track->host);
-    }
-    unsigned pid = host * ID_LIMIT + track->pid;
+    unsigned pid = pid_of(writer, track);
     unsigned tid = track->fiber ? ID_LIMIT + writer->fiber_count++ : track->tid;
-    g_autofree char *process =
-        host ? g_strdup_printf("%s on %s", track->program, track->host) : g_strdup(track->program);
+    g_autofree char *rank = track->where.job ? names_of_rank(writer->model, track->where) : NULL;
+    g_autofree char *process = rank ? g_strdup_printf("%s (%s)", track->program, rank)
+                               : track->where.host != writer->first_host
+                                   ? g_strdup_printf("%s on %s", track->program, track->where.host)
+                                   : g_strdup(track->program);
     g_autofree char *thread =
         g_strconcat(track->fiber ? "fiber of " : "", track->thread_name, NULL);
     write_name(writer->out, "process_name", pid, tid, process);
@@ -140,8 +154,10 @@ bool trace_write(FILE *out, const struct view *view, GError **error)
                             "as in `handle_request trace`, then build and run again");
 
     g_autoptr(GHashTable) heads = make_heads(view);
-    g_autoptr(GPtrArray) hosts = g_ptr_array_new();
-    struct writer writer = {out, heads, hosts, origin_ns, 0};
+    g_autoptr(GHashTable) pids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    const char *first_host = ((struct track *)tracks->pdata[0])->where.host;
+    struct writer writer = {out, view->model, heads, pids, taken, first_host, origin_ns, 0};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
     for (guint index = 0; index < tracks->len; index++) {
         fputs(index ? ",\n" : "\n", out);

@@ -102,6 +102,6 @@ static void write_scope(struct page *page)
 
 bool tree_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    page_write(out, view, write_scope);
+    page_write(out, view, NULL, write_scope);
     return true;
 }

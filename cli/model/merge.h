@@ -10,6 +10,7 @@ struct merge {
     struct rates rates;
     uint64_t end; /* in ticks */
     double elapsed_ns;
+    struct whereabouts where;
 };
 
 /* Adds to the whole run, and to `group` unless that is NULL. Returns the time that the thread

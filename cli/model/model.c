@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "cli/model/doubles.h"
-#include "cli/model/merge.h"
+#include "cli/model/groups.h"
+#include "cli/model/job.h"
 #include "cli/model/notes.h"
 #include "cli/model/scope.h"
 #include "cli/model/timeline.h"
@@ -22,6 +23,8 @@ struct model *model_new(enum grouping grouping, enum detail detail)
     model->functions = functions_new();
     model->whole = scope_new();
     model->groups = g_ptr_array_new_with_free_func((GDestroyNotify)scope_free);
+    model->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    model->loners = g_new0(struct team, 1);
     model->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free);
     model->unmatched_rules = g_array_new(false, false, sizeof(struct unmatched_rule));
     g_array_set_clear_func(model->unmatched_rules, clear_rule);
@@ -36,6 +39,9 @@ void model_free(struct model *model)
 {
     scope_free(model->whole);
     g_ptr_array_unref(model->groups);
+    g_ptr_array_unref(model->jobs);
+    team_clear(model->loners);
+    g_free(model->loners);
     g_ptr_array_unref(model->tracks);
     g_array_unref(model->unmatched_rules);
     g_ptr_array_unref(model->sources);
@@ -47,17 +53,25 @@ void model_free(struct model *model)
     g_free(model);
 }
 
-/* For the whole process, if `thread` is NULL. */
-static struct scope *add_group(const struct merge *merge, const struct profile_thread *thread)
+/* The latest job is tried first; an earlier one comes back only if its file was still blank when
+ * the files were put in order. */
+static struct job *find_job(struct model *model, uint64_t id)
 {
-    struct scope *group = scope_new();
-    group->name = g_strdup(thread ? thread->name : merge->profile->header.program);
-    group->origin = g_strdup_printf("%s:%u", merge->profile->path, thread ? thread->record : 0);
-    group->host = g_strdup(merge->profile->header.host);
-    group->pid = merge->profile->header.pid;
-    group->tid = thread ? thread->tid : 0;
-    g_ptr_array_add(merge->model->groups, group);
-    return group;
+    GPtrArray *jobs = model->jobs;
+    for (guint index = jobs->len; index--;)
+        if (((struct job *)jobs->pdata[index])->id == id)
+            return jobs->pdata[index];
+    g_ptr_array_add(jobs, job_new(id, jobs->len + 1));
+    return jobs->pdata[jobs->len - 1];
+}
+
+static struct whereabouts locate(struct model *model, const struct selprof_header *header)
+{
+    struct job *job = header->rank.job ? find_job(model, header->rank.job) : NULL;
+    if (job)
+        job_add(job, header);
+    return (struct whereabouts){job, g_intern_string(header->host), header->rank.number,
+                                header->pid};
 }
 
 static void add_time(struct scope *scope, double elapsed_ns, double probed_ns)
@@ -85,18 +99,23 @@ static void count_process(const struct merge *merge)
 
 void model_add(struct model *model, const struct profile *profile)
 {
-    struct merge merge = {model, profile, error_rates(&profile->header), outcome_end(profile), 0};
+    struct merge merge = {model,
+                          profile,
+                          error_rates(&profile->header),
+                          outcome_end(profile),
+                          0,
+                          locate(model, &profile->header)};
     merge.elapsed_ns = (merge.end - profile->header.start) * merge.rates.ns_per_tick;
     count_process(&merge);
     for (guint index = 0; index < profile->catalogs->len; index++)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
     doubles_find(model->functions, profile->catalogs);
 
-    struct scope *process = model->grouping == GROUP_BY_PROCESS ? add_group(&merge, NULL) : NULL;
+    struct scope *process = model->grouping == GROUP_BY_PROCESS ? groups_open(&merge, NULL) : NULL;
     double process_ns = 0;
     for (guint index = profile->threads->len; index--;) {
         const struct profile_thread *thread = profile->threads->pdata[index];
-        struct scope *own = model->grouping == GROUP_BY_THREAD ? add_group(&merge, thread) : NULL;
+        struct scope *own = model->grouping == GROUP_BY_THREAD ? groups_open(&merge, thread) : NULL;
         double thread_ns = merge_thread(&merge, thread, own ? own : process);
         if (own)
             add_time(own, merge.elapsed_ns, thread_ns);
@@ -104,8 +123,10 @@ void model_add(struct model *model, const struct profile *profile)
             timeline_add_thread(&merge, thread);
         process_ns += thread_ns;
     }
-    if (process)
+    if (process) {
+        process->process_count++;
         add_time(process, merge.elapsed_ns, process_ns);
+    }
     add_time(model->whole, merge.elapsed_ns, process_ns);
 }
 
@@ -119,8 +140,7 @@ void model_finish(struct model *model)
     }
     functions_shorten_files(model->functions);
     scope_finish(model->whole, &model->costs);
-    for (guint index = 0; index < model->groups->len; index++)
-        scope_finish(model->groups->pdata[index], &model->costs);
+    groups_close(model);
     for (guint index = 0; index < model->whole->rows->len; index++)
         metrics_add(&model->all_metrics,
                     ((struct row *)model->whole->rows->pdata[index])->sums.metrics);

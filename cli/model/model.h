@@ -85,12 +85,20 @@ struct probe_costs {
     double clocked_ns, unclocked_ns, counted_ns;
 };
 
-/* The whole run, one process or one thread. */
+/* Where a process ran. */
+struct whereabouts {
+    struct job *job;  /* NULL outside one */
+    const char *host; /* interned */
+    uint32_t rank, pid;
+};
+
+/* The whole run, one process or rank, or one thread. */
 struct scope {
-    char *name; /* the program's or the thread's; NULL for the whole run */
-    char *host;
-    char *origin; /* its place among the profiles, which is the same at every reading */
-    uint32_t pid, tid;
+    char *name;               /* the program's or the thread's; NULL for the whole run */
+    char *origin;             /* its place among the profiles, which is the same at every reading */
+    struct whereabouts where; /* of a rank's first process */
+    uint32_t tid;
+    unsigned process_count; /* only by process */
     uint64_t thread_count;
     double elapsed_ns;  /* summed over processes */
     double busy_ns;     /* the same, or more where threads ran side by side: this is 100% */
@@ -100,14 +108,14 @@ struct scope {
     GPtrArray *rows;  /* struct row; the whole run has one for every probed function */
     GPtrArray *edges; /* struct edge */
     GPtrArray *paths; /* struct call_path, each after its parent; empty unless asked for */
-    GHashTable *row_index, *edge_index, *path_index;
+    GHashTable *row_index, *edge_index, *path_index; /* a finished group has none */
 };
 
 enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD };
 
 /* What a model keeps only on request, because it can be large. With groups, they alone have the
- * call paths. */
-enum detail { DETAIL_NONE, DETAIL_PATHS, DETAIL_TIMELINE };
+ * call paths. A summary even lacks the groups of a job with many ranks. */
+enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE };
 
 struct unmatched_rule {
     const char *path;
@@ -118,10 +126,14 @@ struct unmatched_rule {
 struct model {
     enum grouping grouping;
     enum detail detail;
+    bool awaits_window;     /* so groups stay open until the model is finished */
+    unsigned closed_groups; /* the first of `groups`, to which nothing more is added */
 
     struct functions *functions;
     struct scope *whole;
     GPtrArray *groups;        /* struct scope, by `grouping` */
+    GPtrArray *jobs;          /* struct job, of job.h */
+    struct team *loners;      /* the processes that are not among several ranks; see spread.h */
     GPtrArray *tracks;        /* struct track, of timeline.h */
     GArray *unmatched_rules;  /* struct unmatched_rule */
     GPtrArray *sources;       /* the files and folders that were named */
@@ -141,7 +153,8 @@ struct model {
 
 struct profile;
 
-/* Add any number of profiles, then finish the model once before reading it. */
+/* Add any number of profiles, those of one job and of one rank in a row. Then finish the model
+ * once before reading it. */
 struct model *model_new(enum grouping grouping, enum detail detail);
 void model_add(struct model *model, const struct profile *profile);
 void model_finish(struct model *model);

@@ -3,7 +3,10 @@
 #include <string.h>
 
 #include "abi/catalog.h"
+#include "cli/model/job.h"
 #include "cli/model/timeline.h"
+
+#define MOST_RUNS_LISTED 8
 
 static void note(struct model *model, unsigned count, const char *one, const char *several,
                  const char *rest)
@@ -23,6 +26,30 @@ static void note_metric(struct model *model, struct metric_sum sum)
                                     metric_reason(sum)));
 }
 
+static void note_missing_ranks(struct model *model, const struct job *job)
+{
+    g_autoptr(GArray) missing = job_missing_ranks(job);
+    if (!missing->len)
+        return;
+    uint64_t count = job->rank_count - g_hash_table_size(job->ranks);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " ranks", count,
+                    job->rank_count);
+    if (model->jobs->len > 1)
+        g_string_append_printf(text, " of job %u", job->number);
+    g_string_append_printf(text, " %s missing, and not in any figure:", count == 1 ? "is" : "are");
+    for (guint index = 0; index < MIN(missing->len, MOST_RUNS_LISTED); index++) {
+        struct rank_run run = g_array_index(missing, struct rank_run, index);
+        g_string_append_printf(text, run.first < run.last ? "%s %u-%u" : "%s %u", index ? "," : "",
+                               run.first, run.last);
+    }
+    g_string_append_printf(text,
+                           "%s. Such a rank has not started, has no probes, or wrote to another "
+                           "folder or its host's own disk: name that folder too.",
+                           missing->len > MOST_RUNS_LISTED ? " and more" : "");
+    g_ptr_array_add(model->notes, g_string_free(text, false));
+}
+
 void notes_write(struct model *model)
 {
     unsigned skipped = 0, unknown = 0;
@@ -32,6 +59,8 @@ void notes_write(struct model *model)
             function->skip_reason && strcmp(function->skip_reason, SELPROF_SKIPPED_HOOK) != 0;
         unknown += function->unknown;
     }
+    for (guint index = 0; !model->window_ns && index < model->jobs->len; index++)
+        note_missing_ranks(model, model->jobs->pdata[index]);
     note(model, model->incomplete_count, "profile is", "profiles are",
          "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
          "or raise the file size limit or " SELPROF_SIZE_VARIABLE ".");

@@ -67,16 +67,29 @@ struct scope *scope_new(void)
     return scope;
 }
 
+static void free_indexes(struct scope *scope)
+{
+    g_clear_pointer(&scope->row_index, g_hash_table_unref);
+    g_clear_pointer(&scope->edge_index, g_hash_table_unref);
+    g_clear_pointer(&scope->path_index, g_hash_table_unref);
+}
+
+void scope_shrink(struct scope *scope, bool keeps_durations)
+{
+    free_indexes(scope);
+    for (guint index = 0; !keeps_durations && index < scope->rows->len; index++)
+        g_clear_pointer(&((struct row *)scope->rows->pdata[index])->durations, histogram_free);
+}
+
 void scope_free(struct scope *scope)
 {
-    g_hash_table_unref(scope->row_index);
-    g_hash_table_unref(scope->edge_index);
-    g_hash_table_unref(scope->path_index);
+    if (!scope)
+        return;
+    free_indexes(scope);
     g_ptr_array_unref(scope->rows);
     g_ptr_array_unref(scope->edges);
     g_ptr_array_unref(scope->paths);
     g_free(scope->name);
-    g_free(scope->host);
     g_free(scope->origin);
     g_free(scope);
 }

@@ -15,4 +15,7 @@ struct call_path *scope_path(struct scope *scope, struct call_path *parent, stru
 /* Derives the figures that are not sums. */
 void scope_finish(struct scope *scope, const struct probe_costs *costs);
 
+/* Frees what only building and finishing it need. */
+void scope_shrink(struct scope *scope, bool keeps_durations);
+
 #endif

@@ -12,10 +12,14 @@ struct tracer {
     struct track *track; /* the latest */
 };
 
+char *track_process(const struct track *track)
+{
+    return g_strdup_printf("%s:%u:%u", track->where.host, track->where.pid, track->where.rank);
+}
+
 void track_free(struct track *track)
 {
     g_free(track->program);
-    g_free(track->host);
     g_free(track->thread_name);
     g_array_unref(track->calls);
     g_free(track);
@@ -33,9 +37,8 @@ static struct track *track_of(struct tracer *tracer, uint32_t tid)
     struct track *track = g_new(struct track, 1);
     *track = (struct track){
         .program = g_strdup(header->program),
-        .host = g_strdup(header->host),
         .thread_name = g_strdup(tid == tracer->thread->tid ? tracer->thread->name : "ended thread"),
-        .pid = header->pid,
+        .where = tracer->merge->where,
         .tid = tid,
         .fiber = fiber,
         .overrun = !tracer->track && tracer->stack->overwritten_events,

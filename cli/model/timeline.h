@@ -13,8 +13,9 @@ struct timed_call {
 
 /* One thread's or fiber's calls. They nest, and each comes after those that it lies within. */
 struct track {
-    char *program, *host, *thread_name;
-    uint32_t pid, tid;
+    char *program, *thread_name;
+    struct whereabouts where;
+    uint32_t tid;
     bool fiber;    /* `tid` is that of the thread that first ran it */
     bool overrun;  /* earlier calls have been overwritten */
     GArray *calls; /* struct timed_call; never empty */
@@ -24,6 +25,9 @@ struct merge;
 struct profile_thread;
 
 void timeline_add_thread(const struct merge *merge, const struct profile_thread *thread);
+
+/* Tells the track's process from all others, at every reading. The caller frees it. */
+char *track_process(const struct track *track);
 void track_free(struct track *track);
 
 #endif

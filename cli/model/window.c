@@ -155,7 +155,7 @@ static void subtract_scope(struct scope *later, struct scope *earlier, struct fu
 
 static uint64_t *process_end(GHashTable *ends, const struct track *track)
 {
-    g_autofree char *process = g_strdup_printf("%s:%u", track->host, track->pid);
+    g_autofree char *process = track_process(track);
     if (!g_hash_table_contains(ends, process))
         g_hash_table_insert(ends, g_strdup(process), g_new0(uint64_t, 1));
     return g_hash_table_lookup(ends, process);

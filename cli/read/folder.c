@@ -59,6 +59,47 @@ static uint64_t start_time(const char *run)
     return start;
 }
 
+struct placed_file {
+    char *path;
+    uint64_t job, job_time, time;
+    uint32_t rank;
+};
+
+#define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
+
+static int compare_places(const void *left_pointer, const void *right_pointer)
+{
+    const struct placed_file *left = left_pointer, *right = right_pointer;
+    int order = ORDER(left->job_time, right->job_time);
+    order = order ? order : ORDER(left->job, right->job);
+    order = order ? order : ORDER(left->rank, right->rank);
+    return order ? order : ORDER(left->time, right->time);
+}
+
+void folder_order_by_rank(GPtrArray *paths)
+{
+    g_autoptr(GArray) files =
+        g_array_sized_new(false, true, sizeof(struct placed_file), paths->len);
+    struct placed_file *all = (struct placed_file *)g_array_set_size(files, paths->len)->data;
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint index = 0; index < paths->len; index++) {
+        struct placed_file *file = &all[index];
+        struct selprof_header header = profile_peek(file->path = paths->pdata[index]);
+        if (!header.rank.job)
+            continue;
+        *file = (struct placed_file){file->path, header.rank.job, time_of(&header),
+                                     header.start_unix_ns, header.rank.number};
+        const struct placed_file *first = g_hash_table_lookup(firsts, &file->job);
+        if (first)
+            file->job_time = first->job_time;
+        else
+            g_hash_table_insert(firsts, &file->job, file);
+    }
+    g_array_sort(files, compare_places);
+    for (guint index = 0; index < paths->len; index++)
+        paths->pdata[index] = all[index].path;
+}
+
 char *folder_newest_run(const char *folder)
 {
     g_autoptr(GPtrArray) runs = folder_runs(folder);

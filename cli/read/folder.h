@@ -13,4 +13,7 @@ GPtrArray *folder_runs(const char *folder);
 /* Of those, the one whose run began last; NULL if there is none. */
 char *folder_newest_run(const char *folder);
 
+/* Puts profiles outside any job first, as they were; then each job's by rank, oldest first. */
+void folder_order_by_rank(GPtrArray *paths);
+
 #endif

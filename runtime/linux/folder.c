@@ -5,7 +5,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "runtime/linux/system.h"
+#include "runtime/linux/job.h"
 
 enum { MOST_NAMESAKES = 100000, DAY = 86400 };
 
@@ -91,19 +91,57 @@ static long make_file(long parent, const char *name)
                   is_privileged() ? 0600 : 0644);
 }
 
-static long make_default_folder(struct text *path, uint64_t unix_ns)
+/* The first process of a rank leaves its seal in the folder, and so takes the rank's seat. A later
+ * job of the same name finds its seats taken. */
+static long take_seat(long run, const struct job *job)
+{
+    char name[sizeof ".rank4294967295"];
+    struct text text = {name, sizeof name, 0};
+    selprof_append(&text, ".rank");
+    selprof_append_number(&text, job->rank.number, 1);
+    long seat = KERNEL(openat, run, name, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (seat < 0)
+        return seat;
+    uint64_t seal = job->seal;
+    long result = KERNEL(read, seat, &seal, sizeof seal);
+    if (!result)
+        result = selprof_without_signal(KERNEL(write, seat, &seal, sizeof seal));
+    KERNEL(close, seat);
+    return result < 0 ? result : seal == job->seal ? 0 : -EEXIST;
+}
+
+static long share_folder(long parent, const char *name)
+{
+    long opened = open_folder(parent, name, O_NOFOLLOW);
+    if (opened == -ENOENT && (opened = make_folder(parent, name)) == -EEXIST)
+        opened = open_folder(parent, name, O_NOFOLLOW);
+    return opened;
+}
+
+static long join_job(long parent, const char *name)
+{
+    long run = share_folder(parent, name);
+    long error = run >= 0 && selprof_job()->seal ? take_seat(run, selprof_job()) : 0;
+    if (error)
+        KERNEL(close, run);
+    return error ? error : run;
+}
+
+static long make_default_folder(long base, struct text *path, uint64_t unix_ns)
 {
     selprof_append(path, SELPROF_DEFAULT_FOLDER);
     /* Whoever starts a privileged program chooses its directory, and must not gain by that. */
     if (is_privileged() && KERNEL(faccessat, AT_FDCWD, ".", W_OK))
         return -EACCES;
-    long parent = open_folder(AT_FDCWD, SELPROF_DEFAULT_FOLDER, O_NOFOLLOW);
-    if (parent == -ENOENT && (parent = make_folder(AT_FDCWD, SELPROF_DEFAULT_FOLDER)) == -EEXIST)
-        parent = open_folder(AT_FDCWD, SELPROF_DEFAULT_FOLDER, O_NOFOLLOW);
+    long parent = share_folder(base, SELPROF_DEFAULT_FOLDER);
     if (parent < 0)
         return parent;
     selprof_append(path, "/");
     size_t name = path->length;
+    if (selprof_job()->name[0]) {
+        selprof_append(path, selprof_job()->name);
+        return make_new(parent, path, name, "", join_job);
+    }
     append_date(path, unix_ns / BILLION);
     selprof_append(path, "-");
     selprof_append_number(path, KERNEL(getpid), 1);
@@ -134,14 +172,26 @@ static long open_run_folder(uint64_t unix_ns)
 {
     if (folder[0])
         return refusal ? refusal : open_folder(AT_FDCWD, folder, is_privileged() ? O_NOFOLLOW : 0);
+    const struct job *job = selprof_job();
     const char *chosen = selprof_environment(SELPROF_OUT_VARIABLE);
+    if (!chosen && job->rank.job)
+        chosen = selprof_environment(SELPROF_FORWARDED_OUT_VARIABLE);
     struct text path = {folder, sizeof folder, 0};
-    if (!chosen || chosen[0] != '/') {
+    long base = AT_FDCWD;
+    /* A wrapper or a rank may have changed directory. A container may lack the first one. */
+    if (!chosen && job->directory && !KERNEL(faccessat, AT_FDCWD, job->directory, W_OK)) {
+        base = open_folder(AT_FDCWD, job->directory, 0);
+        selprof_append(&path, job->directory);
+        selprof_append(&path, "/");
+    } else if (!chosen || chosen[0] != '/') {
         long size = KERNEL(getcwd, folder, sizeof folder);
         path.length = size > 2 ? size - 1 : 0;
         selprof_append(&path, size > 0 ? "/" : "./");
     }
-    long opened = chosen ? make_chosen_folder(&path, chosen) : make_default_folder(&path, unix_ns);
+    long opened =
+        chosen ? make_chosen_folder(&path, chosen) : make_default_folder(base, &path, unix_ns);
+    if (base >= 0)
+        KERNEL(close, base);
     refusal = opened < 0 ? opened : 0;
     return opened;
 }
@@ -157,6 +207,10 @@ long selprof_create_file(const char *program, uint64_t unix_ns, struct text *pat
     selprof_append(path, "/");
     size_t name = path->length;
     selprof_append(path, program);
+    if (selprof_rank()->job) {
+        selprof_append(path, ".rank");
+        selprof_append_number(path, selprof_rank()->number, 1);
+    }
     selprof_append(path, ".");
     selprof_append_number(path, KERNEL(getpid), 1);
     return make_new(parent, path, name, SELPROF_SUFFIX, make_file);

@@ -1,20 +1,145 @@
-/* Which rank of which job this process is, from the variables that its launcher set. */
-#include "runtime/linux/system.h"
+/* Which rank of which job this process is, from what its launcher left in the environment. Ranks
+ * cannot talk before MPI_Init, so a job is known only by variables that are equal in all. */
+#include "runtime/linux/job.h"
+
+#include <fcntl.h>
+
+#define DIGEST(...) digest((const char *const[]){__VA_ARGS__, NULL})
+#define OPEN_MPI_KEY "OMPI_MCA_orte_precondition_transports"
 
 static uint32_t number_in(const char *variable)
 {
     uint32_t number = 0;
-    for (const char *digit = selprof_environment(variable); digit && *digit; digit++)
-        number = number * 10 + (*digit - '0');
+    for (const char *next = selprof_environment(variable); next && *next >= '0' && *next <= '9';)
+        number = number * 10 + (*next++ - '0');
     return number;
+}
+
+/* FNV-1a of the variables' values; never 0. */
+static uint64_t digest(const char *const *variables)
+{
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (; *variables; variables++) {
+        const char *value = selprof_environment(*variables);
+        do
+            hash = (hash ^ (value ? (unsigned char)*value : 0)) * UINT64_C(0x100000001b3);
+        while (value && *value++);
+    }
+    return hash | 1;
+}
+
+static bool read_rank(struct job *job, const char *number, const char *count)
+{
+    if (!selprof_environment(number))
+        return false;
+    job->rank.number = number_in(number);
+    job->rank.count = number_in(count);
+    return true;
+}
+
+static void append_id(struct text *name, uint64_t id)
+{
+    selprof_append(name, "-");
+    for (int digit = 0; digit < 12; digit++, id <<= 4)
+        selprof_append(name, (char[]){"0123456789abcdef"[id >> 60], '\0'});
+}
+
+/* Slurm's variables are no help here: they are the daemon's, and differ from host to host. */
+static bool find_open_mpi(struct job *job, struct text *name)
+{
+    if (!read_rank(job, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"))
+        return false;
+    job->rank.job = DIGEST("PMIX_NAMESPACE", OPEN_MPI_KEY, "OMPI_COMM_WORLD_SIZE");
+    /* Version 5 has no random key, and its namespace is only mpirun's host and process number. */
+    if (!selprof_environment(OPEN_MPI_KEY))
+        job->seal = DIGEST("PMIX_SERVER_URI2", "PMIX_SERVER_URI4", "PMIX_SERVER_TMPDIR");
+    job->directory = selprof_environment("OMPI_MCA_initial_wdir");
+    selprof_append(name, "mpi");
+    append_id(name, job->rank.job);
+    return true;
+}
+
+static void identify_step(struct job *job, struct text *name)
+{
+    /* The parts of a heterogeneous step have different ports. */
+    job->rank.job = DIGEST("SLURM_CLUSTER_NAME", "SLURM_JOB_ID", "SLURM_STEP_ID",
+                           "SLURM_RESTART_COUNT", "SLURM_STEP_NUM_TASKS", "SLURM_SRUN_COMM_HOST",
+                           selprof_environment("SLURM_HET_SIZE") ? NULL : "SLURM_SRUN_COMM_PORT");
+    job->seal = DIGEST("SLURM_JOB_START_TIME", "SLURM_SRUN_COMM_PORT", "SLURM_TASK_PID");
+    selprof_append(name, "slurm-");
+    selprof_append_number(name, number_in("SLURM_JOB_ID"), 1);
+    selprof_append(name, ".");
+    selprof_append_number(name, number_in("SLURM_STEP_ID"), 1);
+    append_id(name, job->rank.job);
+}
+
+/* The mpiexec of MPICH has no name for its job, but under Slurm its daemons are a step. */
+static bool find_hydra(struct job *job, struct text *name)
+{
+    if (!selprof_environment("MPI_LOCALRANKID") || !read_rank(job, "PMI_RANK", "PMI_SIZE"))
+        return false;
+    job->rank.job = DIGEST("PMI_SIZE");
+    if (selprof_environment("SLURM_STEP_ID"))
+        identify_step(job, name);
+    return true;
+}
+
+static const char *path_in_task(uint32_t task, const char *file)
+{
+    static char bytes[sizeof "/proc/4294967295/cmdline"];
+    struct text path = {bytes, sizeof bytes, 0};
+    selprof_append(&path, "/proc/");
+    selprof_append_number(&path, task, 1);
+    selprof_append(&path, file);
+    return bytes;
+}
+
+static bool runs_batch_script(uint32_t task)
+{
+    static char words[256];
+    long file = KERNEL(openat, AT_FDCWD, path_in_task(task, "/cmdline"), O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    long length = KERNEL(read, file, words, sizeof words - 1);
+    KERNEL(close, file);
+    while (--length >= 0)
+        if (selprof_after(words + length, "/slurm_script"))
+            return true;
+    return false;
+}
+
+/* The shell of `srun --pty` or salloc has a step's variables, and so has a batch script that was
+ * submitted from a step; yet each program that they start is a run of its own. They read from a
+ * device, where a step's task has a pipe. */
+static bool is_started_by_shell(void)
+{
+    static char input[sizeof "/dev/"];
+    uint32_t task = number_in("SLURM_TASK_PID");
+    KERNEL(readlinkat, AT_FDCWD, path_in_task(task, "/fd/0"), input, sizeof input - 1);
+    return task != (uint32_t)KERNEL(getpid) && selprof_after(input, "/dev/") &&
+           (selprof_environment("SLURM_PTY_PORT") || runs_batch_script(task));
+}
+
+/* A batch script has a SLURM_PROCID too, but no step. */
+static void find_slurm(struct job *job, struct text *name)
+{
+    if (selprof_environment("SLURM_STEP_ID") && !is_started_by_shell() &&
+        read_rank(job, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"))
+        identify_step(job, name);
+}
+
+const struct job *selprof_job(void)
+{
+    static struct job job;
+    static bool is_known;
+    struct text name = {job.name, sizeof job.name, 0};
+    if (!is_known && !find_open_mpi(&job, &name) && !find_hydra(&job, &name))
+        find_slurm(&job, &name);
+    is_known = true;
+    return &job;
 }
 
 const struct selprof_rank *selprof_rank(void)
 {
-    static struct selprof_rank rank;
-    if (!rank.job && (rank.job = number_in("PMIX_NAMESPACE"))) {
-        rank.number = number_in("OMPI_COMM_WORLD_RANK");
-        rank.count = number_in("OMPI_COMM_WORLD_SIZE");
-    }
-    return &rank;
+    return &selprof_job()->rank;
 }

@@ -1,0 +1,58 @@
+#include "cli/model/groups.h"
+
+#include "cli/model/job.h"
+#include "cli/model/scope.h"
+
+static struct scope *open_rank(const struct model *model, struct whereabouts where)
+{
+    const GPtrArray *groups = model->groups;
+    struct scope *last = groups->len > model->closed_groups ? groups->pdata[groups->len - 1] : NULL;
+    return last && last->where.job == where.job && last->where.rank == where.rank ? last : NULL;
+}
+
+struct scope *groups_open(const struct merge *merge, const struct profile_thread *thread)
+{
+    struct model *model = merge->model;
+    const struct profile *profile = merge->profile;
+    bool is_rank = !thread && merge->where.job;
+    struct scope *group = is_rank ? open_rank(model, merge->where) : NULL;
+    if (group)
+        return group;
+    if (!model->awaits_window)
+        groups_close(model);
+    group = scope_new();
+    group->name = g_strdup(thread ? thread->name : profile->header.program);
+    group->origin = is_rank ? g_strdup_printf("%" G_GUINT64_FORMAT " %u", profile->header.rank.job,
+                                              merge->where.rank)
+                            : g_strdup_printf("%s:%u", profile->path, thread ? thread->record : 0);
+    group->where = merge->where;
+    group->tid = thread ? thread->tid : 0;
+    g_ptr_array_add(model->groups, group);
+    return group;
+}
+
+struct team *groups_team(const struct model *model, const struct scope *group)
+{
+    struct job *job = group->where.job;
+    return job && job->rank_count > 1 ? &job->team : model->loners;
+}
+
+void groups_close(struct model *model)
+{
+    GPtrArray *groups = model->groups;
+    for (guint index = model->closed_groups; index < groups->len; index++) {
+        struct scope *group = g_steal_pointer(&groups->pdata[index]);
+        const struct job *job = group->where.job;
+        scope_finish(group, &model->costs);
+        if (model->grouping == GROUP_BY_PROCESS) {
+            team_add(groups_team(model, group), group);
+            if (model->detail == DETAIL_SUMMARY && job && job->rank_count > GROUPS_MOST_RANKS) {
+                scope_free(group);
+                continue;
+            }
+        }
+        scope_shrink(group, model->detail == DETAIL_PATHS);
+        groups->pdata[model->closed_groups++] = group;
+    }
+    g_ptr_array_set_size(groups, model->closed_groups);
+}
