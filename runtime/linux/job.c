@@ -73,13 +73,14 @@ static void identify_step(struct job *job, struct text *name)
     append_id(name, job->rank.job);
 }
 
-/* The mpiexec of MPICH has no name for its job, but under Slurm its daemons are a step. */
+/* The mpiexec of MPICH has no name for its job, but under Slurm its daemons are a step. From an
+ * interactive shell it hands on that shell's step instead. */
 static bool find_hydra(struct job *job, struct text *name)
 {
     if (!selprof_environment("MPI_LOCALRANKID") || !read_rank(job, "PMI_RANK", "PMI_SIZE"))
         return false;
     job->rank.job = DIGEST("PMI_SIZE");
-    if (selprof_environment("SLURM_STEP_ID"))
+    if (selprof_environment("SLURM_STEP_ID") && !selprof_environment("SLURM_PTY_PORT"))
         identify_step(job, name);
     return true;
 }
