@@ -88,36 +88,48 @@ static bool load_files(struct loader *loader, const GPtrArray *files, GError **e
     return loaded;
 }
 
-struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
-                              const struct load_filter *filter, GError **error)
+static bool load_paths(struct model *model, char **paths, const struct load_filter *filter,
+                       GError **error)
 {
     g_autofree char *newest = *paths ? NULL : folder_newest_run(SELPROF_DEFAULT_FOLDER);
     char *newest_alone[] = {newest, NULL};
     if (!*paths)
         paths = newest_alone;
-    if (!*paths) {
-        explain_no_profile("./" SELPROF_DEFAULT_FOLDER, error);
-        return NULL;
-    }
+    if (!*paths)
+        return explain_no_profile("./" SELPROF_DEFAULT_FOLDER, error);
 
-    g_autoptr(Model) model = model_new(grouping, detail);
-    model->awaits_window = filter != NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     struct loader loader = {model, seen, filter};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (char **path = paths; *path; path++) {
         g_ptr_array_add(model->sources, g_strdup(*path));
         if (!list_files(*path, files, error))
-            return NULL;
+            return false;
     }
     folder_order_by_rank(files);
-    return load_files(&loader, files, error) ? g_steal_pointer(&model) : NULL;
+    return load_files(&loader, files, error);
+}
+
+struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
+                              const struct load_filter *filter, GError **error)
+{
+    g_autoptr(Model) model = model_new(grouping, detail);
+    model->awaits_window = true;
+    return load_paths(model, paths, filter, error) ? g_steal_pointer(&model) : NULL;
+}
+
+struct model *load_chosen(char **paths, enum grouping grouping, enum detail detail,
+                          struct row_choice choice, GError **error)
+{
+    g_autoptr(Model) model = model_new(grouping, detail);
+    model->choice = choice;
+    if (!load_paths(model, paths, NULL, error))
+        return NULL;
+    model_finish(model);
+    return g_steal_pointer(&model);
 }
 
 struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error)
 {
-    struct model *model = load_unfinished(paths, grouping, detail, NULL, error);
-    if (model)
-        model_finish(model);
-    return model;
+    return load_chosen(paths, grouping, detail, (struct row_choice){0}, error);
 }

@@ -9,13 +9,17 @@
  * in memory at a time. Returns NULL on a fault. */
 struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error);
 
+/* The same, where the groups keep only the chosen rows. */
+struct model *load_chosen(char **paths, enum grouping grouping, enum detail detail,
+                          struct row_choice choice, GError **error);
+
 struct load_filter {
     GHashTable *unread;                                  /* the paths of profiles to pass over */
     bool (*admits)(struct profile *profile, void *data); /* may also change the profile */
     void *data;
 };
 
-/* The same without model_finish(). The filter may be NULL. */
+/* As load_model(), but without model_finish(). */
 struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
                               const struct load_filter *filter, GError **error);
 

@@ -42,15 +42,17 @@ static int report(char **paths, GError **error)
         (window && !options_duration("--for", window, &window_length, error)))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
+    view.only = selection;
+    struct row_choice choice = {format->shows_rows_alone && (only || top) ? view_rows : NULL,
+                                &view};
     g_autoptr(Model) model = *error ? NULL
                              : window
                                  ? watch_for(window_length, paths, grouping, format->detail, error)
-                                 : load_model(paths, grouping, format->detail, error);
+                                 : load_chosen(paths, grouping, format->detail, choice, error);
     if (!model)
         return STATUS_ERROR;
 
     view.model = model;
-    view.only = selection;
     if (only && !includes_any(&view))
         g_ptr_array_add(model->notes, g_strdup("--only matches no function of this run. It takes "
                                                "a whole name or a glob, such as '*parse*'."));

@@ -17,7 +17,8 @@ struct format {
     enum detail detail;
     enum grouping grouping; /* unless --by gives one */
     bool refuses_groups;
-    bool holds_notes; /* otherwise they go to standard error */
+    bool shows_rows_alone; /* of a group, nothing but view_rows() and the edges between them */
+    bool holds_notes;      /* otherwise they go to standard error */
     bool binary;
     bool runs_dot;
 };

@@ -51,6 +51,10 @@ void groups_close(struct model *model)
                 continue;
             }
         }
+        if (model->choice.choose) {
+            g_autoptr(GPtrArray) chosen = model->choice.choose(model->choice.view, group);
+            scope_keep_rows(group, chosen);
+        }
         scope_shrink(group, model->detail == DETAIL_PATHS);
         groups->pdata[model->closed_groups++] = group;
     }

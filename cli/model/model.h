@@ -117,6 +117,14 @@ enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD };
  * call paths. A summary even lacks the groups of a job with many ranks. */
 enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE };
 
+struct view;
+
+/* Which rows of a finished group a report will show, so that the others need not be kept. */
+struct row_choice {
+    GPtrArray *(*choose)(const struct view *view, const struct scope *scope); /* NULL for all */
+    const struct view *view;
+};
+
 struct unmatched_rule {
     const char *path;
     unsigned line;
@@ -126,6 +134,7 @@ struct unmatched_rule {
 struct model {
     enum grouping grouping;
     enum detail detail;
+    struct row_choice choice;
     bool awaits_window;     /* so groups stay open until the model is finished */
     unsigned closed_groups; /* the first of `groups`, to which nothing more is added */
 

@@ -37,6 +37,8 @@ static gboolean same_path(const void *left, const void *right)
 static void row_free(void *pointer)
 {
     struct row *row = pointer;
+    if (!row)
+        return;
     if (row->durations)
         histogram_free(row->durations);
     metrics_free(row->sums.metrics);
@@ -45,7 +47,8 @@ static void row_free(void *pointer)
 
 static void edge_free(void *edge)
 {
-    metrics_free(((struct edge *)edge)->sums.metrics);
+    if (edge)
+        metrics_free(((struct edge *)edge)->sums.metrics);
     g_free(edge);
 }
 
@@ -72,6 +75,28 @@ static void free_indexes(struct scope *scope)
     g_clear_pointer(&scope->row_index, g_hash_table_unref);
     g_clear_pointer(&scope->edge_index, g_hash_table_unref);
     g_clear_pointer(&scope->path_index, g_hash_table_unref);
+}
+
+void scope_keep_rows(struct scope *scope, const GPtrArray *kept)
+{
+    g_autofree bool *stays = g_new0(bool, scope->rows->len);
+    for (guint index = 0; index < kept->len; index++)
+        stays[((struct row *)kept->pdata[index])->index] = true;
+    g_autoptr(GPtrArray) rows = g_steal_pointer(&scope->rows);
+    g_autoptr(GPtrArray) edges = g_steal_pointer(&scope->edges);
+    scope->rows = g_ptr_array_new_with_free_func(row_free);
+    scope->edges = g_ptr_array_new_with_free_func(edge_free);
+    for (guint index = 0; index < edges->len; index++) {
+        const struct edge *edge = edges->pdata[index];
+        if (stays[edge->callee->index] && (!edge->caller || stays[edge->caller->index]))
+            g_ptr_array_add(scope->edges, g_steal_pointer(&edges->pdata[index]));
+    }
+    for (guint index = 0; index < rows->len; index++) {
+        if (stays[index]) {
+            ((struct row *)rows->pdata[index])->index = scope->rows->len;
+            g_ptr_array_add(scope->rows, g_steal_pointer(&rows->pdata[index]));
+        }
+    }
 }
 
 void scope_shrink(struct scope *scope, bool keeps_durations)

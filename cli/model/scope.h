@@ -15,6 +15,9 @@ struct call_path *scope_path(struct scope *scope, struct call_path *parent, stru
 /* Derives the figures that are not sums. */
 void scope_finish(struct scope *scope, const struct probe_costs *costs);
 
+/* Frees all other rows, and their edges. The scope has no call paths, and is shrunk next. */
+void scope_keep_rows(struct scope *scope, const GPtrArray *kept);
+
 /* Frees what only building and finishing it need. */
 void scope_shrink(struct scope *scope, bool keeps_durations);
 
