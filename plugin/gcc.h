@@ -47,6 +47,8 @@ class mkdeps;
 extern cpp_reader *parse_in __attribute__((weak));
 extern mkdeps *cpp_get_deps(cpp_reader *) __attribute__((weak));
 extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
+extern char flag_no_output __attribute__((weak));
+extern void pp_file_change(const line_map_ordinary *) __attribute__((weak));
 extern void gfc_cpp_add_dep(const char *, bool) __attribute__((weak));
 extern bool gfc_cpp_makedep() __attribute__((weak));
 extern tree coro_get_ramp_function(tree) __attribute__((weak));

@@ -6,6 +6,7 @@
 #include "plugin/callees.h"
 #include "plugin/catalog.h"
 #include "plugin/choice.h"
+#include "plugin/dependency.h"
 #include "plugin/hooks.h"
 #include "plugin/passes.h"
 #include "plugin/port.h"
@@ -54,13 +55,9 @@ const struct {
     {"selprof_expand", expand_probes, PASS_POS_INSERT_BEFORE, "optimized"},
 };
 
-/* The main file is a dependency by the time of the first event, and must stay the first one. */
-void on_include_file(void *, void *)
+void on_include_file(void *name, void *)
 {
-    static bool is_listed;
-    if (!is_listed && &parse_in && parse_in && cpp_get_deps(parse_in))
-        deps_add_dep(cpp_get_deps(parse_in), selection_path());
-    is_listed = true;
+    note_dependency(static_cast<const char *>(name));
 }
 
 void on_start_unit(void *, void *)
