@@ -34,6 +34,19 @@ static void judge_function(struct judge *judge, struct function *function, enum 
     fate->matched = true;
 }
 
+/* A symbol does not tell whether it is of a system header or a library, which a wildcard that
+ * matches the program's own functions is not meant to reach. */
+static void drop_unmeant(struct fate *fate, bool works)
+{
+    GPtrArray **functions = fate->functions;
+    if (works || functions[VERDICT_UNPROBED]->len) {
+        g_ptr_array_set_size(functions[VERDICT_CALLED], 0);
+        g_ptr_array_set_size(functions[VERDICT_UNSEEN], 0);
+    }
+    if (works && strchr("*?", *fate->rule->pattern))
+        g_ptr_array_set_size(functions[VERDICT_UNPROBED], 0);
+}
+
 GArray *fate_of_rules(const struct selection *selection, const struct inventory *inventory)
 {
     size_t count = selection_rule_count(selection);
@@ -57,6 +70,7 @@ GArray *fate_of_rules(const struct selection *selection, const struct inventory 
         struct function *function = inventory->functions->all->pdata[index];
         judge_function(&judge, function, function->skip_reason ? VERDICT_SKIPPED : VERDICT_PROBED);
     }
+    g_autofree bool *works = g_memdup2(matched, count * sizeof *matched); /* overridden or not */
     for (guint index = 0; index < inventory->symbols->len; index++) {
         struct bare_symbol *bare = inventory->symbols->pdata[index];
         judge_function(&judge, &bare->function, bare->defined ? VERDICT_UNPROBED : VERDICT_CALLED);
@@ -65,14 +79,8 @@ GArray *fate_of_rules(const struct selection *selection, const struct inventory 
     for (size_t index = 0; index < count; index++) {
         struct fate *fate = &g_array_index(fates, struct fate, index);
         fate->matched |= matched[index];
-        /* A symbol does not tell whether it is of a system header or the start-up code, which a
-         * wildcard that works elsewhere is not meant to reach. */
-        if (fate->rule->has_wildcard && fate->functions[VERDICT_PROBED]->len) {
-            g_ptr_array_set_size(fate->functions[VERDICT_CALLED], 0);
-            g_ptr_array_set_size(fate->functions[VERDICT_UNSEEN], 0);
-            if (strchr("*?", *fate->rule->pattern))
-                g_ptr_array_set_size(fate->functions[VERDICT_UNPROBED], 0);
-        }
+        if (fate->rule->has_wildcard)
+            drop_unmeant(fate, works[index] || fate->functions[VERDICT_PROBED]->len);
     }
     return fates;
 }
