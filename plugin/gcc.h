@@ -21,6 +21,7 @@
 #include "calls.h"
 #include "cfganal.h"
 #include "cfgloop.h"
+#include "debug.h"
 #include "except.h"
 #include "gimple-iterator.h"
 #include "gimple-walk.h"

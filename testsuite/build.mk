@@ -2,6 +2,7 @@ TEST_BIN := $(BUILD)/testsuite/bin
 SANITIZED := $(OBJ)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
+CROSS_TARGETS ?= aarch64-linux-gnu arm-linux-gnueabihf
 FUZZ_SEED ?= $(shell date +%s)
 FUZZ_ROUNDS ?= 300000
 
@@ -9,14 +10,26 @@ TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,importing match properties)
 FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
 IMPORTER_SOURCES := cli/fault.c cli/formats/text.c $(wildcard cli/import/*.c)
 PROFILE_READER_SOURCES := cli/fault.c $(PPROF_MESSAGES).c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
-RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' testsuite/run
+RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' \
+	CROSS_TARGETS='$(CROSS_TARGETS)' testsuite/run
 
-.PHONY: check check-torture check-googletest check-limits fuzz test-programs
+.PHONY: check check-cross cross-targets check-torture check-googletest check-limits fuzz test-programs
 
 test-programs: $(TEST_PROGRAMS) $(FUZZERS)
 
+# One after the other and after `all`, as each make would also bring the command up to date.
+cross-targets: all
+	@for compiler in $(CROSS_TARGETS:%=%-gcc); do \
+		[ ! -f "$$($$compiler -print-file-name=plugin 2>/dev/null)/include/gcc-plugin.h" ] || \
+		$(MAKE) --no-print-directory --silent TARGET_CC=$$compiler || exit; \
+	done
+
+check: $(if $(findstring cross,$(or $(SUITE),cross)),cross-targets)
 check: all test-programs ## run the tests; SUITE=selprof.run or TEST='*fork*' picks some
 	@$(RUN_TESTS) $(SUITE)
+
+check-cross: cross-targets ## run every case at every level under qemu-user; takes CROSS_TARGETS
+	@CROSS_VARIANTS=all $(RUN_TESTS) selprof.cross
 
 check-torture: all ## run all of GCC's own execution tests with every function selected
 	@TORTURE_SAMPLE=all $(RUN_TESTS) selprof.torture

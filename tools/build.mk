@@ -24,6 +24,7 @@ tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
 tidy/runtime/linux/machines/x86_64/% tidy/testsuite/selprof.metrics/events.c: TIDY_MACHINE = x86_64
 tidy/runtime/linux/machines/aarch64/%: TIDY_MACHINE = aarch64
 tidy/runtime/linux/machines/portable/%: TIDY_MACHINE = portable
+tidy/testsuite/selprof.cross/aarch64/%: FOLDER_FLAGS = --target=aarch64-linux-gnu
 tidy/plugin/linux/machines/x86_64.cc: override TARGET_CC = x86_64-linux-gnu-gcc
 tidy/plugin/linux/machines/aarch64.cc: override TARGET_CC = aarch64-linux-gnu-gcc
 

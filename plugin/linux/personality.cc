@@ -59,7 +59,8 @@ void install_personality_hook()
 
 uint64_t arrange_personality(function *body)
 {
-    if (sites.is_empty() || !(flag_unwind_tables || flag_exceptions) || !makes_calls(body))
+    /* 32-bit ARM has tables of its own, whose routines must also unwind the frame. */
+    if (sites.is_empty() || !dwarf2out_do_eh_frame() || !makes_calls(body))
         return 0;
     hasher host;
     host.add_text(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(body->decl))).add(sites[0].function);

@@ -2,4 +2,4 @@
 MACHINE := $(or $(filter x86_64 aarch64,$(firstword $(subst -, ,$(TARGET_NAME)))),portable)
 
 PLUGIN_PORT_SOURCES := $(wildcard plugin/linux/*.cc) plugin/linux/machines/$(MACHINE).cc \
-	$(if $(filter portable,$(MACHINE)),,plugin/linux/machines/inline.cc)
+	plugin/linux/machines/$(if $(filter portable,$(MACHINE)),forwarder,inline).cc

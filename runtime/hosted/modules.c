@@ -63,6 +63,8 @@ static void register_module(struct selprof_module *module)
 
 void SELPROF_SYMBOL(load)(struct selprof_module *module)
 {
+    if (module->record) /* portable code has a constructor in each object */
+        return;
     port_lock();
     register_module(module);
     port_unlock();

@@ -218,8 +218,16 @@ bool selprof_resume_stack(struct stack *stack)
 
 void selprof_end_thread(void)
 {
-    if (running_stack != &selprof_no_stack)
-        clear_stack(running_stack, port_clock());
+    struct stack *stack = running_stack;
+    if (stack == &selprof_no_stack)
+        return;
+    /* The unwinder passed these calls without a word, some time ago. */
+    for (uint32_t depth = 0; depth < stack->recorded.depth; depth++) {
+        selprof_offset node = (top_frame(stack) - depth)->node;
+        if (node)
+            path_of(at(node))->flags |= SELPROF_PATH_APPROXIMATE;
+    }
+    clear_stack(stack, port_clock());
 }
 
 void selprof_forget_other_threads(void)

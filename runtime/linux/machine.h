@@ -20,6 +20,8 @@
 
 #define PORT_PER_THREAD __attribute__((tls_model("initial-exec"))) __thread
 
+enum { BARE_STACK_SIZE = 16384 };
+
 #pragma GCC visibility push(hidden)
 
 /* clock.c */
@@ -32,8 +34,8 @@ bool selprof_can_trust_cycles(void);
 /* Call into libc or the program, which may use registers that a probe's caller still needs. */
 uint64_t selprof_call_libc(void (*function)(void), long first, long second);
 
-/* Start the one thread that libc knows nothing of. `function` must not return. Once it has rested,
- * it may make only system calls that succeed. */
+/* Start the one thread that libc knows nothing of, with signals blocked. `function` must rest at
+ * least once, then make only system calls that succeed, and never return. */
 long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void));
 
 /* That thread sleeps. It may wake early, when the word is no longer 0. */

@@ -4,6 +4,11 @@ RUNTIME_SOURCES := $(CORE_SOURCES) \
 	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
 	$(if $(filter portable,$(MACHINE)),,$(RUNTIME_PORT)/machines/direct.c)
 
+OBSTACLE := $(strip $(shell $(TARGET_CC) -E -P -x c $(RUNTIME_PORT)/needs.in))
+ifneq ($(OBSTACLE),)
+$(error selprof cannot serve $(TARGET_CC): $(OBSTACLE))
+endif
+
 include $(RUNTIME_PORT)/machines/$(MACHINE)/machine.mk
 
 # Probes call it with vector registers live and the stack unaligned, from within any libc
@@ -14,7 +19,8 @@ RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) \
 	-U_FORTIFY_SOURCE -Wno-prio-ctor-dtor $(MACHINE_FLAGS)
 
 # The rest runs rarely, and is built for size.
-RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c index.c pace.c)
+RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c index.c pace.c) \
+	$(RUNTIME_PORT)/machines/portable/probes.c
 
 TARGET_AR := $(shell $(TARGET_CC) -print-prog-name=ar)
 TARGET_OBJCOPY := $(shell $(TARGET_CC) -print-prog-name=objcopy)

@@ -27,7 +27,7 @@ static struct {
     uint32_t pauses; /* it does not run while there are any */
     bool is_wanted, has_failed;
     uint64_t first, previous;
-    _Alignas(16) char stack[16384];
+    _Alignas(16) char stack[BARE_STACK_SIZE];
 } sampler;
 
 static uint64_t in_ns(uint64_t ticks)

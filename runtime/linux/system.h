@@ -84,6 +84,9 @@ void selprof_before_fork(void);
 void selprof_after_fork_in_parent(void);
 void selprof_after_fork_in_child(void);
 
+/* wrappers.c, in the shared library: the `syscall` that is not its own. */
+void (*selprof_libc_syscall(void))(void);
+
 /* sampler.c. Some calls fail in a process of several threads, or change only the threads that
  * libc knows; the sampler is ended before them, and started anew after. */
 void selprof_pause_sampler(void);

@@ -41,14 +41,30 @@ static wrapped *real(int index)
     return functions[index];
 }
 
-/* Where libc comes first in the order of look-up, no wrapper is ever called; and dlsym would
- * fail, and call malloc. */
-__attribute__((constructor)) static void find_real_functions(void)
+static bool is_own(const void *function)
 {
     extern const char __ehdr_start[], __etext[]; // NOLINT(bugprone-reserved-identifier)
-    uintptr_t found = (uintptr_t)dlsym(RTLD_DEFAULT, "_Exit");
-    if (found > (uintptr_t)__ehdr_start && found < (uintptr_t)__etext)
+    return (uintptr_t)function > (uintptr_t)__ehdr_start &&
+           (uintptr_t)function < (uintptr_t)__etext;
+}
+
+/* Where libc comes first in the order of look-up, no wrapper is ever called; and a look-up of the
+ * next definition would fail, and call malloc. */
+static bool comes_before_libc(void)
+{
+    return is_own(dlsym(RTLD_DEFAULT, "_Exit"));
+}
+
+__attribute__((constructor)) static void find_real_functions(void)
+{
+    if (comes_before_libc())
         real(0);
+}
+
+void (*selprof_libc_syscall(void))(void)
+{
+    void *first = dlsym(RTLD_DEFAULT, "syscall");
+    return (void (*)(void))(is_own(first) || comes_before_libc() ? REAL(syscall) : first);
 }
 #else
 #define AS_DECLARATION(name) wrapped __real_##name;

@@ -11,13 +11,24 @@
 #else
 #define FORKING_WITHOUT_HANDLERS(X)
 #endif
+/* What returns twice takes a sibling call or assembly. Without a wrapper, only the probes in the
+ * function that is returned to see it. */
+#ifdef SELPROF_WITHOUT_SIBLING_CALLS
+#define SETTING_JUMPS(X)
+#else
 #define SETTING_JUMPS(X) X(setjmp) X(_setjmp) X(__sigsetjmp)
+#endif
+#ifdef SELPROF_WITHOUT_ASSEMBLY
+#define VFORKING(X)
+#else
+#define VFORKING(X) X(vfork)
+#endif
 #define JUMPING(X) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
 #define CHANGING_THE_PROCESS(X) X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) \
     X(setregid) X(setresgid) X(setgroups) X(capset) X(unshare) X(setns)
 #define EXITING(X) X(_exit) X(_Exit)
 #define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
-    X(setcontext) X(vfork) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X)
+    X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X)
 /* clang-format on */
 
 #ifdef SELPROF_SHARED

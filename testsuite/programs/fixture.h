@@ -51,7 +51,7 @@ static inline void on_alarm(void (*handler)(int))
 /* One SIGALRM, so soon that it mostly lands in a probe. */
 static inline void alarm_soon(void)
 {
-    static unsigned turn;
+    static int turn;
     struct itimerval once = {{0, 0}, {0, 10 + turn++ % 31}};
     setitimer(ITIMER_REAL, &once, NULL);
 }

@@ -1,0 +1,186 @@
+/* Probes as the ordinary calls of abi/portable.h, for any machine. A nest's token is its `block`.
+ */
+#include "plugin/linux/machine.h"
+
+#include "abi/portable.h"
+#include "plugin/entry_point.h"
+#include "plugin/linux/machines/forwarder.h"
+#include "plugin/linux/object.h"
+#include "plugin/roots.h"
+
+/* Each use declares its function once. */
+#define ENTRY_POINT(name, ...)                                                                    \
+    ([] {                                                                                         \
+        static tree decl =                                                                        \
+            declare(SELPROF_SYMBOL_NAME(name), build_function_type_list(__VA_ARGS__, NULL_TREE)); \
+        return decl;                                                                              \
+    }())
+
+namespace
+{
+
+/* As a leaf it cannot jump, and so needs no edge in a function that calls setjmp. */
+tree declare(const char *symbol, tree type)
+{
+    tree decl = declare_entry_point(symbol, type);
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, DECL_ATTRIBUTES(decl));
+    return decl;
+}
+
+template <typename... Trees> gcall *call(tree result, tree function, Trees... arguments)
+{
+    gcall *made = gimple_build_call(function, sizeof...(arguments), arguments...);
+    gimple_call_set_lhs(made, result);
+    return made;
+}
+
+tree number(unsigned value)
+{
+    return build_int_cst(unsigned_type_node, value);
+}
+
+tree place_of(int index, unsigned flags)
+{
+    return number(sites[index].place | flags |
+                  (sites[index].flags & SELPROF_SITE_TIMED ? SELPROF_PLACE_TIMED : 0));
+}
+
+/* Data that object.cc writes as assembly. */
+tree declare_data(const char *symbol)
+{
+    tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(symbol),
+                           build_array_type(char_type_node, NULL_TREE));
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
+    TREE_ADDRESSABLE(decl) = true;
+    return keep_alive(decl);
+}
+
+/* Weak, or with LTO it could draw any object with probes out of an archive. */
+tree declare_module()
+{
+    tree decl = declare_data(MODULE_SYMBOL);
+    TREE_PUBLIC(decl) = DECL_WEAK(decl) = DECL_VISIBILITY_SPECIFIED(decl) = true;
+    DECL_VISIBILITY(decl) = VISIBILITY_HIDDEN;
+    return decl;
+}
+
+tree address_of_module()
+{
+    static tree decl = declare_module();
+    return build_fold_addr_expr(decl);
+}
+
+tree address_of_nest(const nest &own)
+{
+    static id_map<tree> *decls = new id_map<tree>;
+    bool is_declared;
+    tree &decl = decls->get_or_insert(own.key, &is_declared);
+    if (!is_declared) {
+        char label[64];
+        snprintf(label, sizeof label, "*" NEST_LABEL, own.label);
+        decl = declare_data(label);
+    }
+    return build_fold_addr_expr(decl);
+}
+
+tree address_of_id(unsigned place)
+{
+    static tree decl = declare_data("*" COUNTED_LABEL);
+    tree offset = build_int_cst(ptr_type_node, place);
+    return build1(ADDR_EXPR, build_pointer_type(char_type_node),
+                  build2(MEM_REF, char_type_node, build_fold_addr_expr(decl), offset));
+}
+
+} // namespace
+
+namespace machine
+{
+
+void prepare_unit()
+{
+    constexpr int BEFORE_THE_PROGRAMS_OWN = 1;
+    tree load = ENTRY_POINT(load, void_type_node, ptr_type_node);
+    cgraph_build_static_cdtor('I', build_call_expr(load, 1, address_of_module()),
+                              BEFORE_THE_PROGRAMS_OWN);
+    symtab->process_new_functions(); /* the next pass expects every body to be lowered */
+}
+
+void prepare_function()
+{
+}
+
+variables make_variables()
+{
+    return {NULL_TREE, NULL_TREE, create_tmp_reg(uint64_type_node, "token")};
+}
+
+void enter_nest(emitter &out, const variables &in, int, const nest &own)
+{
+    out.add(call(in.block, ENTRY_POINT(enter_nest, uint64_type_node, ptr_type_node),
+                 address_of_nest(own)));
+}
+
+void check_owner(emitter &out, const variables &in)
+{
+    out.add(call(in.block, ENTRY_POINT(check_owner, uint64_type_node, uint64_type_node), in.block));
+}
+
+void enter(emitter &out, const variables &in, int index)
+{
+    tree function = ENTRY_POINT(enter_site, void_type_node, uint64_type_node, unsigned_type_node);
+    out.add(call(NULL_TREE, function, in.block, place_of(index, 0)));
+}
+
+void count_brief(emitter &out, const variables &in, unsigned place)
+{
+    tree function = ENTRY_POINT(count_brief, void_type_node, uint64_type_node, unsigned_type_node);
+    out.add(call(NULL_TREE, function, in.block, number(place)));
+}
+
+void leave(emitter &out, const variables &in, int index, marker_kind kind, bool)
+{
+    tree function = ENTRY_POINT(leave_site, void_type_node, uint64_type_node, unsigned_type_node,
+                                unsigned_type_node);
+    out.add(call(NULL_TREE, function, in.block,
+                 place_of(index, kind == marker_kind::unwind ? SELPROF_PLACE_UNWOUND : 0),
+                 number(is_root(index) ? 0 : sites[sites[index].parent].place)));
+}
+
+/* Each count finds its own. */
+void load_counters(emitter &, tree)
+{
+}
+
+void count(emitter &out, tree, unsigned place)
+{
+    out.add(call(NULL_TREE, ENTRY_POINT(count, void_type_node, ptr_type_node, ptr_type_node),
+                 address_of_module(), address_of_id(place)));
+}
+
+gimple *checkpoint(tree mark)
+{
+    return call(mark, ENTRY_POINT(checkpoint, uint64_type_node));
+}
+
+gimple *rewind_to(tree mark)
+{
+    return call(NULL_TREE, ENTRY_POINT(rewind, void_type_node, uint64_type_node), mark);
+}
+
+/* prepare_unit() has made one. */
+void write_module_constructor(FILE *)
+{
+}
+
+void write_personality(uint64_t host)
+{
+    tree personality =
+        ENTRY_POINT(personality, integer_type_node, integer_type_node, integer_type_node,
+                    uint64_type_node, ptr_type_node, ptr_type_node, uint64_type_node);
+    char label[64];
+    snprintf(label, sizeof label, "*" PERSONALITY_LABEL, host);
+    define_forwarder(label, personality, build_int_cstu(uint64_type_node, host));
+}
+
+} // namespace machine

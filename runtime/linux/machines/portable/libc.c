@@ -1,0 +1,103 @@
+/* Reaching the kernel through libc, without a trace in errno.
+ *
+ * The bare thread has no storage of its own. It points at that of the thread that started it,
+ * whose errno is in use and which may end first. So it must neither read errno nor fail a call,
+ * but for its first steps, through which that thread waits. */
+#include <errno.h>
+#include <link.h>
+#include <linux/futex.h>
+#include <sys/auxv.h>
+
+#include "runtime/linux/system.h"
+
+typedef long system_call(long number, ...);
+
+/* glibc's second name for clone, which has no wrapper. */
+int __clone(int (*function)(void *), void *stack_top, int flags, void *argument, ...);
+
+static struct {
+    uintptr_t stack_top;
+    uint32_t has_rested;
+} bare;
+
+static bool is_bare_thread(void)
+{
+    return bare.stack_top - (uintptr_t)__builtin_frame_address(0) < BARE_STACK_SIZE;
+}
+
+#ifdef SELPROF_SHARED
+static system_call *find_syscall(void)
+{
+    return (system_call *)selprof_libc_syscall();
+}
+#else
+/* A link by hand wraps nothing. */
+system_call syscall, __real_syscall __attribute__((weak));
+
+static system_call *find_syscall(void)
+{
+    return __real_syscall ? __real_syscall : syscall;
+}
+#endif
+
+long selprof_kernel_call(long number, long a, long b, long c, long d, long e, long f)
+{
+    static system_call *call;
+    if (is_bare_thread())
+        return call(number, a, b, c, d, e, f);
+    int kept_errno = errno;
+    if (!call)
+        call = find_syscall();
+    long result = call(number, a, b, c, d, e, f);
+    result = result == -1 ? -errno : result;
+    errno = kept_errno;
+    return result;
+}
+
+uint64_t selprof_call_libc(void (*function)(void), long first, long second)
+{
+    return ((uint64_t(*)(long, long))function)(first, second);
+}
+
+bool selprof_can_trust_cycles(void)
+{
+    return false;
+}
+
+uint32_t selprof_seccomp_architecture(void)
+{
+    extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
+    return __ehdr_start.e_machine | __AUDIT_ARCH_LE | (sizeof(long) == 8 ? __AUDIT_ARCH_64BIT : 0);
+}
+
+/* With AT_SYSINFO, libc finds its way into the kernel in the thread's storage. Only the first
+ * thread's is sure to last. */
+static bool can_lend_storage(void)
+{
+    return !getauxval(AT_SYSINFO) || KERNEL(gettid) == KERNEL(getpid);
+}
+
+long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void))
+{
+    int kept_errno = errno;
+    bare.stack_top = (uintptr_t)stack_top;
+    bare.has_rested = false;
+    long result = can_lend_storage() ? __clone((int (*)(void *))function, stack_top, (int)flags,
+                                               NULL, tid, NULL, tid)
+                                     : -1;
+    while (result > 0 && !__atomic_load_n(&bare.has_rested, __ATOMIC_ACQUIRE))
+        KERNEL(futex, &bare.has_rested, FUTEX_WAIT_PRIVATE, false, NULL);
+    errno = kept_errno;
+    return result;
+}
+
+/* A wait on the word would end in ETIMEDOUT. */
+void selprof_rest(const uint32_t *word, const struct timespec *time)
+{
+    (void)word;
+    if (!bare.has_rested) {
+        __atomic_store_n(&bare.has_rested, true, __ATOMIC_RELEASE);
+        KERNEL(futex, &bare.has_rested, FUTEX_WAKE_PRIVATE, 1);
+    }
+    KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, time, NULL);
+}

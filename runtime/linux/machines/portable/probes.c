@@ -1,0 +1,98 @@
+/* What probes in line do, for a machine that has none. abi/portable.h describes these. */
+#include "runtime/hosted/probes.h"
+
+#include "abi/portable.h"
+#include "runtime/hosted/modules.h"
+#include "runtime/hosted/paths.h"
+
+PORT_PER_THREAD uint64_t selprof_no_distance;
+
+/* A token is the block's offset, with the caller's above it; or 0 where there was no room. */
+static uint64_t token_of(const struct selprof_block *block, const struct selprof_node *caller)
+{
+    return is_sink(block) ? 0 : (uint64_t)offset_of(caller) << 32 | offset_of(block);
+}
+
+static void *in_block(uint64_t token, uint32_t place)
+{
+    return at((selprof_offset)token + (place & ~SELPROF_PLACE_FLAGS));
+}
+
+static void make_current(const struct selprof_block *block, const struct selprof_node *node)
+{
+    keep_order();
+    ((struct stack *)at_address(block->stack))->recorded.current = address_of(node);
+    keep_order();
+}
+
+static bool add_and_test(uint64_t *word, uint64_t amount)
+{
+    return (int64_t)__atomic_add_fetch(word, amount, __ATOMIC_RELAXED) < 0;
+}
+
+static inline void enter(struct selprof_block *block, struct selprof_node *node, bool is_timed)
+{
+    make_current(block, node);
+    if (is_timed)
+        SELPROF_SYMBOL(enter)(node);
+    else if (add_and_test(&node->calls, UINT64_C(1) << SELPROF_COUNTDOWN_SHIFT))
+        SELPROF_SYMBOL(start)(node);
+}
+
+EXPORTED uint64_t SELPROF_SYMBOL(enter_nest)(const struct selprof_nest *nest)
+{
+    const struct stack *stack = running_stack;
+    const struct selprof_node *caller = current_node(stack);
+    struct selprof_block *block = caller ? at(*slot_of(caller, nest->key)) : NULL;
+    if (__builtin_expect(!block || block->key != nest->key, 0)) {
+        if (is_sink(block = SELPROF_SYMBOL(find)(nest)))
+            return 0;
+        caller = current_node(at_address(block->stack));
+    }
+    enter(block, &block->root, sites_of(nest)->flags & SELPROF_SITE_TIMED);
+    return token_of(block, caller);
+}
+
+EXPORTED uint64_t SELPROF_SYMBOL(check_owner)(uint64_t token)
+{
+    struct selprof_block *block = in_block(token, 0);
+    if (!token || at_address(block->stack) == running_stack)
+        return token;
+    const struct selprof_block *adopted = SELPROF_SYMBOL(adopt)(block);
+    return adopted == block ? token : token_of(adopted, current_node(at_address(adopted->stack)));
+}
+
+EXPORTED void SELPROF_SYMBOL(enter_site)(uint64_t token, uint32_t place)
+{
+    if (token)
+        enter(in_block(token, 0), in_block(token, place), place & SELPROF_PLACE_TIMED);
+}
+
+EXPORTED void SELPROF_SYMBOL(count_brief)(uint64_t token, uint32_t place)
+{
+    if (token)
+        port_add(in_block(token, place), 1);
+}
+
+EXPORTED void SELPROF_SYMBOL(leave_site)(uint64_t token, uint32_t place, uint32_t back)
+{
+    if (!token)
+        return;
+    struct selprof_node *node = in_block(token, place);
+    if (place & SELPROF_PLACE_UNWOUND)
+        SELPROF_SYMBOL(unwind)(node);
+    else if (place & SELPROF_PLACE_TIMED)
+        SELPROF_SYMBOL(leave)(node);
+    else if (add_and_test(&node->returns, 1))
+        SELPROF_SYMBOL(stop)(node);
+    make_current(in_block(token, 0), node->site ? in_block(token, back) : at(token >> 32));
+}
+
+EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id)
+{
+    const uint64_t *own = at_address(address_of(&selprof_no_distance) + module->distance_place);
+    uintptr_t distance = *own;
+    if (__builtin_expect(distance % 2 == 0, 0))
+        distance = SELPROF_SYMBOL(counters)(module);
+    port_add((uint64_t *)((uintptr_t)id + distance - 1), 1);
+}

@@ -1,0 +1,51 @@
+/* The inline part of machine.h, for any processor: it stands on GCC's built-ins and on libc. */
+#ifndef SELPROF_RUNTIME_LINUX_MACHINES_PORTABLE_PROCESSOR_H
+#define SELPROF_RUNTIME_LINUX_MACHINES_PORTABLE_PROCESSOR_H
+
+#include "runtime/linux/machines/atomic.h"
+
+#define PORT_HAS_INLINE_PROBES 0
+#define PORT_PROBE
+
+#define CYCLES_FLAG 0
+#define SECCOMP_ARCHITECTURE selprof_seccomp_architecture()
+
+/* Where these exist, the calls with the plain names take narrower numbers, or a struct. */
+#ifdef SYS_mmap2
+#undef SYS_mmap
+#undef SYS_fstat
+#define SYS_mmap SYS_mmap2
+#define SYS_fstat SYS_fstat64
+#endif
+#ifdef SYS_getuid32
+#undef SYS_getuid
+#undef SYS_geteuid
+#undef SYS_getresuid
+#undef SYS_getresgid
+#define SYS_getuid SYS_getuid32
+#define SYS_geteuid SYS_geteuid32
+#define SYS_getresuid SYS_getresuid32
+#define SYS_getresgid SYS_getresgid32
+#endif
+
+#pragma GCC visibility push(hidden)
+
+long selprof_kernel_call(long number, long a, long b, long c, long d, long e, long f);
+#define kernel_call selprof_kernel_call
+uint32_t selprof_seccomp_architecture(void);
+
+/* Always 0. It stands in for the thread pointer, which not every machine shows. */
+extern PORT_PER_THREAD uint64_t selprof_no_distance;
+
+#pragma GCC visibility pop
+
+static inline int64_t port_thread_place(const void *variable)
+{
+    return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_no_distance);
+}
+
+#define port_cycles selprof_system_clock
+#define read_processor_counter(index, value) ((void)(value), false)
+#define runs_on_valgrind() false
+
+#endif
