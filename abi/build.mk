@@ -1,5 +1,6 @@
-$(BUILD)/include/%.h: abi/%.h
+# In a folder of their own, so that a cross compiler is never pointed at /usr/include.
+$(BUILD)/include/selprof/%.h: abi/%.h
 	@mkdir -p $(@D)
 	cp $< $@
 
-all: $(BUILD)/include/selprof.h $(BUILD)/include/selprof_firmware.h
+all: $(BUILD)/include/selprof/selprof.h $(BUILD)/include/selprof/selprof_firmware.h

@@ -1,7 +1,7 @@
 MAN := $(BUILD)/share/man
 MAN_PAGES := $(MAN)/man1/selprof.1 $(MAN)/man5/selprof-selection.5
 
-all: $(MAN_PAGES) $(MAN)/man5/selprof.5
+all: $(MAN_PAGES) $(MAN)/man5/selprof.5 $(MAN)/man1/selprof-cc.1
 
 $(MAN)/man1/selprof.1: docs/command.md
 $(MAN)/man5/selprof-selection.5: docs/selection.md
@@ -19,7 +19,9 @@ $(MAN_PAGES): docs/man.awk docs/build.mk
 	sed -i -zE 's/\.LP\n([^\n]*\n)(\.if . \\\n\.sp [^\n]*\n){2}\.IP "" 5n\n/.TP\n\1/g' $@
 
 $(MAN)/man5/selprof.5: $(MAN)/man5/selprof-selection.5
-	echo .so man5/$(<F) >$@
+$(MAN)/man1/selprof-cc.1: $(MAN)/man1/selprof.1
+$(MAN)/man5/selprof.5 $(MAN)/man1/selprof-cc.1:
+	echo .so $(<:$(MAN)/%=%) >$@
 
 PICTURES := $(BUILD)/pictures
 IMAGES := $(CURDIR)/docs/images

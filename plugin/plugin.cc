@@ -149,7 +149,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     if (!is_built_for(*version)) {
         fprintf(stderr,
                 "selprof: this plugin was built for GCC %s (%s), and this is another build, GCC %s "
-                "(%s); run 'make TARGET_CC=COMPILER' in selprof's source, and use 'selprof flags "
+                "(%s); run 'selprof setup --cc COMPILER', and take new flags from 'selprof flags "
                 "--cc COMPILER FILE'\n",
                 gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
         return 1;

@@ -6,24 +6,24 @@
 #include "cli/model/fate.h"
 
 /* Without --all. */
-#define MOST_LISTED 20 /* for each rule and verdict */
+#define MOST_LISTED 20 /* for each rule and finding */
 #define LONGEST_NAME 120
 
 static gboolean list_all;
 
 static const struct {
     const char *word, *advice;
-} verdicts[VERDICTS] = {
-    [VERDICT_PROBED] = {"probed", NULL},
-    [VERDICT_SKIPPED] = {"skipped", NULL},
-    [VERDICT_EXCLUDED] = {"excluded", NULL},
-    [VERDICT_UNPROBED] = {"unprobed",
+} findings[FINDINGS] = {
+    [FINDING_PROBED] = {"probed", NULL},
+    [FINDING_SKIPPED] = {"skipped", NULL},
+    [FINDING_EXCLUDED] = {"excluded", NULL},
+    [FINDING_UNPROBED] = {"unprobed",
                           "built without this selection, or skipped: rebuild it with the "
                           "flags from `selprof flags`"},
-    [VERDICT_CALLED] = {"called",
+    [FINDING_CALLED] = {"called",
                         "only called here: probe the calls to it with the option `calls`, or "
                         "compile its own source with the flags and name that library too"},
-    [VERDICT_UNSEEN] = {"called",
+    [FINDING_UNSEEN] = {"called",
                         "no direct call to it was compiled with this selection: it is called "
                         "through a pointer, by GCC's own code or by code built without the flags"},
 };
@@ -54,9 +54,9 @@ static char *detail_of(const struct function *function)
                        NULL);
 }
 
-static void say_function(enum verdict verdict, struct function *function)
+static void say_function(enum finding finding, struct function *function)
 {
-    const char *word = verdicts[verdict].word;
+    const char *word = findings[finding].word;
     g_autofree char *name = readable(function_name(function));
     g_autofree char *detail = detail_of(function);
     if (*function->file)
@@ -88,16 +88,16 @@ static void say_fate(const char *path, const struct fate *fate, const struct inv
 {
     say("%s:%u: %s", path, fate->rule->line, fate->rule->text);
     bool listed = false;
-    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
-        const GPtrArray *functions = fate->functions[verdict];
+    for (enum finding finding = 0; finding < FINDINGS; finding++) {
+        const GPtrArray *functions = fate->functions[finding];
         guint shown = list_all ? functions->len : MIN(functions->len, MOST_LISTED);
         for (guint index = 0; index < shown; index++)
-            say_function(verdict, functions->pdata[index]);
+            say_function(finding, functions->pdata[index]);
         if (shown < functions->len)
-            say("    %-9s and %s more; --all lists them", verdicts[verdict].word,
+            say("    %-9s and %s more; --all lists them", findings[finding].word,
                 text_count(functions->len - shown).text);
-        if (shown && verdicts[verdict].advice)
-            say("    %-9s %s", "", verdicts[verdict].advice);
+        if (shown && findings[finding].advice)
+            say("    %-9s %s", "", findings[finding].advice);
         listed |= shown > 0;
     }
     if (!fate->matched)
@@ -136,7 +136,7 @@ static int check_binaries(const char *path, const struct selection *selection,
         const struct fate *fate = &g_array_index(fates, struct fate, index);
         say_fate(path, fate, inventory);
         findings += fate_is_finding(fate);
-        probed += fate->functions[VERDICT_PROBED]->len;
+        probed += fate->functions[FINDING_PROBED]->len;
     }
     putchar('\n');
     bool stale = say_builds(path, selection, inventory);

@@ -33,8 +33,12 @@ static char *find_driver(const char *command, GError **error)
     return NULL;
 }
 
-struct compiler *compiler_identify(const char *command, GError **error)
+struct compiler *compiler_identify(const char *given, GError **error)
 {
+    /* A program's path is one word, whatever is in it. */
+    bool needs_quotes =
+        strpbrk(given, " \t\n'\"\\#$`;&|<>()*?[") && g_file_test(given, G_FILE_TEST_IS_EXECUTABLE);
+    g_autofree char *command = needs_quotes ? g_shell_quote(given) : g_strdup(given);
     g_autofree char *driver = find_driver(command, error);
     g_autofree char *machine = driver ? ask(command, "-dumpmachine", NULL, error) : NULL;
     /* Before GCC 7 the second option gives the full version, and the first is ignored. */
@@ -47,12 +51,14 @@ struct compiler *compiler_identify(const char *command, GError **error)
               version, OLDEST_GCC);
         return NULL;
     }
-    struct compiler compiler = {command, g_steal_pointer(&machine), g_steal_pointer(&version)};
+    struct compiler compiler = {g_steal_pointer(&command), g_steal_pointer(&machine),
+                                g_steal_pointer(&version)};
     return g_memdup2(&compiler, sizeof compiler);
 }
 
 void compiler_free(struct compiler *compiler)
 {
+    g_free(compiler->command);
     g_free(compiler->machine);
     g_free(compiler->version);
     g_free(compiler);

@@ -5,13 +5,13 @@
 #include "cli/fault.h"
 
 struct compiler {
-    const char *command;
+    char *command;
     char *machine;
     char *version;
 };
 
-/* NULL on a fault, which it also is if the command is no GCC. Keeps a pointer to `command`. */
-struct compiler *compiler_identify(const char *command, GError **error);
+/* NULL on a fault, which it also is if the command is no GCC. */
+struct compiler *compiler_identify(const char *given, GError **error);
 void compiler_free(struct compiler *compiler);
 
 typedef struct compiler Compiler; /* g_autoptr() needs a name of one word */

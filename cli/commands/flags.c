@@ -67,24 +67,12 @@ static char *plain_path(const char *path, GError **error)
     return NULL;
 }
 
-/* --cc takes a command, such as "ccache gcc", but a program's path is one word whatever is in it.
- */
-static char *compiler_command(void)
-{
-    bool needs_quotes = !is_plain(compiler) && g_file_test(compiler, G_FILE_TEST_IS_EXECUTABLE);
-    return needs_quotes ? g_shell_quote(compiler) : g_strdup(compiler);
-}
-
 static bool needs_runtime(const struct selection *selection)
 {
     bool has_own_probes = false;
-    for (size_t index = 0; index < selection_rule_count(selection); index++) {
-        const struct selection_rule *rule = selection_rule_at(selection, index);
-        if (!rule->excludes && !rule->probes)
-            return true;
-        has_own_probes |= rule->probes != NULL;
-    }
-    return !has_own_probes;
+    for (size_t index = 0; index < selection_rule_count(selection); index++)
+        has_own_probes |= selection_rule_at(selection, index)->probes != NULL;
+    return !has_own_probes || selection_uses_runtime(selection);
 }
 
 static int print_flags(char **operands, GError **error)
@@ -95,13 +83,12 @@ static int print_flags(char **operands, GError **error)
     }
     g_autoptr(Selection) selection = command_read_selection(operands[0], error);
     g_autofree char *file = selection ? installation_resolve(operands[0], error) : NULL;
-    g_autofree char *command = compiler_command();
-    g_autofree char *library = file ? installation_library(command, error) : NULL;
+    g_autofree char *library = file ? installation_library(compiler, error) : NULL;
     g_autofree char *digest = library ? make_digest(selection, library, error) : NULL;
     g_autofree char *plain_file = digest ? plain_path(file, error) : NULL;
     g_autofree char *plain_library = plain_file ? plain_path(library, error) : NULL;
     g_autofree char *headers =
-        library ? g_canonicalize_filename("../../../include", library) : NULL;
+        library ? g_canonicalize_filename("../../../include/selprof", library) : NULL;
     g_autofree char *plain_headers = plain_library ? plain_path(headers, error) : NULL;
     if (!plain_headers)
         return STATUS_ERROR;
@@ -112,7 +99,6 @@ static int print_flags(char **operands, GError **error)
     if (needs_runtime(selection))
         printf("-specs=%s/selprof.specs -fplugin-arg-selprof-runtime=%s ", plain_library,
                plain_library);
-    /* The prefix may hold other headers, such as an installed copy of the program's own. */
     printf("-idirafter%s -L%s\n", plain_headers, plain_library);
     return STATUS_SUCCESS;
 }

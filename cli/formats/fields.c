@@ -75,6 +75,7 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "p99_ns", fields_time(row->p99_ns));
     set(fields, "max_ns", fields_time(row->max_ns));
     set(fields, "brief_calls", json_integer(row->brief_calls));
+    set(fields, "counted_calls", json_integer(row->counted_calls));
     set(fields, "sampled", json_boolean(marks & MARK_SAMPLED));
     set(fields, "approximate", json_boolean(marks & MARK_APPROXIMATE));
     set(fields, "recursive", json_boolean(marks & MARK_RECURSIVE));

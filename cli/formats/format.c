@@ -13,7 +13,7 @@ const struct format formats[] = {
     {"svg", ".svg", svg_write, .detail = DETAIL_PATHS, .refuses_groups = true, .runs_dot = true},
     {"png", ".png", png_write, .detail = DETAIL_PATHS, .refuses_groups = true, .runs_dot = true,
      .binary = true},
-    {"html", ".html", html_write, .detail = DETAIL_PATHS, .grouping = GROUP_BY_THREAD,
+    {"html", ".html", html_write, .detail = DETAIL_PATHS, .grouping = GROUP_BY_FIRST_THREADS,
      .holds_notes = true},
     {"trace", ".trace", trace_write, .detail = DETAIL_TIMELINE},
     {0},

@@ -129,8 +129,9 @@ bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED
                   json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
                             fields_texts(model->programs), "sources", fields_texts(model->sources),
                             "process_count", (int)model->process_count, "merged_paths",
-                            model->merged_count > 0, "incomplete", model->incomplete_count > 0,
-                            "notes", fields_texts(model->notes)));
+                            model->merged_count > 0, "incomplete",
+                            model->incomplete_count || model->firmware.lost_calls, "notes",
+                            fields_texts(model->notes)));
     if (model->window_ns)
         fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
     write_scope(out, view, model->whole);

@@ -39,6 +39,8 @@ char *names_of_rank(const struct model *model, struct whereabouts where)
 
 char *names_of_group(const struct model *model, const struct scope *group)
 {
+    if (!group->where.pid)
+        return text_printable(group->name);
     g_autofree char *rank = group->where.job ? names_of_rank(model, group->where) : NULL;
     g_autofree char *name = model->grouping == GROUP_BY_THREAD
                                 ? g_strdup_printf("%s (thread %u%s%s)", group->name, group->tid,

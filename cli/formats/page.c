@@ -14,8 +14,8 @@ const struct footnote page_footnotes[] = {
      "brief: inlined calls that are shorter than a probe; their time is in their "
      "caller's"},
     {MARK_TOO_SHORT, '!',
-     "too short to clock: the time is largely the clock's own; remove `time` "
-     "from its rule"},
+     "too short to clock: the time is largely the clock's own; use `count`, or on Linux `auto`"},
+    {MARK_COUNTED, 'c', "counted: some calls had only a `count` probe, and add no time"},
     {MARK_APPROXIMATE, '?', "approximate: a call ended unseen, and was timed until that showed"},
     {MARK_RECURSIVE, 'r',
      "recursive: every call is counted, but the time of nested calls only "
@@ -175,6 +175,11 @@ char *page_heading(const struct model *model)
     g_autofree char *programs = list_names(model->programs);
     g_autofree char *extent = describe_extent(model->whole);
     g_autofree char *ranks = describe_ranks(model);
+    if (model->firmware_count && model->firmware_count == model->process_count) {
+        g_autofree char *heading = g_strdup_printf(
+            "%s: %s on the board", programs, text_duration("", model->whole->elapsed_ns).text);
+        return text_printable(heading);
+    }
     g_autofree char *heading = g_strdup_printf(
         "%s%s: %s process%s%s, %s", programs,
         model->window_ns ? text_duration(", a window of ", model->window_ns).text : "",
@@ -197,7 +202,9 @@ static void write_group_heading(const struct page *page)
     g_autofree char *process = group->where.job ? names_of_rank(model, group->where)
                                                 : g_strdup_printf("process %u", group->where.pid);
     putc('\n', page->out);
-    if (group->process_count > 1)
+    if (!group->where.pid)
+        page_paragraph(page, STYLE_STRONG, "%s", group->name);
+    else if (group->process_count > 1)
         page_paragraph(page, STYLE_STRONG, "%s (%s): %s processes, %s", process, group->name,
                        text_count(group->process_count).text, extent);
     else if (model->grouping == GROUP_BY_PROCESS)

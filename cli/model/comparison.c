@@ -117,7 +117,7 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
     *elapsed_ns += (run->whole->elapsed_ns - *elapsed_ns) / (earlier_runs + 1);
     for (guint index = 0; index < run->notes->len; index++)
         add_note(comparison, side, run->notes->pdata[index]);
-    if (run->process_count > 1)
+    if (run->process_count > 1 && run->jobs->len != 1)
         add_note(comparison, side,
                  "the profiles in one folder were added up as one run. If they are repeats, give "
                  "each a folder of its own.");

@@ -3,8 +3,8 @@
 static void clear_fate(void *pointer)
 {
     struct fate *fate = pointer;
-    for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-        g_ptr_array_unref(fate->functions[verdict]);
+    for (enum finding finding = 0; finding < FINDINGS; finding++)
+        g_ptr_array_unref(fate->functions[finding]);
 }
 
 struct judge {
@@ -15,7 +15,7 @@ struct judge {
 };
 
 /* The plugin's own choice comes first: it also knew inline namespaces and paths as spelled. */
-static void judge_function(struct judge *judge, struct function *function, enum verdict verdict)
+static void judge_function(struct judge *judge, struct function *function, enum finding finding)
 {
     struct selection_function subject = function_subject(function);
     selection_mark_matches(judge->selection, &subject, judge->matched);
@@ -25,12 +25,12 @@ static void judge_function(struct judge *judge, struct function *function, enum 
         g_hash_table_lookup(judge->by_line, rule ? GUINT_TO_POINTER(rule->line) : line);
     if (!fate)
         return;
-    if (fate->rule->excludes && verdict == VERDICT_UNPROBED)
-        verdict = VERDICT_EXCLUDED;
-    if (fate->rule->calls && verdict == VERDICT_CALLED)
-        verdict = VERDICT_UNSEEN;
-    if (!fate->rule->excludes || verdict != VERDICT_CALLED)
-        g_ptr_array_add(fate->functions[verdict], function);
+    if (fate->rule->excludes && finding == FINDING_UNPROBED)
+        finding = FINDING_EXCLUDED;
+    if (fate->rule->calls && finding == FINDING_CALLED)
+        finding = FINDING_UNSEEN;
+    if (!fate->rule->excludes || finding != FINDING_CALLED)
+        g_ptr_array_add(fate->functions[finding], function);
     fate->matched = true;
 }
 
@@ -39,12 +39,12 @@ static void judge_function(struct judge *judge, struct function *function, enum 
 static void drop_unmeant(struct fate *fate, bool works)
 {
     GPtrArray **functions = fate->functions;
-    if (works || functions[VERDICT_UNPROBED]->len) {
-        g_ptr_array_set_size(functions[VERDICT_CALLED], 0);
-        g_ptr_array_set_size(functions[VERDICT_UNSEEN], 0);
+    if (works || functions[FINDING_UNPROBED]->len) {
+        g_ptr_array_set_size(functions[FINDING_CALLED], 0);
+        g_ptr_array_set_size(functions[FINDING_UNSEEN], 0);
     }
     if (works && strchr("*?", *fate->rule->pattern))
-        g_ptr_array_set_size(functions[VERDICT_UNPROBED], 0);
+        g_ptr_array_set_size(functions[FINDING_UNPROBED], 0);
 }
 
 GArray *fate_of_rules(const struct selection *selection, const struct inventory *inventory)
@@ -57,8 +57,8 @@ GArray *fate_of_rules(const struct selection *selection, const struct inventory 
     for (size_t index = 0; index < count; index++) {
         struct fate *fate = &g_array_index(fates, struct fate, index);
         fate->rule = selection_rule_at(selection, index);
-        for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-            fate->functions[verdict] = g_ptr_array_new();
+        for (enum finding finding = 0; finding < FINDINGS; finding++)
+            fate->functions[finding] = g_ptr_array_new();
         g_hash_table_insert(by_line, GUINT_TO_POINTER(fate->rule->line), fate);
     }
 
@@ -68,19 +68,19 @@ GArray *fate_of_rules(const struct selection *selection, const struct inventory 
     struct judge judge = {selection, by_line, recorded ? recorded->deciders : NULL, matched};
     for (guint index = 0; index < inventory->functions->all->len; index++) {
         struct function *function = inventory->functions->all->pdata[index];
-        judge_function(&judge, function, function->skip_reason ? VERDICT_SKIPPED : VERDICT_PROBED);
+        judge_function(&judge, function, function->skip_reason ? FINDING_SKIPPED : FINDING_PROBED);
     }
     g_autofree bool *works = g_memdup2(matched, count * sizeof *matched); /* overridden or not */
     for (guint index = 0; index < inventory->symbols->len; index++) {
         struct bare_symbol *bare = inventory->symbols->pdata[index];
-        judge_function(&judge, &bare->function, bare->defined ? VERDICT_UNPROBED : VERDICT_CALLED);
+        judge_function(&judge, &bare->function, bare->defined ? FINDING_UNPROBED : FINDING_CALLED);
     }
 
     for (size_t index = 0; index < count; index++) {
         struct fate *fate = &g_array_index(fates, struct fate, index);
         fate->matched |= matched[index];
         if (fate->rule->has_wildcard)
-            drop_unmeant(fate, works[index] || fate->functions[VERDICT_PROBED]->len);
+            drop_unmeant(fate, works[index] || fate->functions[FINDING_PROBED]->len);
     }
     return fates;
 }
@@ -90,8 +90,8 @@ bool fate_is_finding(const struct fate *fate)
     GPtrArray *const *functions = fate->functions;
     if (fate->rule->excludes)
         return false;
-    if (functions[VERDICT_PROBED]->len)
-        return functions[VERDICT_SKIPPED]->len && !fate->rule->has_wildcard;
-    return !fate->matched || functions[VERDICT_SKIPPED]->len || functions[VERDICT_UNPROBED]->len ||
-           functions[VERDICT_CALLED]->len || functions[VERDICT_UNSEEN]->len;
+    if (functions[FINDING_PROBED]->len)
+        return functions[FINDING_SKIPPED]->len && !fate->rule->has_wildcard;
+    return !fate->matched || functions[FINDING_SKIPPED]->len || functions[FINDING_UNPROBED]->len ||
+           functions[FINDING_CALLED]->len || functions[FINDING_UNSEEN]->len;
 }

@@ -4,20 +4,20 @@
 
 #include "cli/model/inventory.h"
 
-enum verdict {
-    VERDICT_PROBED,
-    VERDICT_SKIPPED,
-    VERDICT_EXCLUDED,
-    VERDICT_UNPROBED, /* the binary has its code, but not in a catalog */
-    VERDICT_CALLED,   /* its code is elsewhere */
-    VERDICT_UNSEEN,   /* the same, and the rule has `calls`, but no call has probes */
-    VERDICTS
+enum finding {
+    FINDING_PROBED,
+    FINDING_SKIPPED,
+    FINDING_EXCLUDED,
+    FINDING_UNPROBED, /* the binary has its code, but not in a catalog */
+    FINDING_CALLED,   /* its code is elsewhere */
+    FINDING_UNSEEN,   /* the same, and the rule has `calls`, but no call has probes */
+    FINDINGS
 };
 
 struct fate {
     const struct selection_rule *rule;
     bool matched;                   /* if no function is listed, later rules have overridden it */
-    GPtrArray *functions[VERDICTS]; /* struct function, of which the rule is the last to match */
+    GPtrArray *functions[FINDINGS]; /* struct function, of which the rule is the last to match */
 };
 
 /* An array of struct fate, one for each rule. */

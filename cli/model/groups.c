@@ -3,6 +3,8 @@
 #include "cli/model/job.h"
 #include "cli/model/scope.h"
 
+#define MOST_THREADS_APART 256
+
 static struct scope *open_rank(const struct model *model, struct whereabouts where)
 {
     const GPtrArray *groups = model->groups;
@@ -18,16 +20,24 @@ struct scope *groups_open(const struct merge *merge, const struct profile_thread
     struct scope *group = is_rank ? open_rank(model, merge->where) : NULL;
     if (group)
         return group;
+    bool folds =
+        model->folds_threads && !model->awaits_window && model->groups->len >= MOST_THREADS_APART;
+    if (folds && model->groups->len > MOST_THREADS_APART)
+        return model->groups->pdata[MOST_THREADS_APART];
     if (!model->awaits_window)
         groups_close(model);
     group = scope_new();
+    g_ptr_array_add(model->groups, group);
+    if (folds) {
+        group->name = g_strdup("all other threads");
+        return group;
+    }
     group->name = g_strdup(thread ? thread->name : profile->header.program);
     group->origin = is_rank ? g_strdup_printf("%" G_GUINT64_FORMAT " %u", profile->header.rank.job,
                                               merge->where.rank)
                             : g_strdup_printf("%s:%u", profile->path, thread ? thread->record : 0);
     group->where = merge->where;
     group->tid = thread ? thread->tid : 0;
-    g_ptr_array_add(model->groups, group);
     return group;
 }
 

@@ -49,8 +49,11 @@ static double derive(const struct merge *merge, const struct profile_stack *stac
     return ticks * merge->rates.ns_per_tick;
 }
 
-static unsigned marks_of(const struct profile_node *node, const struct outcome *outcome)
+static unsigned marks_of(const struct merge *merge, const struct profile_node *node,
+                         const struct outcome *outcome)
 {
+    if (merge->profile->firmware.is_untimed)
+        return MARK_COUNTED;
     if (node->site_flags & SELPROF_SITE_BRIEF)
         return MARK_BRIEF | MARK_SAMPLED;
     bool recursive = node->path_flags & SELPROF_PATH_RECURSIVE;
@@ -100,7 +103,7 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
         struct sums sums = {outcome->calls, outcome->total * ns_per_tick,
-                            outcome->self * ns_per_tick, marks_of(node, outcome),
+                            outcome->self * ns_per_tick, marks_of(merge, node, outcome),
                             derived->metrics ? derived->metrics->pdata[index] : NULL};
         struct placement caller =
             node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
@@ -117,6 +120,8 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
         row->unwound += outcome->unwound;
         if (sums.marks & MARK_BRIEF)
             row->brief_calls += outcome->calls;
+        if (sums.marks & MARK_COUNTED)
+            row->counted_calls += outcome->calls;
         if (sums.marks & MARK_MERGED)
             scope->merged_sampled_ns += fmax(node->sampled_self, 0) * ns_per_tick;
         if (node->sampled_longest)
@@ -138,7 +143,8 @@ static void add_nodes(const struct merge *merge, struct scope *scope,
 static void add_durations(const struct merge *merge, struct scope *scope,
                           const struct profile_durations *durations)
 {
-    if (durations->shortest > durations->longest || is_doubled(merge, durations->function))
+    if (durations->shortest > durations->longest || merge->profile->firmware.is_untimed ||
+        is_doubled(merge, durations->function))
         return;
     double ns_per_tick = merge->rates.ns_per_tick;
     struct row *row = row_of(merge, scope, durations->function);
@@ -171,6 +177,8 @@ static double add_counts(const struct merge *merge, struct scope *scope, const G
         struct row *row = row_of(merge, scope, count->function);
         double cost_ns = count->calls * merge->rates.costs.counted_ns;
         row->sums.calls += count->calls;
+        row->sums.marks |= MARK_COUNTED;
+        row->counted_calls += count->calls;
         add_cost(scope, row, cost_ns);
         all_ns += cost_ns;
     }

@@ -18,7 +18,8 @@ static void clear_rule(void *pointer)
 struct model *model_new(enum grouping grouping, enum detail detail)
 {
     struct model *model = g_new0(struct model, 1);
-    model->grouping = grouping;
+    model->folds_threads = grouping == GROUP_BY_FIRST_THREADS;
+    model->grouping = model->folds_threads ? GROUP_BY_THREAD : grouping;
     model->detail = detail;
     model->functions = functions_new();
     model->whole = scope_new();
@@ -80,11 +81,22 @@ static void add_time(struct scope *scope, double elapsed_ns, double probed_ns)
     scope->busy_ns += fmax(elapsed_ns, probed_ns);
 }
 
+static void count_firmware(struct model *model, const struct profile_firmware *firmware)
+{
+    model->firmware_count++;
+    model->firmware.lost_calls += firmware->lost_calls;
+    model->firmware.is_full |= firmware->is_full;
+    model->firmware.is_unguarded |= firmware->is_unguarded;
+    model->firmware.is_untimed |= firmware->is_untimed;
+}
+
 static void count_process(const struct merge *merge)
 {
     struct model *model = merge->model;
     const struct selprof_header *header = &merge->profile->header;
     model->process_count++;
+    if (merge->profile->firmware_start)
+        count_firmware(model, &merge->profile->firmware);
     bool running = merge->profile->liveness == LIVENESS_RUNNING;
     model->running_count += running;
     model->unfinished_count += !running && !(header->flags & SELPROF_PROFILE_EXITED);
@@ -121,7 +133,8 @@ void model_add(struct model *model, const struct profile *profile)
             add_time(own, merge.elapsed_ns, thread_ns);
         if (model->detail == DETAIL_TIMELINE)
             timeline_add_thread(&merge, thread);
-        process_ns += thread_ns;
+        if (!profile->firmware_start) /* its tasks take turns */
+            process_ns += thread_ns;
     }
     if (process) {
         process->process_count++;

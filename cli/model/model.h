@@ -6,16 +6,18 @@
 #include "cli/model/functions.h"
 #include "cli/model/histogram.h"
 #include "cli/model/metrics.h"
+#include "cli/read/profile.h"
 
 enum mark {
-    MARK_SAMPLED = 1,       /* some of the time is sampled, or was too brief to take */
-    MARK_BRIEF = 2,         /* some calls are shorter than a probe: their time is the caller's */
-    MARK_RECURSIVE = 4,     /* some calls began within another of the same function */
-    MARK_MERGED = 8,        /* some calls came past the size limit, by an unknown path */
-    MARK_APPROXIMATE = 16,  /* some call ended unseen, and was clocked until that showed */
-    MARK_TOO_SHORT = 32,    /* a `time` function whose calls take little longer than their probes */
-    MARK_TIMED = 64,        /* some calls add to the total */
-    MARK_SAMPLED_SELF = 128 /* samples split the total between the function and its callees */
+    MARK_SAMPLED = 1,      /* some of the time is sampled, or was too brief to take */
+    MARK_BRIEF = 2,        /* some calls are shorter than a probe: their time is the caller's */
+    MARK_RECURSIVE = 4,    /* some calls began within another of the same function */
+    MARK_MERGED = 8,       /* some calls came past the size limit, by an unknown path */
+    MARK_APPROXIMATE = 16, /* some call ended unseen, and was clocked until that showed */
+    MARK_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
+    MARK_TIMED = 64,       /* some calls add to the total */
+    MARK_SAMPLED_SELF = 128, /* samples split the total between the function and its callees */
+    MARK_COUNTED = 256       /* some calls were only counted, while others have a time */
 };
 
 /* The marks that a self time bears: a clocked total less sampled callees is itself sampled. */
@@ -48,7 +50,7 @@ struct row {
     struct function *function;
     struct sums sums;
     uint64_t unwound, open;
-    uint64_t brief_calls;
+    uint64_t brief_calls, counted_calls;
     double error_ns;
     double overhead_ns; /* what its own probes cost */
     double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
@@ -89,7 +91,8 @@ struct probe_costs {
 struct whereabouts {
     struct job *job;  /* NULL outside one */
     const char *host; /* interned */
-    uint32_t rank, pid;
+    uint32_t rank;
+    uint32_t pid; /* 0 for firmware, and for threads of several processes */
 };
 
 /* The whole run, one process or rank, or one thread. */
@@ -111,7 +114,9 @@ struct scope {
     GHashTable *row_index, *edge_index, *path_index; /* a finished group has none */
 };
 
-enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD };
+/* GROUP_BY_FIRST_THREADS is a request to model_new(): by thread, with all past the first few
+ * hundred as one. */
+enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_THREADS };
 
 /* What a model keeps only on request, because it can be large. With groups, they alone have the
  * call paths. A summary even lacks the groups of a job with many ranks. */
@@ -134,6 +139,7 @@ struct unmatched_rule {
 struct model {
     enum grouping grouping;
     enum detail detail;
+    bool folds_threads;
     struct row_choice choice;
     bool awaits_window;     /* so groups stay open until the model is finished */
     unsigned closed_groups; /* the first of `groups`, to which nothing more is added */
@@ -152,15 +158,15 @@ struct model {
     struct probe_costs costs; /* the highest of any process */
     double window_ns;         /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;
-    unsigned running_count;    /* processes that were seen to be running */
-    unsigned unfinished_count; /* the others that had not reached exit() */
-    unsigned merged_count;     /* those that reached the size limit */
-    unsigned incomplete_count; /* those whose file could not grow */
-    unsigned blank_count;      /* files left out, of processes stopped while starting */
-    GPtrArray *notes;          /* sentences on what a reader should know of these figures */
+    unsigned running_count;           /* processes that were seen to be running */
+    unsigned unfinished_count;        /* the others that had not reached exit() */
+    unsigned merged_count;            /* those that reached the size limit */
+    unsigned incomplete_count;        /* those whose file could not grow */
+    struct profile_firmware firmware; /* summed */
+    unsigned firmware_count;
+    unsigned blank_count; /* files left out, of processes stopped while starting */
+    GPtrArray *notes;     /* sentences on what a reader should know of these figures */
 };
-
-struct profile;
 
 /* Add any number of profiles, those of one job and of one rank in a row. Then finish the model
  * once before reading it. */

@@ -50,6 +50,27 @@ static void note_missing_ranks(struct model *model, const struct job *job)
     g_ptr_array_add(model->notes, g_string_free(text, false));
 }
 
+static void note_firmware(struct model *model)
+{
+    const struct profile_firmware *firmware = &model->firmware;
+    if (firmware->lost_calls)
+        g_ptr_array_add(
+            model->notes,
+            g_strdup_printf(
+                "The profile is incomplete: %" G_GUINT64_FORMAT " %s missing.%s%s",
+                firmware->lost_calls, firmware->lost_calls == 1 ? "call is" : "calls are",
+                firmware->is_full ? " The firmware's buffer was full: give SELPROF_FIRMWARE more "
+                                    "bytes, or select fewer functions."
+                                  : "",
+                firmware->is_unguarded ? " Calls cannot be recorded from an NMI or a fault that "
+                                         "interrupts a probe, nor from unprivileged code."
+                                       : ""));
+    if (firmware->is_untimed)
+        g_ptr_array_add(model->notes,
+                        g_strdup("The firmware's clock never moved, so its calls have no times. "
+                                 "Start that clock, or give SELPROF_FIRMWARE another."));
+}
+
 void notes_write(struct model *model)
 {
     unsigned skipped = 0, unknown = 0;
@@ -64,6 +85,7 @@ void notes_write(struct model *model)
     note(model, model->incomplete_count, "profile is", "profiles are",
          "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
          "or raise the file size limit or " SELPROF_SIZE_VARIABLE ".");
+    note_firmware(model);
     note(model, model->merged_count, "profile", "profiles",
          "reached the size limit, and later call paths were merged. Merging keeps counts and "
          "direct callers, but blurs the tree. Raise " SELPROF_SIZE_VARIABLE

@@ -178,9 +178,9 @@ static double percentile(const struct row *row, double share)
 /* A recursive function's total holds only its outermost calls, so it gives no mean. */
 static double mean(const struct row *row)
 {
-    if (row->sums.marks & MARK_RECURSIVE && row->durations)
-        return row->durations->sum_ns / row->durations->weight;
-    uint64_t timed_calls = row->sums.calls - row->brief_calls;
+    if (row->sums.marks & MARK_RECURSIVE)
+        return row->durations ? row->durations->sum_ns / row->durations->weight : NAN;
+    uint64_t timed_calls = row->sums.calls - row->brief_calls - row->counted_calls;
     return timed_calls ? row->sums.total_ns / timed_calls : NAN;
 }
 
@@ -189,8 +189,10 @@ static void finish_row(struct row *row, const struct scope *scope, const struct 
     struct sums *sums = &row->sums;
     sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
     row->error_ns = error_of_row(row, scope);
-    if (row->function->mode == SELECTION_COUNT)
+    if (row->function->mode == SELECTION_COUNT || sums->marks == MARK_COUNTED) {
         sums->total_ns = sums->self_ns = row->error_ns = NAN;
+        sums->marks &= ~MARK_COUNTED;
+    }
     metrics_ask(&sums->metrics, row->function);
     row->mean_ns = mean(row);
     row->p50_ns = percentile(row, 0.50);
@@ -202,6 +204,7 @@ static void finish_row(struct row *row, const struct scope *scope, const struct 
 
 static void finish_sums(struct sums *sums)
 {
+    sums->marks &= ~MARK_COUNTED;
     if (!(sums->marks & MARK_TIMED))
         sums->total_ns = NAN;
     sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);

@@ -83,6 +83,7 @@ static void subtract_rows(const struct readings *readings)
         const struct row *earlier = earlier_row(readings, later);
         TAKE(later, earlier, unwound);
         TAKE(later, earlier, brief_calls);
+        TAKE(later, earlier, counted_calls);
         TAKE(later, earlier, overhead_ns);
         subtract_terms(&later->terms, &earlier->terms);
         subtract_durations(later, earlier);

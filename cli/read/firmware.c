@@ -84,7 +84,7 @@ static void translate_header(struct profile *profile, const struct selprof_firmw
 bool firmware_read_header(struct profile *profile, GError **error)
 {
     struct selprof_firmware_header header;
-    const char *start = profile->firmware.start;
+    const char *start = profile->firmware_start;
     size_t length = end_of(profile->file) - start;
     uint64_t size = read_header(&header, start, end_of(profile->file));
     if (size && header.format != SELPROF_FIRMWARE_FORMAT)
@@ -113,7 +113,7 @@ bool firmware_read_header(struct profile *profile, GError **error)
 static bool read_catalog(struct firmware_reader *reader, GError **error)
 {
     struct profile *profile = reader->profile;
-    GArray *entries = catalog_parse(profile->firmware.start + buffer_size(&reader->header),
+    GArray *entries = catalog_parse(profile->firmware_start + buffer_size(&reader->header),
                                     reader->header.catalog_size);
     if (!entries)
         return fault(error,
@@ -159,7 +159,7 @@ static bool claim(struct firmware_reader *reader, selprof_link link, void *recor
     if (!lies_within(reader, link, size) ||
         !g_hash_table_add(reader->claimed, GUINT_TO_POINTER(link)))
         return reject(reader, link);
-    memcpy(record, reader->profile->firmware.start + (size_t)link * SELPROF_LINK_UNIT, size);
+    memcpy(record, reader->profile->firmware_start + (size_t)link * SELPROF_LINK_UNIT, size);
     return true;
 }
 
@@ -285,11 +285,11 @@ static char *name_of(const struct selprof_firmware_stack *record)
         [14] = "PendSV",    [15] = "SysTick"};
     const int first_interrupt = G_N_ELEMENTS(exceptions);
     if (record->exception >= first_interrupt)
-        return g_strdup_printf("IRQ %d", record->exception - first_interrupt);
+        return g_strdup_printf("handler IRQ %d", record->exception - first_interrupt);
     if (exceptions[record->exception])
-        return g_strdup(exceptions[record->exception]);
+        return g_strdup_printf("handler %s", exceptions[record->exception]);
     if (record->name[0])
-        return g_strndup(record->name, sizeof record->name);
+        return g_strdup_printf("task %.*s", (int)sizeof record->name, record->name);
     return record->task ? g_strdup_printf("task %#x", record->task) : g_strdup("main");
 }
 
@@ -332,9 +332,10 @@ static bool read_counts(struct firmware_reader *reader)
     uint32_t size = reader->header.counted_size;
     if (!size)
         return true;
-    const char *entries = reader->profile->firmware.start + buffer_size(&reader->header) +
+    const char *entries = reader->profile->firmware_start + buffer_size(&reader->header) +
                           reader->header.catalog_size;
-    GArray *counts = profile_add_thread(reader->profile, 0, g_strdup("all tasks"))->counts;
+    GArray *counts =
+        profile_add_thread(reader->profile, 0, g_strdup("all tasks and handlers"))->counts;
     struct selprof_firmware_counted counted;
     for (size_t place = 0; place + sizeof counted <= size; place += sizeof counted) {
         memcpy(&counted, entries + place, sizeof counted);
@@ -356,7 +357,7 @@ bool firmware_read_records(struct profile *profile, GError **error)
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
     struct firmware_reader reader = {
         .profile = profile, .functions = functions, .claimed = claimed};
-    read_header(&reader.header, profile->firmware.start, end_of(profile->file));
+    read_header(&reader.header, profile->firmware_start, end_of(profile->file));
     if (!read_catalog(&reader, error))
         return false;
     return (read_counts(&reader) && read_stacks(&reader)) ||

@@ -174,7 +174,7 @@ static bool read_header(struct profile *profile, bool *blank, GError **error)
     header->host[sizeof header->host - 1] = 0;
 
     bool is_hosted = !memcmp(header->magic, SELPROF_MAGIC, sizeof header->magic);
-    if (!is_hosted && (profile->firmware.start = firmware_find(profile->file)))
+    if (!is_hosted && (profile->firmware_start = firmware_find(profile->file)))
         return firmware_read_header(profile, error);
     *blank = !memcmp(header->magic, (char[sizeof header->magic]){0}, sizeof header->magic);
     if (*blank)
@@ -229,7 +229,7 @@ struct profile *profile_read(const char *path, bool *blank, GError **error)
         if (profile)
             live_catch_up(profile);
         if (profile &&
-            (profile->firmware.start ? firmware_read_records : read_records)(profile, last_error))
+            (profile->firmware_start ? firmware_read_records : read_records)(profile, last_error))
             return profile;
         profile_free(profile);
     }

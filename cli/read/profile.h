@@ -68,8 +68,7 @@ enum liveness { LIVENESS_ENDED, LIVENESS_RUNNING, LIVENESS_UNKNOWN };
 
 /* All zero in the profile of a process. */
 struct profile_firmware {
-    const char *start; /* in the file */
-    uint32_t lost_calls;
+    uint64_t lost_calls;
     bool is_full, is_unguarded; /* why they were lost; see abi/firmware.h */
     bool is_untimed;            /* the clock never moved */
 };
@@ -80,6 +79,7 @@ struct profile {
     GPtrArray *threads;           /* struct profile_thread */
     GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
     enum liveness liveness;
+    const char *firmware_start; /* in the file; NULL for a process */
     struct profile_firmware firmware;
     GMappedFile *file;
 };

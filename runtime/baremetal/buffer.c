@@ -44,7 +44,7 @@ void selprof_lose_call(enum selprof_firmware_flag cause)
     state->header.lost_calls += state->header.lost_calls != UINT32_MAX;
 }
 
-__attribute__((noinline)) uint32_t selprof_take_buffer(void)
+__attribute__((noinline)) uint32_t selprof_take_buffer(bool is_call)
 {
     uint32_t mask = hold_interrupts();
     bool is_ready = state->gate == GATE_OPEN;
@@ -56,7 +56,7 @@ __attribute__((noinline)) uint32_t selprof_take_buffer(void)
         return mask;
     }
     /* Else the firmware's clock has called a selected function, which the program did not. */
-    if (state->gate != active_exception())
+    if (is_call && state->gate != active_exception())
         selprof_lose_call(SELPROF_FIRMWARE_UNGUARDED);
     restore_interrupts(mask);
     return TAKEN;
@@ -69,7 +69,7 @@ __attribute__((noinline)) uint64_t port_clock(void)
 
 EXPORTED void selprof_tick(void)
 {
-    uint32_t mask = selprof_take_buffer();
+    uint32_t mask = selprof_take_buffer(false);
     if (mask == TAKEN)
         return;
     port_clock();

@@ -48,19 +48,19 @@ static inline bool is_open(void)
 }
 
 /* Hold off interrupts, and give what release_buffer() needs; or TAKEN, if the buffer may not be
- * changed now. */
+ * changed now. If a call was to be recorded, it is then lost. */
 enum { TAKEN = 2 };
-uint32_t selprof_take_buffer(void);
+uint32_t selprof_take_buffer(bool is_call);
 
 /* The same, for hot code. */
-INLINE bool take_buffer(uint32_t *mask)
+INLINE bool take_buffer(uint32_t *mask, bool is_call)
 {
     if (!HAS_THUMB_2) /* it would take more flash than time is saved */
-        return (*mask = selprof_take_buffer()) != TAKEN;
+        return (*mask = selprof_take_buffer(is_call)) != TAKEN;
     *mask = hold_interrupts();
     if (UNUSUAL(state->gate != GATE_OPEN || !interrupt_mask())) {
         restore_interrupts(*mask);
-        return selprof_take_buffer() != TAKEN;
+        return selprof_take_buffer(is_call) != TAKEN;
     }
     state->gate = active_exception();
     keep_order();

@@ -60,7 +60,7 @@ INLINE uint32_t enter(uint32_t key)
 EXPORTED uint32_t SELPROF_SYMBOL(firmware_enter)(uint32_t key)
 {
     uint32_t mask;
-    if (!take_buffer(&mask))
+    if (!take_buffer(&mask, true))
         return 0;
     uint32_t token = UNUSUAL(state->sender && is_sender()) ? 0 : enter(key);
     release_buffer(mask);
@@ -70,7 +70,7 @@ EXPORTED uint32_t SELPROF_SYMBOL(firmware_enter)(uint32_t key)
 EXPORTED void SELPROF_SYMBOL(firmware_count)(uint64_t *counter)
 {
     uint32_t mask;
-    if (!take_buffer(&mask))
+    if (!take_buffer(&mask, true))
         return;
     if (!UNUSUAL(state->sender && is_sender()))
         ++*counter;
@@ -161,7 +161,7 @@ RARELY_RUN void sample_cost(void)
 EXPORTED void SELPROF_SYMBOL(firmware_leave)(uint32_t token)
 {
     uint32_t mask;
-    if (UNUSUAL(!token) || !take_buffer(&mask))
+    if (UNUSUAL(!token) || !take_buffer(&mask, false))
         return;
     if (UNUSUAL(!leave(token, read_clock())))
         leave_slowly(token);
@@ -180,7 +180,7 @@ EXPORTED uint64_t SELPROF_SYMBOL(firmware_checkpoint)(void)
 /* A recursion's depth is not known, so all of its frames go. */
 EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint64_t mark)
 {
-    uint32_t mask = (uint32_t)mark ? selprof_take_buffer() : TAKEN;
+    uint32_t mask = (uint32_t)mark ? selprof_take_buffer(false) : TAKEN;
     if (mask == TAKEN)
         return;
     struct stack *stack = own_stack();

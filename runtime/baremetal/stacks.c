@@ -98,7 +98,7 @@ struct stack *selprof_stack_with(selprof_offset path)
 
 EXPORTED void selprof_switch_task(const void *task, const char *name)
 {
-    uint32_t mask = selprof_take_buffer();
+    uint32_t mask = selprof_take_buffer(false);
     if (mask == TAKEN)
         return;
     state->task = (uintptr_t)task;
@@ -111,7 +111,7 @@ EXPORTED void selprof_switch_task(const void *task, const char *name)
 
 EXPORTED void selprof_end_task(const void *task)
 {
-    uint32_t mask = selprof_take_buffer();
+    uint32_t mask = selprof_take_buffer(false);
     if (mask == TAKEN)
         return;
     run_on(state->header.running);

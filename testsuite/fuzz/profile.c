@@ -33,6 +33,7 @@ bool fuzz_target(const char *path)
     assert(out);
     report(profile, GROUP_NONE, DETAIL_PATHS, out);
     report(profile, GROUP_BY_THREAD, DETAIL_PATHS, out);
+    report(profile, GROUP_BY_PROCESS, DETAIL_PATHS, out);
     report(profile, GROUP_NONE, DETAIL_TIMELINE, out);
     fclose(out);
     profile_free(profile);
