@@ -31,7 +31,8 @@ uint64_t selprof_system_clock(void);
 /* Whether port_cycles() keeps one rate, and agrees between processors. */
 bool selprof_can_trust_cycles(void);
 
-/* Call into libc or the program, which may use registers that a probe's caller still needs. */
+/* Call into libc or the program, which may use registers that a probe's caller still needs. Of
+ * the result, only as many bits hold as the function gives. */
 uint64_t selprof_call_libc(void (*function)(void), long first, long second);
 
 /* Start the one thread that libc knows nothing of, with signals blocked. `function` must rest at

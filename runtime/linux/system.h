@@ -11,7 +11,7 @@
     kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 #define KERNEL(name, ...) KERNEL_PADDED(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define LIBC(function, first, second) \
-    selprof_call_libc((void (*)(void))(function), (long)(first), (long)(second))
+    ((long)selprof_call_libc((void (*)(void))(function), (long)(first), (long)(second)))
 
 #define BILLION UINT64_C(1000000000)
 
