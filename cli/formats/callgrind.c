@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "cli/formats/format.h"
+#include "cli/formats/heading.h"
 #include "cli/formats/metrics.h"
 #include "cli/formats/names.h"
 #include "cli/formats/page.h"
@@ -129,7 +130,7 @@ bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_U
     uint64_t all_ns = 0;
     for (guint index = 0; index < rows->len; index++)
         all_ns += text_whole_ns(((struct row *)rows->pdata[index])->sums.self_ns);
-    g_autofree char *heading = page_heading(view->model);
+    g_autofree char *heading = heading_of_run(view->model);
     fprintf(out,
             "# callgrind format\nversion: 1\ncreator: selprof " SELPROF_VERSION "\ncmd: %s\n"
             "positions: line\nevent: ns : Wall time in nanoseconds\n",

@@ -3,6 +3,7 @@
 
 #include "cli/formats/format.h"
 #include "cli/formats/graph.h"
+#include "cli/formats/heading.h"
 #include "cli/formats/names.h"
 #include "cli/formats/page.h"
 #include "cli/formats/shorten.h"
@@ -77,7 +78,7 @@ static void write_arrow(FILE *out, const struct scope *scope, const struct arrow
 
 static void write_caption(FILE *out, const struct model *model, const struct graph *graph)
 {
-    g_autofree char *heading = page_heading(model);
+    g_autofree char *heading = heading_of_run(model);
     fputs("    label=<<b>", out);
     write_markup(out, heading);
     fprintf(out, "</b><br/>%s of %s functions. Colour is self time; ~ is sampled",

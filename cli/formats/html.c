@@ -5,6 +5,7 @@
 #include "cli/formats/fields.h"
 #include "cli/formats/flame.h"
 #include "cli/formats/format.h"
+#include "cli/formats/heading.h"
 #include "cli/formats/metrics.h"
 #include "cli/formats/names.h"
 #include "cli/formats/page.h"
@@ -150,7 +151,7 @@ static json_t *describe_run(const struct view *view)
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
         json_array_append_new(marks, json_pack("{si ss# ss}", "bit", (int)footnote->mark, "sign",
                                                &footnote->sign, 1, "text", footnote->text));
-    g_autofree char *heading = page_heading(view->model);
+    g_autofree char *heading = heading_of_run(view->model);
     g_autofree char *notes = NULL;
     size_t size;
     FILE *text = open_memstream(&notes, &size);

@@ -1,12 +1,10 @@
 #include "cli/formats/page.h"
 
-#include "cli/formats/names.h"
+#include "cli/formats/heading.h"
 #include "cli/formats/shorten.h"
-#include "cli/model/job.h"
 
 #define HOT_SHARE 0.2
 #define WARM_SHARE 0.05
-#define MOST_NAMES_LISTED 3
 
 const struct footnote page_footnotes[] = {
     {MARK_SAMPLED, '~', "sampled: the calls are exact, but not all of them were clocked"},
@@ -132,89 +130,17 @@ void page_explain_nothing(const struct page *page)
         page_paragraph(page, STYLE_WARM, "No selected function was called here.");
 }
 
-static char *list_names(const GPtrArray *names)
+static void write_heading(const struct page *page)
 {
-    GString *list = g_string_new(NULL);
-    for (guint index = 0; index < MIN(names->len, MOST_NAMES_LISTED); index++)
-        g_string_append_printf(list, "%s%s", index ? ", " : "", (char *)names->pdata[index]);
-    if (names->len > MOST_NAMES_LISTED)
-        g_string_append_printf(list, " and %u more", names->len - MOST_NAMES_LISTED);
-    return g_string_free(list, false);
-}
-
-/* "4 threads, 2.31 s" */
-static char *describe_extent(const struct scope *scope)
-{
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s thread%s, %s", text_count(scope->thread_count).text,
-                    scope->thread_count == 1 ? "" : "s", text_duration("", scope->elapsed_ns).text);
-    if (scope->busy_ns > scope->elapsed_ns * 1.01)
-        g_string_append_printf(text, " (%s over all threads)",
-                               text_duration("", scope->busy_ns).text);
-    return g_string_free(text, false);
-}
-
-/* " (4 ranks on 2 hosts)" */
-static char *describe_ranks(const struct model *model)
-{
-    unsigned ranks = 0;
-    for (guint index = 0; index < model->jobs->len; index++)
-        ranks += g_hash_table_size(((struct job *)model->jobs->pdata[index])->ranks);
-    if (ranks < 2)
-        return g_strdup("");
-    if (model->jobs->len > 1)
-        return g_strdup_printf(" (%s ranks of %s jobs)", text_count(ranks).text,
-                               text_count(model->jobs->len).text);
-    unsigned hosts = g_hash_table_size(((struct job *)model->jobs->pdata[0])->hosts);
-    return g_strdup_printf(" (%s ranks on %s host%s)", text_count(ranks).text,
-                           text_count(hosts).text, hosts == 1 ? "" : "s");
-}
-
-char *page_heading(const struct model *model)
-{
-    g_autofree char *programs = list_names(model->programs);
-    g_autofree char *extent = describe_extent(model->whole);
-    g_autofree char *ranks = describe_ranks(model);
-    if (model->firmware_count && model->firmware_count == model->process_count) {
-        g_autofree char *heading = g_strdup_printf(
-            "%s: %s on the board", programs, text_duration("", model->whole->elapsed_ns).text);
-        return text_printable(heading);
-    }
-    g_autofree char *heading = g_strdup_printf(
-        "%s%s: %s process%s%s, %s", programs,
-        model->window_ns ? text_duration(", a window of ", model->window_ns).text : "",
-        text_count(model->process_count).text, model->process_count == 1 ? "" : "es", ranks,
-        extent);
-    return text_printable(heading);
-}
-
-void page_write_heading(const struct page *page)
-{
-    g_autofree char *heading = page_heading(page->view->model);
+    g_autofree char *heading = heading_of_run(page->view->model);
     page_paragraph(page, STYLE_STRONG, "%s", heading);
 }
 
 static void write_group_heading(const struct page *page)
 {
-    const struct scope *group = page->scope;
-    const struct model *model = page->view->model;
-    g_autofree char *extent = describe_extent(group);
-    g_autofree char *process = group->where.job ? names_of_rank(model, group->where)
-                                                : g_strdup_printf("process %u", group->where.pid);
+    g_autofree char *heading = heading_of_group(page->view->model, page->scope);
     putc('\n', page->out);
-    if (!group->where.pid)
-        page_paragraph(page, STYLE_STRONG, "%s", group->name);
-    else if (group->process_count > 1)
-        page_paragraph(page, STYLE_STRONG, "%s (%s): %s processes, %s", process, group->name,
-                       text_count(group->process_count).text, extent);
-    else if (model->grouping == GROUP_BY_PROCESS)
-        page_paragraph(page, STYLE_STRONG, "%s (%s): %s", process, group->name, extent);
-    else if (group->thread_count > 1)
-        page_paragraph(page, STYLE_STRONG, "thread %u (%s) of %s, with %s that ended earlier",
-                       group->tid, group->name, process, text_count(group->thread_count - 1).text);
-    else
-        page_paragraph(page, STYLE_STRONG, "thread %u (%s) of %s", group->tid, group->name,
-                       process);
+    page_paragraph(page, STYLE_STRONG, "%s", heading);
 }
 
 static void write_footnotes(const struct page *page)
@@ -232,7 +158,7 @@ void page_write_ending(FILE *out, const struct view *view)
 {
     const struct page *page = &(struct page){.out = out, .view = view};
     const struct model *model = view->model;
-    g_autofree char *sources = list_names(model->sources);
+    g_autofree char *sources = heading_list(model->sources);
     page_paragraph(page, STYLE_FAINT, "Overhead: the probes took about %s, %s of the run.",
                    text_duration("", model->whole->overhead_ns).text,
                    text_share(model->whole->overhead_ns, model->whole->busy_ns).text);
@@ -272,7 +198,7 @@ static int calls_width(const struct scope *scope)
 void page_write(FILE *out, const struct view *view, page_part *summary, page_part *body)
 {
     struct page page = {.out = out, .view = view};
-    page_write_heading(&page);
+    write_heading(&page);
     if (summary)
         summary(&page);
     for (unsigned index = 0; index < view_scope_count(view); index++) {

@@ -32,9 +32,6 @@ struct footnote {
 /* The last has no text. */
 extern const struct footnote page_footnotes[];
 
-/* "prog: 1 process, 4 threads, 2.31 s". It is printable, and the caller frees it. */
-char *page_heading(const struct model *model);
-
 /* The overhead, what was read, and the notes. */
 void page_write_ending(FILE *out, const struct view *view);
 

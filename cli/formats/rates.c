@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/formats/grid.h"
+#include "cli/formats/heading.h"
 
 #define PLACE_GIVES_WAY 1
 #define NS_PER_S 1e9
@@ -61,7 +62,7 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
 
 void rates_write(FILE *out, const struct view *view, const GPtrArray *rows)
 {
-    g_autofree char *heading = page_heading(view->model);
+    g_autofree char *heading = heading_of_run(view->model);
     fprintf(out, "%s\n", heading);
     struct page page = {.out = out, .view = view, .scope = view->model->whole};
     struct grid grid = {columns, PLACE_GIVES_WAY, view_sort_names[view->sort], fill_line};

@@ -48,12 +48,6 @@ void functions_add_catalog(struct functions *functions, const GArray *entries);
 /* Makes an `unknown` function if no catalog has the id. */
 struct function *functions_find(struct functions *functions, uint64_t id);
 
-/* Sets every `short_file`, once all catalogs have been added. */
-void functions_shorten_files(struct functions *functions);
-
-/* The next longer tail of a path that starts at a folder. Begin with the path's end. */
-const char *functions_longer_tail(const char *path, const char *tail);
-
 /* A copy that outlives its `struct functions`, made once the files are shortened. */
 struct function *function_copy(const struct function *function);
 void function_free(struct function *function);

@@ -1,6 +1,7 @@
 #include "cli/model/inventory.h"
 
 #include "cli/model/stem.h"
+#include "cli/model/tails.h"
 #include "cli/read/binary.h"
 #include "selection/spelling.h"
 
@@ -99,7 +100,7 @@ struct inventory *inventory_read(char **paths, GError **error)
         if (!collector.has_catalog)
             g_ptr_array_add(inventory->plain, *path);
     }
-    functions_shorten_files(inventory->functions);
+    tails_shorten_files(inventory->functions);
     keep_bare_symbols(inventory, symbols);
     return inventory;
 }

@@ -7,6 +7,7 @@
 #include "cli/model/job.h"
 #include "cli/model/notes.h"
 #include "cli/model/scope.h"
+#include "cli/model/tails.h"
 #include "cli/model/timeline.h"
 #include "cli/model/unmatched.h"
 
@@ -151,7 +152,7 @@ void model_finish(struct model *model)
         if (!function->skip_reason && !function->own_probes && !function->doubled)
             scope_row(model->whole, function);
     }
-    functions_shorten_files(model->functions);
+    tails_shorten_files(model->functions);
     scope_finish(model->whole, &model->costs);
     groups_close(model);
     for (guint index = 0; index < model->whole->rows->len; index++)

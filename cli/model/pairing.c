@@ -1,4 +1,5 @@
 #include "cli/model/pairing.h"
+#include "cli/model/tails.h"
 
 #define MOST_FOLDERS 8
 #define WHOLE_PATH G_MAXUINT
@@ -49,7 +50,7 @@ static GHashTable *index_candidates(GArray *candidates, unsigned parts)
             continue;
         const char *file = candidate->function->file, *tail = strchr(file, 0);
         for (unsigned part = 0; part < parts && tail > file; part++)
-            tail = functions_longer_tail(file, tail);
+            tail = tails_longer(file, tail);
         char *key =
             g_strdup_printf("%u\n%s\n%s", candidate->rank, candidate->function->symbol, tail);
         g_hash_table_insert(owners, key, g_hash_table_contains(owners, key) ? NULL : candidate);

@@ -1,7 +1,7 @@
 /* A timer interrupt samples a sensor, and the main loop filters the samples. */
 #include "board.h"
 
-enum { SAMPLES = 1000, TAPS = 16 };
+enum { SAMPLES = 1000, TAPS = 1024, READINGS = 512 };
 
 static volatile int32_t samples[SAMPLES];
 static volatile uint32_t taken;
@@ -14,8 +14,12 @@ static int32_t clamp(int32_t value)
 static int32_t read_sensor(void)
 {
     static uint32_t noise = 1;
-    noise = noise * 1664525 + 1013904223;
-    return clamp((int32_t)noise >> 21);
+    int32_t sum = 0;
+    for (int i = 0; i < READINGS; i++) {
+        noise = noise * 1664525 + 1013904223;
+        sum += (int32_t)noise >> 21;
+    }
+    return clamp(sum >> 4);
 }
 
 static int32_t filter(uint32_t newest)
@@ -23,7 +27,7 @@ static int32_t filter(uint32_t newest)
     int32_t sum = 0;
     for (uint32_t tap = 0; tap < TAPS && tap <= newest; tap++)
         sum += samples[newest - tap] * (int32_t)(TAPS - tap);
-    return clamp(sum >> 7);
+    return clamp(sum >> 15);
 }
 
 static void wait_for_sample(uint32_t index)
@@ -63,7 +67,7 @@ void SysTick_Handler(void)
 
 int main(void)
 {
-    board_start_ticks(BOARD_HERTZ / 5000);
+    board_start_ticks(BOARD_HERTZ / 1000);
     int32_t peak = find_peak();
     selprof_write(board_write_uart);
     return peak > 0 ? 0 : 1;

@@ -1,0 +1,11 @@
+/* What follows the header of a firmware's profile, whose length has been checked. */
+#ifndef SELPROF_CLI_READ_FIRMWARE_RECORDS_H
+#define SELPROF_CLI_READ_FIRMWARE_RECORDS_H
+
+#include "abi/firmware.h"
+#include "cli/read/profile.h"
+
+bool firmware_records_read(struct profile *profile, const struct selprof_firmware_header *header,
+                           const char *catalog, GError **error);
+
+#endif
