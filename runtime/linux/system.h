@@ -11,9 +11,14 @@
     kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
 #define KERNEL(name, ...) KERNEL_PADDED(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define LIBC(function, first, second) \
-    ((long)selprof_call_libc((void (*)(void))(function), (long)(first), (long)(second)))
+    call_for_word((void (*)(void))(function), (long)(first), (long)(second))
 
 #define BILLION UINT64_C(1000000000)
+
+static inline long call_for_word(void (*function)(void), long first, long second)
+{
+    return (long)selprof_call_libc(function, first, second);
+}
 
 /* An address in the upper half of 32 bits is negative too. */
 static inline bool has_failed(long result)
