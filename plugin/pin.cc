@@ -74,6 +74,16 @@ bool is_used_outside(tree value, int index)
     return found;
 }
 
+/* GCC crashes on an x87 register that an asm has not asked for. */
+const char *anywhere_for([[maybe_unused]] tree value)
+{
+#ifdef STACK_REGS
+    if (IS_STACK_MODE(TYPE_MODE(TREE_TYPE(value))))
+        return "f";
+#endif
+    return "X";
+}
+
 /* A result of the site cannot be put off until after its exit. */
 void pin_result(gimple_stmt_iterator *position, int index)
 {
@@ -90,7 +100,7 @@ void pin_result(gimple_stmt_iterator *position, int index)
     if (index == NO_SITE || sites[index].entry_loop != gimple_bb(statement)->loop_father ||
         !is_used_outside(value, index))
         return;
-    gimple *pin = assembly(PIN).in("X", value).build();
+    gimple *pin = assembly(PIN).in(anywhere_for(value), value).build();
     gimple_set_uid(pin, gimple_uid(statement));
     gsi_insert_after(position, pin, GSI_NEW_STMT);
 }

@@ -62,11 +62,12 @@ static uint64_t allowed_length(void)
 }
 
 /* A store into a page that the disk has no room for raises SIGBUS. The kernel's store only
- * fails, so it makes the first one. */
+ * fails, so it makes the first one: past a header's magic, which must stay blank until it is whole.
+ */
 static long claim(uint64_t size)
 {
     for (; profile.claimed < size; profile.claimed += PAGE) {
-        struct timespec *first = (struct timespec *)(profile.memory + profile.claimed);
+        struct timespec *first = (struct timespec *)(profile.memory + profile.claimed) + 1;
         long error = KERNEL(clock_getres, CLOCK_MONOTONIC, first);
         if (error)
             return error;

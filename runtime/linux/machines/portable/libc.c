@@ -22,7 +22,8 @@ static struct {
 
 static bool is_bare_thread(void)
 {
-    return bare.stack_top - (uintptr_t)__builtin_frame_address(0) < BARE_STACK_SIZE;
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    return frame < bare.stack_top && bare.stack_top - frame < BARE_STACK_SIZE;
 }
 
 #ifdef SELPROF_SHARED
