@@ -66,12 +66,12 @@ static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_blo
     uint64_t best = UINT64_MAX;
     for (int round = 0; round < ROUNDS; round++) {
         uint64_t start = port_clock();
-        uint64_t ticks = 0;
+        uint64_t ticks;
         int batches = 0;
-        for (; ticks < least_ticks && batches < MOST_BATCHES; batches++) {
+        do {
             call(block);
             ticks = port_clock() - start;
-        }
+        } while (++batches < MOST_BATCHES && ticks < least_ticks);
         uint64_t cost = ((ticks + 1) << SELPROF_FRACTION_BITS) / (calls * batches);
         best = cost < best ? cost : best;
     }

@@ -41,7 +41,7 @@ static wrapped *real(int index)
     return functions[index];
 }
 
-static bool is_own(const void *function)
+static bool is_own(wrapped *function)
 {
     extern const char __ehdr_start[], __etext[]; // NOLINT(bugprone-reserved-identifier)
     return (uintptr_t)function > (uintptr_t)__ehdr_start &&
@@ -52,7 +52,7 @@ static bool is_own(const void *function)
  * next definition would fail, and call malloc. */
 static bool comes_before_libc(void)
 {
-    return is_own(dlsym(RTLD_DEFAULT, "_Exit"));
+    return is_own((wrapped *)dlsym(RTLD_DEFAULT, "_Exit"));
 }
 
 __attribute__((constructor)) static void find_real_functions(void)
@@ -63,7 +63,7 @@ __attribute__((constructor)) static void find_real_functions(void)
 
 void (*selprof_libc_syscall(void))(void)
 {
-    void *first = dlsym(RTLD_DEFAULT, "syscall");
+    wrapped *first = (wrapped *)dlsym(RTLD_DEFAULT, "syscall");
     return (void (*)(void))(is_own(first) || comes_before_libc() ? REAL(syscall) : first);
 }
 #else

@@ -20,9 +20,9 @@
 static _Alignas(16) unsigned char before[34 * 256], after[sizeof before], zeros[sizeof before];
 static volatile int spoilt, steps;
 
-int pthread_setspecific(pthread_key_t key, const void *value)
+int pthread_setspecific(pthread_key_t key, const void *pointer)
 {
-    (void)key, (void)value;
+    (void)key, (void)pointer;
     MOVE_VECTORS("ldr", zeros);
     spoilt++;
     return 0;

@@ -44,7 +44,7 @@ static system_call *find_syscall(void)
 long selprof_kernel_call(long number, long a, long b, long c, long d, long e, long f)
 {
     static system_call *call;
-    if (is_bare_thread())
+    if (call && is_bare_thread())
         return call(number, a, b, c, d, e, f);
     int kept_errno = errno;
     if (!call)

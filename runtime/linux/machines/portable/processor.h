@@ -44,7 +44,11 @@ static inline int64_t port_thread_place(const void *variable)
     return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_no_distance);
 }
 
-#define port_cycles selprof_system_clock
+static inline uint64_t port_cycles(void)
+{
+    return selprof_system_clock();
+}
+
 #define read_processor_counter(index, value) ((void)(value), false)
 #define runs_on_valgrind() false
 
