@@ -13,7 +13,8 @@ ifeq ($(filter setup,$(MAKECMDGOALS)),)
 # Without gcc itself, it is one of the missing packages.
 ifneq ($(and $(strip $(PACKAGE_GROUPS)),$(filter-out gcc,$(TARGET_CC))),)
 ifeq ($(findstring COLLECT_GCC=,$(shell $(TARGET_CC) -v 2>&1 || true)),)
-$(error TARGET_CC must be a GCC, and `$(TARGET_CC)` is another compiler or is not installed)
+$(error TARGET_CC must be a GCC, and `$(TARGET_CC)` is another compiler or is not installed. \
+	`$(SETUP_COMMAND)` installs a cross compiler that Debian has)
 endif
 endif
 MISSING_PACKAGES := $(if $(strip $(PACKAGE_GROUPS)),$(shell $(PACKAGES) missing $(PACKAGE_GROUPS)))

@@ -39,6 +39,9 @@ uint64_t selprof_call_libc(void (*function)(void), long first, long second);
  * least once, then make only system calls that succeed, and never return. */
 long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void));
 
+/* Whether the calling thread may start it. */
+bool selprof_may_clone(void);
+
 /* That thread sleeps. It may wake early, when the word is no longer 0. */
 void selprof_rest(const uint32_t *word, const struct timespec *time);
 

@@ -146,14 +146,15 @@ static bool launch(void)
                           CLONE_SYSVSEM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
     /* Valgrind runs one thread at a time, and dies in a confined one. */
     sampler.has_failed =
-        runs_on_valgrind() ||
+        runs_on_valgrind() || !selprof_may_clone() ||
         selprof_clone(flags, sampler.stack + sizeof sampler.stack, &sampler.tid, run_sampler) < 0;
     return !sampler.has_failed;
 }
 
 bool port_start_sampler(void)
 {
-    if (!sampler.is_wanted && !sampler.has_failed && !sampler.pauses && is_own_process()) {
+    if (!sampler.is_wanted && !sampler.has_failed && !sampler.pauses && is_own_process() &&
+        selprof_may_clone()) {
         sampler.first = sampler.previous = port_clock();
         sampler.is_wanted = launch();
     }

@@ -43,8 +43,7 @@ static long enter_kernel(long number, const long *arguments)
 long selprof_kernel_call(long number, long a, long b, long c, long d, long e, long f)
 {
     const long arguments[] = {a, b, c, d, e, f};
-    return has_sve() ? LIBC(enter_kernel, number, arguments)
-                     : enter_kernel(number, arguments);
+    return has_sve() ? LIBC(enter_kernel, number, arguments) : enter_kernel(number, arguments);
 }
 
 long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void))

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <link.h>
 #include <linux/futex.h>
-#include <sys/auxv.h>
 
 #include "runtime/linux/system.h"
 
@@ -71,11 +70,15 @@ uint32_t selprof_seccomp_architecture(void)
     return __ehdr_start.e_machine | __AUDIT_ARCH_LE | (sizeof(long) == 8 ? __AUDIT_ARCH_64BIT : 0);
 }
 
-/* With AT_SYSINFO, libc finds its way into the kernel in the thread's storage. Only the first
- * thread's is sure to last. */
-static bool can_lend_storage(void)
+/* On i686 and PowerPC, libc looks in the thread's storage for its way into the kernel. Only the
+ * first thread's is sure to last, so others lend theirs only where libc is known not to look. */
+bool selprof_may_clone(void)
 {
-    return !getauxval(AT_SYSINFO) || KERNEL(gettid) == KERNEL(getpid);
+#if defined __arm__ || defined __riscv
+    return true;
+#else
+    return KERNEL(gettid) == KERNEL(getpid);
+#endif
 }
 
 long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void))
@@ -83,9 +86,7 @@ long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*f
     int kept_errno = errno;
     bare.stack_top = (uintptr_t)stack_top;
     bare.has_rested = false;
-    long result = can_lend_storage() ? __clone((int (*)(void *))function, stack_top, (int)flags,
-                                               NULL, tid, NULL, tid)
-                                     : -1;
+    long result = __clone((int (*)(void *))function, stack_top, (int)flags, NULL, tid, NULL, tid);
     while (result > 0 && !__atomic_load_n(&bare.has_rested, __ATOMIC_ACQUIRE))
         KERNEL(futex, &bare.has_rested, FUTEX_WAIT_PRIVATE, false, NULL);
     errno = kept_errno;
