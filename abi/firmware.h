@@ -7,14 +7,17 @@
 #ifndef SELPROF_ABI_FIRMWARE_H
 #define SELPROF_ABI_FIRMWARE_H
 
+#include <stddef.h>
+
 #include "abi/profile.h"
 
 /* Probes are ordinary calls, each named by SELPROF_SYMBOL:
  *
  *   firmware_enter(key) -> token
- *   firmware_leave(token), firmware_unwind(token)    the call returns, or an exception leaves it
+ *   firmware_leave(token)
  *   firmware_count(counter)
- *   firmware_checkpoint() -> mark, firmware_rewind(mark)    as in abi/probe.h */
+ *   firmware_checkpoint() -> mark, firmware_rewind(mark)    as in abi/probe.h, but of 32 bits. A
+ * token is a mark too, for an exception that leaves its call */
 
 /* Set in a key for the body of a coroutine. */
 #define SELPROF_KEY_RESUMED 1U
@@ -41,10 +44,19 @@ typedef uint16_t selprof_link;
 #define SELPROF_LINK_UNIT 8
 
 enum selprof_firmware_flag {
-    SELPROF_FIRMWARE_SENT = 1,     /* the catalog follows `size` bytes, and not `capacity` */
+    SELPROF_FIRMWARE_SENT =
+        1, /* it has only `size` bytes of the buffer, and a checksum at its end */
     SELPROF_FIRMWARE_FULL = 2,     /* calls were lost for lack of room */
     SELPROF_FIRMWARE_UNGUARDED = 4 /* calls were lost where interrupts could not be held off */
 };
+
+/* FNV-1a, from a start of 0. */
+static inline uint32_t selprof_firmware_checksum(uint32_t sum, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        sum = (sum ^ ((const uint8_t *)bytes)[i]) * 16777619U;
+    return sum;
+}
 
 struct selprof_firmware_header {
     char magic[8];

@@ -10,31 +10,30 @@ extern "C" {
 #endif
 
 /* Write this in one source file, outside any function. It makes a buffer of `bytes`, from 512 to
- * 512 KiB. `clock` is selprof_dwt, selprof_systick, or your own function whose low `bits` count
- * up, `hertz` times a second. All four are constants.
+ * 512 KiB. `clock` is one of the three below, and ticks `hertz` times a second. All are constants.
  *
- *     SELPROF_FIRMWARE(4096, selprof_dwt, 32, 72000000);
+ *     SELPROF_FIRMWARE(4096, SELPROF_DWT, 72000000);
  */
-#define SELPROF_FIRMWARE(bytes, clock, bits, hertz)                                                \
-    __attribute__((used)) uint64_t selprof_buffer[(bytes) / 8];                                    \
-    extern char                                                                                    \
-        selprof_buffer_must_be_from_512_to_524288_bytes[(bytes) >= 512 && (bytes) <= 524288 ? 1    \
-                                                                                            : -1]; \
-    extern char selprof_clock_must_have_8_to_32_bits_and_a_rate                                    \
-        [(bits) >= 8 && (bits) <= 32 && (hertz) > 0 ? 1 : -1];                                     \
-    __attribute__((used)) const struct selprof_firmware selprof_firmware = {                       \
-        clock, 0xffffffffUL >> (32 - (bits)), hertz, sizeof selprof_buffer}
+#define SELPROF_FIRMWARE(bytes, clock, hertz)                          \
+    __attribute__((used)) uint64_t selprof_buffer[(bytes) / 8];        \
+    extern char selprof_needs_512_to_524288_bytes_and_a_rate           \
+        [(bytes) >= 512 && (bytes) <= 524288 && (hertz) > 0 ? 1 : -1]; \
+    __attribute__((used))                                              \
+    const struct selprof_firmware selprof_firmware = {clock, hertz, sizeof selprof_buffer}
+
+/* Your own `uint32_t function(void)`, whose low `bits` count up. */
+#define SELPROF_CLOCK(function, bits) function, 0xffffffffUL >> (32 - (bits))
 
 /* The processor's cycle counter, which this switches on. */
 #if !defined __ARM_ARCH_ISA_THUMB || __ARM_ARCH_ISA_THUMB > 1
-uint32_t selprof_dwt(void);
+#define SELPROF_DWT SELPROF_CLOCK(selprof_dwt, 32)
 #else
-#define selprof_dwt this_processor_has_no_cycle_counter_so_use_selprof_systick
+#define SELPROF_DWT SELPROF_CLOCK(this_processor_has_no_cycle_counter_so_use_SELPROF_SYSTICK, 32)
 #endif
 
-/* The SysTick timer, which the firmware runs. Call selprof_tick() in its handler. This reads
+/* The SysTick timer, which the firmware runs. Call selprof_tick() once in its handler. This reads
  * COUNTFLAG, so a delay loop that polls that flag would miss it. */
-uint32_t selprof_systick(void);
+#define SELPROF_SYSTICK SELPROF_CLOCK(selprof_systick, 32)
 
 /* The runtime must see the clock once in each wrap-around. Any probe does; so does this. */
 void selprof_tick(void);
@@ -48,6 +47,9 @@ void selprof_end_task(const void *task);
 
 /* Give the profile so far to `write`, in pieces of any size, even 0. Recording goes on. */
 void selprof_write(void (*write)(const void *bytes, size_t size));
+
+/* The rest is for the macros. */
+uint32_t selprof_dwt(void), selprof_systick(void);
 
 struct selprof_firmware {
     uint32_t (*clock)(void);

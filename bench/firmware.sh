@@ -20,9 +20,9 @@ for pair in cortex-m0:microbit cortex-m3:mps2-an385; do
     heading "Instructions added to a call on a ${machine[0]}"
     plain=$(instructions "${machine[@]}")
     read -ra flags <<<"$(selecting count 'tiny count')"
-    figure count "$(instructions "${machine[@]}" "${flags[@]}" -DCLOCK=read_timer) - $plain"
+    figure count "$(instructions "${machine[@]}" "${flags[@]}" -DCLOCK=TIMER) - $plain"
     read -ra flags <<<"$(selecting time tiny)"
-    for clock in read_timer selprof_systick; do
+    for clock in TIMER SELPROF_SYSTICK; do
         figure "time, by $clock" "$(instructions "${machine[@]}" "${flags[@]}" -DCLOCK=$clock) - $plain"
         figure "the same, as the report estimates it" \
             "$(query firmware.selprof '.overhead_ns / .functions[0].calls') / 64"
@@ -31,5 +31,5 @@ done
 
 heading "Flash, in bytes"
 target "the largest variant of the runtime, all of it" "$(
-    arm-none-eabi-size "${flags[-1]#-L}"/thumb/*/*/libselprof.a | sort -n | awk 'END { print $1 }'
+    arm-none-eabi-size "${flags[-1]#-L}"/thumb/*/*/libselprof.a | sort -n | awk 'END { print $1 + $2 }'
 )" '<=' 3072

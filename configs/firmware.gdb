@@ -2,6 +2,9 @@
 # The header's words 3 and 11 are the sizes of the buffer and of the counted section.
 define selprof-dump
   set $selprof = (char *)&selprof_buffer
+  if *$selprof != 0x7f
+    echo The firmware has called no selected function yet.\n
+  end
   dump binary memory $arg0 $selprof $selprof+((unsigned*)$selprof)[3]
   append binary memory $arg0 &__start_selprof_catalog &__stop_selprof_catalog
   if ((unsigned*)$selprof)[11]

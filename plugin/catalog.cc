@@ -39,7 +39,8 @@ void write_entry(selprof_entry_kind kind, const char *const *fields, int count, 
     fprintf(out, "\t.byte %d\n", kind);
     for (int i = 0; i < count; i++)
         write_field(fields[i]);
-    fputs("\t.popsection\n", out);
+    /* A linker script may load .data, by whole words, from wherever this section ends. */
+    fputs("\t.balign 4\n\t.popsection\n", out);
 }
 
 /* Objects that hold markers are of use only to a linker that has the plugin. */

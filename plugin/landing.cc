@@ -48,7 +48,7 @@ gimple *own_entry(function *body, const vec<gimple *> &placeholders)
 
 void rewind_at_landings(function *body, const vec<gimple *> &placeholders)
 {
-    tree mark = create_tmp_reg(uint64_type_node, "mark");
+    tree mark = create_tmp_reg(port::mark_type(), "mark");
     basic_block block;
     FOR_EACH_BB_FN(block, body) {
         rewind_in_block(block, mark);

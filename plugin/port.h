@@ -22,7 +22,8 @@ void start_unit();
 void attach_runtime(FILE *out);
 void finish_unit();
 
-/* Note in `mark`, of 64 bits, the calls now open; and end the calls entered since. */
+/* Note in `mark` the calls now open; and end the calls entered since. */
+tree mark_type();
 gimple *checkpoint(tree mark);
 gimple *rewind_to(tree mark);
 

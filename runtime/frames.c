@@ -1,7 +1,5 @@
 #include "runtime/frames.h"
 
-#include "runtime/anchors.h"
-
 bool selprof_grow_frames(struct stack *stack)
 {
     uint32_t capacity = stack->recorded.frames ? stack->recorded.frame_capacity * 2 : FIRST_FRAMES;
@@ -78,15 +76,4 @@ void selprof_end_call_of(struct stack *stack, node_record *node, uint64_t now, u
         stack->recorded.flags |= SELPROF_STACK_JUMPED;
     for (uint32_t top; (top = stack->recorded.depth) >= depth;)
         selprof_end_top_call(stack, now, top > depth ? SELPROF_PATH_APPROXIMATE : flags, true);
-}
-
-void selprof_retire_recursion(struct stack *stack)
-{
-    uint64_t now = port_clock();
-    for (struct selprof_frame frame; (frame = *top_frame(stack)).node;) {
-        order_for_handlers();
-        if (!(path_of(at(frame.node))->flags & PATH_SHARED))
-            break;
-        selprof_end_top_call(stack, now, frame.outermost ? SELPROF_PATH_APPROXIMATE : 0, false);
-    }
 }

@@ -85,9 +85,6 @@ uint32_t selprof_depth_of(const struct stack *stack, const node_record *node);
 /* End that frame likewise. Frames above it were left by a jump that nobody saw. */
 void selprof_end_call_of(struct stack *stack, node_record *node, uint64_t now, uint32_t flags);
 
-/* Stop clocking the recursion on top of the stack. Its total is its anchor's, and loses nothing. */
-void selprof_retire_recursion(struct stack *stack);
-
 #pragma GCC visibility pop
 
 #endif

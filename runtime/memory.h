@@ -13,6 +13,7 @@ static inline __attribute__((always_inline)) void keep_order(void)
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
+/* Each port has its own. The core copies only whole, aligned words. */
 void selprof_copy(void *to, const void *from, size_t size);
 bool selprof_same(const void *one, const void *other, size_t size);
 

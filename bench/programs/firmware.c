@@ -16,7 +16,8 @@ __attribute__((no_instrument_function)) static uint32_t read_timer(void)
 
 #if __has_include(<selprof_firmware.h>)
 #include <selprof_firmware.h>
-SELPROF_FIRMWARE(1024, CLOCK, 24, BOARD_HERTZ);
+#define TIMER SELPROF_CLOCK(read_timer, 24)
+SELPROF_FIRMWARE(1024, CLOCK, BOARD_HERTZ);
 #endif
 
 static volatile uint32_t sum;

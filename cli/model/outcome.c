@@ -79,7 +79,7 @@ static uint64_t most_open(const struct profile *profile, const struct profile_st
     }
     /* A probe sets `current` only after it has counted the entry. */
     bool exited = profile->header.flags & SELPROF_PROFILE_EXITED;
-    bool caught_in_probe = !exited && (stack->moving || node->parent == stack->current);
+    bool caught_in_probe = stack->moving || (!exited && node->parent == stack->current);
     return MAX(open, caught_in_probe);
 }
 

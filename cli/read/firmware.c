@@ -23,7 +23,8 @@ static uint64_t read_header(struct selprof_firmware_header *header, const char *
         return 0;
     memcpy(header, start, sizeof *header);
     /* A counter is as long as its entry. */
-    return buffer_size(header) + header->catalog_size + UINT64_C(2) * header->counted_size;
+    return buffer_size(header) + header->catalog_size + UINT64_C(2) * header->counted_size +
+           (header->flags & SELPROF_FIRMWARE_SENT ? sizeof(uint32_t) : 0);
 }
 
 static const char *end_of(GMappedFile *file)
@@ -31,17 +32,30 @@ static const char *end_of(GMappedFile *file)
     return g_mapped_file_get_contents(file) + g_mapped_file_get_length(file);
 }
 
-/* One that is cut off counts only if there is no other. */
+static bool is_whole(const char *start, const char *end)
+{
+    struct selprof_firmware_header header;
+    uint64_t size = read_header(&header, start, end);
+    if (!size || size > (size_t)(end - start))
+        return false;
+    if (!(header.flags & SELPROF_FIRMWARE_SENT))
+        return true;
+    uint32_t checksum;
+    memcpy(&checksum, start + size - sizeof checksum, sizeof checksum);
+    return checksum == selprof_firmware_checksum(0, start, size - sizeof checksum);
+}
+
+/* One that is not whole counts only if there is no other. No profile holds the start of another,
+ * so each byte is summed once. */
 const char *firmware_find(GMappedFile *file)
 {
     const size_t magic_size = strlen(SELPROF_FIRMWARE_MAGIC);
-    const char *next = g_mapped_file_get_contents(file), *found = NULL;
-    while (next && (next = memmem(next, end_of(file) - next, SELPROF_FIRMWARE_MAGIC, magic_size))) {
-        struct selprof_firmware_header header;
-        uint64_t size = read_header(&header, next, end_of(file));
-        if (!found || (size && size <= (size_t)(end_of(file) - next)))
-            found = next;
-        next += magic_size;
+    const char *start = g_mapped_file_get_contents(file), *end = end_of(file), *found = NULL;
+    start = start ? memmem(start, end - start, SELPROF_FIRMWARE_MAGIC, magic_size) : NULL;
+    for (const char *next; start; start = next) {
+        next = memmem(start + 1, end - start - 1, SELPROF_FIRMWARE_MAGIC, magic_size);
+        if (!found || is_whole(start, next ? next : end))
+            found = start;
     }
     return found;
 }
@@ -93,8 +107,10 @@ bool firmware_read_header(struct profile *profile, GError **error)
                      "%s: the firmware's profile is cut off after %zu bytes; send it again, over a "
                      "line that loses none",
                      profile->path, length);
-    if (header.size > header.capacity || !header.hertz)
-        return fault(error, "%s: the firmware's profile is damaged (its header); send it again",
+    if (header.size > header.capacity || !header.hertz || !is_whole(start, end_of(profile->file)))
+        return fault(error,
+                     "%s: the firmware's profile has changed on its way; send it again, over a "
+                     "line that changes no byte, not even a line feed",
                      profile->path);
     translate_header(profile, &header);
     return true;

@@ -20,10 +20,10 @@ static bool read_catalog(struct firmware_reader *reader, GError **error)
     struct profile *profile = reader->profile;
     GArray *entries = catalog_parse(reader->catalog, reader->header.catalog_size);
     if (!entries)
-        return fault(error,
-                     "%s: the firmware's profile is damaged (its names); send it again, over a "
-                     "line that changes no byte, not even a line feed",
-                     profile->path);
+        return fault(
+            error,
+            "%s: the firmware's profile is damaged (its names); did the firmware write over it?",
+            profile->path);
     g_ptr_array_add(profile->catalogs, entries);
     for (guint index = 0; index < entries->len; index++) {
         struct catalog_entry *entry = &g_array_index(entries, struct catalog_entry, index);
@@ -176,7 +176,7 @@ static bool read_frames(struct firmware_reader *reader, struct profile_stack *st
     }
     for (guint index = 0; index < paths->len; index++) {
         struct profile_node *node = &g_array_index(stack->nodes, struct profile_node, index);
-        node->returns += is_clocked(paths, index) && !has_frame[index];
+        node->returns += !stack->moving && is_clocked(paths, index) && !has_frame[index];
     }
     return true;
 }
@@ -203,6 +203,8 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
     struct profile_stack *stack = stack_new();
     g_ptr_array_add(profile_add_thread(reader->profile, link, name_of(record))->stacks, stack);
     selprof_link root = link + offsetof(struct selprof_firmware_stack, root) / SELPROF_LINK_UNIT;
+    /* Without a jump no call was unwound, though the records may be of different instants. */
+    stack->moving = !(record->flags & SELPROF_STACK_JUMPED);
     g_autoptr(GArray) paths = gather_paths(reader, record->root.callees);
     if (!paths || !read_nodes(reader, stack, paths, root) ||
         !read_frames(reader, stack, paths, record))
@@ -268,7 +270,7 @@ bool firmware_records_read(struct profile *profile, const struct selprof_firmwar
         return false;
     return (read_counts(&reader) && read_stacks(&reader)) ||
            fault(error,
-                 "%s: the firmware's profile is damaged (at byte %u); send it again, over a line "
-                 "that changes no byte, not even a line feed",
+                 "%s: the firmware's profile is damaged (at byte %u); did the firmware write over "
+                 "it?",
                  profile->path, reader.damage * SELPROF_LINK_UNIT);
 }

@@ -178,7 +178,10 @@ static bool read_header(struct profile *profile, bool *blank, GError **error)
         return firmware_read_header(profile, error);
     *blank = !memcmp(header->magic, (char[sizeof header->magic]){0}, sizeof header->magic);
     if (*blank)
-        return fault(error, "%s: the file is blank: its process was stopped while starting", path);
+        return fault(error,
+                     "%s: the file is blank: its process was stopped while starting, or firmware "
+                     "has sent nothing",
+                     path);
     if (!is_hosted)
         return fault(error, "%s: not a profile; name a *" SELPROF_SUFFIX " file or a run's folder",
                      path);

@@ -50,7 +50,7 @@ static int32_t find_peak(void)
 /* These lines are all that profiling adds. Only selprof's flags bring the header. */
 #if __has_include(<selprof_firmware.h>)
 #include <selprof_firmware.h>
-SELPROF_FIRMWARE(1024, selprof_systick, 32, BOARD_HERTZ);
+SELPROF_FIRMWARE(1024, SELPROF_SYSTICK, BOARD_HERTZ);
 #else
 #define selprof_tick()
 #define selprof_write(write)

@@ -75,10 +75,9 @@ gimple *probe_for(const placeholder &what, vec<tree> &tokens)
     if (what.kind == marker_kind::entry)
         return call(ENTRY_POINT(enter, uint32_type_node, uint32_type_node),
                     key_of(own.function, own.flags), token);
-    return call(what.kind == marker_kind::exit
-                    ? ENTRY_POINT(leave, void_type_node, uint32_type_node)
-                    : ENTRY_POINT(unwind, void_type_node, uint32_type_node),
-                token);
+    if (what.kind == marker_kind::exit)
+        return call(ENTRY_POINT(leave, void_type_node, uint32_type_node), token);
+    return port::rewind_to(token);
 }
 
 } // namespace
@@ -129,8 +128,10 @@ void start_unit()
 {
 }
 
-void attach_runtime(FILE *)
+void attach_runtime(FILE *out)
 {
+    /* The linker must know of this need before it passes the program's own libraries. */
+    fputs("\t.globl selprof_firmware\n", out);
     if (arm_arch_notm)
         fatal_error(UNKNOWN_LOCATION, "selprof: on bare metal the runtime serves only Cortex-M; "
                                       "name the processor, as in %<-mcpu=cortex-m3%>");
@@ -140,14 +141,19 @@ void finish_unit()
 {
 }
 
+tree mark_type()
+{
+    return uint32_type_node;
+}
+
 gimple *checkpoint(tree mark)
 {
-    return call(ENTRY_POINT(checkpoint, uint64_type_node, NULL_TREE), NULL_TREE, mark);
+    return call(ENTRY_POINT(checkpoint, mark_type(), NULL_TREE), NULL_TREE, mark);
 }
 
 gimple *rewind_to(tree mark)
 {
-    return call(ENTRY_POINT(rewind, void_type_node, uint64_type_node), mark);
+    return call(ENTRY_POINT(rewind, void_type_node, mark_type()), mark);
 }
 
 } // namespace port

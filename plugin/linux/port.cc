@@ -33,6 +33,11 @@ void finish_unit()
     finish_output();
 }
 
+tree mark_type()
+{
+    return uint64_type_node;
+}
+
 gimple *checkpoint(tree mark)
 {
     return machine::checkpoint(mark);

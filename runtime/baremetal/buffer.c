@@ -3,10 +3,21 @@
 _Static_assert(sizeof(struct selprof_firmware_path) == SELPROF_CELL, "a path is one cell");
 _Static_assert(sizeof *selprof_buffer == SELPROF_LINK_UNIT, "a link is an index");
 
-static void clear(void *memory, size_t size)
+/* It has neither wchar_t nor enums in its interface, so it links with any size of them. */
+__asm__(".eabi_attribute Tag_ABI_PCS_wchar_t, 0\n\t.eabi_attribute Tag_ABI_enum_size, 0");
+
+RARELY_RUN void clear(void *memory, size_t size)
 {
     for (uint32_t *word = memory; size; size -= sizeof *word)
         *word++ = 0;
+}
+
+void selprof_copy(void *to, const void *from, size_t size)
+{
+    while (size) {
+        size -= sizeof(uint32_t);
+        *(uint32_t *)((char *)to + size) = *(const uint32_t *)((const char *)from + size);
+    }
 }
 
 void *selprof_allocate(size_t size)
@@ -33,9 +44,8 @@ static void open_profile(void)
     header->catalog_size = catalog_end - catalog;
     header->counted_size = counted_end - counted;
     header->hertz = selprof_firmware.hertz;
-    state->gate = active_exception();
+    state->gate = GATE_NEW;
     *selprof_buffer = *(const uint64_t *)SELPROF_FIRMWARE_MAGIC;
-    state->reading = selprof_firmware.clock();
 }
 
 void selprof_lose_call(enum selprof_firmware_flag cause)
@@ -47,16 +57,20 @@ void selprof_lose_call(enum selprof_firmware_flag cause)
 __attribute__((noinline)) uint32_t selprof_take_buffer(bool is_call)
 {
     uint32_t mask = hold_interrupts();
-    bool is_ready = state->gate == GATE_OPEN;
-    if (interrupt_mask() && (is_ready || !is_open())) {
+    /* The firmware's clock may need its variables, and the start-up code sets this with them. */
+    static volatile uint32_t has_data = GATE_OPEN;
+    if (UNUSUAL(state->gate != GATE_OPEN && !is_open() && has_data == GATE_OPEN))
+        open_profile();
+    uint32_t gate = state->gate;
+    if (interrupt_mask() && gate - GATE_OPEN <= GATE_NEW - GATE_OPEN) {
         state->gate = active_exception();
         keep_order();
-        if (UNUSUAL(!is_ready))
-            open_profile();
+        if (UNUSUAL(gate == GATE_NEW))
+            state->reading = selprof_firmware.clock();
         return mask;
     }
     /* Else the firmware's clock has called a selected function, which the program did not. */
-    if (is_call && state->gate != active_exception())
+    if (is_call && gate != active_exception())
         selprof_lose_call(SELPROF_FIRMWARE_UNGUARDED);
     restore_interrupts(mask);
     return TAKEN;
@@ -67,11 +81,17 @@ __attribute__((noinline)) uint64_t port_clock(void)
     return read_clock();
 }
 
-EXPORTED void selprof_tick(void)
+__attribute__((noinline)) void selprof_look_at_clock(bool is_tick)
 {
     uint32_t mask = selprof_take_buffer(false);
     if (mask == TAKEN)
         return;
+    state->wraps_due += is_tick;
     port_clock();
     release_buffer(mask);
+}
+
+EXPORTED void selprof_tick(void)
+{
+    selprof_look_at_clock(active_exception() == SYSTICK_EXCEPTION);
 }

@@ -18,15 +18,18 @@
 struct state {
     struct selprof_firmware_header header;
     uint32_t reading; /* of the firmware's clock */
-    uint32_t gate;    /* GATE_OPEN, or the exception in which the runtime is at work */
-    uint16_t sender;  /* one more than the exception in which selprof_write() is */
-    selprof_link task_stack;
-    uint32_t task, sending_task;
+    uint32_t gate;    /* one of those below, or the exception in which the runtime is at work */
+    uint32_t systick_place;
+    int32_t wraps_due; /* SysTick's: its interrupts, less the wraps that have been seen */
+    uint32_t sender;   /* one more than the exception in which selprof_write() is */
+    uint32_t sending_task, checksum;
+    uint32_t task_stack, task;
     const char *task_name;
 };
 
-/* Neither cleared nor filled memory has this, and one instruction holds it. */
-enum { GATE_OPEN = 0x73737373 };
+/* Neither cleared nor filled memory has these. A new profile has not yet read the clock, as
+ * unprivileged code may not. */
+enum { GATE_OPEN = 0x73737373, GATE_NEW };
 
 #define state ((struct state *)selprof_buffer)
 
@@ -89,6 +92,9 @@ INLINE uint64_t read_clock(void)
 }
 
 uint64_t port_clock(void);
+
+/* The same, for those who have not taken the buffer. */
+void selprof_look_at_clock(bool is_tick);
 
 /* The linker's. They are weak, as a section may be empty. */
 #define BOUNDS(name, section)                                                   \

@@ -19,8 +19,8 @@ enum { TRCENA = 1 << 24, CYCCNTENA = 1 };
 /* A debugger may switch the counter off as it leaves, so each reading checks. */
 EXPORTED uint32_t selprof_dwt(void)
 {
-    if (__builtin_expect(!(DEMCR & TRCENA) || !(DWT->control & CYCCNTENA), 0)) {
-        DEMCR |= TRCENA;
+    DEMCR |= TRCENA;
+    if (UNUSUAL(!(DWT->control & CYCCNTENA))) {
         DWT->lock = 0xc5acce55; /* a Cortex-M7 starts locked */
         DWT->control |= CYCCNTENA;
     }
@@ -34,22 +34,22 @@ struct systick {
 
 enum { COUNTFLAG = 1 << 16 };
 
-/* Two readings may lie a whole period apart, and only the flag tells that from none. */
+/* Two readings may lie a whole period apart, and the flag tells that from none. But any reader
+ * clears it, as some RTOSes do; so each tick also stands for a wrap, unless one has been seen. */
 EXPORTED uint32_t selprof_systick(void)
 {
-    static struct {
-        uint32_t ticks, place;
-    } last;
     uint32_t period = SYSTICK->reload + 1;
     uint32_t left = SYSTICK->value;
-    uint32_t passed = 0;
-    if (SYSTICK->control & COUNTFLAG) {
-        passed = period;
+    bool has_wrapped = SYSTICK->control & COUNTFLAG;
+    if (has_wrapped)
         left = SYSTICK->value;
-    }
     uint32_t place = left ? period - left : 0;
-    passed += place - last.place;
-    last.place = place;
-    /* Setting the timer up anew moves it back. */
-    return last.ticks += (int32_t)passed > 0 ? passed : 0;
+    uint32_t passed = place - state->systick_place;
+    state->systick_place = place;
+    if (has_wrapped || (int32_t)passed < 0 || state->wraps_due > 0) {
+        passed += period;
+        state->wraps_due = state->wraps_due > 0 ? 0 : -1;
+    }
+    /* A shorter period can still move it back. */
+    return state->reading + ((int32_t)passed > 0 ? passed : 0);
 }

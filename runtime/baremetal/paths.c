@@ -4,10 +4,8 @@ __attribute__((noinline)) selprof_offset selprof_make_path(selprof_link *link, p
                                                            uint32_t key)
 {
     path_record *path = selprof_allocate(sizeof *path);
-    if (!path) {
-        selprof_lose_call(SELPROF_FIRMWARE_FULL);
+    if (!path)
         return 0;
-    }
     path->key = key;
     path->caller = offset_of(caller);
     path->shortest = UINT32_MAX;

@@ -2,15 +2,16 @@
 RUNTIME_SOURCES := $(CORE_SOURCES) $(wildcard runtime/baremetal/*.c)
 RUNTIME_INPUTS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*)
 
-# A line is FOLDER;@FLAG@FLAG.
+# A line is FOLDER;@FLAG@FLAG. Code for ARMv8-M runs on ARMv8.1-M too, and comes out smaller.
 VARIANTS := $(filter thumb/v%,$(shell $(TARGET_CC) -print-multi-lib | grep -e '-m[./+]'))
 folder_of = $(firstword $(subst ;, ,$1))
-flags_for = $(subst @, -,$(lastword $(subst ;, ,$(filter $1;%,$(VARIANTS)))))
+own_flags_for = $(subst @, -,$(lastword $(subst ;, ,$(filter $1;%,$(VARIANTS)))))
+flags_for = $(patsubst -march=armv8.1-m.main+mve,-march=armv8-m.main+fp,$(own_flags_for))
 
 # It calls neither libc nor libgcc, and leaves the FPU alone. So CFLAGS do not apply.
 RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden -ffreestanding \
 	-mgeneral-regs-only -fno-tree-loop-distribute-patterns -fno-strict-aliasing \
-	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants -fno-branch-count-reg
+	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants -fno-branch-count-reg -fno-tree-reassoc
 
 $(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_INPUTS)
 	@mkdir -p $(@D) $(TARGET_OBJ)/$*

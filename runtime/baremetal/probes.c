@@ -12,25 +12,29 @@ RARELY_RUN bool is_sender(void)
     return state->sender == active_exception() + 1 && state->sending_task == state->task;
 }
 
+enum { WITHOUT_FRAME = SELPROF_PATH_RECURSIVE, WITH_FRAME = WITHOUT_FRAME | SELPROF_PATH_CLOCKED };
+
+INLINE unsigned recursion_of(const path_record *path)
+{
+    return path->flags & WITH_FRAME;
+}
+
 INLINE bool has_room_for_frame(const struct stack *stack)
 {
     return stack->recorded.depth < stack->recorded.frame_capacity;
 }
 
-/* A recursion gives up its frames, so its depth costs no RAM. */
-RARELY_RUN bool make_room_for_frame(struct stack *stack)
+/* Gives the token of a call that found no room. */
+INLINE uint32_t begin_losing(struct stack *stack)
 {
-    selprof_retire_recursion(stack);
-    if (has_room_for_frame(stack) || selprof_grow_frames(stack))
-        return true;
+    stack->recorded.is_losing = true;
     selprof_lose_call(SELPROF_FIRMWARE_FULL);
-    return false;
+    return stack->recorded.current;
 }
 
 static void begin_call(struct stack *stack, path_record *path)
 {
-    push_frame(stack, path, !(path->flags & SELPROF_PATH_RECURSIVE),
-               !(path->flags & SELPROF_PATH_CLOCKED), port_clock);
+    push_frame(stack, path, !(path->flags & SELPROF_PATH_RECURSIVE), true, port_clock);
 }
 
 INLINE uint32_t enter(uint32_t key)
@@ -44,12 +48,14 @@ INLINE uint32_t enter(uint32_t key)
     path_record *caller = at(token);
     selprof_link *place = locate_path(&anchor_of(caller)->callees, caller, key);
     selprof_offset link = *place;
-    if (UNUSUAL((!link && !(link = selprof_make_path(place, caller, key))) ||
-                (!has_room_for_frame(stack) && !make_room_for_frame(stack)))) {
-        stack->recorded.is_losing = true;
-        return token;
-    }
+    if (UNUSUAL(!link && !(link = selprof_make_path(place, caller, key))))
+        return begin_losing(stack);
     path_record *path = at(link);
+    /* A recursion keeps only its innermost frame, so its depth costs no RAM. */
+    if (UNUSUAL(path->flags & SELPROF_PATH_RECURSIVE && recursion_of(caller) == WITH_FRAME))
+        selprof_end_top_call(stack, port_clock(), 0, false);
+    if (UNUSUAL(!has_room_for_frame(stack) && !selprof_grow_frames(stack)))
+        return begin_losing(stack);
     if (UNUSUAL(!++path->calls))
         path->calls_high++;
     stack->recorded.current = link;
@@ -93,16 +99,14 @@ void port_finish_call(struct stack *stack, const struct selprof_frame *frame,
         note_duration(at(frame->node), selprof_pack_ticks(call->ticks));
 }
 
-/* The caller of a retired recursion gets a frame again, for the rest of its self time. */
+/* A recursive caller gets a frame again, for the rest of its self time. */
 RARELY_RUN void go_back_to(struct stack *stack, path_record *path)
 {
     set_current(stack, path);
     stack->recorded.is_losing = false;
     if (path->flags & SELPROF_PATH_HANDLER) {
         selprof_leave_handler(stack);
-    } else if ((path->flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_CLOCKED)) ==
-                   SELPROF_PATH_RECURSIVE &&
-               has_room_for_frame(stack)) {
+    } else if (recursion_of(path) == WITHOUT_FRAME && has_room_for_frame(stack)) {
         begin_call(stack, path);
         top_frame(stack)->inherited = true;
     }
@@ -171,16 +175,15 @@ EXPORTED void SELPROF_SYMBOL(firmware_leave)(uint32_t token)
 }
 
 /* A mark is like the token of a call made there. Its link is 0 while there is no stack. */
-EXPORTED uint64_t SELPROF_SYMBOL(firmware_checkpoint)(void)
+EXPORTED uint32_t SELPROF_SYMBOL(firmware_checkpoint)(void)
 {
     const struct stack *stack = is_open() ? own_stack() : NULL;
     return !stack ? 1U << LINK_BITS : stack->recorded.is_losing ? 0 : stack->recorded.current;
 }
 
-/* A recursion's depth is not known, so all of its frames go. */
-EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint64_t mark)
+EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint32_t mark)
 {
-    uint32_t mask = (uint32_t)mark ? selprof_take_buffer(false) : TAKEN;
+    uint32_t mask = mark ? selprof_take_buffer(false) : TAKEN;
     if (mask == TAKEN)
         return;
     struct stack *stack = own_stack();
@@ -190,9 +193,4 @@ EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint64_t mark)
         go_back_to(stack, path);
     }
     release_buffer(mask);
-}
-
-EXPORTED void SELPROF_SYMBOL(firmware_unwind)(uint32_t token)
-{
-    SELPROF_SYMBOL(firmware_rewind)(token);
 }

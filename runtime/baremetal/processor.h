@@ -29,6 +29,8 @@ static inline void restore_interrupts(uint32_t mask)
     __asm__ volatile("msr primask, %0" : : "r"(mask) : "memory");
 }
 
+enum { SYSTICK_EXCEPTION = 15 };
+
 /* 0 outside any handler. */
 static inline uint32_t active_exception(void)
 {

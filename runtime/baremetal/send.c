@@ -11,11 +11,16 @@ RARELY_RUN void copy_whole(void *copy, const void *record, size_t size)
     restore_interrupts(mask);
 }
 
+RARELY_RUN void send(writer *write, const void *bytes, size_t size)
+{
+    state->checksum = selprof_firmware_checksum(state->checksum, bytes, size);
+    write(bytes, size);
+}
+
 EXPORTED void selprof_write(writer *write)
 {
-    selprof_tick();
-    if (!is_open())
-        return;
+    selprof_look_at_clock(false);
+    state->checksum = 0;
     state->sending_task = state->task;
     keep_order();
     state->sender = active_exception() + 1;
@@ -29,15 +34,16 @@ EXPORTED void selprof_write(writer *write)
             copy.header.flags |= SELPROF_FIRMWARE_SENT;
             size = copy.header.size;
         }
-        write(&copy, SELPROF_CELL);
+        send(write, &copy, SELPROF_CELL);
     }
-    write(catalog, state->header.catalog_size);
-    write(counted, state->header.counted_size);
+    send(write, catalog, state->header.catalog_size);
+    send(write, counted, state->header.counted_size);
     for (const struct selprof_firmware_counted *each = (const void *)counted;
          (const char *)each < counted_end; each++) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
         copy_whole(&copy, (const void *)each->counter, sizeof(uint64_t));
-        write(&copy, sizeof(uint64_t));
+        send(write, &copy, sizeof(uint64_t));
     }
+    write(&state->checksum, sizeof state->checksum);
     state->sender = 0;
 }

@@ -32,6 +32,18 @@ void port_finish_call(struct stack *stack, const struct selprof_frame *frame,
                                  call->ticks); /* too short, but it stands for the long calls */
 }
 
+/* Stop clocking the recursion on top of the stack. Its total is its anchor's, and loses nothing. */
+static void retire_recursion(struct stack *stack)
+{
+    uint64_t now = port_clock();
+    for (struct selprof_frame frame; (frame = *top_frame(stack)).node;) {
+        keep_order();
+        if (!(path_of(at(frame.node))->flags & PATH_SHARED))
+            break;
+        selprof_end_top_call(stack, now, frame.outermost ? SELPROF_PATH_APPROXIMATE : 0, false);
+    }
+}
+
 static bool make_room_for_frame(struct stack *stack)
 {
     const struct selprof_stack *recorded = &stack->recorded;
@@ -42,7 +54,7 @@ static bool make_room_for_frame(struct stack *stack)
         port_unlock();
     }
     if (recorded->depth == recorded->frame_capacity)
-        selprof_retire_recursion(stack);
+        retire_recursion(stack);
     return recorded->depth < recorded->frame_capacity;
 }
 
@@ -78,7 +90,7 @@ void selprof_begin_call(struct selprof_node *node)
         selprof_end_call_of(stack, node, port_clock(), SELPROF_PATH_APPROXIMATE);
     } else if (((struct selprof_durations *)at(path->durations))->skip &&
                ++path->nested > MOST_NESTED) {
-        selprof_retire_recursion(stack);
+        retire_recursion(stack);
         if (!(node->returns & SELPROF_CLOCKED)) {
             selprof_let_calls_pass(stack, node, path);
             return;

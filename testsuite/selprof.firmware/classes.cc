@@ -1,7 +1,7 @@
 /* C++ without its library, as firmware has it. */
 #include "fixture.h"
 
-SELPROF_FIRMWARE(2048, stepped_clock, 32, 1000);
+SELPROF_FIRMWARE(2048, SELPROF_CLOCK(stepped_clock, 32), 1000);
 
 template <int Time> struct guard {
     guard()

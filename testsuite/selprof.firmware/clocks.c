@@ -2,13 +2,16 @@
 #include "fixture.h"
 
 #ifdef STEPPED
-SELPROF_FIRMWARE(1024, stepped_clock, 32, 1000000);
+SELPROF_FIRMWARE(1024, SELPROF_CLOCK(stepped_clock, 32), 1000000);
 #else
-SELPROF_FIRMWARE(1024, CLOCK, 32, BOARD_HERTZ);
+SELPROF_FIRMWARE(1024, CLOCK, BOARD_HERTZ);
 #endif
 
 void SysTick_Handler(void)
 {
+#ifdef CLEARS_FLAG
+    (void)BOARD_REGISTER(0xe000e010);
+#endif
     selprof_tick();
 }
 

@@ -1,7 +1,7 @@
 /* A timer, and a second interrupt within it, call the functions that the main loop is in. */
 #include "fixture.h"
 
-SELPROF_FIRMWARE(4096, selprof_systick, 32, BOARD_HERTZ);
+SELPROF_FIRMWARE(4096, SELPROF_SYSTICK, BOARD_HERTZ);
 
 #define NVIC_ENABLE BOARD_REGISTER(0xe000e100)
 #define NVIC_PEND BOARD_REGISTER(0xe000e200)

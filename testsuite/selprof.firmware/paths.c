@@ -1,7 +1,7 @@
 /* LEAVES functions under one caller, and so as many call paths, in a buffer of BYTES. */
 #include "fixture.h"
 
-SELPROF_FIRMWARE(BYTES, stepped_clock, 32, 1000);
+SELPROF_FIRMWARE(BYTES, SELPROF_CLOCK(stepped_clock, 32), 1000);
 
 static uint32_t sum;
 

@@ -3,7 +3,7 @@
 
 #include "fixture.h"
 
-SELPROF_FIRMWARE(1024, stepped_clock, 32, 1000);
+SELPROF_FIRMWARE(1024, SELPROF_CLOCK(stepped_clock, 32), 1000);
 
 void run_command(int number, jmp_buf prompt);
 

@@ -1,7 +1,7 @@
 /* A scheduler as small RTOSes have it: a timer asks for PendSV, and that changes the stack. */
 #include "fixture.h"
 
-SELPROF_FIRMWARE(4096, selprof_systick, 32, BOARD_HERTZ);
+SELPROF_FIRMWARE(4096, SELPROF_SYSTICK, BOARD_HERTZ);
 
 enum { TASKS = 3, STACK_WORDS = 256, ROUNDS = 500, SAVED_WORDS = 16, THUMB_STATE = 1 << 24 };
 
@@ -46,8 +46,19 @@ static void logger(void)
         finished[2] = 1;
 }
 
+UNSELECTED void write_slowly(const void *bytes, size_t size)
+{
+    spin(9000);
+    board_write_file(bytes, size);
+}
+
 static void idle(void)
 {
+#ifdef SENDS_EARLY
+    spin(SENDS_EARLY);
+    selprof_write(write_slowly);
+    board_exit(0);
+#endif
     while (!finished[1] || !finished[2])
         continue;
     selprof_end_task(&tasks[1]);

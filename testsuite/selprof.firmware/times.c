@@ -3,7 +3,7 @@
 
 #include "fixture.h"
 
-SELPROF_FIRMWARE(2048, stepped_clock, 8, 1000);
+SELPROF_FIRMWARE(2048, SELPROF_CLOCK(stepped_clock, 8), 1000);
 
 static jmp_buf landing;
 
@@ -21,6 +21,15 @@ static void outer(void)
 
 static void odd(int depth);
 
+static void put(void)
+{
+}
+
+static void visit(void)
+{
+    put();
+}
+
 static void even(int depth)
 {
     spend(1);
@@ -32,6 +41,7 @@ static void even(int depth)
 static void odd(int depth)
 {
     spend(10);
+    visit();
     even(depth - 1);
     spend(20);
 }

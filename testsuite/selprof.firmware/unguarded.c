@@ -18,7 +18,7 @@ static uint32_t selected_clock(void)
     return milliseconds;
 }
 
-SELPROF_FIRMWARE(2048, selected_clock, 32, 1000);
+SELPROF_FIRMWARE(2048, SELPROF_CLOCK(selected_clock, 32), 1000);
 
 void NMI_Handler(void)
 {
@@ -31,8 +31,16 @@ static void selected_write(const void *bytes, size_t size)
     board_write_uart(bytes, size);
 }
 
+UNSELECTED void drop_privilege(void)
+{
+    __asm__ volatile("msr control, %0\n\tisb" : : "r"(1));
+}
+
 int main(void)
 {
+#ifdef NEVER_PRIVILEGED
+    drop_privilege();
+#endif
     shared();
     board_write_uart("booted\n", 7);
     selprof_write(selected_write);
@@ -41,7 +49,7 @@ int main(void)
 #endif
     shared();
 #ifdef UNPRIVILEGED
-    __asm__ volatile("msr control, %0\n\tisb" : : "r"(1));
+    drop_privilege();
     shared();
 #endif
     selprof_write(selected_write);
