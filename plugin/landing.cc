@@ -48,6 +48,8 @@ gimple *own_entry(function *body, const vec<gimple *> &placeholders)
 
 void rewind_at_landings(function *body, const vec<gimple *> &placeholders)
 {
+    if (!has_note(body->decl, IS_JUMP_TARGET))
+        return;
     tree mark = create_tmp_reg(port::mark_type(), "mark");
     basic_block block;
     FOR_EACH_BB_FN(block, body) {

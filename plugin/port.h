@@ -1,5 +1,4 @@
-/* What depends on the system that the program runs on. A port is a folder that defines these, and
- * expand_probes() of passes.h. */
+/* What depends on the system that the program runs on. A port is a folder that defines these. */
 #ifndef SELPROF_PLUGIN_PORT_H
 #define SELPROF_PLUGIN_PORT_H
 
@@ -20,6 +19,8 @@ bool sees_jumps();
 void start_unit();
 /* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
 void attach_runtime(FILE *out);
+/* Replace the function's placeholders, and call rewind_at_landings(). */
+void expand(function *body, vec<gimple *> &placeholders);
 void finish_unit();
 
 /* Note in `mark` the calls now open; and end the calls entered since. */

@@ -3,7 +3,8 @@ CLANG_TIDY ?= clang-tidy-14
 
 files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) $1))
 CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
-SCRIPTS = .ci/run testsuite/run $(filter-out %.mk,$(wildcard tools/*)) $(wildcard bench/*.sh)
+SCRIPTS = .ci/run testsuite/run $(filter-out %.mk,$(wildcard tools/*)) $(wildcard bench/*.sh) \
+	recipes/selprof-cc $(addprefix packaging/,install build-deb build-plugin completion.bash)
 
 # Clang has no nested functions, and the C89 case is about untidy macros.
 TIDY_EXCEPTIONS := $(patsubst %,testsuite/selprof.run/cases/%/main.c,\
@@ -28,12 +29,23 @@ tidy/testsuite/selprof.cross/aarch64/%: FOLDER_FLAGS = --target=aarch64-linux-gn
 tidy/plugin/linux/machines/x86_64.cc: override TARGET_CC = x86_64-linux-gnu-gcc
 tidy/plugin/linux/machines/aarch64.cc: override TARGET_CC = aarch64-linux-gnu-gcc
 
+FIRMWARE_CODE := runtime/baremetal/% configs/qemu-cortex-m/% examples/firmware/% \
+	testsuite/selprof.firmware/% bench/programs/firmware.c
+$(addprefix tidy/,$(FIRMWARE_CODE)): FOLDER_FLAGS = --target=thumbv7m-none-eabi -ffreestanding \
+	-isystem /usr/include/newlib -Iabi -Iruntime/baremetal -Iconfigs/qemu-cortex-m \
+	-Wno-unknown-attributes -DCLOCK=SELPROF_SYSTICK -DBYTES=1024 -DLEAVES=1 -DNESTED=1
+tidy/plugin/baremetal/%: override TARGET_CC = arm-none-eabi-gcc
+
+tidy/examples/mpi/% tidy/testsuite/selprof.mpi/%: FOLDER_FLAGS = \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
 tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
 tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes
 
 # The analyser does not see that g_autofree frees.
 tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc
+
+CROSS_COMPILERS := aarch64-linux-gnu-gcc arm-linux-gnueabihf-gcc arm-none-eabi-gcc
 
 .PHONY: format lint
 
@@ -45,6 +57,8 @@ lint: ## check layout and scripts, run clang-tidy, and build with warnings as er
 	shellcheck --external-sources $(SCRIPTS)
 	@$(MAKE) --no-print-directory --silent --keep-going $(TIDY_TARGETS)
 	@$(MAKE) --no-print-directory --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
+	@$(foreach compiler,$(CROSS_COMPILERS),$(MAKE) --no-print-directory --silent \
+		BUILD=$(BUILD)/lint WERROR=-Werror TARGET_CC=$(compiler) all &&) true
 
 tidy/%: %
 	$(CLANG_TIDY) --quiet $(FOLDER_CHECKS) $< -- $(TIDY_FLAGS) -fno-caret-diagnostics

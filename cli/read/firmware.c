@@ -119,7 +119,7 @@ bool firmware_read_header(struct profile *profile, GError **error)
 bool firmware_read_records(struct profile *profile, GError **error)
 {
     struct selprof_firmware_header header;
-    read_header(&header, profile->firmware_start, end_of(profile->file));
+    memcpy(&header, profile->firmware_start, sizeof header);
     return firmware_records_read(profile, &header, profile->firmware_start + buffer_size(&header),
                                  error);
 }

@@ -16,4 +16,4 @@ report: firmware.elf
 
 firmware.elf: main.c firmware.sel $(BOARD)/board.c
 	probes=$$($(SELPROF) flags --cc $(CC) firmware.sel) && $(CC) -mcpu=$(CPU) $(CFLAGS) $$probes \
-		-nostdlib -T $(BOARD)/board.ld -I$(BOARD) main.c $(BOARD)/board.c -o $@
+		-ffreestanding -nostdlib -T $(BOARD)/board.ld -I$(BOARD) main.c $(BOARD)/board.c -o $@

@@ -6,7 +6,6 @@
 #include "plugin/choice.h"
 #include "plugin/entry_point.h"
 #include "plugin/landing.h"
-#include "plugin/passes.h"
 #include "plugin/roots.h"
 #include "plugin/sites.h"
 
@@ -82,15 +81,9 @@ gimple *probe_for(const placeholder &what, vec<tree> &tokens)
 
 } // namespace
 
-unsigned expand_probes(function *body)
+void port::expand(function *body, vec<gimple *> &placeholders)
 {
-    auto_vec<gimple *> placeholders;
-    collect_placeholders(body, placeholders);
-    bool is_jump_target = has_note(body->decl, IS_JUMP_TARGET);
-    if (placeholders.is_empty() && !is_jump_target)
-        return 0;
-    if (is_jump_target)
-        rewind_at_landings(body, placeholders);
+    rewind_at_landings(body, placeholders);
     auto_vec<tree> tokens;
     tokens.safe_grow_cleared(sites.length());
     for (gimple *statement : placeholders) {
@@ -100,9 +93,7 @@ unsigned expand_probes(function *body)
         gsi_insert_before(&position, probe, GSI_SAME_STMT);
         remove_statement(&position);
     }
-    sites.truncate(0);
     mark_virtual_operands_for_renaming(body);
-    return TODO_update_ssa;
 }
 
 namespace port

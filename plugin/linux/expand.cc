@@ -1,5 +1,5 @@
 /* Turning placeholders into the probes that abi/probe.h describes. */
-#include "plugin/passes.h"
+#include "plugin/port.h"
 
 #include "plugin/landing.h"
 #include "plugin/linux/counts.h"
@@ -105,13 +105,8 @@ class expander
 
 } // namespace
 
-unsigned expand_probes(function *body)
+void port::expand(function *body, vec<gimple *> &placeholders)
 {
-    auto_vec<gimple *> placeholders;
-    collect_placeholders(body, placeholders);
-    bool is_jump_target = has_note(body->decl, IS_JUMP_TARGET);
-    if (placeholders.is_empty() && !is_jump_target)
-        return 0;
     note_probes();
     machine::prepare_function();
     free_dominance_info(CDI_DOMINATORS);
@@ -121,8 +116,7 @@ unsigned expand_probes(function *body)
     collect_placeholders(body, placeholders);
 
     expander probes(body, placeholders);
-    if (is_jump_target)
-        rewind_at_landings(body, placeholders);
+    rewind_at_landings(body, placeholders);
     /* Backwards, since splitting a block takes as long as what follows the split. */
     while (!placeholders.is_empty()) {
         gimple *statement = placeholders.pop();
@@ -130,8 +124,6 @@ unsigned expand_probes(function *body)
         gimple_stmt_iterator position = gsi_for_stmt(statement);
         remove_statement(&position);
     }
-    sites.truncate(0);
     if (current_loops)
         loops_state_set(LOOPS_NEED_FIXUP);
-    return TODO_update_ssa;
 }

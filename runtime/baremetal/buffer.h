@@ -97,11 +97,11 @@ uint64_t port_clock(void);
 void selprof_look_at_clock(bool is_tick);
 
 /* The linker's. They are weak, as a section may be empty. */
-#define BOUNDS(name, section)                                                   \
-    extern const char name[] __asm__("__start_" section) __attribute__((weak)); \
-    extern const char name##_end[] __asm__("__stop_" section) __attribute__((weak))
-BOUNDS(catalog, SELPROF_CATALOG_SECTION);
-BOUNDS(counted, SELPROF_COUNTED_SECTION);
+#define BOUND(symbol) __asm__(symbol) __attribute__((weak))
+extern const char catalog[] BOUND("__start_" SELPROF_CATALOG_SECTION);
+extern const char catalog_end[] BOUND("__stop_" SELPROF_CATALOG_SECTION);
+extern const char counted[] BOUND("__start_" SELPROF_COUNTED_SECTION);
+extern const char counted_end[] BOUND("__stop_" SELPROF_COUNTED_SECTION);
 
 #pragma GCC visibility pop
 

@@ -1,9 +1,5 @@
 #include "runtime/baremetal/stacks.h"
 
-#define FOR_EACH_STACK(stack)                                            \
-    for (struct stack *stack = at(state->header.stacks); stack != at(0); \
-         stack = at(stack->recorded.older))
-
 void *port_allocate(struct stack *stack, size_t size)
 {
     (void)stack;
@@ -30,8 +26,8 @@ static bool is_in_handler(void)
 
 static selprof_offset find_stack(uint32_t exception, uint32_t task)
 {
-    FOR_EACH_STACK(stack)
-    {
+    for (struct stack *stack = at(state->header.stacks); stack != at(0);
+         stack = at(stack->recorded.older)) {
         if (stack->recorded.exception == exception && stack->recorded.task == task)
             return offset_of(stack);
     }
@@ -86,8 +82,8 @@ void selprof_leave_handler(const struct stack *stack)
 
 struct stack *selprof_stack_with(selprof_offset path)
 {
-    FOR_EACH_STACK(stack)
-    {
+    for (struct stack *stack = at(state->header.stacks); stack != at(0);
+         stack = at(stack->recorded.older)) {
         for (path_record *open = current_node(stack); open != at(0); open = at(open->caller)) {
             if (offset_of(open) == path)
                 return stack;

@@ -24,4 +24,5 @@ int main()
 {
     guarded();
     selprof_write(board_write_file);
+    return 0;
 }
