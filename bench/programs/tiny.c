@@ -13,11 +13,22 @@ static long calls;
 #ifdef TINY_ELSEWHERE
 unsigned long tiny(unsigned long value);
 #else
+#ifdef __aarch64__
+#define read_cycles()                                         \
+    ({                                                        \
+        unsigned long ticks;                                  \
+        __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks)); \
+        ticks;                                                \
+    })
+#else
+#define read_cycles __builtin_ia32_rdtsc
+#endif
+
 __attribute__((noipa)) static unsigned long tiny(unsigned long value)
 {
 #ifdef READ_CLOCK
-    unsigned long start = __builtin_ia32_rdtsc();
-    __asm__ volatile("" : : "r"(__builtin_ia32_rdtsc() - start));
+    unsigned long start = read_cycles();
+    __asm__ volatile("" : : "r"(read_cycles() - start));
 #endif
     return value + 1;
 }
