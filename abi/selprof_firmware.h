@@ -45,7 +45,8 @@ void selprof_switch_task(const void *task, const char *name);
 /* The task's open calls will never return, and a new task may take its place. */
 void selprof_end_task(const void *task);
 
-/* Give the profile so far to `write`, in pieces of any size, even 0. Recording goes on. */
+/* Give the profile so far to `write`, in pieces of any size, even 0. It must have used
+ * up each piece when it returns. Recording goes on. */
 void selprof_write(void (*write)(const void *bytes, size_t size));
 
 /* The rest is for the macros. */

@@ -14,11 +14,11 @@ static long calls;
 unsigned long tiny(unsigned long value);
 #else
 #ifdef __aarch64__
-#define read_cycles()                                         \
-    ({                                                        \
-        unsigned long ticks;                                  \
-        __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks)); \
-        ticks;                                                \
+#define read_cycles()                                              \
+    ({                                                             \
+        unsigned long ticks;                                       \
+        __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks)); \
+        ticks;                                                     \
     })
 #else
 #define read_cycles __builtin_ia32_rdtsc

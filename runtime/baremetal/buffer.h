@@ -14,7 +14,7 @@
 #define EXPORTED __attribute__((visibility("default"), used))
 
 /* All that the runtime knows lies in the buffer, and the magic says whether it is valid. So a
- * probe does no harm in start-up code, before memory is cleared. */
+ * probe in start-up code follows nothing that it finds in uncleared memory. */
 struct state {
     struct selprof_firmware_header header;
     uint32_t reading; /* of the firmware's clock */

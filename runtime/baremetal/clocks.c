@@ -16,7 +16,7 @@ struct dwt {
 
 enum { TRCENA = 1 << 24, CYCCNTENA = 1 };
 
-/* A debugger may switch the counter off as it leaves, so each reading checks. */
+/* A debugger may switch the counter off as it leaves, so each reading sees to that. */
 EXPORTED uint32_t selprof_dwt(void)
 {
     DEMCR |= TRCENA;
@@ -32,7 +32,7 @@ struct systick {
     uint32_t control, reload, value;
 };
 
-enum { COUNTFLAG = 1 << 16 };
+enum { ENABLE = 1, COUNTFLAG = 1 << 16 };
 
 /* Two readings may lie a whole period apart, and the flag tells that from none. But any reader
  * clears it, as some RTOSes do; so each tick also stands for a wrap, unless one has been seen. */
@@ -40,7 +40,10 @@ EXPORTED uint32_t selprof_systick(void)
 {
     uint32_t period = SYSTICK->reload + 1;
     uint32_t left = SYSTICK->value;
-    bool has_wrapped = SYSTICK->control & COUNTFLAG;
+    uint32_t control = SYSTICK->control;
+    if (!(control & ENABLE)) /* until it is started, its registers hold anything */
+        return state->reading;
+    bool has_wrapped = control & COUNTFLAG;
     if (has_wrapped)
         left = SYSTICK->value;
     uint32_t place = left ? period - left : 0;

@@ -20,6 +20,27 @@ static void call_clocked(struct selprof_block *block)
     }
 }
 
+struct lone_site {
+    struct selprof_nest nest;
+    struct selprof_site site;
+};
+
+#define LONE_SITE(site_flags)                                                    \
+    {                                                                            \
+        {.key = 1, .block_size = sizeof(struct selprof_block), .site_count = 1}, \
+        {                                                                        \
+            .flags = (site_flags)                                                \
+        }                                                                        \
+    }
+
+static void call_unclocked_portably(struct selprof_block *block)
+{
+    static const struct lone_site unclocked = LONE_SITE(0);
+    block->root.calls = 0; /* so that its countdown never runs out */
+    for (int i = 0; i < UNCLOCKED_CALLS; i++)
+        SELPROF_SYMBOL(leave_site)(SELPROF_SYMBOL(enter_nest)(&unclocked.nest), 0, 0);
+}
+
 /* The loads and stores of the probes that the plugin puts inline. */
 static void call_unclocked(struct selprof_block *block)
 {
@@ -41,8 +62,12 @@ static void call_unclocked(struct selprof_block *block)
 
 static void call_counted(struct selprof_block *block)
 {
-    for (int i = 0; i < UNCLOCKED_CALLS; i++)
-        port_add(&block->root.calls, 1);
+    for (int i = 0; i < UNCLOCKED_CALLS; i++) {
+        if (PORT_HAS_INLINE_PROBES)
+            port_add(&block->root.calls, 1);
+        else
+            SELPROF_SYMBOL(count_brief)(offset_of(block), 0);
+    }
 }
 
 /* The least by which the clock moves. Some count nanoseconds, but forty at a time. */
@@ -80,11 +105,7 @@ static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_blo
 
 void selprof_measure_costs(void)
 {
-    static const struct {
-        struct selprof_nest nest;
-        struct selprof_site site;
-    } probe = {{.key = 1, .block_size = sizeof(struct selprof_block), .site_count = 1},
-               {.flags = SELPROF_SITE_TIMED}};
+    static const struct lone_site probe = LONE_SITE(SELPROF_SITE_TIMED);
 
     /* A stack that is on no list, with every record that a call could want made beforehand. */
     struct stack *stack = selprof_new_stack();
@@ -101,7 +122,9 @@ void selprof_measure_costs(void)
     uint64_t least = LEAST_STEPS * clock_step();
     running_stack = stack;
     selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS, least);
-    selprof_profile->unclocked_cost = cost_of(call_unclocked, block, UNCLOCKED_CALLS, least);
+    selprof_profile->unclocked_cost =
+        cost_of(PORT_HAS_INLINE_PROBES ? call_unclocked : call_unclocked_portably, block,
+                UNCLOCKED_CALLS, least);
     selprof_profile->counted_cost = cost_of(call_counted, block, UNCLOCKED_CALLS, least);
     running_stack = &selprof_no_stack;
 }

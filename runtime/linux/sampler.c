@@ -1,6 +1,6 @@
 /* The sampler: a bare kernel thread. So it ends with the process or at an exec, and no wait sees
  * it. libc does not know of it, keeps its single-thread shortcuts, and allocates nothing for it.
- * It has all signals blocked, and must touch no thread-local storage. */
+ * It has all signals blocked, and has no thread-local storage of its own. */
 #include <errno.h>
 #include <linux/capability.h>
 #include <linux/filter.h>

@@ -11,10 +11,11 @@
 #define CALL(symbol) FROM_GOT(symbol) "blr x16"
 #define PRESERVING(symbol) symbol SELPROF_EXPAND_AND_QUOTE(SELPROF_PRESERVING())
 #define CALL_PRESERVING(name) CALL(PRESERVING(SELPROF_SYMBOL_NAME(name)))
-#define OWN_DISTANCE(target)                                                  \
-    "mrs " target ", tpidr_el0\n\t"                                           \
-    "add " target ", " target ", :tprel_hi12:" DISTANCE_SYMBOL ", lsl 12\n\t" \
-    "add " target ", " target ", :tprel_lo12_nc:" DISTANCE_SYMBOL "\n\t"
+/* A thread's variable lies at the sum of the two. The linker would take a direct offset even in a
+ * library, where it is wrong; in an executable it makes one of this. */
+#define THREAD_PLACE(pointer, offset, symbol)                                 \
+    "mrs " pointer ", tpidr_el0\n\tadrp " offset ", :gottprel:" symbol "\n\t" \
+    "ldr " offset ", [" offset ", :gottprel_lo12:" symbol "]\n\t"
 /* `bti c`, in the spelling that every assembler knows. */
 #define LANDING_PAD "\thint 34\n\t"
 
@@ -207,12 +208,7 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
 
 gimple_seq load_running_stack(tree stack)
 {
-    return assembly("mrs %1, tpidr_el0\n\t"
-                    "adrp %0, :gottprel:" SELPROF_SYMBOL_NAME(
-                        stack) "\n\t"
-                               "ldr %0, [%0, :gottprel_lo12:" SELPROF_SYMBOL_NAME(
-                                   stack) "]\n\t"
-                                          "ldr %0, [%1, %0]")
+    return assembly(THREAD_PLACE("%1", "%0", SELPROF_SYMBOL_NAME(stack)) "ldr %0, [%1, %0]")
         .out("=r", stack)
         .out("=r", scratch())
         .build();
@@ -281,8 +277,11 @@ gimple_seq call_preserving(const char *symbol, const variables &in, unsigned pla
 gimple_seq call_plainly(const char *symbol, const variables &in, unsigned place)
 {
     assembly call = code().call(symbol, "", "%0", place).statement().in("r", in.block);
-    for (int index = R1_REGNUM; index <= R15_REGNUM; index++)
+    for (int index = R1_REGNUM; index <= R15_REGNUM; index++) {
+        if (fixed_regs[index]) /* as under -mtrack-speculation; GCC would not save it */
+            return call_preserving(symbol, in, place);
         call.clobber(reg_names[index]);
+    }
     return calling(call);
 }
 
@@ -294,7 +293,7 @@ gimple_seq load_counters(tree counters)
             .add("ldr %%0, [%%0, :lo12:" MODULE_SYMBOL "+%u]", AT(selprof_module, distance_place))
             .add("mrs %%1, tpidr_el0\n\tldr %%1, [%%1, %%0]");
     else
-        text.add(OWN_DISTANCE("%%1") "ldr %%1, [%%1]");
+        text.add(THREAD_PLACE("%%1", "%%0", DISTANCE_SYMBOL) "ldr %%1, [%%1, %%0]");
     return text.add(ADDRESS("%%0", COUNTED_LABEL) "add %%0, %%0, %%1")
         .statement()
         .out("=r", counters)
@@ -317,7 +316,7 @@ gimple_seq find_counters(tree counters)
     code text;
     text.add(ADDRESS("x0", MODULE_SYMBOL) CALL_PRESERVING(counters));
     if (!flag_shlib)
-        text.add(OWN_DISTANCE("%%0") "str x0, [%%0]");
+        text.add(THREAD_PLACE("x16", "x17", DISTANCE_SYMBOL) "str x0, [x16, x17]");
     return calling(
         text.add(ADDRESS("%%0", COUNTED_LABEL) "add %%0, %%0, x0").statement().out("=r", counters));
 }

@@ -17,10 +17,11 @@
     paciasp
     .cfi_negate_ra_state
     stp x29, x30, [sp, -\size]!
-    mov x29, sp
-    .cfi_def_cfa x29, \size
+    .cfi_def_cfa_offset \size
     .cfi_offset x29, -\size
     .cfi_offset x30, 8 - \size
+    mov x29, sp
+    .cfi_def_cfa_register x29
 .endm
 
 .macro close_frame size

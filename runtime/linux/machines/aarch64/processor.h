@@ -15,10 +15,11 @@ __attribute__((visibility("hidden"))) long selprof_kernel_call(long number, long
                                                                long d, long e, long f);
 #define kernel_call selprof_kernel_call
 
+/* Without the barrier, the processor may read the counter long before it gets here. */
 static inline uint64_t port_cycles(void)
 {
     uint64_t ticks;
-    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    __asm__ volatile("isb\n\tmrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;
 }
 
