@@ -27,7 +27,7 @@ for machine in aarch64-linux-gnu:armv8-a aarch64-linux-gnu:armv8.1-a arm-linux-g
     make --silent -C "$bench/.." BUILD="$(dirname "$selprof")/.." TARGET_CC="$compiler"
     heading "Instructions added to a call on $machine"
     plain=$(per_call 1000 1000 "$processor")
-    for row in 'count 1000 20000' 'auto 70000 200000' 'time 1000 10000'; do
+    for row in 'count 1000 200000' 'auto 70000 200000' 'time 1000 20000'; do
         read -r mode first more <<<"$row"
         read -ra flags <<<"$(selecting "$mode" "tiny $mode")"
         figure "$mode" "$(per_call "$first" "$more" "$processor" "${flags[@]}") - $plain"
