@@ -11,3 +11,20 @@ tree declare_entry_point(const char *symbol, tree type)
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("noplt"), NULL_TREE, NULL_TREE);
     return keep_alive(decl);
 }
+
+tree declare_leaf(const char *symbol, tree type)
+{
+    tree decl = declare_entry_point(symbol, type);
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, DECL_ATTRIBUTES(decl));
+    return decl;
+}
+
+tree declare_data(const char *symbol)
+{
+    tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(symbol),
+                           build_array_type(char_type_node, NULL_TREE));
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
+    TREE_ADDRESSABLE(decl) = true;
+    return keep_alive(decl);
+}

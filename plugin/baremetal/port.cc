@@ -6,32 +6,10 @@
 #include "plugin/choice.h"
 #include "plugin/entry_point.h"
 #include "plugin/landing.h"
-#include "plugin/roots.h"
 #include "plugin/sites.h"
-
-#define ENTRY_POINT(name, result, parameter)                                                       \
-    [] {                                                                                           \
-        static tree decl = declare_probe(SELPROF_SYMBOL_NAME(firmware_##name), result, parameter); \
-        return decl;                                                                               \
-    }()
 
 namespace
 {
-
-tree declare_probe(const char *symbol, tree result, tree parameter)
-{
-    tree decl = declare_entry_point(symbol, build_function_type_list(result, parameter, NULL_TREE));
-    /* Or a function that calls setjmp would need an abnormal edge from each probe. */
-    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, DECL_ATTRIBUTES(decl));
-    return decl;
-}
-
-gimple *call(tree callee, tree argument, tree result = NULL_TREE)
-{
-    gcall *made = gimple_build_call(callee, argument ? 1 : 0, argument);
-    gimple_call_set_lhs(made, result);
-    return made;
-}
 
 tree key_of(uint64_t function, unsigned site_flags)
 {
@@ -54,11 +32,7 @@ tree counter_of(uint64_t function)
                 "\t.section " SELPROF_COUNTED_SECTION ",\"aR\",%%progbits\n\t.balign 4\n"
                 "\t.long %u, %s\n\t.popsection\n",
                 label, selprof_firmware_key(function), label);
-        counter = keep_alive(
-            build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(label), uint64_type_node));
-        SET_DECL_ASSEMBLER_NAME(counter, DECL_NAME(counter));
-        TREE_PUBLIC(counter) = DECL_EXTERNAL(counter) = DECL_ARTIFICIAL(counter) = true;
-        TREE_ADDRESSABLE(counter) = DECL_IGNORED_P(counter) = true;
+        counter = declare_data(label);
     }
     return build_fold_addr_expr(counter);
 }
@@ -66,16 +40,18 @@ tree counter_of(uint64_t function)
 gimple *probe_for(const placeholder &what, vec<tree> &tokens)
 {
     if (what.kind == marker_kind::count)
-        return call(ENTRY_POINT(count, void_type_node, ptr_type_node), counter_of(what.subject));
+        return call(NULL_TREE, ENTRY_POINT(firmware_count, void_type_node, ptr_type_node),
+                    counter_of(what.subject));
     tree &token = tokens[what.subject];
     if (!token)
         token = create_tmp_reg(uint32_type_node, "token");
     const site &own = sites[what.subject];
     if (what.kind == marker_kind::entry)
-        return call(ENTRY_POINT(enter, uint32_type_node, uint32_type_node),
-                    key_of(own.function, own.flags), token);
+        return call(token, ENTRY_POINT(firmware_enter, uint32_type_node, uint32_type_node),
+                    key_of(own.function, own.flags));
     if (what.kind == marker_kind::exit)
-        return call(ENTRY_POINT(leave, void_type_node, uint32_type_node), token);
+        return call(NULL_TREE, ENTRY_POINT(firmware_leave, void_type_node, uint32_type_node),
+                    token);
     return port::rewind_to(token);
 }
 
@@ -139,12 +115,12 @@ tree mark_type()
 
 gimple *checkpoint(tree mark)
 {
-    return call(ENTRY_POINT(checkpoint, mark_type(), NULL_TREE), NULL_TREE, mark);
+    return call(mark, ENTRY_POINT(firmware_checkpoint, mark_type()));
 }
 
 gimple *rewind_to(tree mark)
 {
-    return call(ENTRY_POINT(rewind, void_type_node, mark_type()), mark);
+    return call(NULL_TREE, ENTRY_POINT(firmware_rewind, void_type_node, mark_type()), mark);
 }
 
 } // namespace port

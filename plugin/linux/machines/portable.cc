@@ -6,33 +6,9 @@
 #include "plugin/entry_point.h"
 #include "plugin/linux/machines/forwarder.h"
 #include "plugin/linux/object.h"
-#include "plugin/roots.h"
-
-/* Each use declares its function once. */
-#define ENTRY_POINT(name, ...)                                                                    \
-    ([] {                                                                                         \
-        static tree decl =                                                                        \
-            declare(SELPROF_SYMBOL_NAME(name), build_function_type_list(__VA_ARGS__, NULL_TREE)); \
-        return decl;                                                                              \
-    }())
 
 namespace
 {
-
-/* As a leaf it cannot jump, and so needs no edge in a function that calls setjmp. */
-tree declare(const char *symbol, tree type)
-{
-    tree decl = declare_entry_point(symbol, type);
-    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, DECL_ATTRIBUTES(decl));
-    return decl;
-}
-
-template <typename... Trees> gcall *call(tree result, tree function, Trees... arguments)
-{
-    gcall *made = gimple_build_call(function, sizeof...(arguments), arguments...);
-    gimple_call_set_lhs(made, result);
-    return made;
-}
 
 tree number(unsigned value)
 {
@@ -43,17 +19,6 @@ tree place_of(int index, unsigned flags)
 {
     return number(sites[index].place | flags |
                   (sites[index].flags & SELPROF_SITE_TIMED ? SELPROF_PLACE_TIMED : 0));
-}
-
-/* Data that object.cc writes as assembly. */
-tree declare_data(const char *symbol)
-{
-    tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(symbol),
-                           build_array_type(char_type_node, NULL_TREE));
-    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
-    DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
-    TREE_ADDRESSABLE(decl) = true;
-    return keep_alive(decl);
 }
 
 /* Weak, or with LTO it could draw any object with probes out of an archive. */
