@@ -27,8 +27,8 @@ void selprof_end_top_call(struct stack *stack, uint64_t now, uint32_t flags, boo
     struct selprof_frame *place = (struct selprof_frame *)at(stack->recorded.frames) + depth - 1;
     const struct selprof_frame frame = *place;
     order_for_handlers();
-    if (!PORT_IS_EXCLUSIVE &&
-        !frame.node) { /* a handler jumped out of the probe that was making it */
+    /* A handler may have jumped out of the probe that was making it. */
+    if (!PORT_IS_EXCLUSIVE && !frame.node) {
         stack->recorded.depth = depth ? depth - 1 : 0;
         return;
     }

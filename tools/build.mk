@@ -45,7 +45,7 @@ tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes
 # The analyser does not see that g_autofree frees.
 tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc
 
-CROSS_COMPILERS := aarch64-linux-gnu-gcc arm-linux-gnueabihf-gcc arm-none-eabi-gcc
+CROSS_COMPILERS = $(CROSS_TARGETS:%=%-gcc) arm-none-eabi-gcc
 
 .PHONY: format lint
 

@@ -51,14 +51,15 @@ struct compiler *compiler_identify(const char *given, GError **error)
               version, OLDEST_GCC);
         return NULL;
     }
-    struct compiler compiler = {g_steal_pointer(&command), g_steal_pointer(&machine),
-                                g_steal_pointer(&version)};
+    struct compiler compiler = {g_steal_pointer(&command), g_steal_pointer(&driver),
+                                g_steal_pointer(&machine), g_steal_pointer(&version)};
     return g_memdup2(&compiler, sizeof compiler);
 }
 
 void compiler_free(struct compiler *compiler)
 {
     g_free(compiler->command);
+    g_free(compiler->driver);
     g_free(compiler->machine);
     g_free(compiler->version);
     g_free(compiler);
@@ -99,9 +100,9 @@ static void append_word(GString *line, const char *word)
 
 char *compiler_for_c(const struct compiler *compiler, GError **error)
 {
-    g_autofree char *driver = find_driver(compiler->command, error);
+    const char *driver = compiler->driver;
     g_auto(GStrv) words = NULL;
-    if (!driver || !g_shell_parse_argv(compiler->command, NULL, &words, error))
+    if (!g_shell_parse_argv(compiler->command, NULL, &words, error))
         return NULL;
     g_autoptr(GRegex) other_language =
         g_regex_new("\\b(g\\+\\+|c\\+\\+|gfortran|f95)(?=[^/]*$)", 0, 0, NULL);

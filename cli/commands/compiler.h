@@ -6,6 +6,7 @@
 
 struct compiler {
     char *command;
+    char *driver; /* the GCC behind any wrapper */
     char *machine;
     char *version;
 };

@@ -21,7 +21,7 @@ struct stack *selprof_attach_stack(void);
 /* The handler's outermost selected call has ended. */
 void selprof_leave_handler(const struct stack *stack);
 
-/* The stack on which the path, or its anchor, is open; or NULL. Any link is safe to ask for. */
+/* The stack on which the path is open; or NULL. Any link is safe to ask for. */
 struct stack *selprof_stack_with(selprof_offset path);
 
 #pragma GCC visibility pop
