@@ -2,7 +2,7 @@ include selection/build.mk
 
 CLI_PACKAGES := glib-2.0 jansson libelf libprotobuf-c zlib ncursesw
 PPROF_MESSAGES := $(OBJ)/generated/pprof.pb-c
-CLI_SOURCES := $(wildcard cli/*.c cli/*/*.c) $(PPROF_MESSAGES).c
+CLI_SOURCES := $(wildcard cli/*.c cli/*/*.c cli/*/*/*.c) $(PPROF_MESSAGES).c
 CLI_OBJECTS := $(patsubst %.c,$(OBJ)/command/%.o,$(CLI_SOURCES) $(SELECTION_SOURCES))
 CLI_FLAGS = -D_GNU_SOURCE -I$(OBJ)/generated $(shell pkg-config --cflags $(CLI_PACKAGES))
 CLI_LIBRARIES = $(shell pkg-config --libs $(CLI_PACKAGES)) -liberty -lm
@@ -17,11 +17,11 @@ $(OBJ)/command/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-$(PPROF_MESSAGES).c $(PPROF_MESSAGES).h &: cli/formats/pprof.proto
+$(PPROF_MESSAGES).c $(PPROF_MESSAGES).h &: cli/formats/export/pprof.proto
 	@mkdir -p $(@D)
 	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
 
 # The compiler's own lists miss a header that is not made yet, and what the assembler embeds.
 cli_builds_of = $(OBJ)/command/$1.o $(OBJ)/sanitized/$1.o tidy/$1.c
-$(call cli_builds_of,cli/formats/pprof): $(PPROF_MESSAGES).h
-$(call cli_builds_of,cli/formats/html): $(wildcard cli/formats/html/*)
+$(call cli_builds_of,cli/formats/export/pprof): $(PPROF_MESSAGES).h
+$(call cli_builds_of,cli/formats/html/html): $(filter-out %.c,$(wildcard cli/formats/html/*))

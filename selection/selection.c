@@ -1,9 +1,9 @@
 #include "selection/selection.h"
 
-#include "selection/foreign.h"
-#include "selection/match.h"
-#include "selection/sieve.h"
-#include "selection/source.h"
+#include "selection/match/match.h"
+#include "selection/match/sieve.h"
+#include "selection/parse/foreign.h"
+#include "selection/parse/source.h"
 
 #include <stdlib.h>
 

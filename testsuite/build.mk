@@ -8,8 +8,8 @@ FUZZ_ROUNDS ?= 300000
 
 TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,importing match properties)
 FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
-IMPORTER_SOURCES := cli/fault.c cli/formats/text.c $(wildcard cli/import/*.c)
-PROFILE_READER_SOURCES := cli/fault.c $(PPROF_MESSAGES).c $(wildcard cli/read/*.c cli/model/*.c cli/formats/*.c)
+IMPORTER_SOURCES := $(wildcard cli/base/*.c cli/import/*.c)
+PROFILE_READER_SOURCES := $(filter-out cli/main.c cli/commands/% cli/top/%,$(CLI_SOURCES))
 RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' \
 	CROSS_TARGETS='$(CROSS_TARGETS)' testsuite/run
 

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
+#include "cli/base/text.h"
+#include "cli/check/fate.h"
 #include "cli/commands/command.h"
-#include "cli/formats/shorten.h"
-#include "cli/formats/text.h"
-#include "cli/model/fate.h"
+#include "cli/formats/common/shorten.h"
 
 /* Without --all. */
 #define MOST_LISTED 20 /* for each rule and finding */

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/formats/text.h"
-#include "selection/spelling.h"
+#include "cli/base/text.h"
+#include "selection/base/spelling.h"
 
 int command_choose(const char *what, const char *word, const char *const *choices, GError **error)
 {

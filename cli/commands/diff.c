@@ -4,7 +4,7 @@
 #include "cli/commands/load.h"
 #include "cli/commands/options.h"
 #include "cli/commands/output.h"
-#include "cli/formats/changes.h"
+#include "cli/formats/changes/changes.h"
 #include "cli/read/folder.h"
 
 static char *format_name, *output, *limit_text, *top, **only;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "cli/commands/command.h"
-#include "cli/commands/installation.h"
+#include "cli/toolchain/installation.h"
 
 #define DIGEST_DIGITS 16
 

@@ -1,5 +1,5 @@
+#include "cli/base/text.h"
 #include "cli/commands/command.h"
-#include "cli/formats/text.h"
 #include "cli/import/readers.h"
 #include "cli/import/writer.h"
 

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_COMMANDS_LOAD_H
 #define SELPROF_CLI_COMMANDS_LOAD_H
 
-#include "cli/fault.h"
+#include "cli/base/fault.h"
 #include "cli/model/model.h"
 
 /* Each path is a profile or a folder of them; with none, the newest run is used. Only one file is

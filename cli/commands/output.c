@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/formats/page.h"
+#include "cli/formats/common/page.h"
 
 static struct view suit(struct view view, FILE *out)
 {

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "cli/formats/text.h"
+#include "cli/base/text.h"
 
 #define MANY_FILES 16
 #define PAUSE (100 * G_TIME_SPAN_MILLISECOND)

@@ -2,7 +2,7 @@
 #include "cli/commands/load.h"
 #include "cli/commands/options.h"
 #include "cli/commands/output.h"
-#include "cli/commands/watch.h"
+#include "cli/top/watch.h"
 
 static char *format_name, *output, *sort_name, *grouping_name, *top, *window, **only;
 

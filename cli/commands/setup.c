@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/commands/command.h"
-#include "cli/commands/installation.h"
+#include "cli/toolchain/installation.h"
 
 static char *compiler_command = "gcc";
 

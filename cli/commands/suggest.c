@@ -1,9 +1,9 @@
 #include "cli/commands/command.h"
 #include "cli/commands/load.h"
 #include "cli/commands/options.h"
-#include "cli/formats/page.h"
-#include "cli/model/plan.h"
-#include "cli/model/rules.h"
+#include "cli/formats/common/page.h"
+#include "cli/suggest/plan.h"
+#include "cli/suggest/rules.h"
 
 #define RULE_WIDTH 44
 

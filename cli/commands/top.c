@@ -1,9 +1,9 @@
+#include "cli/base/text.h"
 #include "cli/commands/command.h"
 #include "cli/commands/options.h"
-#include "cli/commands/screen.h"
-#include "cli/commands/watch.h"
-#include "cli/formats/text.h"
 #include "cli/read/live.h"
+#include "cli/top/screen.h"
+#include "cli/top/watch.h"
 
 static char *interval_text = "1s", *sort_name, **only;
 

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "cli/fault.h"
-#include "cli/formats/view.h"
+#include "cli/base/fault.h"
+#include "cli/formats/common/view.h"
 
 /* The caller looks for write errors on the stream. */
 typedef bool format_writer(FILE *out, const struct view *view, GError **error);

@@ -3,7 +3,7 @@
 #define SELPROF_CLI_IMPORT_FILES_H
 
 #include "cli/import/translation.h"
-#include "selection/foreign.h"
+#include "selection/parse/foreign.h"
 
 Translation files_translate(const char *glob, enum foreign_tool tool);
 

@@ -1,6 +1,6 @@
 #include "cli/import/filter.h"
 
-#include "cli/formats/text.h"
+#include "cli/base/text.h"
 #include "selection/selection.h"
 
 #define LONGEST_QUOTATION 200

@@ -3,9 +3,9 @@
 #ifndef SELPROF_CLI_IMPORT_FILTER_H
 #define SELPROF_CLI_IMPORT_FILTER_H
 
-#include "cli/fault.h"
+#include "cli/base/fault.h"
 #include "cli/import/translation.h"
-#include "selection/foreign.h"
+#include "selection/parse/foreign.h"
 
 struct filter_entry {
     const char *glob; /* in a selection's syntax; "*" alone matches all */

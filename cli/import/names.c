@@ -1,7 +1,7 @@
 #include "cli/import/names.h"
 
 #include "cli/import/prototype.h"
-#include "selection/symbol.h"
+#include "selection/names/symbol.h"
 
 #define EVERY_INSTANCE "here it matches every instance of the template"
 #define EVERY_OVERLOAD "here it matches every overload"

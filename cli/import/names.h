@@ -4,7 +4,7 @@
 #define SELPROF_CLI_IMPORT_NAMES_H
 
 #include "cli/import/translation.h"
-#include "selection/foreign.h"
+#include "selection/parse/foreign.h"
 
 Translation names_translate(const char *glob, enum foreign_tool tool);
 

@@ -1,6 +1,6 @@
 #include "cli/import/readers.h"
 
-#include "selection/source.h"
+#include "selection/parse/source.h"
 
 #define MAX_LINE_BYTES (256 * 1024)
 

@@ -1,6 +1,6 @@
 #include "cli/import/symbols.h"
 
-#include "selection/symbol.h"
+#include "selection/names/symbol.h"
 
 static void add(GArray *translations, const char *glob, const char *remark)
 {

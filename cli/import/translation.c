@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/formats/text.h"
+#include "cli/base/text.h"
 #include "selection/selection.h"
 
 void translation_clear(Translation *translation)

@@ -1,11 +1,11 @@
-/* What becomes of one glob of another tool. Such a glob is held as selection/glob.h compiles one:
- * with marks for its wildcards, and without escapes. */
+/* What becomes of one glob of another tool. Such a glob is held as selection/base/glob.h compiles
+ * one: with marks for its wildcards, and without escapes. */
 #ifndef SELPROF_CLI_IMPORT_TRANSLATION_H
 #define SELPROF_CLI_IMPORT_TRANSLATION_H
 
 #include <glib.h>
 
-#include "selection/glob.h"
+#include "selection/base/glob.h"
 
 #define ANY_RUN "\1"
 #define WILDCARDS "\1\2"

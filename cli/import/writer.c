@@ -1,6 +1,6 @@
 #include "cli/import/writer.h"
 
-#include "cli/formats/text.h"
+#include "cli/base/text.h"
 #include "selection/selection.h"
 
 /* A rule cannot ask whether a header is a system header, so these stand in. */

@@ -1,6 +1,6 @@
 #include "cli/model/stem.h"
 
-#include "selection/name.h"
+#include "selection/names/name.h"
 
 char *stem_of(const char *name)
 {

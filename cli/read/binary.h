@@ -3,7 +3,7 @@
 #ifndef SELPROF_CLI_READ_BINARY_H
 #define SELPROF_CLI_READ_BINARY_H
 
-#include "cli/fault.h"
+#include "cli/base/fault.h"
 
 struct binary_visitor {
     /* `entries` is what catalog_parse() gave. Neither argument outlives the call. */

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "selection/text.h"
+#include "selection/base/text.h"
 
 static unsigned field_count(enum selprof_entry_kind kind)
 {

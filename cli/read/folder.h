@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_READ_FOLDER_H
 #define SELPROF_CLI_READ_FOLDER_H
 
-#include "cli/fault.h"
+#include "cli/base/fault.h"
 
 /* The paths of the profiles directly in a folder, in natural order. NULL on a fault. */
 GPtrArray *folder_profiles(const char *folder, GError **error);

@@ -3,7 +3,7 @@
 #define SELPROF_CLI_READ_PROFILE_H
 
 #include "abi/profile.h"
-#include "cli/fault.h"
+#include "cli/base/fault.h"
 
 #define PROFILE_NO_NODE UINT32_MAX
 

@@ -1,8 +1,8 @@
 /* The selection parser and the matcher. Rules also serve as the names of functions. */
 #include "selection/selection.h"
-#include "selection/memory.h"
-#include "selection/name.h"
-#include "selection/text.h"
+#include "selection/base/memory.h"
+#include "selection/base/text.h"
+#include "selection/names/name.h"
 #include "testsuite/fuzz/target.h"
 
 #include <assert.h>

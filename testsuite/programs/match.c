@@ -4,9 +4,9 @@
  *     match SELECTION --may-select WORD...  prints those of the identifiers that pass
  *     match SELECTION NAME [KEY=VALUE...]   prints the function's fate
  *     match --qualified NAME                prints the qualified name */
-#include "selection/name.h"
+#include "selection/base/text.h"
+#include "selection/names/name.h"
 #include "selection/selection.h"
-#include "selection/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
  *
  *     properties globs SEED
  *     properties names SEED FILE     each line of FILE is a symbol, a tab and its demangled name */
-#include "selection/memory.h"
-#include "selection/name.h"
+#include "selection/base/memory.h"
+#include "selection/base/text.h"
+#include "selection/names/name.h"
 #include "selection/selection.h"
-#include "selection/text.h"
 #include "testsuite/programs/random.h"
 
 #include <fnmatch.h>

@@ -1,0 +1,202 @@
+#include "cli/diff/comparison.h"
+
+#include <math.h>
+
+#include "cli/diff/pairing.h"
+#include "cli/diff/verdict.h"
+
+/* In the steady time, no call counts for longer than this share of the calls take. */
+#define CAP_QUANTILE 0.9
+
+const char *const comparison_side_names[SIDES] = {"Before", "After"};
+
+static void change_free(void *pointer)
+{
+    struct change *change = pointer;
+    function_free(change->function);
+    for (enum side side = 0; side < SIDES; side++) {
+        if (change->runs[side])
+            g_array_unref(change->runs[side]);
+        metrics_free(change->metrics[side]);
+    }
+    g_free(change);
+}
+
+struct comparison *comparison_new(const char *before, const char *after)
+{
+    struct comparison *comparison = g_new0(struct comparison, 1);
+    comparison->sides[SIDE_BEFORE].source = g_strdup(before);
+    comparison->sides[SIDE_AFTER].source = g_strdup(after);
+    comparison->changes = g_ptr_array_new_with_free_func(change_free);
+    comparison->notes = g_ptr_array_new_with_free_func(g_free);
+    comparison->metrics = g_ptr_array_new();
+    return comparison;
+}
+
+void comparison_free(struct comparison *comparison)
+{
+    for (enum side side = 0; side < SIDES; side++)
+        g_free(comparison->sides[side].source);
+    g_ptr_array_unref(comparison->changes);
+    g_ptr_array_unref(comparison->notes);
+    g_ptr_array_unref(comparison->metrics);
+    g_free(comparison);
+}
+
+double comparison_rise(double before, double after)
+{
+    return before > 0 ? after / before - 1 : NAN;
+}
+
+/* Only a histogram that holds every call, and each just once, adds up to the total. */
+static double capped_total(const struct row *row)
+{
+    if (!row->durations || row->open || row->sums.marks & (MARK_SAMPLED | MARK_RECURSIVE))
+        return NAN;
+    return histogram_capped_sum(row->durations, histogram_quantile(row->durations, CAP_QUANTILE));
+}
+
+static void observe(struct change *change, enum side side, unsigned run, const struct row *row)
+{
+    /* The run's model is freed before the next is read. */
+    if (change->function)
+        function_free(change->function);
+    change->function = function_copy(row->function);
+    change->sampled |= !!(row->sums.marks & MARK_SAMPLED);
+    metrics_add(&change->metrics[side], row->sums.metrics);
+    if (!change->runs[side])
+        change->runs[side] = g_array_new(false, true, sizeof(struct observation));
+    g_array_set_size(change->runs[side], run + 1);
+    g_array_index(change->runs[side], struct observation, run) = (struct observation){
+        .calls = row->sums.calls,
+        .total_ns = row->sums.total_ns,
+        .self_ns = row->sums.self_ns,
+        .capped_ns = capped_total(row),
+        /* The sampler's cost follows the machine's load, and so is in the runs' scatter. */
+        .probes_ns = row->terms.probes_ns - row->terms.proportional_ns,
+        .sampling_ns = row->error_ns - row->terms.probes_ns,
+    };
+}
+
+static void add_note(struct comparison *comparison, enum side side, const char *text)
+{
+    char *note = g_strdup_printf("%s: %s", comparison_side_names[side], text);
+    if (g_ptr_array_find_with_equal_func(comparison->notes, note, g_str_equal, NULL))
+        g_free(note);
+    else
+        g_ptr_array_add(comparison->notes, note);
+}
+
+void comparison_add(struct comparison *comparison, enum side side, const struct model *run,
+                    const GPtrArray *rows)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new(), found = g_ptr_array_new();
+    g_autoptr(GHashTable) changes = g_hash_table_new(NULL, NULL);
+    for (guint index = 0; index < comparison->changes->len; index++) {
+        struct change *change = comparison->changes->pdata[index];
+        g_ptr_array_add(known, change->function);
+        g_hash_table_insert(changes, change->function, change);
+    }
+    for (guint index = 0; index < rows->len; index++)
+        g_ptr_array_add(found, ((struct row *)rows->pdata[index])->function);
+
+    g_autoptr(GHashTable) pairs = pairing_find(known, found);
+    unsigned earlier_runs = comparison->sides[side].run_count++;
+    for (guint index = 0; index < rows->len; index++) {
+        struct change *change =
+            g_hash_table_lookup(changes, g_hash_table_lookup(pairs, found->pdata[index]));
+        if (!change) {
+            change = g_new0(struct change, 1);
+            g_ptr_array_add(comparison->changes, change);
+        }
+        observe(change, side, earlier_runs, rows->pdata[index]);
+    }
+
+    metrics_list(comparison->metrics, run->all_metrics);
+    double *elapsed_ns = &comparison->sides[side].elapsed_ns;
+    *elapsed_ns += (run->whole->elapsed_ns - *elapsed_ns) / (earlier_runs + 1);
+    for (guint index = 0; index < run->notes->len; index++)
+        add_note(comparison, side, run->notes->pdata[index]);
+    if (run->process_count > 1 && run->jobs->len != 1)
+        add_note(comparison, side,
+                 "the profiles in one folder were added up as one run. If they are repeats, give "
+                 "each a folder of its own.");
+}
+
+/* Returns whether the function ran. */
+static bool average(struct change *change, enum side side, unsigned run_count)
+{
+    GArray *runs = change->runs[side];
+    struct observation *mean = &change->means[side];
+    if (!runs) {
+        mean->calls = mean->total_ns = mean->self_ns = NAN;
+        return false;
+    }
+    g_array_set_size(runs, run_count);
+    for (guint index = 0; index < run_count; index++) {
+        const struct observation *run = &g_array_index(runs, struct observation, index);
+        mean->calls += run->calls;
+        mean->total_ns += run->total_ns;
+        mean->self_ns += run->self_ns;
+        mean->sampling_ns += run->sampling_ns;
+    }
+    mean->calls /= run_count;
+    mean->total_ns /= run_count;
+    mean->self_ns /= run_count;
+    mean->sampling_ns /= run_count;
+    return mean->calls || mean->total_ns > 0;
+}
+
+/* Sets the verdicts that need no test. Returns false for a function with nothing to tell. */
+static bool classify(const struct comparison *comparison, struct change *change)
+{
+    bool ran[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        ran[side] = average(change, side, comparison->sides[side].run_count);
+        change->judged_ns[side] = change->means[side].total_ns;
+    }
+    change->noise_ns = change->chance = NAN;
+    if (!change->runs[SIDE_BEFORE] || (!ran[SIDE_BEFORE] && ran[SIDE_AFTER]))
+        change->verdict = VERDICT_NEW;
+    else if (!change->runs[SIDE_AFTER] || (ran[SIDE_BEFORE] && !ran[SIDE_AFTER]))
+        change->verdict = VERDICT_VANISHED;
+    else if (change->judged_ns[SIDE_BEFORE] + change->judged_ns[SIDE_AFTER] > 0)
+        change->verdict = VERDICT_UNTESTED;
+    else
+        change->verdict = VERDICT_UNTIMED;
+    return change->verdict != VERDICT_UNTIMED || ran[SIDE_BEFORE];
+}
+
+/* Takes what is not known for 0. */
+static double distance(double before, double after)
+{
+    return fabs(fmax(after, 0) - fmax(before, 0));
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const struct change *one = *(struct change *const *)left;
+    const struct change *other = *(struct change *const *)right;
+    const double leads[] = {
+        other->fails - one->fails,
+        (int)one->verdict - (int)other->verdict,
+        distance(other->judged_ns[SIDE_BEFORE], other->judged_ns[SIDE_AFTER]) -
+            distance(one->judged_ns[SIDE_BEFORE], one->judged_ns[SIDE_AFTER]),
+        distance(other->means[SIDE_BEFORE].calls, other->means[SIDE_AFTER].calls) -
+            distance(one->means[SIDE_BEFORE].calls, one->means[SIDE_AFTER].calls),
+    };
+    for (unsigned index = 0; index < G_N_ELEMENTS(leads); index++)
+        if (leads[index])
+            return leads[index] > 0 ? 1 : -1;
+    return strcmp(one->function->symbol, other->function->symbol);
+}
+
+void comparison_finish(struct comparison *comparison, double limit)
+{
+    comparison->limit = limit;
+    for (guint index = comparison->changes->len; index--;)
+        if (!classify(comparison, comparison->changes->pdata[index]))
+            g_ptr_array_remove_index_fast(comparison->changes, index);
+    verdict_give_all(comparison);
+    g_ptr_array_sort(comparison->changes, compare_changes);
+}

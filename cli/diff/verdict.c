@@ -1,0 +1,140 @@
+#include "cli/diff/verdict.h"
+
+#include <math.h>
+#include <stddef.h>
+
+#include "cli/diff/statistics.h"
+#include "cli/model/error.h"
+
+#define TESTS_PER_FUNCTION 2
+#define STEADY_TRIM 0.2
+/* A histogram's buckets are up to 3% wide, which hides a deviation of about this share. */
+#define BUCKET_DEVIATION 0.01
+/* A function with less of its time in ordinary calls is not told by them. */
+#define LEAST_STEADY_SHARE 0.5
+
+#define FIGURE(member) offsetof(struct observation, member)
+
+/* What to compare, and how. */
+struct measure {
+    size_t figure;
+    double trim, resolution;
+};
+
+struct test {
+    double before_ns, after_ns, noise_ns, chance;
+};
+
+static struct sample sample_of(const GArray *runs, size_t figure, double trim)
+{
+    g_autofree double *values = g_new(double, runs->len);
+    for (guint index = 0; index < runs->len; index++)
+        values[index] =
+            G_STRUCT_MEMBER(double, &g_array_index(runs, struct observation, index), figure);
+    return statistics_sample(values, runs->len, trim);
+}
+
+/* `weight` is the test's share of the risk. */
+static struct test run_test(const struct change *change, struct measure measure, double weight)
+{
+    struct sample samples[SIDES];
+    double probes_ns[SIDES], sampling_ns[SIDES];
+    for (enum side side = 0; side < SIDES; side++) {
+        samples[side] = sample_of(change->runs[side], measure.figure, measure.trim);
+        probes_ns[side] = sample_of(change->runs[side], FIGURE(probes_ns), measure.trim).mean;
+        sampling_ns[side] = change->means[side].sampling_ns;
+    }
+    struct test test = {samples[SIDE_BEFORE].mean, samples[SIDE_AFTER].mean, .chance = NAN};
+    double bias_ns = fabs(probes_ns[SIDE_AFTER] - probes_ns[SIDE_BEFORE]);
+    double both_ns = hypot(sampling_ns[SIDE_BEFORE], sampling_ns[SIDE_AFTER]);
+    struct difference difference = statistics_difference(
+        samples[SIDE_BEFORE], samples[SIDE_AFTER],
+        fmax(both_ns / G_SQRT2 / ERROR_SAMPLING_DEVIATIONS, measure.resolution * test.before_ns));
+    if (difference.freedom) {
+        double distance_ns = fmax(fabs(test.after_ns - test.before_ns) - bias_ns, 0);
+        test.chance = fmin(statistics_chance(difference, distance_ns) / weight, 1);
+        test.noise_ns = bias_ns + statistics_distance(difference, VERDICT_RISK * weight);
+    } else {
+        test.noise_ns = bias_ns + both_ns;
+    }
+    return test;
+}
+
+static bool stands_out(struct test test)
+{
+    return fabs(test.after_ns - test.before_ns) > test.noise_ns;
+}
+
+/* Whether the capped times are known, and are most of the total in some run. */
+static bool can_cap(const struct change *change)
+{
+    bool tells = false;
+    for (enum side side = 0; side < SIDES; side++) {
+        for (guint index = 0; index < change->runs[side]->len; index++) {
+            const struct observation *run =
+                &g_array_index(change->runs[side], struct observation, index);
+            if (isnan(run->capped_ns))
+                return false;
+            tells |= run->capped_ns > LEAST_STEADY_SHARE * run->total_ns;
+        }
+    }
+    return tells;
+}
+
+/* Work that only moved between the slowest calls and the others changes no total. So the totals
+ * must leave room for at least half of the change. */
+static bool totals_allow(struct test total, struct test steady)
+{
+    double rise_ns = steady.after_ns - steady.before_ns;
+    return (total.after_ns - total.before_ns + copysign(total.noise_ns, rise_ns)) / rise_ns > 0.5;
+}
+
+static void judge(struct change *change, double weight, double limit)
+{
+    struct test test = run_test(change, (struct measure){.figure = FIGURE(total_ns)}, weight);
+    bool tested = !isnan(test.chance);
+    if (tested && !stands_out(test)) {
+        struct measure measure =
+            can_cap(change) ? (struct measure){FIGURE(capped_ns), STEADY_TRIM, BUCKET_DEVIATION}
+                            : (struct measure){FIGURE(total_ns), STEADY_TRIM, 0};
+        struct test steady = run_test(change, measure, weight);
+        change->steady = stands_out(steady) && totals_allow(test, steady);
+        test = change->steady ? steady : test;
+    }
+    change->judged_ns[SIDE_BEFORE] = test.before_ns;
+    change->judged_ns[SIDE_AFTER] = test.after_ns;
+    change->noise_ns = test.noise_ns;
+    change->chance = test.chance;
+    change->fails = stands_out(test) && test.after_ns - test.before_ns > test.before_ns * limit;
+    if (tested)
+        change->verdict = !stands_out(test)                ? VERDICT_NOISE
+                          : test.after_ns > test.before_ns ? VERDICT_SLOWER
+                                                           : VERDICT_FASTER;
+}
+
+static double size_of(const struct change *change)
+{
+    return change->means[SIDE_BEFORE].total_ns + change->means[SIDE_AFTER].total_ns;
+}
+
+void verdict_give_all(struct comparison *comparison)
+{
+    g_autoptr(GPtrArray) tested = g_ptr_array_new();
+    double all_ns = 0;
+    for (guint index = 0; index < comparison->changes->len; index++) {
+        struct change *change = comparison->changes->pdata[index];
+        if (change->verdict == VERDICT_UNTESTED) {
+            g_ptr_array_add(tested, change);
+            all_ns += size_of(change);
+        }
+    }
+    comparison->tested_count = tested->len;
+    /* Half of the risk is shared evenly and half by time, so that a thousand small functions do
+     * not hide a change in a large one. */
+    for (guint index = 0; index < tested->len; index++) {
+        struct change *change = tested->pdata[index];
+        double share = (1.0 / tested->len + size_of(change) / all_ns) / 2;
+        judge(change, share / TESTS_PER_FUNCTION, comparison->limit);
+        comparison->failed_count += change->fails;
+    }
+}

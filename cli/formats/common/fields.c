@@ -1,0 +1,85 @@
+#include "cli/formats/common/fields.h"
+
+#include <math.h>
+
+#include "cli/base/text.h"
+#include "cli/model/job.h"
+
+json_t *fields_text(const char *bytes)
+{
+    g_autofree char *valid = text_valid(bytes ? bytes : "");
+    return json_string_nocheck(valid);
+}
+
+json_t *fields_texts(const GPtrArray *all)
+{
+    json_t *array = json_array();
+    for (guint index = 0; index < all->len; index++)
+        json_array_append_new(array, fields_text(all->pdata[index]));
+    return array;
+}
+
+json_t *fields_time(double ns)
+{
+    return isnan(ns) ? json_null() : json_integer(llround(fmin(ns, 0x1p62)));
+}
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new_nocheck(object, key, value);
+}
+
+json_t *fields_job(const struct job *job)
+{
+    return job ? json_integer(job->number) : json_null();
+}
+
+json_t *fields_rank(struct whereabouts where)
+{
+    return where.job ? json_integer(where.rank) : json_null();
+}
+
+json_t *fields_of_group(const struct scope *group, enum grouping grouping)
+{
+    json_t *fields = json_object();
+    set(fields, "job", fields_job(group->where.job));
+    set(fields, "rank", fields_rank(group->where));
+    set(fields, "host", fields_text(group->where.host));
+    set(fields, "pid", json_integer(group->where.pid));
+    if (grouping == GROUP_BY_THREAD)
+        set(fields, "tid", json_integer(group->tid));
+    set(fields, grouping == GROUP_BY_THREAD ? "thread" : "program", fields_text(group->name));
+    return fields;
+}
+
+json_t *fields_of_row(const struct row *row)
+{
+    struct function *function = row->function;
+    unsigned marks = row->sums.marks;
+    json_t *fields = json_object();
+    set(fields, "name", fields_text(function_name(function)));
+    set(fields, "symbol", fields_text(function->symbol));
+    set(fields, "file", fields_text(function->file));
+    set(fields, "line", json_integer(function->line));
+    set(fields, "mode", fields_text(selection_mode_name(function->mode)));
+    set(fields, "calls", json_integer(row->sums.calls));
+    set(fields, "unwound", json_integer(row->unwound));
+    set(fields, "open", json_integer(row->open));
+    set(fields, "total_ns", fields_time(row->sums.total_ns));
+    set(fields, "self_ns", fields_time(row->sums.self_ns));
+    set(fields, "error_ns", fields_time(ceil(row->error_ns)));
+    set(fields, "mean_ns", fields_time(row->mean_ns));
+    set(fields, "min_ns", fields_time(row->min_ns));
+    set(fields, "p50_ns", fields_time(row->p50_ns));
+    set(fields, "p90_ns", fields_time(row->p90_ns));
+    set(fields, "p99_ns", fields_time(row->p99_ns));
+    set(fields, "max_ns", fields_time(row->max_ns));
+    set(fields, "brief_calls", json_integer(row->brief_calls));
+    set(fields, "counted_calls", json_integer(row->counted_calls));
+    set(fields, "sampled", json_boolean(marks & MARK_SAMPLED));
+    set(fields, "approximate", json_boolean(marks & MARK_APPROXIMATE));
+    set(fields, "recursive", json_boolean(marks & MARK_RECURSIVE));
+    set(fields, "merged", json_boolean(marks & MARK_MERGED));
+    set(fields, "too_short", json_boolean(marks & MARK_TOO_SHORT));
+    return fields;
+}

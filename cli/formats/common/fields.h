@@ -1,0 +1,25 @@
+/* The named fields of the formats for programs, so that they all agree. */
+#ifndef SELPROF_CLI_FORMATS_COMMON_FIELDS_H
+#define SELPROF_CLI_FORMATS_COMMON_FIELDS_H
+
+#include <jansson.h>
+
+#include "cli/model/model.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+json_t *fields_text(const char *bytes);
+json_t *fields_texts(const GPtrArray *all);
+
+/* Whole nanoseconds, or null for NAN. */
+json_t *fields_time(double ns);
+
+/* Their numbers; null outside a job. */
+json_t *fields_job(const struct job *job);
+json_t *fields_rank(struct whereabouts where);
+
+/* Objects with no nested values. The first tells a thread or process from the others. */
+json_t *fields_of_group(const struct scope *group, enum grouping grouping);
+json_t *fields_of_row(const struct row *row);
+
+#endif

@@ -1,0 +1,44 @@
+#include "cli/formats/common/flame.h"
+
+#include "cli/base/text.h"
+
+/* Shares out one function's self time. Its paths' own do not add up to it where sampling took
+ * some of them below zero. */
+struct share {
+    double all_ns, passed_ns; /* of its paths */
+    uint64_t given_ns;
+};
+
+/* Rounding the running sum loses no nanosecond. */
+static uint64_t take_share(struct share *share, const struct call_path *path)
+{
+    share->passed_ns += path->sums.self_ns;
+    double part = share->all_ns > 0 ? share->passed_ns / share->all_ns : 1;
+    uint64_t before_ns = share->given_ns;
+    share->given_ns = text_whole_ns(part * path->row->sums.self_ns);
+    return share->given_ns - before_ns;
+}
+
+struct flame *flame_derive(const struct view *view, const struct scope *scope)
+{
+    struct flame *flames = g_new0(struct flame, scope->paths->len);
+    g_autoptr(GPtrArray) chosen = view_paths(view, scope);
+    for (guint index = 0; index < chosen->len; index++)
+        flames[((struct call_path *)chosen->pdata[index])->index].chosen = true;
+
+    g_autofree struct share *shares = g_new0(struct share, scope->rows->len);
+    for (guint index = scope->paths->len; index--;) {
+        const struct call_path *path = scope->paths->pdata[index];
+        shares[path->row->index].all_ns += path->sums.self_ns;
+    }
+    for (guint index = scope->paths->len; index--;) {
+        const struct call_path *path = scope->paths->pdata[index];
+        struct flame *flame = &flames[index];
+        uint64_t self_ns = take_share(&shares[path->row->index], path);
+        flame->self_ns = flame->chosen ? self_ns : 0;
+        flame->width_ns += flame->self_ns;
+        if (path->parent)
+            flames[path->parent->index].width_ns += flame->width_ns;
+    }
+    return flames;
+}

@@ -1,0 +1,52 @@
+#include "cli/formats/common/names.h"
+
+#include "cli/formats/common/page.h"
+#include "cli/model/job.h"
+
+static GHashTable *find_shared_names(const struct scope *scope)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *shared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < scope->rows->len; index++) {
+        char *name = (char *)function_name(((struct row *)scope->rows->pdata[index])->function);
+        if (!g_hash_table_add(seen, name))
+            g_hash_table_add(shared, name);
+    }
+    return shared;
+}
+
+GPtrArray *names_of_rows(const struct model *model, const struct scope *scope)
+{
+    g_autoptr(GHashTable) shared = find_shared_names(model->whole);
+    GPtrArray *names = g_ptr_array_new_full(scope->rows->len, g_free);
+    for (guint index = 0; index < scope->rows->len; index++) {
+        struct function *function = ((struct row *)scope->rows->pdata[index])->function;
+        g_autofree char *name = text_printable(function_name(function));
+        g_autofree char *place =
+            g_hash_table_contains(shared, function->name) ? page_place(function) : NULL;
+        g_ptr_array_add(names,
+                        place ? g_strdup_printf("%s (%s)", name, place) : g_steal_pointer(&name));
+    }
+    return names;
+}
+
+char *names_of_rank(const struct model *model, struct whereabouts where)
+{
+    return model->jobs->len > 1 ? g_strdup_printf("rank %u of job %u on %s", where.rank,
+                                                  where.job->number, where.host)
+                                : g_strdup_printf("rank %u on %s", where.rank, where.host);
+}
+
+char *names_of_group(const struct model *model, const struct scope *group)
+{
+    if (!group->where.pid)
+        return text_printable(group->name);
+    g_autofree char *rank = group->where.job ? names_of_rank(model, group->where) : NULL;
+    g_autofree char *name = model->grouping == GROUP_BY_THREAD
+                                ? g_strdup_printf("%s (thread %u%s%s)", group->name, group->tid,
+                                                  rank ? " of " : "", rank ? rank : "")
+                            : rank
+                                ? g_strdup_printf("%s (%s)", group->name, rank)
+                                : g_strdup_printf("%s (process %u)", group->name, group->where.pid);
+    return text_printable(name);
+}

@@ -1,0 +1,166 @@
+/* Valgrind's callgrind format, for KCachegrind and callgrind_annotate. A profile does not know
+ * the line of a call, so all of a function's costs stand on its first line. */
+#include <inttypes.h>
+
+#include "cli/formats/common/heading.h"
+#include "cli/formats/common/metrics.h"
+#include "cli/formats/common/names.h"
+#include "cli/formats/common/page.h"
+#include "cli/formats/format.h"
+
+/* The format holds a count only on a call, so every call needs some caller. */
+#define NO_CALLER "(no selected caller)"
+
+/* Parallel to the scope's rows. */
+struct entry {
+    unsigned number, file_number; /* 0 if the view leaves the function out */
+    GSList *callees;              /* struct edge */
+    struct sums unexplained;      /* its calls from no listed function */
+};
+
+struct writer {
+    FILE *out;
+    struct entry *entries;
+    GHashTable *file_numbers;
+    const GPtrArray *metrics;
+};
+
+/* Ends a line of costs. */
+static void write_metrics(const struct writer *writer, const GArray *metrics, bool with_callees)
+{
+    for (guint index = 0; index < writer->metrics->len; index++) {
+        struct metric_sum sum = metrics_find(metrics, writer->metrics->pdata[index]);
+        text_put_number(writer->out, ' ', metrics_cost(with_callees ? sum.total : sum.self));
+    }
+    putc('\n', writer->out);
+}
+
+/* An event's name has only letters and digits; its long name is the metric's. */
+static void write_events(FILE *out, const GPtrArray *metrics)
+{
+    g_autoptr(GString) events = g_string_new("events: ns");
+    for (guint index = 0; index < metrics->len; index++) {
+        const char *name = metrics->pdata[index];
+        g_autoptr(GString) event = g_string_new(NULL);
+        for (const char *each = name; *each; each++)
+            if (g_ascii_isalpha(*each))
+                g_string_append_c(event, *each);
+        if (!g_str_equal(event->str, name) || g_str_equal(name, "ns"))
+            g_string_append_printf(event, "M%u", index + 1);
+        fprintf(out, "event: %s : %s\n", event->str, name);
+        g_string_append_printf(events, " %s", event->str);
+    }
+    fprintf(out, "%s\n", events->str);
+}
+
+/* A name is given once, with a number that stands for it from then on. */
+static void declare(struct writer *writer, const struct row *row, const char *name)
+{
+    struct entry *entry = &writer->entries[row->index];
+    char *file = row->function->file;
+    entry->number = row->index + 1;
+    entry->unexplained = row->sums;
+    entry->unexplained.metrics = NULL;
+    metrics_add(&entry->unexplained.metrics, row->sums.metrics);
+    entry->file_number = GPOINTER_TO_UINT(g_hash_table_lookup(writer->file_numbers, file));
+    if (!entry->file_number) {
+        entry->file_number = g_hash_table_size(writer->file_numbers) + 1;
+        g_hash_table_insert(writer->file_numbers, file, GUINT_TO_POINTER(entry->file_number));
+        g_autofree char *printable = text_printable(*file ? file : "???");
+        fprintf(writer->out, "fl=(%u) %s\n", entry->file_number, printable);
+    } else {
+        fprintf(writer->out, "fl=(%u)\n", entry->file_number);
+    }
+    fprintf(writer->out, "fn=(%u) %s\n%u", entry->number, name, row->function->line);
+    text_put_number(writer->out, ' ', text_whole_ns(row->sums.self_ns));
+    write_metrics(writer, row->sums.metrics, false);
+}
+
+/* Readers take the cost that follows a count of 0 for the caller's own. */
+static void write_call(const struct writer *writer, unsigned line, const struct row *callee,
+                       const struct sums *sums)
+{
+    const struct entry *entry = &writer->entries[callee->index];
+    if (!sums->calls)
+        return;
+    fprintf(writer->out, "cfi=(%u)\ncfn=(%u)\ncalls=%" PRIu64 " %u\n%u %" PRIu64,
+            entry->file_number, entry->number, sums->calls, callee->function->line, line,
+            text_whole_ns(sums->total_ns));
+    write_metrics(writer, sums->metrics, true);
+}
+
+static void link_edge(struct entry *entries, struct edge *edge)
+{
+    struct entry *callee = &entries[edge->callee->index];
+    struct entry *caller = edge->caller ? &entries[edge->caller->index] : NULL;
+    if (!caller || !caller->number || !callee->number)
+        return;
+    caller->callees = g_slist_prepend(caller->callees, edge);
+    callee->unexplained.calls -= edge->sums.calls;
+    callee->unexplained.total_ns -= text_whole_ns(edge->sums.total_ns);
+    metrics_subtract(callee->unexplained.metrics, edge->sums.metrics);
+}
+
+static void write_callees(const struct writer *writer, const struct row *row)
+{
+    const struct entry *entry = &writer->entries[row->index];
+    g_autoptr(GSList) callees = entry->callees;
+    if (callees)
+        fprintf(writer->out, "\nfl=(%u)\nfn=(%u)\n", entry->file_number, entry->number);
+    for (const GSList *each = callees; each; each = each->next) {
+        const struct edge *edge = each->data;
+        write_call(writer, row->function->line, edge->callee, &edge->sums);
+    }
+}
+
+static uint64_t sum_of_selves(const GPtrArray *rows, const char *metric)
+{
+    uint64_t all = 0;
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        all += metrics_cost(metrics_find(row->sums.metrics, metric).self);
+    }
+    return all;
+}
+
+bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+{
+    const struct scope *scope = view->model->whole;
+    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    uint64_t all_ns = 0;
+    for (guint index = 0; index < rows->len; index++)
+        all_ns += text_whole_ns(((struct row *)rows->pdata[index])->sums.self_ns);
+    g_autofree char *heading = heading_of_run(view->model);
+    fprintf(out,
+            "# callgrind format\nversion: 1\ncreator: selprof " SELPROF_VERSION "\ncmd: %s\n"
+            "positions: line\nevent: ns : Wall time in nanoseconds\n",
+            heading);
+    g_autoptr(GPtrArray) metrics = metrics_measured(view->model);
+    write_events(out, metrics);
+    fprintf(out, "summary: %" PRIu64, all_ns);
+    for (guint index = 0; index < metrics->len; index++)
+        text_put_number(out, ' ', sum_of_selves(rows, metrics->pdata[index]));
+    fputs("\n\n", out);
+
+    g_autoptr(GPtrArray) names = names_of_rows(view->model, scope);
+    g_autofree struct entry *entries = g_new0(struct entry, scope->rows->len);
+    g_autoptr(GHashTable) file_numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    struct writer writer = {out, entries, file_numbers, metrics};
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        if (row_has_run(row))
+            declare(&writer, row, names->pdata[row->index]);
+    }
+    for (guint index = scope->edges->len; index--;)
+        link_edge(entries, scope->edges->pdata[index]);
+    for (guint index = 0; index < rows->len; index++)
+        write_callees(&writer, rows->pdata[index]);
+
+    fputs("\nfl=???\nfn=" NO_CALLER "\n0 0\n", out);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        write_call(&writer, 0, row, &entries[row->index].unexplained);
+        metrics_free(entries[row->index].unexplained.metrics);
+    }
+    return true;
+}

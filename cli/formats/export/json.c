@@ -1,0 +1,154 @@
+/* One JSON object. It is written a line at a time, so that it is never whole in memory. */
+#include "cli/formats/common/balance.h"
+#include "cli/formats/common/metrics.h"
+#include "cli/formats/format.h"
+
+#define JSON_FORMAT 1
+
+/* These two take over the value. */
+static void write_element(FILE *out, unsigned index, json_t *value)
+{
+    fputs(index ? ",\n  " : "\n  ", out);
+    json_dumpf(value, out, JSON_ENCODE_ANY);
+    json_decref(value);
+}
+
+static void write_members(FILE *out, json_t *object)
+{
+    json_dumpf(object, out, JSON_EMBED);
+    json_decref(object);
+}
+
+/* `places` gives a listed row's index + 1. An edge is left out unless both its ends are listed. */
+static void write_edges(FILE *out, const struct scope *scope, GHashTable *places)
+{
+    fputs(",\n \"edges\": [", out);
+    for (guint index = 0, written = 0; index < scope->edges->len; index++) {
+        const struct edge *edge = scope->edges->pdata[index];
+        json_int_t caller = GPOINTER_TO_UINT(g_hash_table_lookup(places, edge->caller));
+        json_int_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(places, edge->callee));
+        if (!callee || (edge->caller && !caller))
+            continue;
+        write_element(out, written++,
+                      json_pack("{so sI sI so}", "caller",
+                                caller ? json_integer(caller - 1) : json_null(), "callee",
+                                callee - 1, "calls", (json_int_t)edge->sums.calls, "total_ns",
+                                fields_time(edge->sums.total_ns)));
+    }
+    putc(']', out);
+}
+
+static void write_scope(FILE *out, const struct view *view, const struct scope *scope)
+{
+    fputs(",\n ", out);
+    write_members(out, json_pack("{sI so so so}", "thread_count", (json_int_t)scope->thread_count,
+                                 "elapsed_ns", fields_time(scope->elapsed_ns), "busy_ns",
+                                 fields_time(scope->busy_ns), "overhead_ns",
+                                 fields_time(scope->overhead_ns)));
+
+    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    fputs(",\n \"functions\": [", out);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        const GPtrArray *names = view->model->metrics;
+        json_t *fields = fields_of_row(row);
+        json_object_set_new(fields, "metrics", metrics_fields(names, row->sums.metrics, 1));
+        if (names->len)
+            json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
+        write_element(out, index, fields);
+        g_hash_table_insert(places, rows->pdata[index], GUINT_TO_POINTER(index + 1));
+    }
+    putc(']', out);
+    write_edges(out, scope, places);
+}
+
+static void write_groups(FILE *out, const struct view *view)
+{
+    const struct model *model = view->model;
+    fprintf(out, ",\n \"%s\": [", model->grouping == GROUP_BY_THREAD ? "threads" : "processes");
+    for (guint index = 0; index < model->groups->len; index++) {
+        fputs(index ? ",\n{" : "\n{", out);
+        const struct scope *group = model->groups->pdata[index];
+        write_members(out, fields_of_group(group, model->grouping));
+        if (group->process_count)
+            fprintf(out, ", \"process_count\": %u", group->process_count);
+        write_scope(out, view, group);
+        putc('}', out);
+    }
+    putc(']', out);
+}
+
+static void write_jobs(FILE *out, const GPtrArray *jobs)
+{
+    fputs(",\n \"jobs\": [", out);
+    for (guint index = 0; index < jobs->len; index++) {
+        const struct job *job = jobs->pdata[index];
+        g_autoptr(GArray) missing = job_missing_ranks(job);
+        json_t *runs = json_array();
+        for (guint each = 0; each < missing->len; each++) {
+            struct rank_run run = g_array_index(missing, struct rank_run, each);
+            json_array_append_new(runs,
+                                  json_pack("[II]", (json_int_t)run.first, (json_int_t)run.last));
+        }
+        write_element(out, index,
+                      json_pack("{so sI sI so}", "job", fields_job(job), "rank_count",
+                                (json_int_t)job->rank_count, "host_count",
+                                (json_int_t)g_hash_table_size(job->hosts), "missing_ranks", runs));
+    }
+    putc(']', out);
+}
+
+static void write_spreads(FILE *out, const struct view *view)
+{
+    const struct model *model = view->model;
+    g_autoptr(GPtrArray) rows = view_rows(view, model->whole);
+    fputs(",\n \"spreads\": [", out);
+    for (guint each = 0, written = 0; each <= model->jobs->len; each++) {
+        const struct job *job = each < model->jobs->len ? model->jobs->pdata[each] : NULL;
+        const struct team *team = job ? &job->team : model->loners;
+        for (guint index = 0; index < rows->len; index++) {
+            struct function *function = ((struct row *)rows->pdata[index])->function;
+            if (!team_spread(team, function))
+                continue;
+            json_t *fields = json_pack(
+                "{so sI so sI}", "job", fields_job(job), "function", (json_int_t)index, "name",
+                fields_text(function_name(function)), "members", (json_int_t)team->member_count);
+            json_object_update_new(fields, balance_fields(team, function));
+            write_element(out, written++, fields);
+        }
+    }
+    putc(']', out);
+}
+
+bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+{
+    const struct model *model = view->model;
+    putc('{', out);
+    write_members(out,
+                  json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
+                            fields_texts(model->programs), "sources", fields_texts(model->sources),
+                            "process_count", (int)model->process_count, "merged_paths",
+                            model->merged_count > 0, "incomplete",
+                            model->incomplete_count || model->firmware.lost_calls, "notes",
+                            fields_texts(model->notes)));
+    if (model->window_ns)
+        fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
+    write_scope(out, view, model->whole);
+    write_jobs(out, model->jobs);
+    if (model->grouping == GROUP_BY_PROCESS)
+        write_spreads(out, view);
+    if (model->grouping != GROUP_NONE)
+        write_groups(out, view);
+
+    fputs(",\n \"unmatched_rules\": [", out);
+    for (guint index = 0; index < model->unmatched_rules->len; index++) {
+        const struct unmatched_rule *rule =
+            &g_array_index(model->unmatched_rules, struct unmatched_rule, index);
+        write_element(out, index,
+                      json_pack("{so sI so}", "file", fields_text(rule->path), "line",
+                                (json_int_t)rule->line, "text", fields_text(rule->text)));
+    }
+    fputs("]}\n", out);
+    return true;
+}

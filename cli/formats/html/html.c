@@ -1,0 +1,194 @@
+/* One page that works offline: the files of html/, around the run's figures as JSON.
+ * html/profile.js says how the figures are laid out. */
+#include <math.h>
+
+#include "cli/formats/common/fields.h"
+#include "cli/formats/common/flame.h"
+#include "cli/formats/common/heading.h"
+#include "cli/formats/common/metrics.h"
+#include "cli/formats/common/names.h"
+#include "cli/formats/common/page.h"
+#include "cli/formats/format.h"
+
+#define BARS_PER_OCTAVE 4
+
+/* The files, one after the other, as a text that ends in a zero byte. */
+#define EMBED(name, files)                                                                \
+    __asm__(".pushsection .rodata\n" #name ":\n"                                          \
+            ".irp file, " files "\n.incbin \"cli/formats/html/\\file\"\n.endr\n.byte 0\n" \
+            ".popsection");                                                               \
+    extern const char(name)[] __attribute__((visibility("hidden")))
+
+EMBED(html_markup, "page.html");
+EMBED(html_style, "page.css");
+EMBED(html_script, "text.js, profile.js, flame.js, table.js, details.js, page.js");
+
+/* Takes over the value. With no `<`, no name can end the element that holds the JSON. */
+static void write_value(FILE *out, json_t *value)
+{
+    g_autofree char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
+    json_decref(value);
+    g_autoptr(GString) text = g_string_new(dumped);
+    g_string_replace(text, "<", "\\u003c", 0);
+    fputs(text->str, out);
+}
+
+static void write_time(FILE *out, double ns)
+{
+    if (isnan(ns))
+        fputs(",null", out);
+    else
+        text_put_number(out, ',', text_whole_ns(ns));
+}
+
+static void write_histogram(FILE *out, const struct histogram *histogram)
+{
+    enum { BUCKETS_PER_BAR = SELPROF_ROW_BUCKETS / BARS_PER_OCTAVE };
+    fputs(",[", out);
+    char separator = ' ';
+    for (unsigned first = 0; histogram && first < SELPROF_ROWS * SELPROF_ROW_BUCKETS;
+         first += BUCKETS_PER_BAR) {
+        const struct histogram_bucket *row = histogram->rows[first / SELPROF_ROW_BUCKETS];
+        double weight = 0;
+        for (unsigned index = 0; row && index < BUCKETS_PER_BAR; index++)
+            weight += row[first % SELPROF_ROW_BUCKETS + index].weight;
+        if (!weight)
+            continue;
+        text_put_number(out, separator, selprof_bucket_start(first));
+        text_put_number(out, ',', selprof_bucket_start(first + BUCKETS_PER_BAR));
+        text_put_number(out, separator = ',', fmin(weight, 0x1p62));
+    }
+    putc(']', out);
+}
+
+static void write_metrics(FILE *out, const GPtrArray *names, const GArray *metrics)
+{
+    for (guint index = 0; index < names->len; index++) {
+        struct metric_sum sum = metrics_find(metrics, names->pdata[index]);
+        putc(',', out);
+        write_value(out,
+                    json_pack("[os]", metrics_number(metric_value(sum)), metrics_figure(sum).text));
+    }
+}
+
+static void write_rows(FILE *out, const struct view *view, const struct scope *scope,
+                       const unsigned *functions)
+{
+    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    fputs(",\"rows\":[", out);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        fputs(index ? ",\n" : "\n", out);
+        text_put_number(out, '[', functions[row->index]);
+        const uint64_t counts[] = {row->sums.marks, row->sums.calls, row->unwound, row->open};
+        for (unsigned each = 0; each < G_N_ELEMENTS(counts); each++)
+            text_put_number(out, ',', counts[each]);
+        const double times[] = {row->sums.total_ns, row->sums.self_ns, ceil(row->error_ns),
+                                row->mean_ns,       row->min_ns,       row->p50_ns,
+                                row->p90_ns,        row->p99_ns,       row->max_ns};
+        for (unsigned each = 0; each < G_N_ELEMENTS(times); each++)
+            write_time(out, times[each]);
+        write_histogram(out, row->durations);
+        write_metrics(out, view->model->metrics, row->sums.metrics);
+        putc(']', out);
+    }
+    putc(']', out);
+}
+
+static void write_edges(FILE *out, const struct scope *scope, const unsigned *functions)
+{
+    fputs(",\n\"edges\":[", out);
+    for (guint index = 0; index < scope->edges->len; index++) {
+        const struct edge *edge = scope->edges->pdata[index];
+        text_put_number(out, index ? ',' : ' ', edge->caller ? functions[edge->caller->index] : 0);
+        text_put_number(out, ',', functions[edge->callee->index]);
+        text_put_number(out, ',', edge->sums.marks);
+        text_put_number(out, ',', edge->sums.calls);
+        write_time(out, edge->sums.total_ns);
+    }
+    putc(']', out);
+}
+
+/* A path without width could never be seen, and is left out. */
+static void write_paths(FILE *out, const struct view *view, const struct scope *scope,
+                        const unsigned *functions)
+{
+    g_autofree struct flame *flames = flame_derive(view, scope);
+    g_autofree unsigned *numbers = g_new(unsigned, scope->paths->len);
+    fputs(",\n\"paths\":[0,0,0,0", out);
+    for (guint index = 0, count = 0; index < scope->paths->len; index++) {
+        const struct call_path *path = scope->paths->pdata[index];
+        if (!flames[index].width_ns)
+            continue;
+        numbers[index] = ++count;
+        text_put_number(out, ',', path->parent ? numbers[path->parent->index] : 0);
+        text_put_number(out, ',', functions[path->row->index]);
+        text_put_number(out, ',', path->sums.calls);
+        text_put_number(out, ',', flames[index].self_ns);
+    }
+    putc(']', out);
+}
+
+static void write_scope(FILE *out, const struct view *view, const struct scope *scope)
+{
+    g_autofree unsigned *functions = g_new(unsigned, scope->rows->len);
+    for (guint index = 0; index < scope->rows->len; index++)
+        functions[index] = view_whole_row(view, scope->rows->pdata[index])->index + 1;
+    g_autofree char *name = scope->name ? names_of_group(view->model, scope) : NULL;
+    fputs("{\"name\":", out);
+    write_value(out, fields_text(name));
+    fputs(",\"busy\"", out);
+    text_put_number(out, ':', text_whole_ns(scope->busy_ns));
+    write_rows(out, view, scope, functions);
+    write_edges(out, scope, functions);
+    write_paths(out, view, scope, functions);
+    putc('}', out);
+}
+
+static json_t *describe_run(const struct view *view)
+{
+    json_t *marks = json_array();
+    for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
+        json_array_append_new(marks, json_pack("{si ss# ss}", "bit", (int)footnote->mark, "sign",
+                                               &footnote->sign, 1, "text", footnote->text));
+    g_autofree char *heading = heading_of_run(view->model);
+    g_autofree char *notes = NULL;
+    size_t size;
+    FILE *text = open_memstream(&notes, &size);
+    page_write_ending(text, &(struct view){.model = view->model});
+    fclose(text);
+    return json_pack("{si ss so ss ss so}", "sampledSelf", MARK_SAMPLED_SELF, "heading", heading,
+                     "metrics", fields_texts(view->model->metrics), "notes", notes, "groups",
+                     view->model->grouping == GROUP_BY_PROCESS ? "processes" : "threads", "marks",
+                     marks);
+}
+
+static void write_functions(FILE *out, const struct scope *whole)
+{
+    json_t *functions = json_pack("[[ss]]", "all", "");
+    for (guint index = 0; index < whole->rows->len; index++) {
+        struct function *function = ((struct row *)whole->rows->pdata[index])->function;
+        g_autofree char *name = text_printable(function_name(function));
+        g_autofree char *place = page_place(function);
+        json_array_append_new(functions, json_pack("[ss]", name, place));
+    }
+    write_value(out, functions);
+}
+
+bool html_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+{
+    const struct model *model = view->model;
+    fprintf(out, "%s<style>\n%s</style>\n", html_markup, html_style);
+    fputs("<script id=\"figures\" type=\"application/json\">{\"run\":", out);
+    write_value(out, describe_run(view));
+    fputs(",\n\"functions\":", out);
+    write_functions(out, model->whole);
+    fputs(",\n\"scopes\":[", out);
+    write_scope(out, view, model->whole);
+    for (guint index = 0; index < model->groups->len; index++) {
+        fputs(",\n", out);
+        write_scope(out, view, model->groups->pdata[index]);
+    }
+    fprintf(out, "]}</script>\n<script>\n\"use strict\";\n%s</script>\n", html_script);
+    return true;
+}

@@ -1,0 +1,99 @@
+#include "cli/formats/terminal/outline.h"
+
+#define TIME_WIDTH 8
+#define SHARE_WIDTH 6
+#define GAP 2
+#define LEAST_ROOM 16
+
+struct label {
+    char *name, *place;
+    unsigned name_width, place_width;
+};
+
+static void label_free(void *pointer)
+{
+    struct label *label = pointer;
+    g_free(label->name);
+    g_free(label->place);
+    g_free(label);
+}
+
+static void write_figures(const struct page *page, const char *const texts[4],
+                          const enum style styles[4])
+{
+    const int widths[] = {TIME_WIDTH, SHARE_WIDTH, TIME_WIDTH, page->calls_width};
+    for (unsigned index = 0; index < G_N_ELEMENTS(widths); index++) {
+        page_put(page, styles[index], widths[index], texts[index]);
+        for (int column = 0; column < GAP; column++)
+            putc_unlocked(' ', page->out);
+    }
+}
+
+struct outline outline_begin(struct page *page)
+{
+    write_figures(page, (const char *[]){"total", "%", "self", "calls"},
+                  (enum style[]){STYLE_STRONG, STYLE_STRONG, STYLE_STRONG, STYLE_STRONG});
+    page_paragraph(page, STYLE_STRONG, "function");
+    return (struct outline){page, g_hash_table_new_full(NULL, NULL, NULL, label_free)};
+}
+
+void outline_end(struct outline *outline)
+{
+    g_hash_table_unref(outline->labels);
+}
+
+unsigned outline_room(const struct outline *outline)
+{
+    int width = outline->page->view->width;
+    int figures = 2 * TIME_WIDTH + SHARE_WIDTH + outline->page->calls_width + 4 * GAP;
+    return width ? MAX(width - figures, LEAST_ROOM) : 0;
+}
+
+static const struct label *label_of(struct outline *outline, struct function *function)
+{
+    struct label *label = g_hash_table_lookup(outline->labels, function);
+    if (!label) {
+        label = g_new(struct label, 1);
+        label->name = page_name(outline->page, function, 0);
+        label->place = page_place(function);
+        label->name_width = text_width(label->name);
+        label->place_width = text_width(label->place);
+        g_hash_table_insert(outline->labels, function, label);
+    }
+    return label;
+}
+
+/* The place is the first thing to give way. */
+static void write_label(struct outline *outline, unsigned taken, enum style style,
+                        struct function *function, const char *signs)
+{
+    struct page *page = outline->page;
+    const struct label *label = label_of(outline, function);
+    taken += *signs ? strlen(signs) + strlen(" []") : 0;
+    int limit = outline_room(outline);
+    unsigned room = limit ? MAX(limit - (int)taken, LEAST_ROOM / 2) : G_MAXINT;
+    g_autofree char *shorter = label->name_width > room ? page_name(page, function, room) : NULL;
+    page_put(page, style, 0, shorter ? shorter : label->name);
+    if (*signs)
+        fprintf(page->out, " [%s]", signs);
+    if (label->place_width &&
+        (shorter ? text_width(shorter) : label->name_width) + GAP + label->place_width <= room)
+        page_put(page, STYLE_FAINT, GAP + label->place_width, label->place);
+}
+
+void outline_line(struct outline *outline, const struct sums *sums, const char *lead,
+                  enum style style, struct function *function)
+{
+    struct page *page = outline->page;
+    write_figures(page,
+                  (const char *[]){page_time(page, sums->marks, sums->total_ns).text,
+                                   text_share(sums->total_ns, page->scope->busy_ns).text,
+                                   page_time(page, marks_of_self(sums->marks), sums->self_ns).text,
+                                   text_count(sums->calls).text},
+                  (enum style[]){STYLE_PLAIN, page_heat(page, sums->total_ns),
+                                 page_heat(page, sums->self_ns), STYLE_PLAIN});
+    page_put(page, STYLE_FAINT, 0, lead);
+    if (function)
+        write_label(outline, strlen(lead), style, function, page_signs(page, sums->marks).text);
+    putc_unlocked('\n', page->out);
+}

@@ -1,0 +1,132 @@
+#include "cli/top/screen.h"
+
+#include <curses.h>
+#include <unistd.h>
+
+#include "cli/top/rates.h"
+
+#define FOOT_LINES 1
+
+static const struct {
+    int key;
+    enum sort_key sort;
+} sort_keys[] = {{'t', SORT_TOTAL}, {'s', SORT_SELF}, {'c', SORT_CALLS}, {'m', SORT_MEAN},
+                 {'p', SORT_P99},   {'x', SORT_MAX},  {'n', SORT_NAME}};
+
+bool screen_open(GError **error)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return fault(error, "top needs a terminal; in a script, use `selprof report --for 1s`");
+    if (!newterm(NULL, stdout, stdin))
+        return fault(error, "this system does not know the terminal; set TERM, as in TERM=xterm");
+    cbreak();
+    noecho();
+    keypad(stdscr, true);
+    curs_set(0);
+    return true;
+}
+
+void screen_close(void)
+{
+    endwin();
+}
+
+static int rows_per_screen(void)
+{
+    return MAX(LINES - RATES_HEAD_LINES - FOOT_LINES, 1);
+}
+
+/* A line that is too long runs on into the next, which then replaces it. */
+static void draw_line(int line, attr_t attributes, const char *text)
+{
+    if (move(line, 0) == ERR)
+        return;
+    clrtobot();
+    addstr(text);
+    mvchgat(line, 0, -1, attributes, 0, NULL);
+}
+
+/* Returns how many rows there are to scroll through. */
+static int draw_rows(struct screen *screen)
+{
+    g_autoptr(GPtrArray) rows = view_rows(&screen->view, screen->view.model->whole);
+    for (guint index = rows->len; index--;) {
+        const struct row *row = rows->pdata[index];
+        if (!row_has_run(row) && !row->open)
+            g_ptr_array_remove_index(rows, index);
+    }
+    int count = rows->len;
+    screen->first_row = MAX(MIN(screen->first_row, count - rows_per_screen()), 0);
+    g_ptr_array_remove_range(rows, 0, screen->first_row);
+    g_ptr_array_set_size(rows, MIN((int)rows->len, rows_per_screen()));
+
+    g_autofree char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    screen->view.width = COLS;
+    rates_write(out, &screen->view, rows);
+    fclose(out);
+    g_auto(GStrv) texts = g_strsplit(text, "\n", -1);
+    for (int line = 0; texts[line]; line++)
+        draw_line(line,
+                  line == 0            ? A_BOLD
+                  : line == 1 && count ? A_REVERSE
+                                       : A_NORMAL,
+                  texts[line]);
+    return count;
+}
+
+static void draw(struct screen *screen)
+{
+    erase();
+    int count = 0;
+    if (screen->view.model)
+        count = draw_rows(screen);
+    else
+        draw_line(0, A_NORMAL, "Measuring...");
+    g_autoptr(GString) foot = g_string_new(screen->paused ? "PAUSED  " : "");
+    if (count > rows_per_screen())
+        g_string_append_printf(foot, "%d-%d of %d  ", screen->first_row + 1,
+                               screen->first_row + rows_per_screen(), count);
+    g_string_append_printf(foot, "by %s  |  q quit  space pause  ",
+                           view_sort_names[screen->view.sort]);
+    for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++)
+        g_string_append_printf(foot, "%c %s  ", sort_keys[index].key,
+                               view_sort_names[sort_keys[index].sort]);
+    draw_line(LINES - 1, A_DIM, foot->str);
+    refresh();
+}
+
+static void obey(struct screen *screen, int key)
+{
+    const struct {
+        int key, rows;
+    } moves[] = {{KEY_UP, -1},
+                 {KEY_DOWN, 1},
+                 {KEY_PPAGE, -rows_per_screen()},
+                 {KEY_NPAGE, rows_per_screen()},
+                 {KEY_HOME, -screen->first_row}};
+    for (unsigned index = 0; index < G_N_ELEMENTS(moves); index++)
+        if (key == moves[index].key)
+            screen->first_row += moves[index].rows;
+    for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++) {
+        if (key == sort_keys[index].key) {
+            screen->view.sort = sort_keys[index].sort;
+            screen->first_row = 0;
+        }
+    }
+    screen->paused ^= key == ' ';
+    /* A terminal that has hung up gives ERR at once, for ever. */
+    screen->quit = key == 'q' || (key == ERR && !isatty(STDIN_FILENO));
+}
+
+void screen_show_until(struct screen *screen, gint64 deadline)
+{
+    gint64 left = deadline - g_get_monotonic_time();
+    while (!screen->quit && (left > 0 || screen->paused)) {
+        draw(screen);
+        timeout(screen->paused ? -1 : (int)MIN(left / G_TIME_SPAN_MILLISECOND + 1, G_MAXINT));
+        obey(screen, getch());
+        left = deadline - g_get_monotonic_time();
+    }
+}

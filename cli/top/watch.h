@@ -1,0 +1,26 @@
+/* Windows on a live run: its profiles are read at both ends, and the difference is a model. */
+#ifndef SELPROF_CLI_TOP_WATCH_H
+#define SELPROF_CLI_TOP_WATCH_H
+
+#include "cli/base/fault.h"
+#include "cli/model/model.h"
+
+/* Paths are as for load_model(). Opens the first window; returns NULL on a fault, which it is if
+ * nothing is running. */
+struct watch *watch_new(char **paths, enum grouping grouping, enum detail detail, GError **error);
+void watch_free(struct watch *watch);
+
+/* The finished model of the time since the window opened. NULL on a fault. */
+struct model *watch_close_window(struct watch *watch, GError **error);
+
+/* Opens another. Returns false on a fault, and without one if nothing is running any more. */
+bool watch_open_window(struct watch *watch, GError **error);
+
+/* One window, which Ctrl-C cuts short. */
+struct model *watch_for(gint64 microseconds, char **paths, enum grouping grouping,
+                        enum detail detail, GError **error);
+
+typedef struct watch Watch; /* g_autoptr() needs a name of one word */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)
+
+#endif

@@ -1,0 +1,85 @@
+#include "selection/names/symbol.h"
+
+#include <stdlib.h>
+
+/* The last ones are the targets of function multiversioning. */
+static const char *const clone_kinds[] = {
+    "isra",  "part",    "cold",     "constprop", "lto_priv", "localalias", "_omp_fn", "simdclone",
+    "actor", "destroy", "resolver", "ifunc",     "default",  "arch_",      "avx",     "sse",
+    "ssse",  "fma",     "bmi",      "popcnt",    "mmx",      "aes",        "_M",
+};
+
+bool symbol_is_clone_suffix(const char *text)
+{
+    if (*text++ != '.')
+        return false;
+    for (const char *rest = text; *rest; rest++)
+        if (!is_word_character(*rest) && *rest != '.')
+            return false;
+    for (size_t i = 0; i < COUNT_OF(clone_kinds); i++)
+        if (starts_with(text, clone_kinds[i]))
+            return true;
+    return is_digit(*text);
+}
+
+struct slice symbol_stem(const char *symbol)
+{
+    symbol += *symbol == '*';
+    return (struct slice){symbol, strcspn(symbol, ".@")};
+}
+
+struct slice symbol_identifier_at(const char *digits)
+{
+    char *start;
+    size_t length = strtoul(digits, &start, 10);
+    return (struct slice){start, strnlen(start, length) == length ? length : 0};
+}
+
+static bool has_word(const char *name, struct slice word)
+{
+    while (*name) {
+        size_t length = word_length(name);
+        if (length == word.length && memcmp(name, word.start, length) == 0)
+            return true;
+        name += length ? length : 1;
+    }
+    return false;
+}
+
+/* A class may well be called C1. The demangled name tells which stretches are identifiers. */
+static bool lies_in_identifier(const char *place, struct slice stem, const char *name)
+{
+    for (const char *digits = stem.start; digits < place; digits++) {
+        if (!is_digit(*digits))
+            continue;
+        struct slice identifier = symbol_identifier_at(digits);
+        if (!identifier.length || !has_word(name, identifier))
+            continue;
+        if (place < identifier.start + identifier.length)
+            return true;
+        digits = identifier.start + identifier.length - 1;
+    }
+    return false;
+}
+
+static bool is_variant_digit(const char *place)
+{
+    if (!symbol_may_vary_at(place) || *place > '5')
+        return false;
+    bool inherited = place[-1] == 'I';
+    return inherited ? place[-2] == 'C' : place[1] == 'E' || place[1] == 'I' || place[1] == 'B';
+}
+
+bool symbol_is_variant(const char *wanted, struct slice stem, const char *name)
+{
+    if (strlen(wanted) != stem.length)
+        return false;
+    for (size_t i = 0; i < stem.length; i++) {
+        if (wanted[i] == stem.start[i])
+            continue;
+        if (i < 2 || !symbol_is_mangled(wanted) || !is_variant_digit(wanted + i) ||
+            !is_variant_digit(stem.start + i) || lies_in_identifier(stem.start + i, stem, name))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,89 @@
+#include "selection/parse/option.h"
+
+#include "selection/base/spelling.h"
+#include "selection/parse/metrics.h"
+#include "selection/parse/probes.h"
+
+/* The modes come first, in the order of enum selection_mode. */
+static const char *const plain_names[] = {"auto", "time", "count", "trace", "calls", NULL};
+enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, NO_OPTION };
+
+/* An option as a message spells it, with "%s%s". */
+struct spelt_option {
+    const char *prefix, *name;
+};
+
+const char *selection_mode_name(enum selection_mode mode)
+{
+    return plain_names[mode];
+}
+
+static unsigned plain_named(struct slice word)
+{
+    unsigned option = 0;
+    while (option < NO_OPTION && !slice_is_in_any_case(word, plain_names[option]))
+        option++;
+    return option;
+}
+
+bool option_is_meant_by(struct slice word)
+{
+    return plain_named(word) != NO_OPTION || probes_is_option(word) || metrics_is_option(word);
+}
+
+const char *option_nearest(const char *word)
+{
+    return spelling_nearest(word, plain_names);
+}
+
+char *option_parse(struct selection_rule *rule, unsigned *plain, struct slice word,
+                   struct text_pool *pool)
+{
+    if (probes_is_option(word))
+        return probes_parse(rule, word, pool);
+    if (metrics_is_option(word))
+        return metrics_parse(rule, word, pool);
+    *plain |= 1U << plain_named(word);
+    return NULL;
+}
+
+/* The name is NULL if there is none. */
+static struct spelt_option first_option(const struct selection_rule *rule, unsigned plain)
+{
+    if (plain)
+        return (struct spelt_option){"", plain_names[__builtin_ctz(plain)]};
+    if (rule->metrics)
+        return (struct spelt_option){"+", selection_metric_name(__builtin_ctz(rule->metrics))};
+    return (struct spelt_option){"probes=", rule->probes};
+}
+
+static char *conflict(struct spelt_option one, struct spelt_option other, const char *reason)
+{
+    return selection_format("the options '%s%s' and '%s%s' conflict%s; keep one of them",
+                            one.prefix, one.name, other.prefix, other.name, reason);
+}
+
+char *option_settle(struct selection_rule *rule, unsigned plain)
+{
+    struct spelt_option first = first_option(rule, plain);
+    if (rule->excludes && first.name)
+        return selection_format("a rule with '!' takes no option; remove '%s%s' or the '!'",
+                                first.prefix, first.name);
+    if (rule->probes && (plain || rule->metrics))
+        return conflict(first, (struct spelt_option){"probes=", rule->probes},
+                        ", since own probes replace the runtime's");
+
+    rule->calls = plain & 1U << OPTION_CALLS;
+    rule->trace = plain & 1U << OPTION_TRACE;
+    unsigned modes = plain & ~(1U << OPTION_CALLS | (rule->trace ? 1U << SELECTION_TIME : 0));
+    unsigned other_modes = modes & (modes - 1);
+    if (other_modes)
+        return conflict(first_option(rule, modes), first_option(rule, other_modes), "");
+    if (rule->metrics && modes & (1U << SELECTION_AUTO | 1U << SELECTION_COUNT))
+        return conflict(first, first_option(rule, 0), ", as a metric implies 'time'");
+    if (rule->trace || rule->metrics)
+        rule->mode = SELECTION_TIME;
+    else if (modes)
+        rule->mode = (enum selection_mode)__builtin_ctz(modes);
+    return NULL;
+}
