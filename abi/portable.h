@@ -3,9 +3,9 @@
  *
  *   enter_nest(nest) -> token        look up the block, and enter site 0
  *   check_owner(token) -> token      after a call, which may have come back on another stack
- *   enter_site(token, place)
- *   count_brief(token, place)
- *   leave_site(token, place, back)   `back` is the place of the parent's node
+ *   enter_site(token, offset)
+ *   count_brief(token, offset)
+ *   leave_site(token, offset, back)   `back` is the offset of the parent's node
  *   count(module, id)                `id` points into the counted section
  *
  * `checkpoint`, `rewind`, `load` and `personality` are called in the ordinary way too. */
@@ -14,11 +14,11 @@
 
 #include "abi/probe.h"
 
-/* In the low bits of a node's place. */
-enum selprof_place_flag {
-    SELPROF_PLACE_TIMED = 1,
-    SELPROF_PLACE_UNWOUND = 2, /* an exception leaves the site */
-    SELPROF_PLACE_FLAGS = 7
+/* In the low bits of a node's offset. */
+enum selprof_offset_flag {
+    SELPROF_OFFSET_TIMED = 1,
+    SELPROF_OFFSET_UNWOUND = 2, /* an exception leaves the site */
+    SELPROF_OFFSET_FLAGS = 7
 };
 
 #endif

@@ -40,20 +40,20 @@ enum selprof_site_flag {
 
 struct selprof_site {
     uint64_t function; /* the id in the catalog */
-    uint32_t place;    /* of its node or counter, in bytes from the start of the block */
+    uint32_t offset;   /* of its node or counter, in bytes from the start of the block */
     uint16_t parent;   /* index of an earlier site; 0 for site 0 */
     uint16_t flags;
 };
 
 /* A nest has at most this many nodes, and as many more entries for brief sites. */
-#define SELPROF_MOST_SITES 4096
+#define SELPROF_MAX_SITES 4096
 
 /* Followed by site_count of struct selprof_site; the brief ones come last. */
 struct selprof_nest {
     uint64_t key; /* a hash of all the rest; never 0 */
     uint32_t block_size;
     uint32_t site_count;
-    uint64_t host; /* a hash that stands for the physical function; 0 if it is all one nest */
+    uint64_t physical_function; /* a hash of its name; 0 if it is all one nest */
 };
 
 /* A node's `calls` holds a count in its low bits and a countdown above them. An entry adds one
@@ -84,7 +84,7 @@ static inline uint32_t selprof_slot_of(uint64_t key)
 }
 
 /* In bytes from the caller's node. */
-static inline int64_t selprof_slot_place(uint64_t key)
+static inline int64_t selprof_slot_displacement(uint64_t key)
 {
     return selprof_slot_of(key) - SELPROF_SLOTS_BELOW;
 }
@@ -107,13 +107,13 @@ struct selprof_block {
     uint32_t merged;      /* made past the size limit: shared by all paths to its caller */
 };
 
-static inline uint32_t selprof_node_place(uint32_t site)
+static inline uint32_t selprof_node_offset(uint32_t site)
 {
     return site ? sizeof(struct selprof_block) + (site - 1) * sizeof(struct selprof_node) : 0;
 }
 
 /* A `count` site has its function's id in this section. It adds one to the word at the id's
- * address plus a distance, less one. The distance is the thread's own for the module, and odd;
+ * address plus a bias, less one. The bias is the thread's own for the module, and odd;
  * an even one means that the thread has no counters yet. */
 #define SELPROF_COUNTED_SECTION "selprof_counted"
 
@@ -124,9 +124,9 @@ static inline uint32_t selprof_node_place(uint32_t site)
 struct selprof_module {
     const char *catalog, *catalog_end;
     const uint64_t *counted, *counted_end;
-    /* Where a thread finds its distance, from the thread pointer. A library cannot keep it
+    /* Where a thread finds its bias, from the thread pointer. A library cannot keep it
      * itself: static thread-local storage could make dlopen fail. */
-    int64_t distance_place;
+    int64_t bias_tls_offset;
     uint64_t record; /* the runtime's; 0 at first */
 };
 
@@ -139,7 +139,7 @@ struct selprof_module {
  *   adopt(block) -> block     the same for a block of another stack, after an unseen switch
  *   start(node), stop(node)   the entry or exit is counted, and asks for the clock
  *   unwind(node)              an exception leaves the site
- *   counters(module) -> distance   give this thread counters for the module
+ *   counters(module) -> bias   give this thread counters for the module
  *   checkpoint() -> mark      note the calls now open
  *   rewind(mark)              end the calls entered since, as after a jump
  *
@@ -147,6 +147,7 @@ struct selprof_module {
  *
  *   enter(node), leave(node)  count and clock the entry or exit of a timed site
  *   load(module)              from the module's first constructor
- *   personality(..., host)    the unwinder passes a frame that has no clean-up code */
+ *   personality(..., physical_function)
+ *                             the unwinder passes a frame that has no clean-up code */
 
 #endif

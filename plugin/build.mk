@@ -1,8 +1,8 @@
 # A port's port.mk names its sources in PLUGIN_PORT_SOURCES.
 PORT := $(if $(findstring -none-eabi,$(TARGET_NAME)),baremetal,linux)
-include plugin/$(PORT)/port.mk
+include plugin/emit/$(PORT)/port.mk
 
-PLUGIN_SOURCES = $(wildcard plugin/*.cc) $(PLUGIN_PORT_SOURCES) $(SELECTION_SOURCES)
+PLUGIN_SOURCES = $(wildcard plugin/*.cc plugin/*/*.cc) $(PLUGIN_PORT_SOURCES) $(SELECTION_SOURCES)
 PLUGIN_OBJECTS = $(PLUGIN_SOURCES:%=$(TARGET_OBJ)/plugin/%.o)
 PLUGIN_HEADERS = $(shell $(TARGET_CC) -print-file-name=plugin)/include
 PLUGIN_FLAGS = $(COMMON_FLAGS) -fPIC -fvisibility=hidden

@@ -1,16 +1,21 @@
 /* The entry point: arguments, and where each pass goes. */
-#include "plugin/gcc.h"
+#include "plugin/support/gcc.h"
 
 #include "plugin-version.h"
 
-#include "plugin/callees.h"
-#include "plugin/catalog.h"
-#include "plugin/choice.h"
-#include "plugin/dependency.h"
-#include "plugin/hooks.h"
-#include "plugin/passes.h"
-#include "plugin/port.h"
-#include "plugin/roots.h"
+#include "plugin/emit/expand.h"
+#include "plugin/lower/nest.h"
+#include "plugin/lower/pin.h"
+#include "plugin/mark/bodies.h"
+#include "plugin/mark/callees.h"
+#include "plugin/mark/partial_inlining.h"
+#include "plugin/mark/purity.h"
+#include "plugin/select/catalog.h"
+#include "plugin/select/choice.h"
+#include "plugin/select/dependency.h"
+#include "plugin/select/hooks.h"
+#include "plugin/support/port.h"
+#include "plugin/support/roots.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 

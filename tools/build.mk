@@ -26,15 +26,15 @@ tidy/runtime/linux/machines/x86_64/% tidy/testsuite/selprof.metrics/events.c: TI
 tidy/runtime/linux/machines/aarch64/%: TIDY_MACHINE = aarch64
 tidy/runtime/linux/machines/portable/%: TIDY_MACHINE = portable
 tidy/testsuite/selprof.cross/aarch64/%: FOLDER_FLAGS = --target=aarch64-linux-gnu
-tidy/plugin/linux/machines/x86_64.cc: override TARGET_CC = x86_64-linux-gnu-gcc
-tidy/plugin/linux/machines/aarch64.cc: override TARGET_CC = aarch64-linux-gnu-gcc
+tidy/plugin/emit/linux/machines/x86_64.cc: override TARGET_CC = x86_64-linux-gnu-gcc
+tidy/plugin/emit/linux/machines/aarch64.cc: override TARGET_CC = aarch64-linux-gnu-gcc
 
 FIRMWARE_CODE := runtime/baremetal/% configs/qemu-cortex-m/% examples/firmware/% \
 	testsuite/selprof.firmware/% bench/programs/firmware.c
 $(addprefix tidy/,$(FIRMWARE_CODE)): FOLDER_FLAGS = --target=thumbv7m-none-eabi -ffreestanding \
 	-isystem /usr/include/newlib -Iabi -Iruntime/baremetal -Iconfigs/qemu-cortex-m \
 	-Wno-unknown-attributes -DCLOCK=SELPROF_SYSTICK -DBYTES=1024 -DLEAVES=1 -DNESTED=1
-tidy/plugin/baremetal/%: override TARGET_CC = arm-none-eabi-gcc
+tidy/plugin/emit/baremetal/%: override TARGET_CC = arm-none-eabi-gcc
 
 tidy/examples/mpi/% tidy/testsuite/selprof.mpi/%: FOLDER_FLAGS = \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))

@@ -79,7 +79,7 @@ static void share_inherited(struct stack_reader *reader, selprof_offset block,
     for (uint32_t index = first; index < reader->stack->nodes->len; index++) {
         if (!(node_at(reader, index)->site_flags & SELPROF_SITE_BRIEF))
             continue;
-        uint64_t counter = (uint64_t)block + sites[index - first].place;
+        uint64_t counter = (uint64_t)block + sites[index - first].offset;
         uint32_t owner = index_at(reader, counter - offsetof(struct selprof_node, calls));
         if (owner != PROFILE_NO_NODE)
             node_at(reader, index)->inherited = node_at(reader, owner)->inherited;
@@ -98,7 +98,7 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
     if (!found)
         return false;
     struct selprof_nest nest = *found;
-    if (!nest.site_count || nest.site_count > 2 * SELPROF_MOST_SITES)
+    if (!nest.site_count || nest.site_count > 2 * SELPROF_MAX_SITES)
         return records_reject(records, "nest", block.nest);
     const struct selprof_site *sites = records_find(records, "nest", block.nest + sizeof nest,
                                                     (uint64_t)nest.site_count * sizeof *sites);
@@ -111,12 +111,12 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
     for (uint32_t index = 0; index < nest.site_count; index++) {
         struct selprof_site site = sites[index];
         bool brief = site.flags & SELPROF_SITE_BRIEF;
-        if (site.place >= nest.block_size || (index ? site.parent >= index : brief))
+        if (site.offset >= nest.block_size || (index ? site.parent >= index : brief))
             return records_reject(records, "nest", block.nest);
         struct profile_node node = {.function = site.function,
                                     .parent = index ? first + site.parent : caller,
                                     .site_flags = site.flags};
-        if (!(brief ? read_counter : read_node)(reader, (uint64_t)offset + site.place, &node))
+        if (!(brief ? read_counter : read_node)(reader, (uint64_t)offset + site.offset, &node))
             return false;
         inherits |= node.inherited != 0;
         g_array_append_val(reader->stack->nodes, node);

@@ -73,14 +73,15 @@ void selprof_switched_back(uint64_t mark)
 
 /* The frames above have had their turn, so the current node is this frame's if any is. */
 int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class, void *exception,
-                                void *context, uint64_t host)
+                                void *context, uint64_t physical_function)
 {
     (void)version, (void)exception_class, (void)exception, (void)context;
     struct stack *stack = running_stack;
     if (!(actions & CLEANUP_PHASE) || is_idle(stack))
         return CONTINUE_UNWIND;
     struct selprof_node *node = current_node(stack);
-    if (((const struct selprof_nest *)at(block_of(node)->nest))->host != host)
+    if (((const struct selprof_nest *)at(block_of(node)->nest))->physical_function !=
+        physical_function)
         return CONTINUE_UNWIND;
     for (bool in_block = true; in_block;) {
         if (top_frame(stack)->node == offset_of(node))

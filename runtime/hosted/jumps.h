@@ -9,7 +9,8 @@ EXPORTED PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void);
 EXPORTED PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t mark);
 
 EXPORTED int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class,
-                                         void *exception, void *context, uint64_t host);
+                                         void *exception, void *context,
+                                         uint64_t physical_function);
 
 #pragma GCC visibility push(hidden)
 

@@ -1,15 +1,15 @@
 #include "runtime/hosted/modules.h"
 
 /* Libraries past this number count through the runtime each time. */
-enum { DISTANCES = 32, NO_RECORD = 1 };
+enum { BIASES = 32, NO_RECORD = 1 };
 
-static PORT_PER_THREAD uint64_t distances[DISTANCES];
+static PORT_PER_THREAD uint64_t biases[BIASES];
 
-/* Whose distances those are. They hold for a library loaded again at the same address. */
+/* Whose biases those are. They hold for a library loaded again at the same address. */
 static struct {
     const uint64_t *counted;
     uint64_t record;
-} users[DISTANCES];
+} users[BIASES];
 
 static bool is_copy_of(const struct selprof_module_record *record,
                        const struct selprof_module *module)
@@ -50,12 +50,12 @@ static void register_module(struct selprof_module *module)
         return;
     const struct selprof_module_record *record = record_of(module);
     module->record = record ? offset_of(record) : NO_RECORD;
-    for (int i = 0; module->counted != module->counted_end && i < DISTANCES; i++) {
+    for (int i = 0; module->counted != module->counted_end && i < BIASES; i++) {
         if (!users[i].record ||
             (users[i].record == module->record && users[i].counted == module->counted)) {
             users[i].record = module->record;
             users[i].counted = module->counted;
-            module->distance_place = port_thread_place(&distances[i]);
+            module->bias_tls_offset = port_tls_offset(&biases[i]);
             break;
         }
     }
@@ -104,9 +104,8 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module)
         port_unlock();
     }
     /* With no room for counters, probes count on top of the ids, which are not needed again. */
-    uint64_t distance = (counters ? address_of(counters + 1) - address_of(module->counted) : 0) + 1;
-    if (module->distance_place)
-        distances[(module->distance_place - port_thread_place(distances)) / sizeof *distances] =
-            distance;
-    return distance;
+    uint64_t bias = (counters ? address_of(counters + 1) - address_of(module->counted) : 0) + 1;
+    if (module->bias_tls_offset)
+        biases[(module->bias_tls_offset - port_tls_offset(biases)) / sizeof *biases] = bias;
+    return bias;
 }

@@ -8,7 +8,7 @@
  *   port_add(), port_take_next(), port_set_bits(), port_clear_bits(), port_replace()
  *                      updates that a signal or interrupt cannot divide
  *   port_high_half()   the upper 32 bits of a word that a probe has just updated
- *   port_thread_place()   a thread's variable, as a distance from the thread pointer
+ *   port_tls_offset()   a thread's variable, as a distance from the thread pointer
  *   port_call_counter()   call the program's own counter, from within a probe
  *
  * Any of them may be called from a signal handler or from within the program's malloc. */

@@ -35,12 +35,12 @@ static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_
 
 static inline struct selprof_block *block_of(const struct selprof_node *node)
 {
-    return (struct selprof_block *)((char *)node - selprof_node_place(node->site));
+    return (struct selprof_block *)((char *)node - selprof_node_offset(node->site));
 }
 
 static inline struct selprof_node *node_in(const struct selprof_block *block, uint32_t site)
 {
-    return (struct selprof_node *)((char *)block + selprof_node_place(site));
+    return (struct selprof_node *)((char *)block + selprof_node_offset(site));
 }
 
 static inline const struct selprof_site *sites_of(const struct selprof_nest *nest)
@@ -70,8 +70,8 @@ struct selprof_node *selprof_parent_node(const struct selprof_node *node);
 /* Where probes count when the arena is full. What lies there is rubbish. */
 extern struct sink {
     struct selprof_block block;
-    struct selprof_node nodes[SELPROF_MOST_SITES];
-    uint64_t counters[SELPROF_MOST_SITES];
+    struct selprof_node nodes[SELPROF_MAX_SITES];
+    uint64_t counters[SELPROF_MAX_SITES];
     struct selprof_stack stack;
 } selprof_sink;
 

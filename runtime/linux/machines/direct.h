@@ -7,7 +7,7 @@
 
 #define PORT_HAS_INLINE_PROBES 1
 
-static inline int64_t port_thread_place(const void *variable)
+static inline int64_t port_tls_offset(const void *variable)
 {
     return (const char *)variable - (const char *)__builtin_thread_pointer();
 }

@@ -5,7 +5,7 @@
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/paths.h"
 
-PORT_PER_THREAD uint64_t selprof_no_distance;
+PORT_PER_THREAD uint64_t selprof_no_bias;
 
 /* A token is the block's offset, with the caller's above it; or 0 where there was no room. */
 static uint64_t token_of(const struct selprof_block *block, const struct selprof_node *caller)
@@ -13,9 +13,9 @@ static uint64_t token_of(const struct selprof_block *block, const struct selprof
     return is_sink(block) ? 0 : (uint64_t)offset_of(caller) << 32 | offset_of(block);
 }
 
-static void *in_block(uint64_t token, uint32_t place)
+static void *in_block(uint64_t token, uint32_t offset)
 {
-    return at((selprof_offset)token + (place & ~SELPROF_PLACE_FLAGS));
+    return at((selprof_offset)token + (offset & ~SELPROF_OFFSET_FLAGS));
 }
 
 static void make_current(const struct selprof_block *block, const struct selprof_node *node)
@@ -62,26 +62,26 @@ EXPORTED uint64_t SELPROF_SYMBOL(check_owner)(uint64_t token)
     return adopted == block ? token : token_of(adopted, current_node(at_address(adopted->stack)));
 }
 
-EXPORTED void SELPROF_SYMBOL(enter_site)(uint64_t token, uint32_t place)
+EXPORTED void SELPROF_SYMBOL(enter_site)(uint64_t token, uint32_t offset)
 {
     if (token)
-        enter(in_block(token, 0), in_block(token, place), place & SELPROF_PLACE_TIMED);
+        enter(in_block(token, 0), in_block(token, offset), offset & SELPROF_OFFSET_TIMED);
 }
 
-EXPORTED void SELPROF_SYMBOL(count_brief)(uint64_t token, uint32_t place)
+EXPORTED void SELPROF_SYMBOL(count_brief)(uint64_t token, uint32_t offset)
 {
     if (token)
-        port_add(in_block(token, place), 1);
+        port_add(in_block(token, offset), 1);
 }
 
-EXPORTED void SELPROF_SYMBOL(leave_site)(uint64_t token, uint32_t place, uint32_t back)
+EXPORTED void SELPROF_SYMBOL(leave_site)(uint64_t token, uint32_t offset, uint32_t back)
 {
     if (!token)
         return;
-    struct selprof_node *node = in_block(token, place);
-    if (place & SELPROF_PLACE_UNWOUND)
+    struct selprof_node *node = in_block(token, offset);
+    if (offset & SELPROF_OFFSET_UNWOUND)
         SELPROF_SYMBOL(unwind)(node);
-    else if (place & SELPROF_PLACE_TIMED)
+    else if (offset & SELPROF_OFFSET_TIMED)
         SELPROF_SYMBOL(leave)(node);
     else if (add_and_test(&node->returns, 1))
         SELPROF_SYMBOL(stop)(node);
@@ -90,9 +90,9 @@ EXPORTED void SELPROF_SYMBOL(leave_site)(uint64_t token, uint32_t place, uint32_
 
 EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id)
 {
-    const uint64_t *own = at_address(address_of(&selprof_no_distance) + module->distance_place);
-    uintptr_t distance = *own;
-    if (__builtin_expect(distance % 2 == 0, 0))
-        distance = SELPROF_SYMBOL(counters)(module);
-    port_add((uint64_t *)((uintptr_t)id + distance - 1), 1);
+    const uint64_t *own = at_address(address_of(&selprof_no_bias) + module->bias_tls_offset);
+    uintptr_t bias = *own;
+    if (__builtin_expect(bias % 2 == 0, 0))
+        bias = SELPROF_SYMBOL(counters)(module);
+    port_add((uint64_t *)((uintptr_t)id + bias - 1), 1);
 }

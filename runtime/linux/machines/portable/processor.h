@@ -35,13 +35,13 @@ long selprof_kernel_call(long number, long a, long b, long c, long d, long e, lo
 uint32_t selprof_seccomp_architecture(void);
 
 /* Always 0. It stands in for the thread pointer, which not every machine shows. */
-extern PORT_PER_THREAD uint64_t selprof_no_distance;
+extern PORT_PER_THREAD uint64_t selprof_no_bias;
 
 #pragma GCC visibility pop
 
-static inline int64_t port_thread_place(const void *variable)
+static inline int64_t port_tls_offset(const void *variable)
 {
-    return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_no_distance);
+    return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_no_bias);
 }
 
 static inline uint64_t port_cycles(void)

@@ -1,1 +1,0 @@
-PLUGIN_PORT_SOURCES := $(wildcard plugin/baremetal/*.cc)

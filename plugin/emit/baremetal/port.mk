@@ -1,0 +1,1 @@
+PLUGIN_PORT_SOURCES := $(wildcard plugin/emit/baremetal/*.cc)

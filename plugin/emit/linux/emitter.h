@@ -1,0 +1,41 @@
+/* Putting statements in front of one that is there, with slow paths for the rare cases. They get no
+ * location: GCC would write it around each asm, and does not quote the file's name. */
+#ifndef SELPROF_PLUGIN_EMIT_LINUX_EMITTER_H
+#define SELPROF_PLUGIN_EMIT_LINUX_EMITTER_H
+
+#include "plugin/support/gcc.h"
+
+class emitter
+{
+  public:
+    explicit emitter(gimple *next) : next(next)
+    {
+    }
+
+    void add(gimple_seq statements)
+    {
+        gimple_stmt_iterator position = gsi_for_stmt(next);
+        gsi_insert_seq_before(&position, statements, GSI_SAME_STMT);
+    }
+
+    /* `make_test` is given a label. Its statements end in an asm that may jump there, or in a
+     * condition. If that jumps or holds, `slow_path` runs before the rest. */
+    template <typename Maker> void add_slow_path(Maker make_test, gimple_seq slow_path)
+    {
+        basic_block slow_block = create_empty_bb(EXIT_BLOCK_PTR_FOR_FN(cfun)->prev_bb);
+        gimple_seq test = make_test(gimple_block_label(slow_block));
+        gimple *branch = gimple_seq_last_stmt(test);
+        add(test);
+        link(branch, slow_block, slow_path);
+    }
+
+    /* A slow path costs compile time, and saves a taken branch only where code is run often. */
+    bool deserves_slow_paths() const;
+
+  private:
+    void link(gimple *branch, basic_block slow_block, gimple_seq slow_path);
+
+    gimple *next;
+};
+
+#endif

@@ -1,0 +1,33 @@
+#include "plugin/emit/linux/module.h"
+
+#include "abi/catalog.h"
+#include "plugin/emit/linux/machine.h"
+#include "plugin/emit/linux/object.h"
+
+namespace
+{
+
+/* Each executable and library has its own. Weak, as a section with nothing in it is dropped. */
+void write_bounds(FILE *out, const char *section)
+{
+    for (const char *end : {"start", "stop"})
+        fprintf(out, "\t.weak __%s_%s\n\t.hidden __%s_%s\n\t.dc.a __%s_%s\n", end, section, end,
+                section, end, section);
+}
+
+} // namespace
+
+void write_module(FILE *out)
+{
+    fputs("\t.ifndef " MODULE_SYMBOL "\n"
+          "\t.pushsection .data." MODULE_SYMBOL ",\"awG\",%progbits" IN_MODULE_GROUP,
+          out);
+    constexpr size_t BOUNDS = 4,
+                     REST = sizeof(selprof_module) - offsetof(selprof_module, bias_tls_offset);
+    write_object_label(out, MODULE_SYMBOL, BOUNDS * POINTER_SIZE_UNITS + REST);
+    write_bounds(out, SELPROF_CATALOG_SECTION);
+    write_bounds(out, SELPROF_COUNTED_SECTION);
+    fprintf(out, "\t.zero %zu\n", REST);
+    machine::write_module_constructor(out);
+    fputs("\t.popsection\n\t.endif\n", out);
+}

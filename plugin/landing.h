@@ -1,9 +1,0 @@
-/* Where a jump can land in a function, end the calls that it has left. */
-#ifndef SELPROF_PLUGIN_LANDING_H
-#define SELPROF_PLUGIN_LANDING_H
-
-#include "plugin/gcc.h"
-
-void rewind_at_landings(function *body, const vec<gimple *> &placeholders);
-
-#endif

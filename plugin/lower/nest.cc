@@ -1,0 +1,224 @@
+#include "plugin/lower/nest.h"
+
+#include "abi/probe.h"
+#include "plugin/lower/pin.h"
+#include "plugin/lower/sites.h"
+#include "plugin/support/hash.h"
+
+namespace
+{
+
+constexpr int UNREACHED = -2;
+
+/* If an exception from the statement would leave a function that has C++'s personality, give it
+ * an empty handler. That ends its block; gives what followed it there, or null. */
+basic_block catch_in_passing(gimple *statement)
+{
+    if (!flag_exceptions || !cfun->eh->region_tree || !stmt_can_throw_external(cfun, statement))
+        return nullptr;
+    free_dominance_info(CDI_DOMINATORS);
+    basic_block block = gimple_bb(statement);
+    basic_block rest = stmt_ends_bb_p(statement) ? nullptr : split_block(block, statement)->dest;
+    basic_block handler = create_empty_bb(block);
+    add_bb_to_loop(handler, current_loops->tree_root);
+    handler->count = profile_count::zero();
+
+    eh_region region = gen_eh_region_cleanup(nullptr);
+    eh_landing_pad pad = gen_eh_landing_pad(region);
+    pad->post_landing_pad = gimple_block_label(handler);
+    EH_LANDING_PAD_NR(pad->post_landing_pad) = pad->index;
+    gimple_stmt_iterator end = gsi_last_bb(handler);
+    gsi_insert_after(&end, gimple_build_resx(region->index), GSI_NEW_STMT);
+    add_stmt_to_eh_lp(statement, pad->index);
+    make_edge(block, handler, EDGE_EH)->probability = profile_probability::never();
+    return rest;
+}
+
+class nest_finder
+{
+  public:
+    explicit nest_finder(function *body) : body(body)
+    {
+        at_end.safe_grow(last_basic_block_for_fn(body));
+        for (int &state : at_end)
+            state = UNREACHED;
+        at_end[ENTRY_BLOCK] = NO_SITE;
+    }
+
+    /* Leaves each statement's innermost site, plus one, in its uid. */
+    void label_statements()
+    {
+        auto_vec<int> order;
+        order.safe_grow(n_basic_blocks_for_fn(body));
+        int count = pre_and_rev_post_order_compute_fn(body, nullptr, order.address(), false);
+        for (int i = 0; i < count; i++)
+            label_block(BASIC_BLOCK_FOR_FN(body, order[i]));
+    }
+
+    bool is_reached(basic_block block) const
+    {
+        return at_end[block->index] != UNREACHED;
+    }
+
+  private:
+    static unsigned depth_of(int index)
+    {
+        return index == NO_SITE ? 0 : sites[index].depth;
+    }
+
+    /* Paths disagree only where they lead nowhere. A function with abnormal edges is never
+     * inlined, so they land in its own body. */
+    int state_at_start(basic_block block) const
+    {
+        int state = UNREACHED;
+        edge incoming;
+        edge_iterator edges;
+        FOR_EACH_EDGE(incoming, edges, block->preds) {
+            int before = at_end[incoming->src->index];
+            if (before == UNREACHED)
+                continue;
+            if ((incoming->flags & (EDGE_ABNORMAL | EDGE_EH)) == EDGE_ABNORMAL)
+                return has_note(body->decl, HAS_OWN_SITE) && !sites.is_empty() ? 0 : NO_SITE;
+            if (state == UNREACHED || depth_of(before) < depth_of(state))
+                state = before;
+        }
+        return state;
+    }
+
+    int site_for(const marker &entry, int parent)
+    {
+        bool is_known;
+        uint64_t key = hasher().add(entry.function).add(entry.site_flags).add(parent).result();
+        int &index = known.get_or_insert(key, &is_known);
+        if (is_known)
+            return index;
+        index = sites.length();
+        site made = {};
+        made.function = entry.function;
+        made.flags = entry.site_flags;
+        made.parent = parent;
+        made.depth = depth_of(parent) + 1;
+        bool joins = parent != NO_SITE && sites[sites[parent].root].nest_size < SELPROF_MAX_SITES;
+        made.root = joins ? sites[parent].root : index;
+        sites.safe_push(made);
+        sites[made.root].nest_size++;
+        return index;
+    }
+
+    void label_block(basic_block block)
+    {
+        int state = state_at_start(block);
+        basic_block rest = nullptr;
+        for (auto phi = gsi_start_phis(block); !gsi_end_p(phi); gsi_next(&phi))
+            gimple_set_uid(gsi_stmt(phi), state + 1);
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+            gimple *statement = gsi_stmt(position);
+            marker found = read_marker(statement);
+            int label = state;
+            if (found.kind == marker_kind::entry) {
+                label = state = site_for(found, state);
+                sites[state].entries++;
+                sites[state].lacks_cleanup = lacks_cleanup(statement);
+                sites[state].entry_loop = block->loop_father;
+            } else if (is_end(found.kind)) {
+                while (label != NO_SITE && sites[label].function != found.function)
+                    label = sites[label].parent;
+                state = label == NO_SITE ? state : sites[label].parent;
+            }
+            gimple_set_uid(statement, label + 1);
+            if (state != NO_SITE && sites[state].lacks_cleanup &&
+                (rest = catch_in_passing(statement)))
+                break;
+        }
+        at_end.safe_grow(last_basic_block_for_fn(body));
+        at_end[block->index] = state;
+        if (state != NO_SITE && sites[state].lacks_cleanup)
+            add_cleanup(block, sites[state]);
+        if (rest)
+            label_block(rest);
+    }
+
+    /* LTO can inline C into C++, where no personality routine of ours will end its call. */
+    void add_cleanup(basic_block block, const site &innermost)
+    {
+        edge outgoing;
+        edge_iterator edges;
+        FOR_EACH_EDGE(outgoing, edges, block->succs) {
+            if (!(outgoing->flags & EDGE_EH))
+                continue;
+            basic_block cleanup = split_edge(outgoing);
+            gimple_stmt_iterator end = gsi_last_bb(cleanup);
+            for (const site *left = &innermost; left && left->lacks_cleanup;
+                 left = left->parent == NO_SITE ? nullptr : &sites[left->parent])
+                gsi_insert_after(&end,
+                                 build_marker({marker_kind::unwind, left->function, 0},
+                                              integer_zero_node, UNKNOWN_LOCATION),
+                                 GSI_NEW_STMT);
+            at_end.safe_grow(last_basic_block_for_fn(body));
+            label_block(cleanup);
+            return;
+        }
+    }
+
+    function *body;
+    auto_vec<int> at_end;
+    id_map<int> known;
+};
+
+bool has_markers(function *body)
+{
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+            if (read_marker(gsi_stmt(position)).kind != marker_kind::none)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Leaves the position after what it made. */
+void replace_marker(gimple_stmt_iterator *position, const marker &found, bool is_reached)
+{
+    gimple *statement = gsi_stmt(*position);
+    int index = static_cast<int>(gimple_uid(statement)) - 1;
+    bool counts = found.kind == marker_kind::count;
+    if (is_reached && (counts || index != NO_SITE)) {
+        gimple *made = counts ? build_placeholder({found.kind, found.function}, false)
+                              : build_placeholder({found.kind, static_cast<uint64_t>(index)},
+                                                  must_order_memory(sites[index]));
+        gimple_set_location(made, gimple_location(statement));
+        gsi_insert_before(position, made, GSI_SAME_STMT);
+    }
+    if (tree token = gimple_call_lhs(statement)) {
+        gimple_call_set_lhs(statement, NULL_TREE);
+        gsi_insert_before(position, gimple_build_assign(token, build_zero_cst(TREE_TYPE(token))),
+                          GSI_SAME_STMT);
+    }
+    remove_statement(position);
+}
+
+} // namespace
+
+unsigned find_nests(function *body)
+{
+    sites.truncate(0);
+    if (!has_markers(body))
+        return 0;
+    nest_finder finder(body);
+    finder.label_statements();
+    pin_work(body);
+
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position);) {
+            marker found = read_marker(gsi_stmt(position));
+            if (found.kind == marker_kind::none)
+                gsi_next(&position);
+            else
+                replace_marker(&position, found, finder.is_reached(block));
+        }
+    }
+    mark_virtual_operands_for_renaming(body);
+    return TODO_update_ssa_only_virtuals;
+}

@@ -1,0 +1,163 @@
+#include "plugin/lower/pin.h"
+
+#include "abi/probe.h"
+#include "plugin/support/assembly.h"
+
+namespace
+{
+
+/* Less work than this is lost in the probes' own cost, and best left to the optimisers. */
+constexpr unsigned STATEMENTS_WORTH_PINNING = 24;
+
+int site_of(const gimple *statement)
+{
+    int index = static_cast<int>(gimple_uid(statement)) - 1;
+    return index < static_cast<int>(sites.length()) && index > NO_SITE ? index : NO_SITE;
+}
+
+bool lies_within(int inner, int outer)
+{
+    while (inner > outer)
+        inner = sites[inner].parent;
+    return inner == outer;
+}
+
+bool is_movable_call(const gimple *statement)
+{
+    return is_real_call(statement) && gimple_call_flags(statement) & (ECF_CONST | ECF_PURE);
+}
+
+/* A pinned pointer could keep a variable in memory that would have lived in registers. */
+bool is_number(tree value)
+{
+    tree type = TREE_TYPE(value);
+    return TREE_CODE(value) == SSA_NAME && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value) &&
+           (INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type)) && TYPE_MODE(type) != BLKmode;
+}
+
+void weigh_sites(function *body)
+{
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+            const gimple *statement = gsi_stmt(position);
+            int index = site_of(statement);
+            if (index == NO_SITE)
+                continue;
+            sites[index].statements +=
+                is_gimple_assign(statement) && !gimple_assign_single_p(statement);
+            sites[index].has_movable_call |= is_movable_call(statement);
+        }
+    }
+    for (unsigned index = sites.length(); index--;) {
+        if (sites[index].parent != NO_SITE)
+            sites[sites[index].parent].statements += sites[index].statements;
+    }
+}
+
+bool is_worth_pinning(const site &each)
+{
+    return must_order_memory(each) || each.statements >= STATEMENTS_WORTH_PINNING * each.entries;
+}
+
+bool is_used_outside(tree value, int index)
+{
+    imm_use_iterator uses;
+    use_operand_p use;
+    bool found = false;
+    FOR_EACH_IMM_USE_FAST(use, uses, value) {
+        found |= !is_gimple_debug(USE_STMT(use)) && !lies_within(site_of(USE_STMT(use)), index);
+    }
+    return found;
+}
+
+/* GCC crashes on an x87 register that an asm has not asked for. */
+const char *anywhere_for([[maybe_unused]] tree value)
+{
+#ifdef STACK_REGS
+    if (IS_STACK_MODE(TYPE_MODE(TREE_TYPE(value))))
+        return "f";
+#endif
+    return "X";
+}
+
+/* A result of the site cannot be put off until after its exit. */
+void pin_result(gimple_stmt_iterator *position, int index)
+{
+    gimple *statement = gsi_stmt(*position);
+    tree value = gimple_get_lhs(statement);
+    if (!value || TREE_CODE(value) != SSA_NAME || stmt_ends_bb_p(statement) ||
+        gimple_has_side_effects(statement))
+        return;
+    bool is_called_pointer = is_movable_call(statement) && POINTER_TYPE_P(TREE_TYPE(value));
+    if (!is_number(value) && !is_called_pointer)
+        return;
+    while (index != NO_SITE && !is_worth_pinning(sites[index]))
+        index = sites[index].parent;
+    if (index == NO_SITE || sites[index].entry_loop != gimple_bb(statement)->loop_father ||
+        !is_used_outside(value, index))
+        return;
+    gimple *pin = build_pin(anywhere_for(value), value);
+    gimple_set_uid(pin, gimple_uid(statement));
+    gsi_insert_after(position, pin, GSI_NEW_STMT);
+}
+
+/* Hide where the call's arguments came from, so that it cannot be done before the site's entry.
+ * In a loop of the site's own, that would also keep it from leaving the loop. */
+void pin_inputs(gimple *statement, const class loop *entry_loop)
+{
+    if (entry_loop != gimple_bb(statement)->loop_father || !is_movable_call(statement) ||
+        gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ||
+        gimple_call_builtin_p(statement, BUILT_IN_MD))
+        return;
+    ssa_op_iter operands;
+    use_operand_p use;
+    FOR_EACH_SSA_USE_OPERAND(use, statement, operands, SSA_OP_USE) {
+        tree value = USE_FROM_PTR(use);
+        if (!is_number(value))
+            continue;
+        tree hidden = make_ssa_name(TREE_TYPE(value));
+        gimple *pin = assembly("").out("=g", hidden).in("0", value).build();
+        gimple_set_uid(pin, gimple_uid(statement));
+        SSA_NAME_DEF_STMT(hidden) = pin;
+        gimple_stmt_iterator position = gsi_for_stmt(statement);
+        gsi_insert_before(&position, pin, GSI_SAME_STMT);
+        SET_USE(use, hidden);
+    }
+    update_stmt(statement);
+}
+
+} // namespace
+
+void pin_work(function *body)
+{
+    weigh_sites(body);
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
+            gimple *statement = gsi_stmt(position);
+            int index = site_of(statement);
+            if (index == NO_SITE)
+                continue;
+            pin_inputs(statement, sites[index].entry_loop);
+            pin_result(&position, index);
+        }
+    }
+}
+
+unsigned pin_work_between_hooks(function *body)
+{
+    if (!has_note(body->decl, CALLS_HOOKS))
+        return 0;
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
+            pin_inputs(gsi_stmt(position), ENTRY_BLOCK_PTR_FOR_FN(body)->loop_father);
+    }
+    return 0;
+}
+
+bool must_order_memory(const site &each)
+{
+    return each.flags & SELPROF_SITE_TIMED || each.has_movable_call;
+}

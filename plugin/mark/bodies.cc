@@ -1,0 +1,75 @@
+#include "plugin/mark/bodies.h"
+
+#include "abi/probe.h"
+#include "plugin/mark/callees.h"
+#include "plugin/mark/meters.h"
+#include "plugin/mark/own_probes.h"
+#include "plugin/select/catalog.h"
+#include "plugin/select/obstacle.h"
+
+namespace
+{
+
+void mark_body(function *body, const marker &what, const selection_rule &rule)
+{
+    gimple_seq statements = gimple_body(body->decl);
+    if (what.kind == marker_kind::count) {
+        gimple_seq counted = build_marker(what, NULL_TREE, DECL_SOURCE_LOCATION(body->decl));
+        gimple_seq_add_seq(&counted, statements);
+        set_marked_body(body, counted, IS_COUNTED);
+    } else {
+        statements = with_entry_and_exits(body, statements, meter_maker(what, rule),
+                                          what.site_flags & SELPROF_SITE_RESUMED);
+        set_marked_body(body, statements, HAS_OWN_SITE);
+    }
+}
+
+/* Counts and hooks see only a coroutine's start. With `calls`, an inline copy of a function that
+ * is compiled elsewhere has the probes around it. */
+bool is_covered_elsewhere(const function *body, const choice &chosen)
+{
+    if (chosen.is_coroutine_body)
+        return chosen.mode == SELECTION_COUNT || chosen.rule->probes;
+    return chosen.rule->calls && DECL_EXTERNAL(body->decl);
+}
+
+} // namespace
+
+unsigned mark_function(function *body)
+{
+    if (seen_error())
+        return 0;
+    find_obstacles();
+    mark_calls(body);
+    choice chosen(body->decl);
+    if (!chosen.rule || is_covered_elsewhere(body, chosen))
+        return 0;
+
+    const char *obstacle = chosen.rule->probes
+                               ? obstacle_to_hooks(body, chosen.rule->has_cyg_probes)
+                               : obstacle_to_probes(body, chosen.mode != SELECTION_COUNT);
+    if (obstacle && !chosen.rule->has_wildcard && !chosen.is_coroutine_body)
+        warning_at(DECL_SOURCE_LOCATION(body->decl), 0, "selprof: %s:%u: %qs is not probed: %s",
+                   selection_path(), chosen.rule->line, chosen.facts.name, obstacle);
+    add_to_catalog(chosen, obstacle);
+    if (obstacle)
+        return 0;
+    if (chosen.rule->probes)
+        add_own_probes(body, chosen);
+    else
+        mark_body(body, marker_of(chosen), *chosen.rule);
+    return 0;
+}
+
+/* The runtime does not see __builtin_longjmp or a goto out of a nested function, nor any jump
+ * in a library whose host has no probes. */
+void mark_jump_targets()
+{
+    cgraph_node *node;
+    FOR_EACH_DEFINED_FUNCTION(node) {
+        const function *body = DECL_STRUCT_FUNCTION(node->decl);
+        if (body && (body->calls_setjmp || body->has_nonlocal_label) &&
+            !obstacle_to_probes(body, false))
+            add_note(node->decl, IS_JUMP_TARGET);
+    }
+}

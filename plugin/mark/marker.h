@@ -1,0 +1,40 @@
+/* Markers: what stands for a probe until inlining is over.
+ *
+ * A marker is a call of an internal function, which the inliner counts as free. It borrows those
+ * of `omp ordered simd`, and has more than their one argument. An exit uses the result of its
+ * entry, so that partial inlining cannot put the two into different functions. */
+#ifndef SELPROF_PLUGIN_MARK_MARKER_H
+#define SELPROF_PLUGIN_MARK_MARKER_H
+
+#include "plugin/support/notes.h"
+#include "plugin/support/statements.h"
+
+enum class marker_kind {
+    none,
+    count,
+    entry,
+    exit,
+    unwind,
+    /* Only placeholders have these. */
+    load_counters,
+    check_owner
+};
+
+inline bool is_end(marker_kind kind)
+{
+    return kind == marker_kind::exit || kind == marker_kind::unwind;
+}
+
+struct marker {
+    marker_kind kind;
+    uint64_t function;
+    unsigned site_flags;
+};
+
+gcall *build_marker(const marker &what, tree token, location_t location);
+marker read_marker(const gimple *statement);
+
+/* It was made in code without exceptions, so its call has no `unwind` marker. */
+bool lacks_cleanup(const gimple *entry);
+
+#endif

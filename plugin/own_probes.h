@@ -1,9 +1,0 @@
-/* The option `probes=`: ordinary calls of the program's hooks, which need no runtime. */
-#ifndef SELPROF_PLUGIN_OWN_PROBES_H
-#define SELPROF_PLUGIN_OWN_PROBES_H
-
-#include "plugin/choice.h"
-
-void add_own_probes(function *body, const choice &chosen);
-
-#endif

@@ -1,0 +1,140 @@
+/* The catalog goes out as a top-level asm statement, which LTO carries along. */
+#include "plugin/select/catalog.h"
+
+#include "abi/catalog.h"
+#include "plugin/select/choice.h"
+#include "plugin/support/hash.h"
+#include "plugin/support/port.h"
+
+#define PLUGIN_PRESENT ".Lselprof_plugin"
+
+namespace
+{
+
+FILE *out;
+char *text;
+size_t text_size;
+bool has_probed_function, has_runtime_probes;
+
+void write_field(const char *field)
+{
+    fputs("\t.string \"", out);
+    for (; *field; field++) {
+        if (ISPRINT(*field) && *field != '"' && *field != '\\')
+            fputc(*field, out);
+        else
+            fprintf(out, "\\%03o", static_cast<unsigned char>(*field));
+    }
+    fputs("\"\n", out);
+}
+
+/* The linker keeps one of the entries that have the same `group`; 0 is none. */
+void write_entry(selprof_entry_kind kind, const char *const *fields, int count, uint64_t group)
+{
+    if (group)
+        fprintf(out, "\t.pushsection %s,\"aGR\",%%progbits,selprof.%" PRIx64 ",comdat\n",
+                SELPROF_CATALOG_SECTION, group);
+    else
+        fprintf(out, "\t.pushsection %s,\"aR\",%%progbits\n", SELPROF_CATALOG_SECTION);
+    fprintf(out, "\t.byte %d\n", kind);
+    for (int i = 0; i < count; i++)
+        write_field(fields[i]);
+    /* A linker script may load .data, by whole words, from wherever this section ends. */
+    fputs("\t.balign 4\n\t.popsection\n", out);
+}
+
+/* Objects that hold markers are of use only to a linker that has the plugin. */
+void write_link_check()
+{
+    fputs("\t.ifndef " PLUGIN_PRESENT "\n"
+          "\t.error \"selprof: these objects were compiled for profiling with -flto; add the "
+          "output of 'selprof flags FILE' to the link command too\"\n"
+          "\t.endif\n",
+          out);
+}
+
+} // namespace
+
+void add_to_catalog(const choice &chosen, const char *obstacle)
+{
+    static id_map<bool> *listed = new id_map<bool>;
+    has_probed_function |= !obstacle;
+    has_runtime_probes |= !obstacle && !chosen.rule->probes;
+    if (listed->put(chosen.id(), true))
+        return;
+    if (!out)
+        out = open_memstream(&text, &text_size);
+
+    char id[17], line[11], rule[11], traits[8] = "";
+    snprintf(id, sizeof id, "%016" PRIx64, chosen.id());
+    snprintf(line, sizeof line, "%u", chosen.line);
+    snprintf(rule, sizeof rule, "%u", chosen.rule->line);
+    const selection_function &facts = chosen.facts;
+    char *trait = traits;
+    if (facts.fortran)
+        *trait++ = SELPROF_TRAIT_FORTRAN;
+    if (facts.in_system_header)
+        *trait++ = SELPROF_TRAIT_SYSTEM_HEADER;
+    if (chosen.is_callee)
+        *trait++ = SELPROF_TRAIT_CALLEE;
+    if (chosen.is_local)
+        *trait++ = SELPROF_TRAIT_LOCAL;
+    if (facts.implicit)
+        *trait = SELPROF_TRAIT_IMPLICIT;
+
+    const char *fields[SELPROF_FUNCTION_FIELDS];
+    fields[SELPROF_FIELD_ID] = id;
+    selprof_entry_kind kind = SELPROF_ENTRY_PROBED;
+    fields[SELPROF_FIELD_DETAIL] = selection_mode_name(chosen.mode);
+    if (obstacle || chosen.rule->probes) {
+        kind = obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_OWN_PROBES;
+        fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : chosen.rule->probes;
+    }
+    fields[SELPROF_FIELD_TRAITS] = traits;
+    fields[SELPROF_FIELD_SYMBOL] = facts.symbol;
+    fields[SELPROF_FIELD_NAME] =
+        chosen.is_demangled || strcmp(facts.name, facts.symbol) == 0 ? "" : facts.name;
+    fields[SELPROF_FIELD_FILE] = facts.file;
+    fields[SELPROF_FIELD_LINE] = line;
+    fields[SELPROF_FIELD_RULE] = rule;
+    const char *counter = chosen.rule->counter ? chosen.rule->counter : "";
+    char *metrics = xasprintf("%u %s", chosen.rule->metrics, counter);
+    fields[SELPROF_FIELD_METRICS] = chosen.rule->metrics ? metrics : "";
+    uint64_t group =
+        hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
+    write_entry(kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
+    free(metrics);
+}
+
+bool catalog_is_empty()
+{
+    return !has_probed_function;
+}
+
+bool needs_runtime()
+{
+    return has_runtime_probes;
+}
+
+void write_catalog()
+{
+    const char *fields[SELPROF_SELECTION_FIELDS];
+    fields[SELPROF_FIELD_SELECTION_PATH] = selection_path();
+    fields[SELPROF_FIELD_SELECTION_TEXT] = selection_text(loaded_selection());
+    write_entry(SELPROF_ENTRY_SELECTION, fields, SELPROF_SELECTION_FIELDS,
+                hasher().add_text(fields[SELPROF_FIELD_SELECTION_TEXT]).result());
+    if (needs_runtime()) {
+        if (flag_generate_lto)
+            write_link_check();
+        port::attach_runtime(out);
+    }
+    fclose(out);
+    symtab->finalize_toplevel_asm(build_string(text_size + 1, text));
+    free(text);
+}
+
+void answer_link_check()
+{
+    if (asm_out_file && !flag_wpa && (in_lto_p || flag_generate_lto))
+        fputs("\t.set " PLUGIN_PRESENT ", 1\n", asm_out_file);
+}

@@ -1,0 +1,42 @@
+#include "plugin/select/dependency.h"
+
+#include "plugin/select/choice.h"
+#include "plugin/support/hash.h"
+
+namespace
+{
+
+void print_line_marker(const char *file)
+{
+    pp_file_change(linemap_check_ordinary(linemap_add(line_table, LC_RENAME, 0, file, 0)));
+}
+
+/* A compiler cache knows a compilation by the output of -E, and by the files that the line markers
+ * in it name. With these two it sees an edit even under flags whose digest is old. */
+void show_in_preprocessed_text(const char *current)
+{
+    uint64_t digest = hasher().add_text(selection_text(loaded_selection())).result();
+    print_line_marker(selection_path());
+    print_line_marker(xasprintf("<selprof-%016" PRIx64 ">", digest));
+    print_line_marker(current);
+}
+
+} // namespace
+
+void note_dependency(const char *entered)
+{
+    if (!&parse_in || !parse_in)
+        return;
+    /* The main file is a dependency by the time of the first call, and must stay the first one. */
+    static bool is_listed;
+    if (!is_listed && cpp_get_deps(parse_in))
+        deps_add_dep(cpp_get_deps(parse_in), selection_path());
+    is_listed = true;
+
+    /* Within <built-in>, whose name may be translated, no line of the program is disturbed. */
+    static bool is_shown;
+    if (!is_shown && flag_preprocess_only && !flag_no_output && entered[0] == '<') {
+        is_shown = true;
+        show_in_preprocessed_text(entered);
+    }
+}

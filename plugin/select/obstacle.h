@@ -1,0 +1,15 @@
+/* What keeps a selected function from being probed. */
+#ifndef SELPROF_PLUGIN_SELECT_OBSTACLE_H
+#define SELPROF_PLUGIN_SELECT_OBSTACLE_H
+
+#include "plugin/support/gcc.h"
+
+/* Call before the first function is lowered any further, while calls are still easy to find. */
+void find_obstacles();
+
+/* The reason, as the end of a sentence about the function; or null. */
+const char *obstacle_to_probes(const function *body, bool needs_exit);
+/* The same for a rule with `probes=`. */
+const char *obstacle_to_hooks(const function *body, bool needs_address);
+
+#endif

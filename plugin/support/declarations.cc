@@ -1,0 +1,36 @@
+#include "plugin/support/declarations.h"
+
+#include "plugin/support/roots.h"
+
+tree declare_entry_point(const char *symbol, tree type)
+{
+    tree decl = build_fn_decl(symbol, type);
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    DECL_VISIBILITY_SPECIFIED(decl) = true;
+    /* Lazy binding would add to the first call's figures. */
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("noplt"), NULL_TREE, NULL_TREE);
+    return keep_alive(decl);
+}
+
+tree declare_leaf(const char *symbol, tree type)
+{
+    tree decl = declare_entry_point(symbol, type);
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("leaf"), NULL_TREE, DECL_ATTRIBUTES(decl));
+    return decl;
+}
+
+void forbid_inlining(tree decl)
+{
+    if (!DECL_DISREGARD_INLINE_LIMITS(decl))
+        DECL_UNINLINABLE(decl) = DECL_NO_INLINE_WARNING_P(decl) = true;
+}
+
+tree declare_data(const char *symbol)
+{
+    tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, get_identifier(symbol),
+                           build_array_type(char_type_node, NULL_TREE));
+    SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+    DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
+    TREE_ADDRESSABLE(decl) = true;
+    return keep_alive(decl);
+}

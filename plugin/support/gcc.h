@@ -1,0 +1,78 @@
+/* GCC's headers in the order that they need, and every difference between its versions. */
+#ifndef SELPROF_PLUGIN_SUPPORT_GCC_H
+#define SELPROF_PLUGIN_SUPPORT_GCC_H
+
+/* clang-format off */
+#include "gcc-plugin.h"
+#include "bversion.h"
+#include "backend.h"
+#include "target.h"
+#include "tree.h"
+#include "gimple.h"
+#include "cfghooks.h"
+#include "tree-pass.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "diagnostic-core.h"
+#include "fold-const.h"
+#include "context.h"
+#include "attribs.h"
+#include "builtins.h"
+#include "calls.h"
+#include "cfganal.h"
+#include "cfgloop.h"
+#include "debug.h"
+#include "except.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "langhooks.h"
+#include "output.h"
+#include "predict.h"
+#include "stor-layout.h"
+#include "tree-cfg.h"
+#include "tree-dfa.h"
+#include "tree-eh.h"
+#include "tree-inline.h"
+#include "tree-into-ssa.h"
+#include "tree-ssa.h"
+#include "varasm.h"
+/* clang-format on */
+
+#if BUILDING_GCC_MAJOR < 11
+#error "selprof needs GCC 11 or later"
+#endif
+
+/* Only some of cc1, cc1plus, f951 and lto1 have these. */
+struct cpp_reader;
+class mkdeps;
+extern cpp_reader *parse_in __attribute__((weak));
+extern mkdeps *cpp_get_deps(cpp_reader *) __attribute__((weak));
+extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
+extern char flag_no_output __attribute__((weak));
+extern void pp_file_change(const line_map_ordinary *) __attribute__((weak));
+extern void gfc_cpp_add_dep(const char *, bool) __attribute__((weak));
+extern bool gfc_cpp_makedep() __attribute__((weak));
+extern tree coro_get_ramp_function(tree) __attribute__((weak));
+
+/* libiberty's, whose header is not installed for plugins. The options are those of c++filt. */
+extern "C" char *cplus_demangle_v3(const char *, int);
+constexpr int DEMANGLE_IN_FULL = 1 << 0 | 1 << 1 | 1 << 3 | 1 << 18;
+
+inline bool has_musttail(const function *body ATTRIBUTE_UNUSED)
+{
+#if BUILDING_GCC_MAJOR >= 15
+    return body->has_musttail;
+#else
+    return false;
+#endif
+}
+
+/* The function as written, of which this one may be the resumable body. */
+inline tree coroutine_of(tree decl)
+{
+    return coro_get_ramp_function ? coro_get_ramp_function(decl) : NULL_TREE;
+}
+
+template <typename Value> using id_map = hash_map<int_hash<uint64_t, 0, 1>, Value>;
+
+#endif
