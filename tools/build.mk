@@ -3,7 +3,8 @@ CLANG_TIDY ?= clang-tidy-14
 
 files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) $1))
 CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
-SCRIPTS = .ci/run testsuite/run $(filter-out %.mk,$(wildcard tools/*)) $(wildcard bench/*.sh) \
+SCRIPTS = .ci/run testsuite/run testsuite/selprof.released/record \
+	$(filter-out %.mk,$(wildcard tools/*)) $(wildcard bench/*.sh) \
 	recipes/selprof-cc $(addprefix packaging/,install build-deb build-plugin completion.bash)
 
 # Clang has no nested functions, and the C89 case is about untidy macros.
@@ -30,7 +31,8 @@ tidy/plugin/emit/linux/machines/x86_64.cc: override TARGET_CC = x86_64-linux-gnu
 tidy/plugin/emit/linux/machines/aarch64.cc: override TARGET_CC = aarch64-linux-gnu-gcc
 
 FIRMWARE_CODE := runtime/baremetal/% configs/qemu-cortex-m/% examples/firmware/% \
-	testsuite/selprof.firmware/% bench/programs/firmware.c
+	testsuite/selprof.firmware/% testsuite/selprof.released/programs/firmware.c \
+	bench/programs/firmware.c
 $(addprefix tidy/,$(FIRMWARE_CODE)): FOLDER_FLAGS = --target=thumbv7m-none-eabi -ffreestanding \
 	-isystem /usr/include/newlib -Iabi -Iruntime/baremetal -Iconfigs/qemu-cortex-m \
 	-Wno-unknown-attributes -DCLOCK=SELPROF_SYSTICK -DBYTES=1024 -DLEAVES=1 -DNESTED=1
