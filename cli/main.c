@@ -54,7 +54,7 @@ static int run(char **arguments, GError **error)
     g_auto(GStrv) operands = g_strdupv(arguments);
     g_autoptr(GError) misuse = NULL;
     if (!g_option_context_parse_strv(context, &operands, &misuse)) {
-        fault(error, "%s; see `%s --help`", misuse->message, program);
+        fail(error, "%s; see `%s --help`", misuse->message, program);
         return STATUS_ERROR;
     }
     /* GLib keeps the "--" if a later operand starts with a dash. */
@@ -82,7 +82,7 @@ int main(int argc, char **argv)
     }
 
     if (!error && (fflush(stdout) || ferror(stdout))) {
-        fault(&error, "cannot write to standard output: %s", g_strerror(errno));
+        fail(&error, "cannot write to standard output: %s", g_strerror(errno));
         status = STATUS_ERROR;
     }
     if (error)

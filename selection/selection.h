@@ -47,7 +47,7 @@ struct selection_function {
 
 struct selection;
 
-/* Both return NULL on a fault and set *error to "FILE:LINE: cause", which the caller frees. */
+/* Both return NULL on failure and set *error to "FILE:LINE: cause", which the caller frees. */
 struct selection *selection_read(const char *path, char **error);
 struct selection *selection_parse(const char *path, const char *text, size_t size, char **error);
 void selection_free(struct selection *selection);

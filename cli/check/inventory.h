@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_CHECK_INVENTORY_H
 #define SELPROF_CLI_CHECK_INVENTORY_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "cli/model/functions.h"
 
 /* A function that no catalog has. */
@@ -17,7 +17,7 @@ struct inventory {
     GPtrArray *plain;   /* the paths of the binaries that have no catalog */
 };
 
-/* Returns NULL on a fault. */
+/* Returns NULL on failure. */
 struct inventory *inventory_read(char **paths, GError **error);
 void inventory_free(struct inventory *inventory);
 

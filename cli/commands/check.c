@@ -162,7 +162,7 @@ static int check_alone(const char *path, const struct selection *selection)
 static int check(char **operands, GError **error)
 {
     if (!*operands) {
-        fault(error, "name a selection file, as in `selprof check hot.sel ./prog`");
+        fail(error, "name a selection file, as in `selprof check hot.sel ./prog`");
         return STATUS_ERROR;
     }
     g_autoptr(Selection) selection = command_read_selection(operands[0], error);

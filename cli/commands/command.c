@@ -14,16 +14,16 @@ int command_choose(const char *what, const char *word, const char *const *choice
     const char *nearest = spelling_nearest(word, choices);
     g_autofree char *list = g_strjoinv(", ", (char **)choices);
     if (nearest)
-        fault(error, "unknown %s '%s'; did you mean '%s'?", what, word, nearest);
+        fail(error, "unknown %s '%s'; did you mean '%s'?", what, word, nearest);
     else
-        fault(error, "unknown %s '%s'; use one of: %s", what, word, list);
+        fail(error, "unknown %s '%s'; use one of: %s", what, word, list);
     return -1;
 }
 
 static struct selection *pass_on(struct selection *selection, char **message, GError **error)
 {
     if (!selection) {
-        fault(error, "%s", *message);
+        fail(error, "%s", *message);
         free(*message);
     }
     return selection;

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_COMMANDS_COMMAND_H
 #define SELPROF_CLI_COMMANDS_COMMAND_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "selection/selection.h"
 
 enum status { STATUS_SUCCESS, STATUS_FINDING, STATUS_ERROR };

@@ -36,8 +36,8 @@ static bool add_side(struct comparison *comparison, enum side side,
 static int diff(char **operands, GError **error)
 {
     if (g_strv_length(operands) != SIDES) {
-        fault(error, "diff needs two paths, BEFORE and AFTER; for several runs a side, name the "
-                     "folders that hold them");
+        fail(error, "diff needs two paths, BEFORE and AFTER; for several runs a side, name the "
+                    "folders that hold them");
         return STATUS_ERROR;
     }
     struct view view = {0};
@@ -56,10 +56,10 @@ static int diff(char **operands, GError **error)
         g_ptr_array_add(comparison->notes, g_strdup("--only matches no function of either side."));
     comparison_finish(comparison, limit);
     if (limit_text && !comparison->tested_count) {
-        fault(error,
-              "--fail-over has nothing to judge: no function%s has a time on both sides; build "
-              "both with one selection, and not only with `count`",
-              only ? " that --only selects" : "");
+        fail(error,
+             "--fail-over has nothing to judge: no function%s has a time on both sides; build "
+             "both with one selection, and not only with `count`",
+             only ? " that --only selects" : "");
         return STATUS_ERROR;
     }
     view.comparison = comparison;

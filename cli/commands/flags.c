@@ -60,10 +60,10 @@ static char *plain_path(const char *path, GError **error)
     bool usable = is_plain(link) && g_path_is_absolute(link);
     if (usable && !g_mkdir_with_parents(folder, 0700) && (!symlink(path, link) || errno == EEXIST))
         return g_steal_pointer(&link);
-    fault(error,
-          "'%s' has characters that a shell would split or expand, and no link to it can be made "
-          "in '%s' (%s); move it, or set XDG_CACHE_HOME to a plainly named folder",
-          path, folder, usable ? g_strerror(errno) : "that path is no better");
+    fail(error,
+         "'%s' has characters that a shell would split or expand, and no link to it can be made "
+         "in '%s' (%s); move it, or set XDG_CACHE_HOME to a plainly named folder",
+         path, folder, usable ? g_strerror(errno) : "that path is no better");
     return NULL;
 }
 
@@ -78,7 +78,7 @@ static bool needs_runtime(const struct selection *selection)
 static int print_flags(char **operands, GError **error)
 {
     if (g_strv_length(operands) != 1) {
-        fault(error, "name one selection file, as in `selprof flags hot.sel`");
+        fail(error, "name one selection file, as in `selprof flags hot.sel`");
         return STATUS_ERROR;
     }
     g_autoptr(Selection) selection = command_read_selection(operands[0], error);

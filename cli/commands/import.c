@@ -6,7 +6,7 @@
 static int import(char **operands, GError **error)
 {
     if (g_strv_length(operands) != 1) {
-        fault(error, "name one Score-P filter or TAU selection; see `selprof import --help`");
+        fail(error, "name one Score-P filter or TAU selection; see `selprof import --help`");
         return STATUS_ERROR;
     }
     g_autoptr(Filter) filter = readers_read(operands[0], error);

@@ -4,7 +4,7 @@
 
 #include "cli/commands/progress.h"
 #include "cli/read/folder.h"
-#include "cli/read/profile.h"
+#include "cli/read/reader.h"
 
 struct loader {
     struct model *model;
@@ -20,15 +20,15 @@ static bool explain_no_profile(const char *folder, GError **error)
             ? g_strdup_printf(SELPROF_OUT_VARIABLE " is set: try `selprof report %s`", out)
             : g_strdup("it ran in another folder, or with " SELPROF_OUT_VARIABLE
                        " set: name that run's folder");
-    return fault(error,
-                 "no profile in %s. The likely causes:\n"
-                 "  - the program was not compiled and linked with $(selprof flags FILE), or make\n"
-                 "    saw nothing to rebuild\n"
-                 "  - no rule matched a function: `selprof check FILE BINARY` tells\n"
-                 "  - the program has not run yet, or could not write (it says so on standard "
-                 "error)\n"
-                 "  - %s",
-                 folder, elsewhere);
+    return fail(error,
+                "no profile in %s. The likely causes:\n"
+                "  - the program was not compiled and linked with $(selprof flags FILE), or make\n"
+                "    saw nothing to rebuild\n"
+                "  - no rule matched a function: `selprof check FILE BINARY` tells\n"
+                "  - the program has not run yet, or could not write (it says so on standard "
+                "error)\n"
+                "  - %s",
+                folder, elsewhere);
 }
 
 static bool load_file(struct loader *loader, const char *path, GError **error)
@@ -56,7 +56,7 @@ static bool load_file(struct loader *loader, const char *path, GError **error)
 static bool list_files(const char *path, GPtrArray *all, GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return fault(error, "%s: no such file or folder; name a profile or a run's folder", path);
+        return fail(error, "%s: no such file or folder; name a profile or a run's folder", path);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_ptr_array_add(all, g_strdup(path));
         return true;
@@ -67,8 +67,8 @@ static bool list_files(const char *path, GPtrArray *all, GError **error)
         return false;
     if (!files->len) {
         g_autofree char *run = folder_newest_run(path);
-        return run ? fault(error, "%s holds runs, not profiles; name one, such as the newest: %s",
-                           path, run)
+        return run ? fail(error, "%s holds runs, not profiles; name one, such as the newest: %s",
+                          path, run)
                    : explain_no_profile(path, error);
     }
     g_ptr_array_extend_and_steal(all, g_steal_pointer(&files));

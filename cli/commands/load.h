@@ -2,11 +2,11 @@
 #ifndef SELPROF_CLI_COMMANDS_LOAD_H
 #define SELPROF_CLI_COMMANDS_LOAD_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "cli/model/model.h"
 
 /* Each path is a profile or a folder of them; with none, the newest run is used. Only one file is
- * in memory at a time. Returns NULL on a fault. */
+ * in memory at a time. Returns NULL on failure. */
 struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error);
 
 /* The same, where the groups keep only the chosen rows. */

@@ -23,7 +23,7 @@ const struct format *options_format(const struct format *choices, const char *na
     if (!extension || strchr(extension, '/'))
         return choices;
     g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
-    fault(error, "no format has the extension '%s'; add --format with one of: %s", extension, list);
+    fail(error, "no format has the extension '%s'; add --format with one of: %s", extension, list);
     return NULL;
 }
 
@@ -31,7 +31,7 @@ bool options_order(struct view *view, const char *top, const char *sort, GError 
 {
     guint64 count = 0;
     if (top && !g_ascii_string_to_unsigned(top, 10, 1, G_MAXUINT, &count, NULL))
-        return fault(error, "--top needs a number above 0, not '%s'", top);
+        return fail(error, "--top needs a number above 0, not '%s'", top);
     view->top = count;
     view->sort = sort ? command_choose("sort key", sort, view_sort_names, error) : SORT_TOTAL;
     return !*error;
@@ -53,7 +53,7 @@ bool options_percentage(const char *option, const char *text, double *share, GEr
     *share = g_ascii_strtod(text, &end) / 100;
     if (*share > 0 && *share < G_MAXINT && (!*end || g_str_equal(end, "%")))
         return true;
-    return fault(error, "%s needs a percentage above 0, such as 5%%, not '%s'", option, text);
+    return fail(error, "%s needs a percentage above 0, such as 5%%, not '%s'", option, text);
 }
 
 bool options_duration(const char *option, const char *text, gint64 *microseconds, GError **error)
@@ -76,7 +76,7 @@ bool options_duration(const char *option, const char *text, gint64 *microseconds
             return true;
         }
     }
-    return fault(error,
-                 "%s needs a time from 10ms to a year, such as 500ms, 10s, 2m or 1h, not '%s'",
-                 option, text);
+    return fail(error,
+                "%s needs a time from 10ms to a year, such as 500ms, 10s, 2m or 1h, not '%s'",
+                option, text);
 }

@@ -7,7 +7,7 @@
 #define OPTIONS_OUTPUT_HELP "Write to FILE; its extension implies the format"
 
 /* Of `choices`, the one that --format names or that the extension of -o implies; else the first.
- * Either text may be NULL. Returns NULL on a fault. */
+ * Either text may be NULL. Returns NULL on failure. */
 const struct format *options_format(const struct format *choices, const char *name,
                                     const char *output, GError **error);
 
@@ -16,7 +16,7 @@ bool options_order(struct view *view, const char *top, const char *sort, GError 
 
 #define OPTIONS_ONLY_HELP "Show only what this rule selects; may be repeated"
 
-/* NULL if there are no rules, or on a fault. */
+/* NULL if there are no rules, or on failure. */
 struct selection *options_only(char **rules, GError **error);
 
 /* "5%" or "5", as 0.05. */

@@ -21,8 +21,8 @@ static struct view suit(struct view view, FILE *out)
 bool output_to_stream(FILE *out, const struct format *format, struct view view, GError **error)
 {
     if (format->binary && isatty(fileno(out)))
-        return fault(error, "the format %s is not text; add -o FILE%s, or a pipe", format->name,
-                     format->extension);
+        return fail(error, "the format %s is not text; add -o FILE%s, or a pipe", format->name,
+                    format->extension);
     view = suit(view, out);
     if (!format->write(out, &view, error))
         return false;
@@ -36,7 +36,7 @@ bool output_to_stream(FILE *out, const struct format *format, struct view view, 
 
 static bool cannot_write(const char *path, const char *cause, GError **error)
 {
-    return fault(error, "cannot write %s: %s; give -o another file", path, cause);
+    return fail(error, "cannot write %s: %s; give -o another file", path, cause);
 }
 
 /* Closes the stream, which may be NULL for a failure to open it. */

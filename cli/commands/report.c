@@ -11,10 +11,10 @@ static bool choose_grouping(const struct format *format, enum grouping *grouping
     static const char *const names[] = {"process", "thread", NULL};
     static const enum grouping groupings[] = {GROUP_BY_PROCESS, GROUP_BY_THREAD};
     if (grouping_name && format->refuses_groups)
-        return fault(error,
-                     "the format %s shows only the whole run; leave out --by, or use html, "
-                     "folded or pprof",
-                     format->name);
+        return fail(error,
+                    "the format %s shows only the whole run; leave out --by, or use html, "
+                    "folded or pprof",
+                    format->name);
     *grouping = format->grouping;
     int index = grouping_name ? command_choose("grouping", grouping_name, names, error) : -1;
     if (index >= 0)

@@ -36,12 +36,12 @@ static char *default_folder(void)
 static bool make_empty_folder(const char *folder, GError **error)
 {
     if (g_mkdir_with_parents(folder, 0777) || access(folder, W_OK))
-        return fault(error, "cannot make %s a folder to write in: %s; name another with -o", folder,
-                     g_strerror(errno));
+        return fail(error, "cannot make %s a folder to write in: %s; name another with -o", folder,
+                    g_strerror(errno));
     g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
     if (entries && g_dir_read_name(entries))
-        return fault(error, "%s is not empty, and runs must not mix; name a new folder with -o",
-                     folder);
+        return fail(error, "%s is not empty, and runs must not mix; name a new folder with -o",
+                    folder);
     return entries;
 }
 
@@ -76,8 +76,8 @@ static int execute(char **command)
         int cause = errno;
         GError *error = NULL;
         bool lies_here = cause == ENOENT && !strchr(command[0], '/') && !access(command[0], X_OK);
-        fault(&error, "cannot run %s: %s%s", command[0], g_strerror(cause),
-              lies_here ? "; put ./ before its name" : "");
+        fail(&error, "cannot run %s: %s%s", command[0], g_strerror(cause),
+             lies_here ? "; put ./ before its name" : "");
         command_complain(error);
         _exit(cause == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE);
     }
@@ -104,7 +104,7 @@ static void summarise(char *folder, GError **error)
 static int run(char **command, GError **error)
 {
     if (!*command) {
-        fault(error, "name the command to run, as in `selprof run ./prog`");
+        fail(error, "name the command to run, as in `selprof run ./prog`");
         return STATUS_ERROR;
     }
     g_autofree char *folder = named_folder ? g_strdup(named_folder) : default_folder();
@@ -119,7 +119,7 @@ static int run(char **command, GError **error)
     setvbuf(stderr, NULL, _IOLBF, 0);
     int wait_status = execute(command);
     if (wait_status < 0) {
-        fault(error, "cannot start %s: %s", command[0], g_strerror(errno));
+        fail(error, "cannot start %s: %s", command[0], g_strerror(errno));
         return STATUS_ERROR;
     }
     g_unsetenv(SELPROF_OUT_VARIABLE);

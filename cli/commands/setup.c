@@ -9,11 +9,11 @@ static bool has_tools(const struct compiler *compiler, GError **error)
 {
     g_autofree char *missing = compiler_missing_headers(compiler);
     if (missing)
-        return fault(error, "cannot build a plugin for %s\n%s", compiler->command, missing);
+        return fail(error, "cannot build a plugin for %s\n%s", compiler->command, missing);
     for (const char *const *tool = (const char *[]){"make", "g++", NULL}; *tool; tool++) {
         g_autofree char *path = g_find_program_in_path(*tool);
         if (!path)
-            return fault(error, "building a plugin takes %s, which is not installed", *tool);
+            return fail(error, "building a plugin takes %s, which is not installed", *tool);
     }
     return true;
 }
@@ -32,13 +32,13 @@ static bool build(const struct compiler *compiler, GError **error)
     if (!g_spawn_sync(NULL, (char *[]){script, sources, c_compiler, prefix, NULL}, NULL,
                       G_SPAWN_DEFAULT, NULL, NULL, NULL, NULL, &status, error))
         return false;
-    return !status || fault(error, "the build for %s failed, as told above", compiler->command);
+    return !status || fail(error, "the build for %s failed, as told above", compiler->command);
 }
 
 static int setup(char **operands, GError **error)
 {
     if (*operands) {
-        fault(error, "name the compiler with --cc, as in `selprof setup --cc gcc-14`");
+        fail(error, "name the compiler with --cc, as in `selprof setup --cc gcc-14`");
         return STATUS_ERROR;
     }
     g_autofree char *library = installation_library(compiler_command, NULL);

@@ -56,12 +56,12 @@ static int suggest(char **paths, GError **error)
     if (plan.chosen->len)
         print_plan(model, &plan, budget);
     else if (plan.too_costly->len)
-        fault(error,
-              "no function's probes fit a budget of %g%%; raise --budget, or survey a longer run",
-              budget * 100);
+        fail(error,
+             "no function's probes fit a budget of %g%%; raise --budget, or survey a longer run",
+             budget * 100);
     else
-        fault(error, "the run has no times to choose by; survey the program with a selection of "
-                     "just `*`, which is configs/survey.sel");
+        fail(error, "the run has no times to choose by; survey the program with a selection of "
+                    "just `*`, which is configs/survey.sel");
     plan_clear(&plan);
     fflush(stdout);
     page_write_notes(stderr, &(struct view){.model = model});

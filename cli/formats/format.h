@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "cli/formats/common/view.h"
 
 /* The caller looks for write errors on the stream. */

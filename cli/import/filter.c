@@ -83,7 +83,7 @@ bool filter_fault(const Filter *filter, GError **error, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return fault(error, "%s:%u: %s", filter->path, filter->line, cause);
+    return fail(error, "%s:%u: %s", filter->path, filter->line, cause);
 }
 
 bool filter_follow_blocks(const Filter *filter, const char *text, const struct foreign_block **open,

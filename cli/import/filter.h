@@ -3,7 +3,7 @@
 #ifndef SELPROF_CLI_IMPORT_FILTER_H
 #define SELPROF_CLI_IMPORT_FILTER_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "cli/import/translation.h"
 #include "selection/parse/foreign.h"
 

@@ -36,7 +36,7 @@ static char *read_clean_text(const char *path, GError **error)
     if (!message)
         message = source_check(path, (struct slice){bytes, size});
     if (message) {
-        fault(error, "%s", message);
+        fail(error, "%s", message);
         return NULL;
     }
     char *text = g_strndup(bytes, size);

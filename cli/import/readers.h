@@ -4,7 +4,7 @@
 
 #include "cli/import/filter.h"
 
-/* Finds out whose file this is, and reads it. Returns NULL on a fault. */
+/* Finds out whose file this is, and reads it. Returns NULL on failure. */
 Filter *readers_read(const char *path, GError **error);
 
 /* Both get text that source_clean() has been over, and cut it up. */

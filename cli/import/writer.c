@@ -131,10 +131,10 @@ char *writer_write(const Filter *filter, GError **error)
         write_system_folders(&writer);
     if (is_within_limits(&writer))
         return g_string_free(g_steal_pointer(&text), FALSE);
-    fault(error,
-          "%s:%u: with a rule for each name in each file, the selection would have over %d rules "
-          "or %d MiB; use wildcards to merge some patterns",
-          filter->path, line ? line : filter->line, SELECTION_MAX_RULES,
-          SELECTION_MAX_FILE_BYTES >> 20);
+    fail(error,
+         "%s:%u: with a rule for each name in each file, the selection would have over %d rules "
+         "or %d MiB; use wildcards to merge some patterns",
+         filter->path, line ? line : filter->line, SELECTION_MAX_RULES,
+         SELECTION_MAX_FILE_BYTES >> 20);
     return NULL;
 }

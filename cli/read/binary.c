@@ -15,7 +15,7 @@
 /* libelf does not know this kind of archive, which Meson makes. */
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
 
-/* What the C library and GCC link into every program, and the linker's marks on our sections. */
+/* What the C library and GCC link into every program, and the bounds of selprof's sections. */
 static const char *const start_up_symbols[] = {"_start",
                                                "_init",
                                                "_fini",
@@ -41,18 +41,18 @@ struct binary_reader {
 
 static bool damaged(const struct binary_reader *reader)
 {
-    return fault(reader->error, "%s: the file is damaged (%s); build it again", reader->path,
-                 elf_errmsg(-1));
+    return fail(reader->error, "%s: the file is damaged (%s); build it again", reader->path,
+                elf_errmsg(-1));
 }
 
 static bool read_catalog(const struct binary_reader *reader, const Elf_Data *data)
 {
     g_autoptr(GArray) entries = catalog_parse(data->d_buf, data->d_size);
     if (!entries)
-        return fault(reader->error,
-                     "%s: its " SELPROF_CATALOG_SECTION " section is damaged, or from another "
-                     "version of selprof; build it again",
-                     reader->path);
+        return fail(reader->error,
+                    "%s: its " SELPROF_CATALOG_SECTION " section is damaged, or from another "
+                    "version of selprof; build it again",
+                    reader->path);
     reader->visitor->catalog(reader->visitor->context, entries);
     return true;
 }
@@ -74,10 +74,10 @@ static bool read_symbols(const struct binary_reader *reader, Elf *elf, Elf_Data 
         if (!name || !*name)
             continue;
         if (g_str_equal(name, LTO_ONLY_SYMBOL))
-            return fault(reader->error,
-                         "%s: with -flto, code is made only when linking; name the linked program "
-                         "or library",
-                         reader->path);
+            return fail(reader->error,
+                        "%s: with -flto, code is made only when linking; name the linked program "
+                        "or library",
+                        reader->path);
         int type = GELF_ST_TYPE(symbol.st_info);
         bool defined = symbol.st_shndx != SHN_UNDEF;
         bool is_code =
@@ -94,10 +94,10 @@ static bool read_object(const struct binary_reader *reader, Elf *elf)
     if (elf_getshdrstrndx(elf, &names))
         return damaged(reader);
     if (!elf_nextscn(elf, NULL))
-        return fault(reader->error,
-                     "%s: it has no sections, so it is cut off or fully stripped; name the file "
-                     "as it was linked",
-                     reader->path);
+        return fail(reader->error,
+                    "%s: it has no sections, so it is cut off or fully stripped; name the file "
+                    "as it was linked",
+                    reader->path);
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header))
@@ -119,13 +119,13 @@ static bool read_object(const struct binary_reader *reader, Elf *elf)
 
 static bool read_archive(const struct binary_reader *reader, int descriptor, Elf *archive)
 {
-    bool sound = true;
+    bool ok = true;
     Elf_Cmd next = ELF_C_READ_MMAP;
-    for (Elf *member; sound && (member = elf_begin(descriptor, next, archive)); elf_end(member)) {
-        sound = elf_kind(member) != ELF_K_ELF || read_object(reader, member);
+    for (Elf *member; ok && (member = elf_begin(descriptor, next, archive)); elf_end(member)) {
+        ok = elf_kind(member) != ELF_K_ELF || read_object(reader, member);
         next = elf_next(member);
     }
-    return sound;
+    return ok;
 }
 
 static bool is_thin_archive(Elf *elf)
@@ -139,26 +139,26 @@ bool binary_read(const char *path, const struct binary_visitor *visitor, GError 
 {
     int descriptor = open(path, O_RDONLY | O_NONBLOCK);
     if (descriptor < 0)
-        return fault(error, "%s: %s", path, g_strerror(errno));
+        return fail(error, "%s: %s", path, g_strerror(errno));
     struct binary_reader reader = {path, visitor, error};
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-    bool sound;
+    bool ok;
     if (elf_kind(elf) == ELF_K_ELF)
-        sound = read_object(&reader, elf);
+        ok = read_object(&reader, elf);
     else if (elf_kind(elf) == ELF_K_AR)
-        sound = read_archive(&reader, descriptor, elf);
+        ok = read_archive(&reader, descriptor, elf);
     else if (is_thin_archive(elf))
-        sound = fault(error,
-                      "%s: a thin archive holds no code; name its objects, which `ar t` lists, or "
-                      "the linked program",
-                      path);
+        ok = fail(error,
+                  "%s: a thin archive holds no code; name its objects, which `ar t` lists, or "
+                  "the linked program",
+                  path);
     else
-        sound = fault(error,
-                      "%s: not an ELF file or an archive of them; name the program, library or "
-                      "object itself, not a script that wraps it",
-                      path);
+        ok = fail(error,
+                  "%s: not an ELF file or an archive of them; name the program, library or "
+                  "object itself, not a script that wraps it",
+                  path);
     elf_end(elf);
     close(descriptor);
-    return sound;
+    return ok;
 }

@@ -1,9 +1,9 @@
-/* The catalogs and function symbols of an executable, a library, an object or an archive, but for
- * those of the start-up code. */
+/* The catalogs and function symbols of an executable, a library, an object or an archive. The
+ * symbols of the start-up code are left out. */
 #ifndef SELPROF_CLI_READ_BINARY_H
 #define SELPROF_CLI_READ_BINARY_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 
 struct binary_visitor {
     /* `entries` is what catalog_parse() gave. Neither argument outlives the call. */

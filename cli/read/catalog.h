@@ -15,7 +15,7 @@ struct catalog_entry {
     uint64_t id;
     unsigned line, rule;
     unsigned metrics;
-    const char *counter; /* the own counter's name, which is printable; or NULL */
+    const char *counter; /* the function that `+counter=` names, which is printable; or NULL */
 };
 
 /* An array of struct catalog_entry, or NULL if the bytes are not a catalog. */

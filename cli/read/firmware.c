@@ -5,7 +5,8 @@
 #include "abi/firmware.h"
 #include "cli/read/firmware_records.h"
 
-/* A call's probes, and a `count` probe, in the part of an exit that the runtime has timed. */
+/* The runtime times only a part of its exit probe. The costs of a clocked call's two probes and of
+ * a `count` probe are estimated as these multiples of that part. */
 #define CLOCKED_COST_SHARE 2.5
 #define COUNTED_COST_SHARE 0.25
 
@@ -15,14 +16,14 @@ static uint64_t buffer_size(const struct selprof_firmware_header *header)
     return header->flags & SELPROF_FIRMWARE_SENT ? header->size : header->capacity;
 }
 
-/* 0 where even the header is cut off. */
+/* Copies the header. Returns the size of the whole profile, or 0 if the header is cut off. */
 static uint64_t read_header(struct selprof_firmware_header *header, const char *start,
                             const char *end)
 {
     if ((size_t)(end - start) < sizeof *header)
         return 0;
     memcpy(header, start, sizeof *header);
-    /* A counter is as long as its entry. */
+    /* The table of `count` functions is followed by their counters, which are as large. */
     return buffer_size(header) + header->catalog_size + UINT64_C(2) * header->counted_size +
            (header->flags & SELPROF_FIRMWARE_SENT ? sizeof(uint32_t) : 0);
 }
@@ -32,7 +33,7 @@ static const char *end_of(GMappedFile *file)
     return g_mapped_file_get_contents(file) + g_mapped_file_get_length(file);
 }
 
-static bool is_whole(const char *start, const char *end)
+static bool is_complete(const char *start, const char *end)
 {
     struct selprof_firmware_header header;
     uint64_t size = read_header(&header, start, end);
@@ -45,8 +46,8 @@ static bool is_whole(const char *start, const char *end)
     return checksum == selprof_firmware_checksum(0, start, size - sizeof checksum);
 }
 
-/* One that is not whole counts only if there is no other. No profile holds the start of another,
- * so each byte is summed once. */
+/* Prefers a complete profile to a truncated one. Each candidate is checked only up to the start
+ * of the next, so every byte is checksummed once. */
 const char *firmware_find(GMappedFile *file)
 {
     const size_t magic_size = strlen(SELPROF_FIRMWARE_MAGIC);
@@ -54,7 +55,7 @@ const char *firmware_find(GMappedFile *file)
     start = start ? memmem(start, end - start, SELPROF_FIRMWARE_MAGIC, magic_size) : NULL;
     for (const char *next; start; start = next) {
         next = memmem(start + 1, end - start - 1, SELPROF_FIRMWARE_MAGIC, magic_size);
-        if (!found || is_whole(start, next ? next : end))
+        if (!found || is_complete(start, next ? next : end))
             found = start;
     }
     return found;
@@ -92,26 +93,27 @@ bool firmware_read_header(struct profile *profile, GError **error)
     size_t length = end_of(profile->file) - start;
     uint64_t size = read_header(&header, start, end_of(profile->file));
     if (size && header.format != SELPROF_FIRMWARE_FORMAT)
-        return fault(error,
-                     "%s: the firmware's profile has format %u, and this selprof reads format %u; "
-                     "use the selprof that the firmware was built with",
-                     profile->path, header.format, SELPROF_FIRMWARE_FORMAT);
+        return fail(error,
+                    "%s: the firmware's profile has format %u, and this selprof reads format %u; "
+                    "use the selprof that the firmware was built with",
+                    profile->path, header.format, SELPROF_FIRMWARE_FORMAT);
     if (size && !(header.flags & SELPROF_FIRMWARE_SENT) && length < size &&
         length >= header.capacity)
-        return fault(
+        return fail(
             error,
             "%s: the dump has the buffer, but not all that must follow it; use gdb's selprof-dump",
             profile->path);
     if (!size || length < size)
-        return fault(error,
-                     "%s: the firmware's profile is cut off after %zu bytes; send it again, over a "
-                     "line that loses none",
-                     profile->path, length);
-    if (header.size > header.capacity || !header.hertz || !is_whole(start, end_of(profile->file)))
-        return fault(error,
-                     "%s: the firmware's profile has changed on its way; send it again, over a "
-                     "line that changes no byte, not even a line feed",
-                     profile->path);
+        return fail(error,
+                    "%s: the firmware's profile is cut off after %zu bytes; send it again, over a "
+                    "line that loses none",
+                    profile->path, length);
+    if (header.size > header.capacity || !header.hertz ||
+        !is_complete(start, end_of(profile->file)))
+        return fail(error,
+                    "%s: the firmware's profile has changed on its way; send it again, over a "
+                    "line that changes no byte, not even a line feed",
+                    profile->path);
     translate_header(profile, &header);
     return true;
 }

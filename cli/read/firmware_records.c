@@ -1,9 +1,9 @@
 #include "cli/read/firmware_records.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/read/catalog.h"
-#include "cli/read/stack.h"
 
 struct firmware_reader {
     struct profile *profile;
@@ -20,7 +20,7 @@ static bool read_catalog(struct firmware_reader *reader, GError **error)
     struct profile *profile = reader->profile;
     GArray *entries = catalog_parse(reader->catalog, reader->header.catalog_size);
     if (!entries)
-        return fault(
+        return fail(
             error,
             "%s: the firmware's profile is damaged (its names); did the firmware write over it?",
             profile->path);
@@ -32,9 +32,9 @@ static bool read_catalog(struct firmware_reader *reader, GError **error)
         gpointer key = GUINT_TO_POINTER(selprof_firmware_key(entry->id));
         const struct catalog_entry *other = g_hash_table_lookup(reader->functions, key);
         if (other && other->id != entry->id)
-            return fault(error, "%s: %s and %s happen to share their counters; select only one",
-                         profile->path, other->fields[SELPROF_FIELD_SYMBOL],
-                         entry->fields[SELPROF_FIELD_SYMBOL]);
+            return fail(error, "%s: %s and %s happen to share their counters; select only one",
+                        profile->path, other->fields[SELPROF_FIELD_SYMBOL],
+                        entry->fields[SELPROF_FIELD_SYMBOL]);
         g_hash_table_insert(reader->functions, key, entry);
     }
     return true;
@@ -113,10 +113,10 @@ static GArray *gather_paths(struct firmware_reader *reader, selprof_link top)
 
 static uint32_t index_of(GArray *paths, selprof_offset link)
 {
-    guint index;
-    return g_array_binary_search(paths, &(struct found_path){.link = link}, compare_links, &index)
-               ? index
-               : PROFILE_NO_NODE;
+    const struct found_path *all = (const void *)paths->data, wanted = {.link = link};
+    const struct found_path *found =
+        all ? bsearch(&wanted, all, paths->len, sizeof *all, compare_links) : NULL;
+    return found ? (uint32_t)(found - all) : PROFILE_NO_NODE;
 }
 
 static bool read_nodes(struct firmware_reader *reader, struct profile_stack *stack, GArray *paths,
@@ -156,7 +156,7 @@ static bool is_clocked(GArray *paths, uint32_t index)
     return g_array_index(paths, struct found_path, index).record.flags & SELPROF_PATH_CLOCKED;
 }
 
-/* A path that disagrees with the frames is of a later instant than they are. */
+/* Firmware may run while it sends, so a clocked path with no frame is taken to have returned. */
 static bool read_frames(struct firmware_reader *reader, struct profile_stack *stack, GArray *paths,
                         const struct selprof_firmware_stack *record)
 {
@@ -226,7 +226,7 @@ static bool read_stacks(struct firmware_reader *reader)
     for (selprof_link link = reader->header.stacks; link; link = record.older)
         if (!claim(reader, link, &record, sizeof record) || !read_stack(reader, link, &record))
             return false;
-    /* The handlers' probes take their share of every total, as a sampler does. */
+    /* Probes in interrupt handlers slow all other code down, as a sampler thread does. */
     struct selprof_header *header = &reader->profile->header;
     double share = (double)reader->handler_calls * header->clocked_cost / (header->latest + 1.0);
     header->sampler_share = MIN(share, 1 << SELPROF_FRACTION_BITS);
@@ -242,14 +242,14 @@ static bool read_counts(struct firmware_reader *reader)
     GArray *counts =
         profile_add_thread(reader->profile, 0, g_strdup("all tasks and handlers"))->counts;
     struct selprof_firmware_counted counted;
-    for (size_t place = 0; place + sizeof counted <= size; place += sizeof counted) {
-        memcpy(&counted, entries + place, sizeof counted);
+    for (size_t offset = 0; offset + sizeof counted <= size; offset += sizeof counted) {
+        memcpy(&counted, entries + offset, sizeof counted);
         const struct catalog_entry *entry =
             g_hash_table_lookup(reader->functions, GUINT_TO_POINTER(counted.key));
         if (!entry)
             return reject(reader, 0);
         struct profile_count count = {entry->id, 0};
-        memcpy(&count.calls, entries + size + place, sizeof count.calls);
+        memcpy(&count.calls, entries + size + offset, sizeof count.calls);
         if (count.calls)
             g_array_append_val(counts, count);
     }
@@ -269,8 +269,8 @@ bool firmware_records_read(struct profile *profile, const struct selprof_firmwar
     if (!read_catalog(&reader, error))
         return false;
     return (read_counts(&reader) && read_stacks(&reader)) ||
-           fault(error,
-                 "%s: the firmware's profile is damaged (at byte %u); did the firmware write over "
-                 "it?",
-                 profile->path, reader.damage * SELPROF_LINK_UNIT);
+           fail(error,
+                "%s: the firmware's profile is damaged (at byte %u); did the firmware write over "
+                "it?",
+                profile->path, reader.damage * SELPROF_LINK_UNIT);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "cli/read/profile.h"
+#include "cli/read/reader.h"
 
 static int compare_paths(const void *left, const void *right)
 {
@@ -42,7 +42,8 @@ GPtrArray *folder_runs(const char *folder)
     return runs;
 }
 
-/* Folder names tell only the second, copying changes file times, and hosts' clocks differ. */
+/* When a run began, by its header. A folder's name is only precise to the second, and copying
+ * changes file times. The creation time is preferred, since hosts' clocks differ. */
 static uint64_t time_of(const struct selprof_header *header)
 {
     return header->created_unix_ns ? header->created_unix_ns : header->start_unix_ns;
@@ -59,7 +60,7 @@ static uint64_t start_time(const char *run)
     return start;
 }
 
-struct placed_file {
+struct ranked_file {
     char *path;
     uint64_t job, job_time, time;
     uint32_t rank;
@@ -67,9 +68,9 @@ struct placed_file {
 
 #define ORDER(left, right) (((left) > (right)) - ((left) < (right)))
 
-static int compare_places(const void *left_pointer, const void *right_pointer)
+static int compare_ranked_files(const void *left_pointer, const void *right_pointer)
 {
-    const struct placed_file *left = left_pointer, *right = right_pointer;
+    const struct ranked_file *left = left_pointer, *right = right_pointer;
     int order = ORDER(left->job_time, right->job_time);
     order = order ? order : ORDER(left->job, right->job);
     order = order ? order : ORDER(left->rank, right->rank);
@@ -79,23 +80,23 @@ static int compare_places(const void *left_pointer, const void *right_pointer)
 void folder_order_by_rank(GPtrArray *paths)
 {
     g_autoptr(GArray) files =
-        g_array_sized_new(false, true, sizeof(struct placed_file), paths->len);
-    struct placed_file *all = (struct placed_file *)g_array_set_size(files, paths->len)->data;
+        g_array_sized_new(false, true, sizeof(struct ranked_file), paths->len);
+    struct ranked_file *all = (struct ranked_file *)g_array_set_size(files, paths->len)->data;
     g_autoptr(GHashTable) firsts = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint index = 0; index < paths->len; index++) {
-        struct placed_file *file = &all[index];
+        struct ranked_file *file = &all[index];
         struct selprof_header header = profile_peek(file->path = paths->pdata[index]);
         if (!header.rank.job)
             continue;
-        *file = (struct placed_file){file->path, header.rank.job, time_of(&header),
+        *file = (struct ranked_file){file->path, header.rank.job, time_of(&header),
                                      header.start_unix_ns, header.rank.number};
-        const struct placed_file *first = g_hash_table_lookup(firsts, &file->job);
+        const struct ranked_file *first = g_hash_table_lookup(firsts, &file->job);
         if (first)
             file->job_time = first->job_time;
         else
             g_hash_table_insert(firsts, &file->job, file);
     }
-    g_array_sort(files, compare_places);
+    g_array_sort(files, compare_ranked_files);
     for (guint index = 0; index < paths->len; index++)
         paths->pdata[index] = all[index].path;
 }

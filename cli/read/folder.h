@@ -2,18 +2,19 @@
 #ifndef SELPROF_CLI_READ_FOLDER_H
 #define SELPROF_CLI_READ_FOLDER_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 
-/* The paths of the profiles directly in a folder, in natural order. NULL on a fault. */
+/* The paths of the profiles directly in a folder, in natural order. NULL on failure. */
 GPtrArray *folder_profiles(const char *folder, GError **error);
 
-/* Of this folder and those directly in it, the ones that hold profiles. */
+/* The folders that hold profiles, among this one and its direct children. */
 GPtrArray *folder_runs(const char *folder);
 
-/* Of those, the one whose run began last; NULL if there is none. */
+/* The one of folder_runs() whose run began last; NULL if there is none. */
 char *folder_newest_run(const char *folder);
 
-/* Puts profiles outside any job first, as they were; then each job's by rank, oldest first. */
+/* Sorts profiles by job (oldest first), rank and start time. Those outside any job stay in front,
+ * in their given order. */
 void folder_order_by_rank(GPtrArray *paths);
 
 #endif

@@ -4,7 +4,7 @@
 
 #define NS_PER_US 1000
 
-/* The paths of the profiles that the process has mapped for writing; NULL on a fault. */
+/* The paths of the profiles that the process has mapped for writing; NULL on failure. */
 static GPtrArray *mapped_profiles(uint32_t pid, GError **error)
 {
     g_autofree char *maps = g_strdup_printf("/proc/%u/maps", pid), *text = NULL;
@@ -16,9 +16,8 @@ static GPtrArray *mapped_profiles(uint32_t pid, GError **error)
         const char *mode = strchr(*line, ' '), *start = strchr(*line, '/');
         if (!start || !g_str_has_prefix(mode, " rw-s") || !g_str_has_suffix(start, SELPROF_SUFFIX))
             continue;
-        GString *path = g_string_new(start);
-        g_string_replace(path, "\\012", "\n", 0); /* all that the kernel escapes */
-        g_ptr_array_add(paths, g_string_free(path, false));
+        g_auto(GStrv) pieces = g_strsplit(start, "\\012", -1); /* all that the kernel escapes */
+        g_ptr_array_add(paths, g_strjoinv("\n", pieces));
     }
     return paths;
 }
@@ -30,14 +29,14 @@ char *live_profile_of(uint32_t pid, GError **error)
     if (paths && paths->len)
         return g_strdup(paths->pdata[0]);
     if (paths)
-        fault(error,
-              "process %u writes no profile: it was not built with $(selprof flags FILE), has "
-              "called no selected function yet, or its profile was deleted",
-              pid);
+        fail(error,
+             "process %u writes no profile: it was not built with $(selprof flags FILE), has "
+             "called no selected function yet, or its profile was deleted",
+             pid);
     else if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOENT))
-        fault(error, "there is no process %u; for a folder of that name, write ./%u", pid, pid);
+        fail(error, "there is no process %u; for a folder of that name, write ./%u", pid, pid);
     else
-        fault(error, "%s; run as the process's user, or name its run's folder", cause->message);
+        fail(error, "%s; run as the process's user, or name its run's folder", cause->message);
     return NULL;
 }
 
@@ -64,7 +63,7 @@ static enum liveness find_liveness(const struct profile *profile)
                                                                    : LIVENESS_ENDED;
 }
 
-/* False where that clock is not this processor's, as under an emulator. */
+/* Reads the clock that the profile uses. Fails if this processor lacks it, as under an emulator. */
 static bool read_clock(uint32_t profile_flags, uint64_t *ticks)
 {
     switch (profile_flags & (SELPROF_PROFILE_TSC | SELPROF_PROFILE_CNTVCT)) {

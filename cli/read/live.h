@@ -5,7 +5,7 @@
 
 #include "cli/read/profile.h"
 
-/* The path of the profile that a process writes. NULL on a fault. */
+/* The path of the profile that a process writes. NULL on failure. */
 char *live_profile_of(uint32_t pid, GError **error);
 
 /* Sets `liveness`. For a running process it also moves the header's `latest` up to now, since a

@@ -1,9 +1,9 @@
-/* One profile file, checked, with its offsets turned into indices. Times are still in ticks. */
+/* One profile in memory: validated, with offsets turned into indices. Times are still in ticks. */
 #ifndef SELPROF_CLI_READ_PROFILE_H
 #define SELPROF_CLI_READ_PROFILE_H
 
 #include "abi/profile.h"
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 
 #define PROFILE_NO_NODE UINT32_MAX
 
@@ -15,7 +15,7 @@ struct profile_node {
     uint64_t sampled_total, sampled_squares, sampled_longest;
     int64_t sampled_self;
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
-    selprof_offset path, anchor; /* only to be compared with one another */
+    selprof_offset path, anchor; /* identities of call paths; never dereferenced */
     uint16_t site_flags, path_flags;
     const struct selprof_meter *meter; /* in the file; may be NULL */
 };
@@ -35,7 +35,7 @@ struct profile_event {
 struct profile_durations {
     uint64_t function, shortest, longest;
     const uint64_t *rows[SELPROF_ROWS]; /* each NULL, or SELPROF_ROW_BUCKETS weights */
-    const uint64_t *lagging;            /* the weight that is 1 short, if any */
+    const uint64_t *lagging;            /* the bucket that still lacks its latest call, if any */
 };
 
 struct profile_stack {
@@ -55,7 +55,7 @@ struct profile_count {
 };
 
 struct profile_thread {
-    selprof_offset record; /* tells it from the others at every reading */
+    selprof_offset record; /* identifies the thread across readings of a live profile */
     uint32_t tid;
     uint64_t thread_count;
     char *name;
@@ -84,15 +84,15 @@ struct profile {
     GMappedFile *file;
 };
 
-/* Returns NULL on a fault. If the process had not yet written the header, sets *blank too. */
-struct profile *profile_read(const char *path, bool *blank, GError **error);
+/* An empty profile, which takes over the mapping. reader.h fills one from a file. */
+struct profile *profile_new(const char *path, GMappedFile *file);
 void profile_free(struct profile *profile);
 
-/* For the readers. The thread takes over its name. */
+/* Adds an empty thread, which takes over `name`. */
 struct profile_thread *profile_add_thread(struct profile *profile, selprof_offset record,
                                           char *name);
 
-/* The header alone; all zero if the file is no profile. */
-struct selprof_header profile_peek(const char *path);
+struct profile_stack *stack_new(void);
+void stack_free(struct profile_stack *stack);
 
 #endif

@@ -36,7 +36,7 @@ static bool read_node(struct stack_reader *reader, uint64_t offset, struct profi
     if (!g_hash_table_insert(reader->indices, GUINT_TO_POINTER(offset), index))
         return records_reject(reader->records, "node", offset);
 
-    /* In this order, a call made in between cannot look like one that never returned. */
+    /* Load `calls` before `returns`, or a call made between the loads would look unwound. */
     node->calls = selprof_calls(load(&record->calls));
     node->returns = load(&record->returns) & ~SELPROF_CLOCKED;
     node->path = record->path;
@@ -72,7 +72,7 @@ static bool read_counter(struct stack_reader *reader, uint64_t offset, struct pr
     return counter;
 }
 
-/* A brief site that counts in a node's `calls` would also count what that node inherited. */
+/* A brief site may share a node's `calls` counter, and with it the calls from before a fork. */
 static void share_inherited(struct stack_reader *reader, selprof_offset block,
                             const struct selprof_site *sites, uint32_t first)
 {
@@ -213,18 +213,18 @@ static bool read_ring(struct stack_reader *reader, selprof_offset offset)
     reader->stack->overwritten_events = written - kept;
     for (uint64_t number = written - kept; number < written; number++) {
         struct selprof_event found = events[number % capacity];
-        /* A running process takes an event's place before it writes there. */
+        /* A running process advances `written` before it overwrites an event, so check again. */
         __atomic_thread_fence(__ATOMIC_ACQUIRE);
-        bool overtaken = load(&ring->written) - number > capacity;
+        bool overwritten = load(&ring->written) - number > capacity;
         struct profile_event event = {found.start, found.end, index_at(reader, found.node),
                                       found.tid};
-        if (!overtaken && event.node != PROFILE_NO_NODE && event.start <= event.end)
+        if (!overwritten && event.node != PROFILE_NO_NODE && event.start <= event.end)
             g_array_append_val(reader->stack->events, event);
     }
     return true;
 }
 
-/* A call that was read as open has either returned by now, or lies under another `current`. */
+/* Whether any call that was read as open has returned since. */
 static bool has_returned(const struct stack_reader *reader)
 {
     GHashTableIter iterator;
@@ -253,10 +253,10 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     /* `current` comes before the blocks, so that it is among them. The frames come after these
      * and the ring, so that a call which ends meanwhile is not timed twice. */
     selprof_address current = load(&record->current);
-    bool sound = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE)) &&
-                 read_ring(&reader, __atomic_load_n(&record->ring, __ATOMIC_ACQUIRE));
+    bool ok = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE)) &&
+              read_ring(&reader, __atomic_load_n(&record->ring, __ATOMIC_ACQUIRE));
     struct selprof_stack later = *record;
-    if (!sound || !read_frames(&reader, &later) || !read_durations(&reader, later.durations)) {
+    if (!ok || !read_frames(&reader, &later) || !read_durations(&reader, later.durations)) {
         stack_free(stack);
         return NULL;
     }
@@ -266,23 +266,4 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     stack->moving = !(header->flags & SELPROF_PROFILE_EXITED) &&
                     (later.current != current || has_returned(&reader));
     return stack;
-}
-
-struct profile_stack *stack_new(void)
-{
-    struct profile_stack *stack = g_new0(struct profile_stack, 1);
-    stack->nodes = g_array_new(false, false, sizeof(struct profile_node));
-    stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
-    stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
-    stack->events = g_array_new(false, false, sizeof(struct profile_event));
-    return stack;
-}
-
-void stack_free(struct profile_stack *stack)
-{
-    g_array_unref(stack->nodes);
-    g_array_unref(stack->frames);
-    g_array_unref(stack->durations);
-    g_array_unref(stack->events);
-    g_free(stack);
 }

@@ -4,10 +4,9 @@
 
 #include "cli/read/records.h"
 
-/* The stack's own record has been claimed. Returns NULL with the damage noted. */
+/* The caller has claimed the record at `offset`. On damage, notes it in `records` and returns NULL.
+ */
 struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
                                  selprof_offset offset);
-struct profile_stack *stack_new(void);
-void stack_free(struct profile_stack *stack);
 
 #endif

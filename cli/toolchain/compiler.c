@@ -15,7 +15,7 @@ static char *ask(const char *command, const char *question, char **said, GError 
     if (g_spawn_command_line_sync(line, &answer, said ? said : &unwanted, &status, &cause) &&
         g_spawn_check_wait_status(status, &cause))
         return g_strdup(g_strstrip(answer));
-    fault(error, "`%s` failed: %s; name a GCC with --cc", line, cause->message);
+    fail(error, "`%s` failed: %s; name a GCC with --cc", line, cause->message);
     return NULL;
 }
 
@@ -29,7 +29,7 @@ static char *find_driver(const char *command, GError **error)
     g_auto(GStrv) parts = g_regex_split_simple("^COLLECT_GCC=(.*)", said, G_REGEX_MULTILINE, 0);
     if (g_strv_length(parts) > 1)
         return g_strdup(parts[1]);
-    fault(error, "%s is not GCC, and selprof is a plugin for GCC; name one with --cc", command);
+    fail(error, "%s is not GCC, and selprof is a plugin for GCC; name one with --cc", command);
     return NULL;
 }
 
@@ -47,8 +47,8 @@ struct compiler *compiler_identify(const char *given, GError **error)
     if (!version)
         return NULL;
     if (strtol(version, NULL, 10) < OLDEST_GCC) {
-        fault(error, "%s is GCC %s, and selprof needs GCC %d or later; name one with --cc", command,
-              version, OLDEST_GCC);
+        fail(error, "%s is GCC %s, and selprof needs GCC %d or later; name one with --cc", command,
+             version, OLDEST_GCC);
         return NULL;
     }
     struct compiler compiler = {g_steal_pointer(&command), g_steal_pointer(&driver),

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_TOOLCHAIN_COMPILER_H
 #define SELPROF_CLI_TOOLCHAIN_COMPILER_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 
 struct compiler {
     char *command;
@@ -11,7 +11,7 @@ struct compiler {
     char *version;
 };
 
-/* NULL on a fault, which it also is if the command is no GCC. */
+/* NULL on failure, which it also is if the command is no GCC. */
 struct compiler *compiler_identify(const char *given, GError **error);
 void compiler_free(struct compiler *compiler);
 
@@ -24,7 +24,7 @@ bool compiler_rejects_plugin(const struct compiler *compiler, const char *plugin
 /* NULL if it has its plugin headers; otherwise a sentence on how to get them. */
 char *compiler_missing_headers(const struct compiler *compiler);
 
-/* A shell command that runs the same GCC as a C compiler, from any folder. NULL on a fault. */
+/* A shell command that runs the same GCC as a C compiler, from any folder. NULL on failure. */
 char *compiler_for_c(const struct compiler *compiler, GError **error);
 
 #endif

@@ -9,7 +9,7 @@ char *installation_resolve(const char *path, GError **error)
 {
     char *resolved = realpath(path, NULL);
     if (!resolved)
-        fault(error, "%s: %s", path, g_strerror(errno));
+        fail(error, "%s: %s", path, g_strerror(errno));
     return resolved;
 }
 
@@ -66,9 +66,9 @@ static void tell_how_to_build(const struct compiler *compiler, GError **error)
     g_autofree char *missing = compiler_missing_headers(compiler);
     g_autofree char *selprof = own_name();
     g_autofree char *word = shell_word(compiler->command);
-    fault(error, "there is no plugin for %s (%s, GCC %s)\n%s%s it with: %s setup --cc %s",
-          compiler->command, compiler->machine, compiler->version, missing ? missing : "",
-          missing ? "\nThen build" : "Build", selprof, word);
+    fail(error, "there is no plugin for %s (%s, GCC %s)\n%s%s it with: %s setup --cc %s",
+         compiler->command, compiler->machine, compiler->version, missing ? missing : "",
+         missing ? "\nThen build" : "Build", selprof, word);
 }
 
 char *installation_library(const char *command, GError **error)

@@ -16,9 +16,9 @@ static const struct {
 bool screen_open(GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        return fault(error, "top needs a terminal; in a script, use `selprof report --for 1s`");
+        return fail(error, "top needs a terminal; in a script, use `selprof report --for 1s`");
     if (!newterm(NULL, stdout, stdin))
-        return fault(error, "this system does not know the terminal; set TERM, as in TERM=xterm");
+        return fail(error, "this system does not know the terminal; set TERM, as in TERM=xterm");
     cbreak();
     noecho();
     keypad(stdscr, true);

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_TOP_SCREEN_H
 #define SELPROF_CLI_TOP_SCREEN_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "cli/formats/common/view.h"
 
 struct screen {

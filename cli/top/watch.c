@@ -82,8 +82,8 @@ struct watch *watch_new(char **paths, enum grouping grouping, enum detail detail
         return NULL;
     const char *source = watch->opening->sources->pdata[0];
     if (!running) {
-        fault(error, "no process of %s is running; `selprof report %s` shows the whole run", source,
-              source);
+        fail(error, "no process of %s is running; `selprof report %s` shows the whole run", source,
+             source);
         return NULL;
     }
     if (!*paths) { /* stay with this run when a newer one begins */

@@ -2,18 +2,18 @@
 #ifndef SELPROF_CLI_TOP_WATCH_H
 #define SELPROF_CLI_TOP_WATCH_H
 
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 #include "cli/model/model.h"
 
-/* Paths are as for load_model(). Opens the first window; returns NULL on a fault, which it is if
+/* Paths are as for load_model(). Opens the first window; returns NULL on failure, which it is if
  * nothing is running. */
 struct watch *watch_new(char **paths, enum grouping grouping, enum detail detail, GError **error);
 void watch_free(struct watch *watch);
 
-/* The finished model of the time since the window opened. NULL on a fault. */
+/* The finished model of the time since the window opened. NULL on failure. */
 struct model *watch_close_window(struct watch *watch, GError **error);
 
-/* Opens another. Returns false on a fault, and without one if nothing is running any more. */
+/* Opens another. Returns false on failure, and without one if nothing is running any more. */
 bool watch_open_window(struct watch *watch, GError **error);
 
 /* One window, which Ctrl-C cuts short. */

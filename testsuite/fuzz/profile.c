@@ -1,6 +1,6 @@
 /* The profile reader, the model and every format. */
-#include "cli/read/profile.h"
 #include "cli/formats/format.h"
+#include "cli/read/reader.h"
 #include "testsuite/fuzz/target.h"
 
 #include <assert.h>

@@ -182,7 +182,7 @@ bool pprof_write(FILE *out, const struct view *view, GError **error)
         .out = out, .metrics = metrics, .pending = pending, .locations = locations};
     if (deflateInit2(&writer.stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MEMORY_LEVEL,
                      Z_DEFAULT_STRATEGY) != Z_OK)
-        return fault(error, "there is no memory left to compress the report; free some");
+        return fail(error, "there is no memory left to compress the report; free some");
 
     const struct model *model = view->model;
     write_head(&writer, model);

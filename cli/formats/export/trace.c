@@ -150,8 +150,8 @@ bool trace_write(FILE *out, const struct view *view, GError **error)
         traced = traced || has_traced_call(track);
     }
     if (!traced)
-        return fault(error, "this run has no traced call; add `trace` to a rule of the selection, "
-                            "as in `handle_request trace`, then build and run again");
+        return fail(error, "this run has no traced call; add `trace` to a rule of the selection, "
+                           "as in `handle_request trace`, then build and run again");
 
     g_autoptr(GHashTable) heads = make_heads(view);
     g_autoptr(GHashTable) pids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -18,23 +18,23 @@ static bool draw(FILE *out, const struct view *view, const char *type_option, GE
     g_autoptr(FILE) graph = open_scratch();
     g_autoptr(FILE) picture = open_scratch();
     if (!graph || !picture || !dot_write(graph, view, error) || fseek(graph, 0, SEEK_SET))
-        return fault(error, "cannot hand the graph to `dot`: %s; write a .dot file instead",
-                     g_strerror(errno));
+        return fail(error, "cannot hand the graph to `dot`: %s; write a .dot file instead",
+                    g_strerror(errno));
 
     g_autoptr(GError) cause = NULL;
     GPid child;
     if (!g_spawn_async_with_fds(NULL, (char *[]){"dot", (char *)type_option, NULL}, NULL,
                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL, &child,
                                 fileno(graph), fileno(picture), -1, &cause))
-        return fault(error,
-                     "a picture needs Graphviz's `dot`: %s; install the package graphviz, or "
-                     "write a .dot file and draw it elsewhere",
-                     cause->message);
+        return fail(error,
+                    "a picture needs Graphviz's `dot`: %s; install the package graphviz, or "
+                    "write a .dot file and draw it elsewhere",
+                    cause->message);
     int status = 0;
     waitpid(child, &status, 0);
     if (!g_spawn_check_wait_status(status, &cause))
-        return fault(error, "Graphviz's `dot` failed: %s; draw fewer functions with --top",
-                     cause->message);
+        return fail(error, "Graphviz's `dot` failed: %s; draw fewer functions with --top",
+                    cause->message);
 
     rewind(picture);
     char chunk[BUFSIZ];

@@ -1,6 +1,6 @@
-#include "cli/base/fault.h"
+#include "cli/base/failure.h"
 
-bool fault(GError **error, const char *format, ...)
+bool fail(GError **error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

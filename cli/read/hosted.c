@@ -1,0 +1,157 @@
+#include "cli/read/hosted.h"
+
+#include <string.h>
+
+#include "cli/read/catalog.h"
+#include "cli/read/stack.h"
+
+struct hosted_reader {
+    struct records records;
+    struct profile *profile;
+    GHashTable *threads; /* offset -> struct profile_thread */
+};
+
+static bool read_counts(struct records *records, selprof_offset offset, GArray *counts)
+{
+    while (offset) {
+        const struct selprof_counters *counters =
+            records_claim(records, "counters", offset, sizeof *counters);
+        const struct selprof_module_record *module =
+            counters ? records_find(records, "module", counters->module, sizeof *module) : NULL;
+        if (!module)
+            return false;
+        uint64_t count = module->counted_count, size = count * sizeof(uint64_t);
+        if (count) {
+            const uint64_t *ids = records_find(records, "module", module->counted, size);
+            const uint64_t *calls =
+                records_find(records, "counters", offset + sizeof *counters, size);
+            if (!ids || !calls || !records_spend(records, "counters", offset, count))
+                return false;
+            for (uint64_t index = 0, counter = 0; index < count; index++) {
+                counter = ids[index] & SELPROF_SHARES_COUNTER ? counter : index;
+                struct profile_count found = {ids[index] & ~SELPROF_SHARES_COUNTER, calls[counter]};
+                if (found.calls)
+                    g_array_append_val(counts, found);
+            }
+        }
+        offset = counters->older;
+    }
+    return true;
+}
+
+/* Reads the thread at its first mention: a stack may be linked in before its thread is. */
+static struct profile_thread *find_thread(struct hosted_reader *reader, selprof_offset offset)
+{
+    struct profile_thread *thread = g_hash_table_lookup(reader->threads, GUINT_TO_POINTER(offset));
+    if (thread)
+        return thread;
+    const struct selprof_thread *record =
+        records_find(&reader->records, "thread", offset, sizeof *record);
+    if (!record)
+        return NULL;
+    thread =
+        profile_add_thread(reader->profile, offset, g_strndup(record->name, sizeof record->name));
+    thread->tid = record->tid;
+    thread->thread_count = MAX(record->thread_count, 1);
+    g_hash_table_insert(reader->threads, GUINT_TO_POINTER(offset), thread);
+    return read_counts(&reader->records, record->counters, thread->counts) ? thread : NULL;
+}
+
+static bool read_threads(struct hosted_reader *reader, selprof_offset offset)
+{
+    while (offset) {
+        const struct selprof_thread *record =
+            records_claim(&reader->records, "thread", offset, sizeof *record);
+        if (!record || !find_thread(reader, offset))
+            return false;
+        offset = record->older;
+    }
+    return true;
+}
+
+static bool read_stacks(struct hosted_reader *reader, selprof_offset offset)
+{
+    while (offset) {
+        const struct selprof_stack *record =
+            records_claim(&reader->records, "stack", offset, sizeof *record);
+        struct profile_thread *thread = record ? find_thread(reader, record->thread) : NULL;
+        struct profile_stack *stack =
+            thread ? stack_read(&reader->records, &reader->profile->header, offset) : NULL;
+        if (!stack)
+            return false;
+        g_ptr_array_add(thread->stacks, stack);
+        offset = record->older;
+    }
+    return true;
+}
+
+static bool read_modules(struct hosted_reader *reader, selprof_offset offset)
+{
+    struct records *records = &reader->records;
+    uint64_t catalog_bytes = 0;
+    while (offset) {
+        const struct selprof_module_record *found =
+            records_claim(records, "module", offset, sizeof *found);
+        if (!found)
+            return false;
+        struct selprof_module_record module = *found;
+        if (module.catalog_size) {
+            const char *bytes =
+                records_find(records, "catalog", module.catalog, module.catalog_size);
+            catalog_bytes += module.catalog_size;
+            GArray *entries = bytes && catalog_bytes <= records->size
+                                  ? catalog_parse(bytes, module.catalog_size)
+                                  : NULL;
+            if (!entries)
+                return records_reject(records, "catalog", module.catalog);
+            g_ptr_array_add(reader->profile->catalogs, entries);
+        }
+        offset = module.older;
+    }
+    return true;
+}
+
+bool hosted_read_records(struct profile *profile, GError **error)
+{
+    g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
+    struct hosted_reader reader = {
+        .records = {.bytes = g_mapped_file_get_contents(profile->file),
+                    .length = g_mapped_file_get_length(profile->file),
+                    .size = profile->header.size,
+                    .claimed = claimed},
+        .profile = profile,
+        .threads = threads,
+    };
+    /* The modules come last, to name every function that the other records have mentioned. */
+    const struct selprof_header *live = (const void *)reader.records.bytes;
+    if (read_stacks(&reader, live->stacks) && read_threads(&reader, live->threads) &&
+        read_modules(&reader, __atomic_load_n(&live->modules, __ATOMIC_ACQUIRE)))
+        return true;
+    return fail(error,
+                "%s: the profile is damaged (%s at byte %" G_GUINT64_FORMAT
+                "); leave this file out, or run the program again",
+                profile->path, reader.records.damage, reader.records.damage_offset);
+}
+
+bool hosted_read_header(struct profile *profile, GError **error)
+{
+    struct selprof_header *header = &profile->header;
+    const char *path = profile->path;
+    size_t length = g_mapped_file_get_length(profile->file);
+    memcpy(header, g_mapped_file_get_contents(profile->file), MIN(length, sizeof *header));
+    header->program[sizeof header->program - 1] = 0;
+    header->host[sizeof header->host - 1] = 0;
+
+    if (length >= sizeof *header && header->format != SELPROF_FORMAT)
+        return fail(error,
+                    "%s: the profile has format %u, and this selprof reads format %u; use the "
+                    "selprof that the program was built with",
+                    path, header->format, SELPROF_FORMAT);
+    if (length < sizeof *header || length < header->size)
+        return fail(error, "%s: the profile is cut off after %zu bytes; copy it again", path,
+                    length);
+    if (header->size < sizeof *header)
+        return fail(error, "%s: the profile is damaged (its size); run the program again", path);
+    return true;
+}

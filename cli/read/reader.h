@@ -1,0 +1,13 @@
+/* Opening a profile of either kind: a process's or firmware's. */
+#ifndef SELPROF_CLI_READ_READER_H
+#define SELPROF_CLI_READ_READER_H
+
+#include "cli/read/profile.h"
+
+/* Returns NULL on failure. If the process had not yet written the header, also sets *blank. */
+struct profile *profile_read(const char *path, bool *blank, GError **error);
+
+/* Reads only the header. It is all zero if the file is not a profile. */
+struct selprof_header profile_peek(const char *path);
+
+#endif
