@@ -16,7 +16,7 @@ enum selprof_entry_kind {
     SELPROF_ENTRY_SELECTION = 'S'   /* selprof_selection_field */
 };
 
-/* The one reason for a skip that is no loss. */
+/* A function skipped for this reason was not meant to be measured, so reports do not warn. */
 #define SELPROF_SKIPPED_HOOK "a rule names it as a probe or a counter"
 
 enum selprof_function_field {

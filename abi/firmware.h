@@ -16,13 +16,14 @@
  *   firmware_enter(key) -> token
  *   firmware_leave(token)
  *   firmware_count(counter)
- *   firmware_checkpoint() -> mark, firmware_rewind(mark)    as in abi/probe.h, but of 32 bits. A
- * token is a mark too, for an exception that leaves its call */
+ *   firmware_checkpoint() -> saved, firmware_rewind(saved)    as in abi/probe.h, but of 32 bits
+ *
+ * A token also serves as a checkpoint, for an exception that leaves its call. */
 
 /* Set in a key for the body of a coroutine. */
 #define SELPROF_KEY_RESUMED 1U
 
-/* What stands for a function. It is never 0. */
+/* The short id by which firmware names a function. It is never 0. */
 static inline uint32_t selprof_firmware_key(uint64_t id)
 {
     uint32_t key = (uint32_t)id & ~SELPROF_KEY_RESUMED;
@@ -39,15 +40,15 @@ struct selprof_firmware_counted {
 #define SELPROF_FIRMWARE_FORMAT 1
 #define SELPROF_CELL 48
 
-/* The place of a record, in units from the start of the buffer; 0 is none. */
+/* Where a record lies, in units from the start of the buffer; 0 is none. */
 typedef uint16_t selprof_link;
 #define SELPROF_LINK_UNIT 8
 
 enum selprof_firmware_flag {
-    SELPROF_FIRMWARE_SENT =
-        1, /* it has only `size` bytes of the buffer, and a checksum at its end */
-    SELPROF_FIRMWARE_FULL = 2,     /* calls were lost for lack of room */
-    SELPROF_FIRMWARE_UNGUARDED = 4 /* calls were lost where interrupts could not be held off */
+    /* The profile has only `size` bytes of the buffer, and ends in a checksum. */
+    SELPROF_FIRMWARE_SENT = 1,
+    SELPROF_FIRMWARE_FULL = 2,     /* calls were lost for lack of space */
+    SELPROF_FIRMWARE_UNGUARDED = 4 /* calls were lost where interrupts could not be disabled */
 };
 
 /* FNV-1a, from a start of 0. */
@@ -62,11 +63,11 @@ struct selprof_firmware_header {
     char magic[8];
     uint16_t format, flags;
     uint32_t capacity, size, catalog_size;
-    uint64_t now; /* at the last look at the clock */
+    uint64_t now; /* when the clock was last read */
     uint32_t hertz;
     uint32_t lost_calls;
-    selprof_link stacks;
-    selprof_link running; /* the other stacks have been waiting since their `latest` */
+    selprof_link contexts;
+    selprof_link running; /* the other contexts have been waiting since their `latest` */
     uint32_t counted_size;
     uint32_t cost_samples;
     uint32_t cost; /* summed over those: the ticks that an exit takes after it reads the clock */
@@ -74,7 +75,7 @@ struct selprof_firmware_header {
 
 /* More flags of a path. */
 enum {
-    SELPROF_PATH_HANDLER = 0x40, /* it is the root of an exception's stack */
+    SELPROF_PATH_HANDLER = 0x40, /* it is the root of an exception's context */
     SELPROF_PATH_CLOCKED = 0x80  /* it has a frame */
 };
 
@@ -82,7 +83,7 @@ enum {
 struct selprof_firmware_path {
     uint32_t key;
     selprof_link branches[2];
-    selprof_link caller; /* an older path, or its stack's root */
+    selprof_link caller; /* an older path, or its context's root */
     union {
         selprof_link callees; /* the tree, if this is an anchor */
         selprof_link anchor;  /* if it is recursive */
@@ -112,15 +113,15 @@ static inline uint64_t selprof_unpack_ticks(uint32_t packed)
 }
 
 /* The calls of one task, or of one exception's handler. */
-struct selprof_firmware_stack {
-    uint8_t flags;      /* selprof_stack_flag */
-    uint8_t is_losing;  /* a call under `current` found no room, and has not ended */
-    uint16_t exception; /* its number; 0 for a task */
+struct selprof_firmware_context {
+    uint8_t flags;       /* selprof_context_flag */
+    uint8_t is_dropping; /* a call under `current` found no space, and has not ended */
+    uint16_t exception;  /* its number; 0 for a task */
     selprof_link current;
     selprof_link frames; /* an array of struct selprof_frame, whose `node` is a link */
     uint16_t depth, frame_capacity;
     selprof_link older;
-    selprof_link interrupted; /* the stack of the handler below this one, if any */
+    selprof_link interrupted; /* the context of the handler below this one, if any */
     uint64_t latest;
     uint32_t task;
     char name[20];                     /* a task's; it need not end in a zero byte */

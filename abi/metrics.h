@@ -22,27 +22,27 @@ enum selprof_metric {
 };
 
 /* Why a metric could not be read. */
-enum selprof_metric_fault {
-    SELPROF_METRIC_READ,
+enum selprof_metric_error {
+    SELPROF_METRIC_OK,
     SELPROF_METRIC_ABSENT,    /* the machine has no such counter */
     SELPROF_METRIC_FORBIDDEN, /* the system does not let this process count */
     SELPROF_METRIC_HIDDEN,    /* it could be read only through a descriptor */
     SELPROF_METRIC_BUSY,      /* no counter, descriptor or memory was free */
-    SELPROF_METRIC_FAULT_KINDS
+    SELPROF_METRIC_ERROR_KINDS
 };
 
-/* The metrics of one call path's outermost calls. A stretch is a call, or the part of one that
+/* The metrics of one call path's outermost calls. An interval is a call, or the part of one that
  * a fiber runs between two switches. It is measured if both its ends were read on one thread. */
 struct selprof_meter {
-    uint64_t stretches; /* begun */
+    uint64_t intervals; /* begun */
     uint64_t measured[SELPROF_METRICS];
     int64_t sums[SELPROF_METRICS];
-    uint8_t faults[SELPROF_METRICS]; /* the latest selprof_metric_fault */
+    uint8_t errors[SELPROF_METRICS]; /* the latest selprof_metric_error */
 
     /* runtime only */
     uint64_t starts[SELPROF_METRICS];
     uint64_t counter;
-    uint32_t tid; /* of the thread that began the open stretch; 0 if there is none */
+    uint32_t tid; /* of the thread that began the open interval; 0 if there is none */
     uint16_t wanted, started;
 };
 

@@ -2,7 +2,7 @@
  * the runtime does what abi/probe.h describes. A token stands for a nest's block and its caller.
  *
  *   enter_nest(nest) -> token        look up the block, and enter site 0
- *   check_owner(token) -> token      after a call, which may have come back on another stack
+ *   check_owner(token) -> token      after a call, which may have come back on another context
  *   enter_site(token, offset)
  *   count_brief(token, offset)
  *   leave_site(token, offset, back)   `back` is the offset of the parent's node

@@ -2,16 +2,16 @@
  *
  * After inlining, the selected calls within one physical function form trees of fixed shape.
  * Such a tree is a nest, and its members are sites. For each call path that leads to a nest, a
- * stack (a thread's or a fiber's) has a block of counters with a node for each site. So only a
+ * context (a thread's or a fiber's) has a block of counters with a node for each site. So only a
  * nest's first site looks anything up:
  *
- *     entry of site 0:  stack = selprof_stack; caller = stack->current;
- *                       block = stack->base + the slot for caller and the nest's key;
+ *     entry of site 0:  context = selprof_context; caller = context->current;
+ *                       block = context->base + the slot for caller and the nest's key;
  *                       if (block->key != key) block = selprof_find(nest);
- *     entry of a site:  count the call; stack->current = node;
+ *     entry of a site:  count the call; context->current = node;
  *                       if (the countdown has run out) selprof_start(node);
  *     exit of a site:   count the return; if (it was clocked) selprof_stop(node);
- *                       stack->current = the parent's node, or caller;
+ *                       context->current = the parent's node, or caller;
  *
  * No update can be divided, so a signal handler may run between any two. A machine for which the
  * plugin has no instructions calls the runtime for all of this: see abi/portable.h. */
@@ -22,10 +22,10 @@
 
 #include "abi/symbol.h"
 
-/* The place of a record, in bytes from the start of the profile; 0 is none. */
+/* Where a record lies, in bytes from the start of the profile; 0 is none. */
 typedef uint32_t selprof_offset;
 
-/* The place of a record in the running program, where a probe needs it without arithmetic. */
+/* A record's address in the running program, for probes that must reach it without arithmetic. */
 typedef uint64_t selprof_address;
 
 enum selprof_site_flag {
@@ -34,7 +34,7 @@ enum selprof_site_flag {
     SELPROF_SITE_BRIEF = 1,
     SELPROF_SITE_TIMED = 2,   /* every call is clocked */
     SELPROF_SITE_RESUMED = 4, /* the body of a coroutine: it takes time, but is not a call */
-    SELPROF_SITE_TRACED = 8,  /* calls also go into the stack's ring */
+    SELPROF_SITE_TRACED = 8,  /* calls also go into the context's ring */
     SELPROF_SITE_NAMED = 16   /* a rule names its function, so it is never brief */
 };
 
@@ -71,10 +71,10 @@ static inline uint64_t selprof_calls(uint64_t counter)
 /* Set in a node's `returns` while one of its calls is being clocked. */
 #define SELPROF_CLOCKED (UINT64_C(1) << 63)
 
-/* Slots are a cache of blocks' offsets, in memory of their own below the profile. A node's slots
- * overlap its neighbours', but a slot and a key fit only one node: so the key is all there is to
- * check. That leaves one load between a caller's node and its callee's, and each call waits for
- * that chain. */
+/* Slots cache the offset of the block for each caller and nest. They lie in private memory, at a
+ * fixed distance below the caller's node. The slots of neighbouring nodes overlap, but only one
+ * node can reach a given slot with a given key, so comparing the block's key validates a hit. A
+ * look-up is thus a single load, which matters because every call waits for it. */
 #define SELPROF_SLOTS_BELOW (INT64_C(1) << 30)
 #define SELPROF_SLOT_WINDOW 16384
 
@@ -100,10 +100,10 @@ struct selprof_node {
 struct selprof_block {
     struct selprof_node root;
     uint64_t key;
-    selprof_address stack; /* the owner: no other stack's thread counts here */
-    selprof_offset caller; /* a node of an older block, or the stack's root */
+    selprof_address context; /* the owner: no other context's thread counts here */
+    selprof_offset caller;   /* a node of an older block, or the context's root */
     selprof_offset nest;
-    selprof_offset older; /* the stack's previous block */
+    selprof_offset older; /* the context's previous block */
     uint32_t merged;      /* made past the size limit: shared by all paths to its caller */
 };
 
@@ -132,16 +132,16 @@ struct selprof_module {
 
 /* The runtime's entry points, each named by SELPROF_SYMBOL. On x86-64 those that probes call
  * preserve every register but the result, and accept any stack alignment. On AArch64 each has a
- * twin, named by SELPROF_PRESERVING, that preserves all but x0, x16, x17, x30 and the flags.
+ * wrapper, named by SELPROF_PRESERVING, that preserves all but x0, x16, x17, x30 and the flags.
  *
- *   stack                     thread-local: the address of a struct selprof_stack
- *   find(nest) -> block       the nest's block under the current node; may set `stack`
- *   adopt(block) -> block     the same for a block of another stack, after an unseen switch
+ *   context                   thread-local: the address of a struct selprof_context
+ *   find(nest) -> block       the nest's block under the current node; may set `context`
+ *   adopt(block) -> block     the same for a block of another context, after an unseen switch
  *   start(node), stop(node)   the entry or exit is counted, and asks for the clock
  *   unwind(node)              an exception leaves the site
- *   counters(module) -> bias   give this thread counters for the module
- *   checkpoint() -> mark      note the calls now open
- *   rewind(mark)              end the calls entered since, as after a jump
+ *   counters(module) -> bias  give this thread counters for the module
+ *   checkpoint() -> saved     note the calls now open
+ *   rewind(saved)             end the calls entered since, as after a jump
  *
  * These follow the usual calling convention, but keep to the general registers, and spare x18:
  *

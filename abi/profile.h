@@ -32,7 +32,7 @@ enum selprof_profile_flag {
     SELPROF_PROFILE_CNTVCT = 512
 };
 
-/* A process's place in an MPI or Slurm job, which its children share. All 0 outside a job. */
+/* A process's rank in an MPI or Slurm job, which its children share. All 0 outside a job. */
 struct selprof_rank {
     uint64_t job;    /* the same in all ranks of one launch, and in no other */
     uint32_t number; /* from 0 */
@@ -47,13 +47,13 @@ struct selprof_header {
     uint32_t size;        /* bytes in use; a shorter file is cut off */
     uint32_t size_limit;
     uint32_t pid, parent_pid;
-    selprof_offset modules, threads, stacks;
+    selprof_offset modules, threads, contexts;
     uint32_t sampler_share; /* of one processor, that the sampler has used */
 
     uint64_t created_unix_ns; /* by the file system's clock, which its hosts share; or 0 */
     uint64_t start_unix_ns;
     uint64_t start;
-    uint64_t latest; /* the process was running then; a stack's `latest` may be later */
+    uint64_t latest; /* the process was running then; a context's `latest` may be later */
     uint64_t ns_per_tick;
 
     /* What one call adds, in ticks, as measured in this process. */
@@ -81,7 +81,7 @@ struct selprof_counters {
     selprof_offset module;
 };
 
-/* Once a process has had many threads, a new one takes over the records of one that ended. */
+/* Once a process has had many threads, a new one reuses the records of one that ended. */
 struct selprof_thread {
     selprof_offset older;
     selprof_offset counters;
@@ -90,7 +90,7 @@ struct selprof_thread {
     char name[16];
 
     /* runtime only */
-    selprof_offset stack, spare_stack;
+    selprof_offset context, spare_context;
     uint32_t unused;
 };
 
@@ -118,13 +118,13 @@ struct selprof_ring {
     uint64_t capacity;
 };
 
-enum selprof_stack_flag {
-    SELPROF_STACK_FIBER = 1,
-    SELPROF_STACK_JUMPED = 2 /* a jump or an exception has left some of its calls */
+enum selprof_context_flag {
+    SELPROF_CONTEXT_FIBER = 1,
+    SELPROF_CONTEXT_JUMPED = 2 /* a jump or an exception has left some of its calls */
 };
 
-/* The calls made on one thread's or fiber's stack. */
-struct selprof_stack {
+/* A context holds the calls made on one thread's or fiber's stack. */
+struct selprof_context {
     selprof_address current; /* the node of the innermost open call, or `root` */
     selprof_address base;    /* the profile's, where a probe finds it at once */
     uint64_t latest;         /* when a clocked call last ended */
@@ -134,7 +134,7 @@ struct selprof_stack {
     selprof_offset older;
     selprof_offset thread; /* for a fiber, the one that first ran it */
     selprof_offset blocks; /* the newest; each lies after its `older` */
-    selprof_offset durations;
+    selprof_offset histograms;
     selprof_offset ring;
     uint32_t unused;
     struct selprof_node root; /* stands for "no caller" */
@@ -171,9 +171,9 @@ struct selprof_path {
     selprof_offset meter; /* struct selprof_meter, for a function with metrics */
 
     /* runtime only */
-    selprof_offset node, outer_anchor, durations;
-    uint16_t site_flags, paced, unclocked_before, nested;
-    selprof_address stack;
+    selprof_offset node, outer_anchor, histogram;
+    uint16_t site_flags, throttled, unclocked_before, nested;
+    selprof_address context;
     uint64_t seen_calls, seen_since, seen_at;
 };
 
@@ -201,18 +201,19 @@ static inline uint64_t selprof_bucket_start(unsigned bucket)
                : bucket;
 }
 
-/* The finished clocked calls of one function on one stack. Each weighs as many calls as it
+/* The finished clocked calls of one function on one context. Each weighs as many calls as it
  * stands for: itself, and those of its node that went unclocked just before it. */
-struct selprof_durations {
+struct selprof_histogram {
     uint64_t function;
     uint64_t shortest, longest; /* shortest > longest while there is none */
     selprof_offset older;
-    selprof_offset lagging; /* if this is a weight in one of the rows, that weight is 1 short */
+    selprof_offset
+        pending_bucket; /* a bucket that still lacks the latest call, if it is in a row */
 
     /* runtime only */
-    uint16_t skip, until_review;
-    uint32_t reviews;
-    uint64_t reviewed_at, recent_ticks, nothing_lagging;
+    uint16_t skip, until_evaluation;
+    uint32_t evaluations;
+    uint64_t evaluated_at, recent_ticks, no_pending_bucket;
 
     selprof_offset rows[SELPROF_ROWS];
 };

@@ -4,7 +4,7 @@
 
 /* The contract's version is part of each symbol's name, so a mismatch does not link. Raise it
  * with any change to probe.h or portable.h. */
-#define SELPROF_SYMBOL(name) selprof_##name##_v1
+#define SELPROF_SYMBOL(name) selprof_##name##_v2
 #define SELPROF_PRESERVING(symbol) symbol##_preserving
 #define SELPROF_QUOTE(text) #text
 #define SELPROF_EXPAND_AND_QUOTE(text) SELPROF_QUOTE(text)

@@ -1,15 +1,17 @@
 #include "runtime/frames.h"
 
-bool selprof_grow_frames(struct stack *stack)
+bool selprof_grow_frames(struct context *context)
 {
-    uint32_t capacity = stack->recorded.frames ? stack->recorded.frame_capacity * 2 : FIRST_FRAMES;
-    struct selprof_frame *frames = port_allocate(stack, (capacity + 1) * sizeof *frames);
+    uint32_t capacity =
+        context->recorded.frames ? context->recorded.frame_capacity * 2 : FIRST_FRAMES;
+    struct selprof_frame *frames = port_allocate(context, (capacity + 1) * sizeof *frames);
     if (!frames)
         return false;
-    selprof_copy(frames + 1, at(stack->recorded.frames), stack->recorded.depth * sizeof *frames);
-    __atomic_store_n(&stack->recorded.frames, offset_of(frames + 1), __ATOMIC_RELEASE);
-    order_for_handlers();
-    stack->recorded.frame_capacity = capacity;
+    selprof_copy(frames + 1, at(context->recorded.frames),
+                 context->recorded.depth * sizeof *frames);
+    __atomic_store_n(&context->recorded.frames, offset_of(frames + 1), __ATOMIC_RELEASE);
+    fence_for_handlers();
+    context->recorded.frame_capacity = capacity;
     return true;
 }
 
@@ -19,17 +21,17 @@ static inline uint64_t difference(uint64_t later, uint64_t earlier)
     return PORT_IS_EXCLUSIVE || later > earlier ? later - earlier : 0;
 }
 
-/* A signal handler may retire the frame at any point, so it is read once. */
-void selprof_end_top_call(struct stack *stack, uint64_t now, uint32_t flags, bool is_whole)
+/* A signal handler may pop the frame at any point, so it is read once. */
+void selprof_end_top_call(struct context *context, uint64_t now, uint32_t flags, bool is_complete)
 {
-    uint32_t depth = stack->recorded.depth;
-    order_for_handlers();
-    struct selprof_frame *place = (struct selprof_frame *)at(stack->recorded.frames) + depth - 1;
-    const struct selprof_frame frame = *place;
-    order_for_handlers();
+    uint32_t depth = context->recorded.depth;
+    fence_for_handlers();
+    struct selprof_frame *top = (struct selprof_frame *)at(context->recorded.frames) + depth - 1;
+    const struct selprof_frame frame = *top;
+    fence_for_handlers();
     /* A handler may have jumped out of the probe that was making it. */
     if (!PORT_IS_EXCLUSIVE && !frame.node) {
-        stack->recorded.depth = depth ? depth - 1 : 0;
+        context->recorded.depth = depth ? depth - 1 : 0;
         return;
     }
     node_record *node = at(frame.node);
@@ -39,41 +41,41 @@ void selprof_end_top_call(struct stack *stack, uint64_t now, uint32_t flags, boo
     path->flags |= flags;
     if (frame.first_of_node)
         clear_clocked(node);
-    book_frame(stack, place, depth, path, call, frame.outermost);
-    port_finish_call(stack, &frame, &call, is_whole);
+    account_frame(context, top, depth, path, call, frame.outermost);
+    port_finish_call(context, &frame, &call, is_complete);
 }
 
-__attribute__((noinline)) void selprof_unwind_to(struct stack *stack, node_record *node,
+__attribute__((noinline)) void selprof_unwind_to(struct context *context, node_record *node,
                                                  uint32_t depth, uint64_t when)
 {
-    if (current_node(stack) != node || stack->recorded.depth > depth)
-        stack->recorded.flags |= SELPROF_STACK_JUMPED;
-    /* A stack that is being taken over is cleared under the lock, where no record can be made. */
-    bool is_own = is_running(stack);
-    while (stack->recorded.depth > depth)
-        selprof_end_top_call(stack, when, is_own ? 0 : SELPROF_PATH_APPROXIMATE, is_own);
-    set_current(stack, node);
+    if (current_node(context) != node || context->recorded.depth > depth)
+        context->recorded.flags |= SELPROF_CONTEXT_JUMPED;
+    /* A context that is being reused is cleared under the lock, where no record can be made. */
+    bool is_own = is_running(context);
+    while (context->recorded.depth > depth)
+        selprof_end_top_call(context, when, is_own ? 0 : SELPROF_PATH_APPROXIMATE, is_own);
+    set_current(context, node);
 }
 
-__attribute__((noinline)) uint32_t selprof_depth_of(const struct stack *stack,
+__attribute__((noinline)) uint32_t selprof_depth_of(const struct context *context,
                                                     const node_record *node)
 {
-    const struct selprof_frame *frames = at(stack->recorded.frames);
-    uint32_t depth = stack->recorded.depth;
+    const struct selprof_frame *frames = at(context->recorded.frames);
+    uint32_t depth = context->recorded.depth;
     while (depth && frames[depth - 1].node != offset_of(node))
         depth--;
     return depth;
 }
 
-void selprof_end_call_of(struct stack *stack, node_record *node, uint64_t now, uint32_t flags)
+void selprof_end_call_of(struct context *context, node_record *node, uint64_t now, uint32_t flags)
 {
-    uint32_t depth = selprof_depth_of(stack, node);
+    uint32_t depth = selprof_depth_of(context, node);
     if (!depth) {
         clear_clocked(node);
         return;
     }
-    if (flags || stack->recorded.depth > depth)
-        stack->recorded.flags |= SELPROF_STACK_JUMPED;
-    for (uint32_t top; (top = stack->recorded.depth) >= depth;)
-        selprof_end_top_call(stack, now, top > depth ? SELPROF_PATH_APPROXIMATE : flags, true);
+    if (flags || context->recorded.depth > depth)
+        context->recorded.flags |= SELPROF_CONTEXT_JUMPED;
+    for (uint32_t top; (top = context->recorded.depth) >= depth;)
+        selprof_end_top_call(context, now, top > depth ? SELPROF_PATH_APPROXIMATE : flags, true);
 }

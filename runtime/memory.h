@@ -7,8 +7,9 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Orders this thread's stores as its signal handlers, and a reader after its death, see them. */
-static inline __attribute__((always_inline)) void keep_order(void)
+/* Keeps the compiler from reordering stores. That is enough for this thread's signal handlers,
+ * and for a reader after the process has died. */
+static inline __attribute__((always_inline)) void signal_fence(void)
 {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }

@@ -1,16 +1,16 @@
-/* What the core needs from a port. The core keeps each stack's open calls, books their times and
- * folds recursion. A port lays out the records, and has these inline in its records.h:
+/* What the core needs from a port. The core keeps each context's open calls, adds up their times
+ * and folds recursion. A port lays out the records, and has these inline in its records.h:
  *
  *   node_record, path_of(node)    what counts the calls on one call path, and its path_record
  *   path_record                   has `total`, `self` and `flags`
  *   function_id, function_of(path), outer_anchor_of(path)
- *   struct stack                  its `recorded` has `latest`, `flags`, `frames`, `depth` and
- *                                 `frame_capacity`, as in struct selprof_stack
- *   current_node(stack), set_current(stack, node), is_running(stack)
+ *   struct context                  its `recorded` has `latest`, `flags`, `frames`, `depth` and
+ *                                 `frame_capacity`, as in struct selprof_context
+ *   current_node(context), set_current(context, node), is_running(context)
  *   set_clocked(node), clear_clocked(node)
  *   at(offset), offset_of(record)
- *   base_of(stack), at_from(base, offset), offset_from(base, record)   the same, for hot code
- *   FIRST_FRAMES                  how many a new stack has room for
+ *   base_of(context), at_from(base, offset), offset_from(base, record)   the same, for hot code
+ *   FIRST_FRAMES                  how many a new context has space for
  *   PORT_IS_EXCLUSIVE             there is one clock, and no probe runs within another
  *   port_clock()                  ticks
  *   port_add(word, amount)        an update that no signal or interrupt divides */
@@ -26,11 +26,12 @@ struct call {
 };
 
 /* With the lock held: zeroed memory in the profile, or NULL. */
-void *port_allocate(struct stack *stack, size_t size);
+void *port_allocate(struct context *context, size_t size);
 
-/* The frame's time is booked. If it is not whole, the call goes on or has ended unseen. */
-void port_finish_call(struct stack *stack, const struct selprof_frame *frame,
-                      const struct call *call, bool is_whole);
+/* Called once the frame's time has been added to its path. The call is not complete if it goes
+ * on unclocked, or ended at an unknown time. */
+void port_finish_call(struct context *context, const struct selprof_frame *frame,
+                      const struct call *call, bool is_complete);
 
 #pragma GCC visibility pop
 

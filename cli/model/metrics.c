@@ -42,8 +42,8 @@ double metric_value(struct metric_sum sum)
 
 const char *metric_reason(struct metric_sum sum)
 {
-    static const char *const reasons[SELPROF_METRIC_FAULT_KINDS] = {
-        [SELPROF_METRIC_READ] = "a call was still open, or it ended or changed threads unseen",
+    static const char *const reasons[SELPROF_METRIC_ERROR_KINDS] = {
+        [SELPROF_METRIC_OK] = "a call was still open, or it ended or changed threads unseen",
         [SELPROF_METRIC_ABSENT] = "the machine has no such hardware counter, as is usual in a "
                                   "virtual one",
         [SELPROF_METRIC_FORBIDDEN] = "the system forbids it; set kernel.perf_event_paranoid to 2, "
@@ -124,10 +124,10 @@ static void add_own(GArray **metrics, const struct function *function,
         if (!sum || !meter)
             continue;
         /* In this order, a stretch made in between cannot look like a lost one. */
-        sum->stretches = __atomic_load_n(&meter->stretches, __ATOMIC_ACQUIRE);
+        sum->stretches = __atomic_load_n(&meter->intervals, __ATOMIC_ACQUIRE);
         sum->measured = meter->measured[metric];
-        uint8_t fault = meter->faults[metric];
-        sum->fault = fault < SELPROF_METRIC_FAULT_KINDS ? fault : SELPROF_METRIC_READ;
+        uint8_t fault = meter->errors[metric];
+        sum->fault = fault < SELPROF_METRIC_ERROR_KINDS ? fault : SELPROF_METRIC_OK;
         if (sum->measured) {
             double total = meter->sums[metric];
             sum->self = total - sum->total;

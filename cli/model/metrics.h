@@ -13,7 +13,7 @@ struct metric_sum {
     double total, self;
     bool asked; /* by the function's own rule */
     uint64_t stretches, measured;
-    enum selprof_metric_fault fault;
+    enum selprof_metric_error fault;
 };
 
 /* All zero if the array lacks it. */

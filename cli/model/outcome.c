@@ -73,7 +73,7 @@ static uint64_t most_open(const struct profile *profile, const struct profile_st
     uint64_t open = 0;
     if (is_shared(node) &&
         (stack->moving || g_hash_table_contains(anchors, GUINT_TO_POINTER(node->anchor)))) {
-        if (!(stack->flags & SELPROF_STACK_JUMPED))
+        if (!(stack->flags & SELPROF_CONTEXT_JUMPED))
             return UINT64_MAX;
         open = MAX(outcome->frames, index == stack->current);
     }

@@ -29,7 +29,7 @@ void track_free(struct track *track)
 static struct track *track_of(struct tracer *tracer, uint32_t tid)
 {
     const struct selprof_header *header = &tracer->merge->profile->header;
-    bool fiber = tracer->stack->flags & SELPROF_STACK_FIBER;
+    bool fiber = tracer->stack->flags & SELPROF_CONTEXT_FIBER;
     if (fiber || !tid)
         tid = tracer->thread->tid;
     if (tracer->track && tracer->track->tid == tid)

@@ -158,7 +158,7 @@ static bool is_clocked(GArray *paths, uint32_t index)
 
 /* Firmware may run while it sends, so a clocked path with no frame is taken to have returned. */
 static bool read_frames(struct firmware_reader *reader, struct profile_stack *stack, GArray *paths,
-                        const struct selprof_firmware_stack *record)
+                        const struct selprof_firmware_context *record)
 {
     g_autofree bool *has_frame = g_new0(bool, paths->len);
     unsigned depth = is_too_new(reader, record->frames) ? 0 : record->depth;
@@ -181,7 +181,7 @@ static bool read_frames(struct firmware_reader *reader, struct profile_stack *st
     return true;
 }
 
-static char *name_of(const struct selprof_firmware_stack *record)
+static char *name_of(const struct selprof_firmware_context *record)
 {
     static const char *const exceptions[] = {
         [2] = "NMI",        [3] = "HardFault",   [4] = "MemManage", [5] = "BusFault",
@@ -198,20 +198,20 @@ static char *name_of(const struct selprof_firmware_stack *record)
 }
 
 static bool read_stack(struct firmware_reader *reader, selprof_link link,
-                       const struct selprof_firmware_stack *record)
+                       const struct selprof_firmware_context *record)
 {
     struct profile_stack *stack = stack_new();
     g_ptr_array_add(profile_add_thread(reader->profile, link, name_of(record))->stacks, stack);
-    selprof_link root = link + offsetof(struct selprof_firmware_stack, root) / SELPROF_LINK_UNIT;
+    selprof_link root = link + offsetof(struct selprof_firmware_context, root) / SELPROF_LINK_UNIT;
     /* Without a jump no call was unwound, though the records may be of different instants. */
-    stack->moving = !(record->flags & SELPROF_STACK_JUMPED);
+    stack->moving = !(record->flags & SELPROF_CONTEXT_JUMPED);
     g_autoptr(GArray) paths = gather_paths(reader, record->root.callees);
     if (!paths || !read_nodes(reader, stack, paths, root) ||
         !read_frames(reader, stack, paths, record))
         return false;
     for (guint index = 0; record->exception && index < paths->len; index++)
         reader->handler_calls += g_array_index(paths, struct found_path, index).calls;
-    stack->flags = record->flags & SELPROF_STACK_JUMPED;
+    stack->flags = record->flags & SELPROF_CONTEXT_JUMPED;
     stack->latest = record->latest;
     stack->current = index_of(paths, record->current);
     if (link != reader->header.running && stack->frames->len && record->latest < reader->header.now)
@@ -222,8 +222,8 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
 
 static bool read_stacks(struct firmware_reader *reader)
 {
-    struct selprof_firmware_stack record;
-    for (selprof_link link = reader->header.stacks; link; link = record.older)
+    struct selprof_firmware_context record;
+    for (selprof_link link = reader->header.contexts; link; link = record.older)
         if (!claim(reader, link, &record, sizeof record) || !read_stack(reader, link, &record))
             return false;
     /* Probes in interrupt handlers slow all other code down, as a sampler thread does. */

@@ -72,7 +72,7 @@ static bool read_threads(struct hosted_reader *reader, selprof_offset offset)
 static bool read_stacks(struct hosted_reader *reader, selprof_offset offset)
 {
     while (offset) {
-        const struct selprof_stack *record =
+        const struct selprof_context *record =
             records_claim(&reader->records, "stack", offset, sizeof *record);
         struct profile_thread *thread = record ? find_thread(reader, record->thread) : NULL;
         struct profile_stack *stack =
@@ -125,7 +125,7 @@ bool hosted_read_records(struct profile *profile, GError **error)
     };
     /* The modules come last, to name every function that the other records have mentioned. */
     const struct selprof_header *live = (const void *)reader.records.bytes;
-    if (read_stacks(&reader, live->stacks) && read_threads(&reader, live->threads) &&
+    if (read_stacks(&reader, live->contexts) && read_threads(&reader, live->threads) &&
         read_modules(&reader, __atomic_load_n(&live->modules, __ATOMIC_ACQUIRE)))
         return true;
     return fail(error,

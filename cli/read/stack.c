@@ -146,7 +146,7 @@ static bool read_blocks(struct stack_reader *reader, selprof_offset newest)
     return true;
 }
 
-static bool read_frames(struct stack_reader *reader, const struct selprof_stack *record)
+static bool read_frames(struct stack_reader *reader, const struct selprof_context *record)
 {
     uint64_t depth = MIN(record->depth, record->frame_capacity);
     if (!depth)
@@ -169,7 +169,7 @@ static bool read_frames(struct stack_reader *reader, const struct selprof_stack 
 static bool read_durations(struct stack_reader *reader, selprof_offset offset)
 {
     while (offset) {
-        const struct selprof_durations *record =
+        const struct selprof_histogram *record =
             records_claim(reader->records, "histogram", offset, sizeof *record);
         if (!record)
             return false;
@@ -183,7 +183,7 @@ static bool read_durations(struct stack_reader *reader, selprof_offset offset)
                                                 SELPROF_ROW_BUCKETS * sizeof(uint64_t));
             if (!durations.rows[row])
                 return false;
-            uint32_t lagging = (record->lagging - weights) / sizeof(uint64_t);
+            uint32_t lagging = (record->pending_bucket - weights) / sizeof(uint64_t);
             if (lagging < SELPROF_ROW_BUCKETS)
                 durations.lagging = durations.rows[row] + lagging;
         }
@@ -244,10 +244,10 @@ static bool has_returned(const struct stack_reader *reader)
 struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
                                  selprof_offset offset)
 {
-    const struct selprof_stack *record = (const void *)(records->bytes + offset);
+    const struct selprof_context *record = (const void *)(records->bytes + offset);
     struct profile_stack *stack = stack_new();
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    struct stack_reader reader = {records, stack, offset + offsetof(struct selprof_stack, root),
+    struct stack_reader reader = {records, stack, offset + offsetof(struct selprof_context, root),
                                   indices};
 
     /* `current` comes before the blocks, so that it is among them. The frames come after these
@@ -255,8 +255,8 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     selprof_address current = load(&record->current);
     bool ok = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE)) &&
               read_ring(&reader, __atomic_load_n(&record->ring, __ATOMIC_ACQUIRE));
-    struct selprof_stack later = *record;
-    if (!ok || !read_frames(&reader, &later) || !read_durations(&reader, later.durations)) {
+    struct selprof_context later = *record;
+    if (!ok || !read_frames(&reader, &later) || !read_durations(&reader, later.histograms)) {
         stack_free(stack);
         return NULL;
     }

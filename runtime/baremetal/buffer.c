@@ -6,7 +6,7 @@ _Static_assert(sizeof *selprof_buffer == SELPROF_LINK_UNIT, "a link is an index"
 /* It has neither wchar_t nor enums in its interface, so it links with any size of them. */
 __asm__(".eabi_attribute Tag_ABI_PCS_wchar_t, 0\n\t.eabi_attribute Tag_ABI_enum_size, 0");
 
-RARELY_RUN void clear(void *memory, size_t size)
+COLD void clear(void *memory, size_t size)
 {
     for (uint32_t *word = memory; size; size -= sizeof *word)
         *word++ = 0;
@@ -44,36 +44,36 @@ static void open_profile(void)
     header->catalog_size = catalog_end - catalog;
     header->counted_size = counted_end - counted;
     header->hertz = selprof_firmware.hertz;
-    state->gate = GATE_NEW;
+    state->lock = LOCK_NEW;
     *selprof_buffer = *(const uint64_t *)SELPROF_FIRMWARE_MAGIC;
 }
 
-void selprof_lose_call(enum selprof_firmware_flag cause)
+void selprof_drop_call(enum selprof_firmware_flag cause)
 {
     state->header.flags |= cause;
     state->header.lost_calls += state->header.lost_calls != UINT32_MAX;
 }
 
-__attribute__((noinline)) uint32_t selprof_take_buffer(bool is_call)
+__attribute__((noinline)) uint32_t selprof_lock_buffer(bool is_call)
 {
-    uint32_t mask = hold_interrupts();
+    uint32_t mask = disable_interrupts();
     /* The firmware's clock may need its variables, and the start-up code sets this with them. */
-    static volatile uint32_t has_data = GATE_OPEN;
-    if (UNUSUAL(state->gate != GATE_OPEN && !is_open() && has_data == GATE_OPEN))
+    static volatile uint32_t has_data = LOCK_FREE;
+    if (UNLIKELY(state->lock != LOCK_FREE && !is_open() && has_data == LOCK_FREE))
         open_profile();
-    uint32_t gate = state->gate;
-    if (interrupt_mask() && gate - GATE_OPEN <= GATE_NEW - GATE_OPEN) {
-        state->gate = active_exception();
-        keep_order();
-        if (UNUSUAL(gate == GATE_NEW))
+    uint32_t lock = state->lock;
+    if (interrupt_mask() && lock - LOCK_FREE <= LOCK_NEW - LOCK_FREE) {
+        state->lock = active_exception();
+        signal_fence();
+        if (UNLIKELY(lock == LOCK_NEW))
             state->reading = selprof_firmware.clock();
         return mask;
     }
     /* Else the firmware's clock has called a selected function, which the program did not. */
-    if (is_call && gate != active_exception())
-        selprof_lose_call(SELPROF_FIRMWARE_UNGUARDED);
+    if (is_call && lock != active_exception())
+        selprof_drop_call(SELPROF_FIRMWARE_UNGUARDED);
     restore_interrupts(mask);
-    return TAKEN;
+    return LOCK_FAILED;
 }
 
 __attribute__((noinline)) uint64_t port_clock(void)
@@ -81,17 +81,17 @@ __attribute__((noinline)) uint64_t port_clock(void)
     return read_clock();
 }
 
-__attribute__((noinline)) void selprof_look_at_clock(bool is_tick)
+__attribute__((noinline)) void selprof_poll_clock(bool is_tick)
 {
-    uint32_t mask = selprof_take_buffer(false);
-    if (mask == TAKEN)
+    uint32_t mask = selprof_lock_buffer(false);
+    if (mask == LOCK_FAILED)
         return;
     state->wraps_due += is_tick;
     port_clock();
-    release_buffer(mask);
+    unlock_buffer(mask);
 }
 
 EXPORTED void selprof_tick(void)
 {
-    selprof_look_at_clock(active_exception() == SYSTICK_EXCEPTION);
+    selprof_poll_clock(active_exception() == SYSTICK_EXCEPTION);
 }

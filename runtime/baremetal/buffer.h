@@ -9,8 +9,8 @@
 #include "runtime/memory.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#define RARELY_RUN static __attribute__((noinline))
-#define UNUSUAL(condition) __builtin_expect(!!(condition), 0)
+#define COLD static __attribute__((noinline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define EXPORTED __attribute__((visibility("default"), used))
 
 /* All that the runtime knows lies in the buffer, and the magic says whether it is valid. So a
@@ -18,18 +18,18 @@
 struct state {
     struct selprof_firmware_header header;
     uint32_t reading; /* of the firmware's clock */
-    uint32_t gate;    /* one of those below, or the exception in which the runtime is at work */
-    uint32_t systick_place;
+    uint32_t lock;    /* one of those below, or the exception in which the runtime is at work */
+    uint32_t systick_phase;
     int32_t wraps_due; /* SysTick's: its interrupts, less the wraps that have been seen */
     uint32_t sender;   /* one more than the exception in which selprof_write() is */
     uint32_t sending_task, checksum;
-    uint32_t task_stack, task;
+    uint32_t task_context, task;
     const char *task_name;
 };
 
-/* Neither cleared nor filled memory has these. A new profile has not yet read the clock, as
- * unprivileged code may not. */
-enum { GATE_OPEN = 0x73737373, GATE_NEW };
+/* Values of `lock` that neither cleared nor pattern-filled memory has. A new profile has not yet
+ * read the clock, as unprivileged code may not. */
+enum { LOCK_FREE = 0x73737373, LOCK_NEW };
 
 #define state ((struct state *)selprof_buffer)
 
@@ -50,37 +50,37 @@ static inline bool is_open(void)
     return *(const uint32_t *)selprof_buffer == *(const uint32_t *)SELPROF_FIRMWARE_MAGIC;
 }
 
-/* Hold off interrupts, and give what release_buffer() needs; or TAKEN, if the buffer may not be
+/* Disable interrupts, and give what unlock_buffer() needs; or LOCK_FAILED, if the buffer may not be
  * changed now. If a call was to be recorded, it is then lost. */
-enum { TAKEN = 2 };
-uint32_t selprof_take_buffer(bool is_call);
+enum { LOCK_FAILED = 2 };
+uint32_t selprof_lock_buffer(bool is_call);
 
 /* The same, for hot code. */
-INLINE bool take_buffer(uint32_t *mask, bool is_call)
+INLINE bool lock_buffer(uint32_t *mask, bool is_call)
 {
     if (!HAS_THUMB_2) /* it would take more flash than time is saved */
-        return (*mask = selprof_take_buffer(is_call)) != TAKEN;
-    *mask = hold_interrupts();
-    if (UNUSUAL(state->gate != GATE_OPEN || !interrupt_mask())) {
+        return (*mask = selprof_lock_buffer(is_call)) != LOCK_FAILED;
+    *mask = disable_interrupts();
+    if (UNLIKELY(state->lock != LOCK_FREE || !interrupt_mask())) {
         restore_interrupts(*mask);
-        return selprof_take_buffer(is_call) != TAKEN;
+        return selprof_lock_buffer(is_call) != LOCK_FAILED;
     }
-    state->gate = active_exception();
-    keep_order();
+    state->lock = active_exception();
+    signal_fence();
     return true;
 }
 
-INLINE void release_buffer(uint32_t mask)
+INLINE void unlock_buffer(uint32_t mask)
 {
-    keep_order();
-    state->gate = GATE_OPEN;
+    signal_fence();
+    state->lock = LOCK_FREE;
     restore_interrupts(mask);
 }
 
 /* Zeroed cells, or NULL. */
 void *selprof_allocate(size_t size);
 
-void selprof_lose_call(enum selprof_firmware_flag cause);
+void selprof_drop_call(enum selprof_firmware_flag cause);
 
 /* The firmware's clock, without its wrap-around. */
 INLINE uint64_t read_clock(void)
@@ -93,8 +93,8 @@ INLINE uint64_t read_clock(void)
 
 uint64_t port_clock(void);
 
-/* The same, for those who have not taken the buffer. */
-void selprof_look_at_clock(bool is_tick);
+/* The same, for callers that have not locked the buffer. */
+void selprof_poll_clock(bool is_tick);
 
 /* The linker's. They are weak, as a section may be empty. */
 #define BOUND(symbol) __asm__(symbol) __attribute__((weak))

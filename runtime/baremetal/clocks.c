@@ -20,7 +20,7 @@ enum { TRCENA = 1 << 24, CYCCNTENA = 1 };
 EXPORTED uint32_t selprof_dwt(void)
 {
     DEMCR |= TRCENA;
-    if (UNUSUAL(!(DWT->control & CYCCNTENA))) {
+    if (UNLIKELY(!(DWT->control & CYCCNTENA))) {
         DWT->lock = 0xc5acce55; /* a Cortex-M7 starts locked */
         DWT->control |= CYCCNTENA;
     }
@@ -46,9 +46,9 @@ EXPORTED uint32_t selprof_systick(void)
     bool has_wrapped = control & COUNTFLAG;
     if (has_wrapped)
         left = SYSTICK->value;
-    uint32_t place = left ? period - left : 0;
-    uint32_t passed = place - state->systick_place;
-    state->systick_place = place;
+    uint32_t phase = left ? period - left : 0;
+    uint32_t passed = phase - state->systick_phase;
+    state->systick_phase = phase;
     if (has_wrapped || (int32_t)passed < 0 || state->wraps_due > 0) {
         passed += period;
         state->wraps_due = state->wraps_due > 0 ? 0 : -1;

@@ -14,6 +14,6 @@ __attribute__((noinline)) selprof_offset selprof_make_path(selprof_link *link, p
         path->flags = SELPROF_PATH_RECURSIVE;
         path->anchor = anchor;
     }
-    keep_order();
+    signal_fence();
     return *link = offset_of(path);
 }

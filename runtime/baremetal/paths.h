@@ -17,7 +17,7 @@ INLINE selprof_link *locate_path(selprof_link *link, const path_record *caller, 
     return link;
 }
 
-/* Gives the new path, which `link` then leads to; or 0 without room. */
+/* Gives the new path, which `link` then leads to; or 0 without space. */
 __attribute__((visibility("hidden"))) selprof_offset
 selprof_make_path(selprof_link *link, path_record *caller, uint32_t key);
 

@@ -16,8 +16,8 @@ static inline uint32_t interrupt_mask(void)
     return mask;
 }
 
-/* Gives the mask to restore. Neither an NMI nor a fault is held off. */
-static inline uint32_t hold_interrupts(void)
+/* Gives the mask to restore. Neither an NMI nor a fault can be disabled. */
+static inline uint32_t disable_interrupts(void)
 {
     uint32_t mask = interrupt_mask();
     __asm__ volatile("cpsid i" : : : "memory");

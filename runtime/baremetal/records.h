@@ -7,8 +7,8 @@
 typedef struct selprof_firmware_path node_record, path_record;
 typedef uint32_t function_id;
 
-struct stack {
-    struct selprof_firmware_stack recorded;
+struct context {
+    struct selprof_firmware_context recorded;
 };
 
 /* With the unused one below them, these fill two cells. */
@@ -36,20 +36,20 @@ static inline selprof_offset outer_anchor_of(const path_record *path)
     return path->caller ? offset_of(anchor_of(at(path->caller))) : 0;
 }
 
-static inline node_record *current_node(const struct stack *stack)
+static inline node_record *current_node(const struct context *context)
 {
-    return at(stack->recorded.current);
+    return at(context->recorded.current);
 }
 
-static inline void set_current(struct stack *stack, const node_record *node)
+static inline void set_current(struct context *context, const node_record *node)
 {
-    stack->recorded.current = offset_of(node);
+    context->recorded.current = offset_of(node);
 }
 
-/* No stack has another thread that could be using it. */
-static inline bool is_running(const struct stack *stack)
+/* No context has another thread that could be using it. */
+static inline bool is_running(const struct context *context)
 {
-    (void)stack;
+    (void)context;
     return true;
 }
 
@@ -63,9 +63,9 @@ static inline void clear_clocked(node_record *node)
     node->flags &= ~SELPROF_PATH_CLOCKED;
 }
 
-static inline uintptr_t base_of(const struct stack *stack)
+static inline uintptr_t base_of(const struct context *context)
 {
-    (void)stack;
+    (void)context;
     return 0;
 }
 

@@ -3,15 +3,15 @@
 
 typedef void writer(const void *bytes, size_t size);
 
-/* So that each record is of one instant. */
-RARELY_RUN void copy_whole(void *copy, const void *record, size_t size)
+/* With interrupts off, so that each record is consistent in itself. */
+COLD void copy_atomically(void *copy, const void *record, size_t size)
 {
-    uint32_t mask = hold_interrupts();
+    uint32_t mask = disable_interrupts();
     selprof_copy(copy, record, size);
     restore_interrupts(mask);
 }
 
-RARELY_RUN void send(writer *write, const void *bytes, size_t size)
+COLD void send(writer *write, const void *bytes, size_t size)
 {
     state->checksum = selprof_firmware_checksum(state->checksum, bytes, size);
     write(bytes, size);
@@ -19,17 +19,17 @@ RARELY_RUN void send(writer *write, const void *bytes, size_t size)
 
 EXPORTED void selprof_write(writer *write)
 {
-    selprof_look_at_clock(false);
+    selprof_poll_clock(false);
     state->checksum = 0;
     state->sending_task = state->task;
-    keep_order();
+    signal_fence();
     state->sender = active_exception() + 1;
     union {
         struct selprof_firmware_header header;
         char cell[SELPROF_CELL];
     } copy;
     for (uint32_t start = 0, size = SELPROF_CELL; start < size; start += SELPROF_CELL) {
-        copy_whole(&copy, (const char *)selprof_buffer + start, SELPROF_CELL);
+        copy_atomically(&copy, (const char *)selprof_buffer + start, SELPROF_CELL);
         if (!start) {
             copy.header.flags |= SELPROF_FIRMWARE_SENT;
             size = copy.header.size;
@@ -41,7 +41,7 @@ EXPORTED void selprof_write(writer *write)
     for (const struct selprof_firmware_counted *each = (const void *)counted;
          (const char *)each < counted_end; each++) {
         // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        copy_whole(&copy, (const void *)each->counter, sizeof(uint64_t));
+        copy_atomically(&copy, (const void *)each->counter, sizeof(uint64_t));
         send(write, &copy, sizeof(uint64_t));
     }
     write(&state->checksum, sizeof state->checksum);

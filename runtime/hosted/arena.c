@@ -1,11 +1,11 @@
 #include "runtime/hosted/arena.h"
 
-#include "runtime/hosted/costs.h"
+#include "runtime/hosted/calibration.h"
 
-enum { CACHE_LINE = 64, SMALLEST_ROOM = 1024, LARGEST_ROOM = 32768 };
+enum { CACHE_LINE = 64, MIN_CHUNK = 1024, MAX_CHUNK = 32768 };
 
 struct selprof_header *selprof_profile;
-bool selprof_arena_full, selprof_takes_short_ways;
+bool selprof_arena_full, selprof_fast_path_is_safe;
 uint32_t selprof_thread_count;
 uintptr_t selprof_slots_below;
 
@@ -26,17 +26,17 @@ static bool open_profile(void)
     selprof_copy(&magic, SELPROF_MAGIC, sizeof magic);
     __atomic_store_n((uint64_t *)header->magic, magic, __ATOMIC_RELEASE);
     selprof_profile = header;
-    selprof_takes_short_ways = port_clock_is_cycles();
-    selprof_measure_costs();
+    selprof_fast_path_is_safe = port_clock_is_cycles();
+    selprof_calibrate();
     return true;
 }
 
 /* Each thread has its own counts of every pair of caller and callee. */
 uint32_t selprof_reserve_size(void)
 {
-    enum { PER_THREAD = 512 << 10, LEAST_THREADS = 32 };
+    enum { PER_THREAD = 512 << 10, MIN_THREADS = 32 };
     uint32_t limit = selprof_profile->size_limit;
-    uint64_t threads = selprof_thread_count > LEAST_THREADS ? selprof_thread_count : LEAST_THREADS;
+    uint64_t threads = selprof_thread_count > MIN_THREADS ? selprof_thread_count : MIN_THREADS;
     uint64_t ample = threads * PER_THREAD;
     return limit / 4 > ample ? limit / 4 : limit / 8 * 7 < ample ? limit / 8 * 7 : ample;
 }
@@ -51,7 +51,7 @@ void *selprof_allocate(uint64_t size)
     uint64_t end = start + round_up(size, CACHE_LINE);
     if (!port_extend_profile(end)) {
         selprof_arena_full = true;
-        selprof_takes_short_ways = false;
+        selprof_fast_path_is_safe = false;
         selprof_profile->flags |= SELPROF_PROFILE_INCOMPLETE;
         return NULL;
     }
@@ -59,21 +59,20 @@ void *selprof_allocate(uint64_t size)
     return at(start);
 }
 
-void *selprof_allocate_in(struct room *room, uint64_t size)
+void *selprof_allocate_in(struct chunk *chunk, uint64_t size)
 {
     size = round_up(size, sizeof(uint64_t));
-    if (room->end - room->next < size) {
-        uint32_t usual = room->taken / 4 < LARGEST_ROOM ? room->taken / 4 : LARGEST_ROOM;
-        uint64_t wanted =
-            round_up(size + (usual > SMALLEST_ROOM ? usual : SMALLEST_ROOM), CACHE_LINE);
+    if (chunk->end - chunk->next < size) {
+        uint32_t ahead = chunk->taken / 4 < MAX_CHUNK ? chunk->taken / 4 : MAX_CHUNK;
+        uint64_t wanted = round_up(size + (ahead > MIN_CHUNK ? ahead : MIN_CHUNK), CACHE_LINE);
         void *more = selprof_allocate(wanted);
         if (!more)
             return NULL;
-        if (offset_of(more) != room->end)
-            room->next = offset_of(more);
-        room->end = offset_of(more) + wanted;
-        room->taken += wanted;
+        if (offset_of(more) != chunk->end)
+            chunk->next = offset_of(more);
+        chunk->end = offset_of(more) + wanted;
+        chunk->taken += wanted;
     }
-    room->next += size;
-    return at(room->next - size);
+    chunk->next += size;
+    return at(chunk->next - size);
 }

@@ -13,8 +13,8 @@ extern struct selprof_header *selprof_profile;
 /* Set for good once a record could not be made. */
 extern bool selprof_arena_full;
 
-/* The clock is the cycle counter, and the arena is not full, so no node is the sink's. */
-extern bool selprof_takes_short_ways;
+/* The fast path needs the cycle counter as its clock, and that no node lies in the sink. */
+extern bool selprof_fast_path_is_safe;
 
 /* In bytes from a node to its slots. The port sets it as it opens the profile. */
 extern uintptr_t selprof_slots_below;
@@ -22,8 +22,8 @@ extern uintptr_t selprof_slots_below;
 /* The number of threads' records. */
 extern uint32_t selprof_thread_count;
 
-/* A stack's own stretch of the arena, so that threads share no cache line. */
-struct room {
+/* A context's own part of the arena, so that threads share no cache line. */
+struct chunk {
     selprof_offset next, end;
     uint32_t taken;
 };
@@ -58,26 +58,26 @@ static inline void publish(selprof_offset *link, const void *record)
  * records for times. */
 uint32_t selprof_reserve_size(void);
 
-static inline bool has_room_for_paths(void)
+static inline bool has_space_for_paths(void)
 {
     return selprof_profile->size + selprof_reserve_size() < selprof_profile->size_limit;
 }
 
-/* Fibers that may never run again must leave room for the paths of those that do. */
-static inline bool has_room_for_stacks(void)
+/* Fibers that may never run again must leave space for the paths of those that do. */
+static inline bool has_space_for_contexts(void)
 {
     return selprof_profile->size < (selprof_profile->size_limit - selprof_reserve_size()) / 4 * 3;
 }
 
-static inline bool has_room_for_times(void)
+static inline bool has_space_for_times(void)
 {
     return !selprof_arena_full &&
            selprof_profile->size + selprof_reserve_size() / 2 < selprof_profile->size_limit;
 }
 
-/* Both give zeroed memory, or NULL. A room's records lie in the order of their making. */
+/* Both give zeroed memory, or NULL. A chunk's records lie in the order of their making. */
 void *selprof_allocate(uint64_t size);
-void *selprof_allocate_in(struct room *room, uint64_t size);
+void *selprof_allocate_in(struct chunk *chunk, uint64_t size);
 
 #pragma GCC visibility pop
 

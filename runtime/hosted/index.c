@@ -1,6 +1,6 @@
 #include "runtime/hosted/index.h"
 
-#include "runtime/hosted/stack.h"
+#include "runtime/hosted/contexts.h"
 
 enum { FIRST_CAPACITY = 16 };
 
@@ -25,26 +25,26 @@ static struct entry *locate(struct table *table, struct index_key key)
     }
 }
 
-void *selprof_index_find(const struct stack *stack, struct index_key key)
+void *selprof_index_find(const struct context *context, struct index_key key)
 {
-    selprof_offset table = __atomic_load_n(&stack->index, __ATOMIC_RELAXED);
+    selprof_offset table = __atomic_load_n(&context->index, __ATOMIC_RELAXED);
     if (!table)
         return NULL;
     const struct entry *entry = locate(at(table), key);
     selprof_offset record = entry->record;
     /* A handler may have filled the empty entry since. */
-    keep_order();
+    signal_fence();
     return record && entry->hash == key.hash && entry->scope == key.scope ? at(record) : NULL;
 }
 
-static struct table *table_with_room(struct stack *stack)
+static struct table *table_with_space(struct context *context)
 {
-    struct table *old = stack->index ? at(stack->index) : NULL;
+    struct table *old = context->index ? at(context->index) : NULL;
     if (old && old->count <= old->mask / 4 * 3)
         return old;
     uint32_t capacity = old ? (old->mask + 1) * 2 : FIRST_CAPACITY;
     struct table *table =
-        selprof_allocate_in(&stack->room, sizeof *table + capacity * sizeof(struct entry));
+        selprof_allocate_in(&context->chunk, sizeof *table + capacity * sizeof(struct entry));
     if (!table)
         return NULL;
     table->mask = capacity - 1;
@@ -55,14 +55,15 @@ static struct table *table_with_room(struct stack *stack)
             table->count++;
         }
     }
-    stack->index = offset_of(table);
+    context->index = offset_of(table);
     return table;
 }
 
-void *selprof_index_add(struct stack *stack, struct index_key key, struct room *room, uint64_t size)
+void *selprof_index_add(struct context *context, struct index_key key, struct chunk *chunk,
+                        uint64_t size)
 {
-    struct table *table = table_with_room(stack);
-    void *record = table ? selprof_allocate_in(room, size) : NULL;
+    struct table *table = table_with_space(context);
+    void *record = table ? selprof_allocate_in(chunk, size) : NULL;
     if (record) {
         *locate(table, key) = (struct entry){key.hash, key.scope, offset_of(record)};
         table->count++;

@@ -8,43 +8,43 @@
 /* From the Itanium C++ ABI. */
 enum { CLEANUP_PHASE = 2, CONTINUE_UNWIND = 8 };
 
-static uint64_t mark_of(const struct stack *stack)
+static uint64_t checkpoint_of(const struct context *context)
 {
-    return (uint64_t)stack->recorded.depth << 32 | offset_of(current_node(stack));
+    return (uint64_t)context->recorded.depth << 32 | offset_of(current_node(context));
 }
 
 PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void)
 {
-    /* Fibers may switch by jumps, and then each mark must name its stack. */
-    struct stack *stack =
-        selprof_thread_has_fibers && selprof_profile ? selprof_attach_stack() : running_stack;
-    if (!stack || stack == &selprof_no_stack)
+    /* Fibers may switch by jumps, and then each checkpoint must name its context. */
+    struct context *context =
+        selprof_thread_has_fibers && selprof_profile ? selprof_attach_context() : running_context;
+    if (!context || context == &selprof_no_context)
         return 0;
-    stack->jump_target = true;
-    return mark_of(stack);
+    context->jump_target = true;
+    return checkpoint_of(context);
 }
 
 static void rewind_to_top(void)
 {
-    struct stack *stack = running_stack;
+    struct context *context = running_context;
     step_meters(0, METERS_STOP);
-    if (stack->recorded.flags & SELPROF_STACK_FIBER)
-        selprof_suspend_stack(HOLDER_SUSPENDED);
-    else if (!is_idle(stack))
-        selprof_unwind_to(stack, &stack->recorded.root, 0, port_clock());
+    if (context->recorded.flags & SELPROF_CONTEXT_FIBER)
+        selprof_suspend_context(OWNER_SUSPENDED);
+    else if (!is_idle(context))
+        selprof_unwind_to(context, &context->recorded.root, 0, port_clock());
 }
 
-PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t mark)
+PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
 {
-    struct selprof_node *node = at((selprof_offset)mark);
-    if (!mark) {
+    struct selprof_node *node = at((selprof_offset)checkpoint);
+    if (!checkpoint) {
         rewind_to_top();
-    } else if (node->site == ROOT_SITE || block_of(node)->key) { /* else a fork left it behind */
-        struct stack *stack = stack_of(node);
-        bool switches = stack != running_stack;
-        step_meters(switches ? 0 : mark >> 32, METERS_STOP);
-        if ((!switches || selprof_resume_stack(stack)) && mark_of(stack) != mark)
-            selprof_unwind_to(stack, node, mark >> 32, port_clock());
+    } else if (node->site == ROOT_SITE || block_of(node)->key) { /* 0 if a fork dropped it */
+        struct context *context = context_of(node);
+        bool switches = context != running_context;
+        step_meters(switches ? 0 : checkpoint >> 32, METERS_STOP);
+        if ((!switches || selprof_resume_context(context)) && checkpoint_of(context) != checkpoint)
+            selprof_unwind_to(context, node, checkpoint >> 32, port_clock());
         if (switches)
             step_meters(0, METERS_RESUME);
     }
@@ -52,44 +52,45 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t mark)
 
 uint64_t selprof_switch_away(bool will_return)
 {
-    const struct stack *stack = running_stack;
-    uint64_t mark = !is_idle(stack) || stack->jump_target ? mark_of(stack) : 0;
+    const struct context *context = running_context;
+    uint64_t checkpoint = !is_idle(context) || context->jump_target ? checkpoint_of(context) : 0;
     selprof_thread_has_fibers = true;
     step_meters(0, METERS_STOP);
-    selprof_suspend_stack(will_return ? HOLDER_SUSPENDED : HOLDER_ABANDONED);
-    return mark;
+    selprof_suspend_context(will_return ? OWNER_SUSPENDED : OWNER_ABANDONED);
+    return checkpoint;
 }
 
-void selprof_switched_back(uint64_t mark)
+void selprof_switched_back(uint64_t checkpoint)
 {
-    /* A thread that arrives with a stack has come from a fiber's end. */
-    if (running_stack != &selprof_no_stack && is_idle(running_stack) &&
-        (selprof_offset)mark != offset_of(current_node(running_stack)))
-        running_stack->jump_target = false;
+    /* A thread that arrives with a context has come from a fiber's end. */
+    if (running_context != &selprof_no_context && is_idle(running_context) &&
+        (selprof_offset)checkpoint != offset_of(current_node(running_context)))
+        running_context->jump_target = false;
     selprof_switch_away(false);
-    if (mark)
-        SELPROF_SYMBOL(rewind)(mark);
+    if (checkpoint)
+        SELPROF_SYMBOL(rewind)(checkpoint);
 }
 
-/* The frames above have had their turn, so the current node is this frame's if any is. */
+/* The unwinder has already passed the inner frames. So if this frame has an open call at all, it
+ * is the current node's. */
 int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class, void *exception,
-                                void *context, uint64_t physical_function)
+                                void *unwind_context, uint64_t physical_function)
 {
-    (void)version, (void)exception_class, (void)exception, (void)context;
-    struct stack *stack = running_stack;
-    if (!(actions & CLEANUP_PHASE) || is_idle(stack))
+    (void)version, (void)exception_class, (void)exception, (void)unwind_context;
+    struct context *context = running_context;
+    if (!(actions & CLEANUP_PHASE) || is_idle(context))
         return CONTINUE_UNWIND;
-    struct selprof_node *node = current_node(stack);
+    struct selprof_node *node = current_node(context);
     if (((const struct selprof_nest *)at(block_of(node)->nest))->physical_function !=
         physical_function)
         return CONTINUE_UNWIND;
     for (bool in_block = true; in_block;) {
-        if (top_frame(stack)->node == offset_of(node))
-            step_meters(stack->recorded.depth - 1, METERS_STOP);
+        if (top_frame(context)->node == offset_of(node))
+            step_meters(context->recorded.depth - 1, METERS_STOP);
         SELPROF_SYMBOL(unwind)(node);
         in_block = node->site != 0;
         node = selprof_parent_node(node);
-        stack->recorded.current = address_of(node);
+        context->recorded.current = address_of(node);
     }
     return CONTINUE_UNWIND;
 }

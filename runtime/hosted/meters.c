@@ -1,8 +1,8 @@
-/* Only a function's outermost call is metered, so a path has one open stretch at most. A stretch
+/* Only a function's outermost call is metered, so a path has one open interval at most. An interval
  * is counted as it begins: one whose end nobody sees then shows as not measured. */
 #include "runtime/hosted/meters.h"
 
-#include "runtime/hosted/durations.h"
+#include "runtime/hosted/histograms.h"
 #include "runtime/hosted/paths.h"
 
 enum { OWN_COUNTER = 1 << SELPROF_METRIC_COUNTER };
@@ -22,7 +22,7 @@ static unsigned take_reading(struct selprof_meter *meter, unsigned metrics, uint
         is_in_counter = false;
         read = OWN_COUNTER;
     }
-    return read | port_read_metrics(metrics & ~OWN_COUNTER, values, meter->faults);
+    return read | port_read_metrics(metrics & ~OWN_COUNTER, values, meter->errors);
 }
 
 static uint32_t own_tid(void)
@@ -30,25 +30,25 @@ static uint32_t own_tid(void)
     return selprof_thread ? selprof_thread->tid : 0;
 }
 
-static void begin_stretch(struct selprof_meter *meter, unsigned spared)
+static void begin_interval(struct selprof_meter *meter, unsigned skipped)
 {
     meter->tid = 0;
-    port_add(&meter->stretches, 1);
-    keep_order();
-    meter->started = take_reading(meter, meter->wanted & ~spared, meter->starts);
-    keep_order();
+    port_add(&meter->intervals, 1);
+    signal_fence();
+    meter->started = take_reading(meter, meter->wanted & ~skipped, meter->starts);
+    signal_fence();
     meter->tid = own_tid();
 }
 
-static void end_stretch(struct selprof_meter *meter, unsigned spared)
+static void end_interval(struct selprof_meter *meter, unsigned skipped)
 {
     uint32_t tid = meter->tid;
     meter->tid = 0;
-    keep_order();
+    signal_fence();
     if (!tid || tid != own_tid())
         return;
     uint64_t values[SELPROF_METRICS];
-    for (unsigned read = take_reading(meter, meter->started & ~spared, values); read;
+    for (unsigned read = take_reading(meter, meter->started & ~skipped, values); read;
          read &= read - 1) {
         int metric = __builtin_ctz(read);
         port_add((uint64_t *)&meter->sums[metric], values[metric] - meter->starts[metric]);
@@ -64,12 +64,12 @@ static struct selprof_path *outermost_path(const struct selprof_frame *frame)
 
 struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*counter)(void))
 {
-    const struct stack *stack = running_stack;
-    const struct selprof_node *node = current_node(stack);
-    /* Without room the call has no frame, and the top one is another's. */
-    if (selprof_arena_full || is_idle(stack) || top_frame(stack)->node != offset_of(node))
+    const struct context *context = running_context;
+    const struct selprof_node *node = current_node(context);
+    /* Without space the call has no frame, and the top one is another's. */
+    if (selprof_arena_full || is_idle(context) || top_frame(context)->node != offset_of(node))
         return NULL;
-    struct selprof_path *path = outermost_path(top_frame(stack));
+    struct selprof_path *path = outermost_path(top_frame(context));
     struct selprof_meter *meter =
         path ? selprof_make_once(path, &path->meter, sizeof *meter) : NULL;
     if (!meter)
@@ -79,7 +79,7 @@ struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*co
         selprof_has_meters = true;
     meter->wanted = metrics;
     meter->counter = (uintptr_t)counter;
-    begin_stretch(meter, 0);
+    begin_interval(meter, 0);
     selprof_note_setup(node, since);
     return meter;
 }
@@ -90,22 +90,22 @@ void SELPROF_SYMBOL(close_meter)(struct selprof_meter *meter)
         return;
     uint64_t since = port_clock();
     if (!meter->tid) /* it went on after a stop, unseen */
-        port_add(&meter->stretches, 1);
-    end_stretch(meter, 0);
-    if (!is_idle(running_stack))
-        selprof_note_setup(current_node(running_stack), since);
+        port_add(&meter->intervals, 1);
+    end_interval(meter, 0);
+    if (!is_idle(running_context))
+        selprof_note_setup(current_node(running_context), since);
 }
 
 void selprof_step_meters(uint32_t depth, unsigned step)
 {
-    const struct stack *stack = running_stack;
-    unsigned spared = step & METERS_SPARE_COUNTER ? OWN_COUNTER : 0;
-    for (; depth < stack->recorded.depth; depth++) {
+    const struct context *context = running_context;
+    unsigned skipped = step & METERS_SKIP_COUNTER ? OWN_COUNTER : 0;
+    for (; depth < context->recorded.depth; depth++) {
         const struct selprof_path *path =
-            outermost_path((const struct selprof_frame *)at(stack->recorded.frames) + depth);
+            outermost_path((const struct selprof_frame *)at(context->recorded.frames) + depth);
         if (!path || !path->meter)
             continue;
         is_in_counter = false; /* a handler may be jumping out of it */
-        (step & METERS_RESUME ? begin_stretch : end_stretch)(at(path->meter), spared);
+        (step & METERS_RESUME ? begin_interval : end_interval)(at(path->meter), skipped);
     }
 }

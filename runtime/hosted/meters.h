@@ -2,7 +2,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_METERS_H
 #define SELPROF_RUNTIME_HOSTED_METERS_H
 
-#include "runtime/hosted/stack.h"
+#include "runtime/hosted/contexts.h"
 
 EXPORTED struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics,
                                                           uint64_t (*counter)(void));
@@ -10,14 +10,15 @@ EXPORTED void SELPROF_SYMBOL(close_meter)(struct selprof_meter *meter);
 
 #pragma GCC visibility push(hidden)
 
-/* The program's own counter is left alone where its state may be locked or gone. */
-enum meter_step { METERS_STOP = 0, METERS_RESUME = 1, METERS_SPARE_COUNTER = 2 };
+/* The program's own counter is skipped where its state may be locked or gone. */
+enum meter_step { METERS_STOP = 0, METERS_RESUME = 1, METERS_SKIP_COUNTER = 2 };
 
 extern bool selprof_has_meters;
 
 void selprof_step_meters(uint32_t depth, unsigned step);
 
-/* Stop or resume the meters of the running stack's calls above `depth`. Not with the lock held. */
+/* Stop or resume the meters of the running context's calls above `depth`. Not with the lock held.
+ */
 static inline void step_meters(uint32_t depth, unsigned step)
 {
     if (selprof_has_meters)

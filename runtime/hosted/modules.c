@@ -5,11 +5,12 @@ enum { BIASES = 32, NO_RECORD = 1 };
 
 static PORT_PER_THREAD uint64_t biases[BIASES];
 
-/* Whose biases those are. They hold for a library loaded again at the same address. */
+/* The module that each of those biases belongs to. A bias stays valid for a library that is
+ * loaded again at the same address. */
 static struct {
     const uint64_t *counted;
     uint64_t record;
-} users[BIASES];
+} bias_owners[BIASES];
 
 static bool is_copy_of(const struct selprof_module_record *record,
                        const struct selprof_module *module)
@@ -51,10 +52,10 @@ static void register_module(struct selprof_module *module)
     const struct selprof_module_record *record = record_of(module);
     module->record = record ? offset_of(record) : NO_RECORD;
     for (int i = 0; module->counted != module->counted_end && i < BIASES; i++) {
-        if (!users[i].record ||
-            (users[i].record == module->record && users[i].counted == module->counted)) {
-            users[i].record = module->record;
-            users[i].counted = module->counted;
+        if (!bias_owners[i].record || (bias_owners[i].record == module->record &&
+                                       bias_owners[i].counted == module->counted)) {
+            bias_owners[i].record = module->record;
+            bias_owners[i].counted = module->counted;
             module->bias_tls_offset = port_tls_offset(&biases[i]);
             break;
         }
@@ -103,7 +104,7 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module)
         counters = make_counters(module);
         port_unlock();
     }
-    /* With no room for counters, probes count on top of the ids, which are not needed again. */
+    /* With no space for counters, probes count on top of the ids, which are not needed again. */
     uint64_t bias = (counters ? address_of(counters + 1) - address_of(module->counted) : 0) + 1;
     if (module->bias_tls_offset)
         biases[(module->bias_tls_offset - port_tls_offset(biases)) / sizeof *biases] = bias;

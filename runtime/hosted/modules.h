@@ -2,7 +2,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_MODULES_H
 #define SELPROF_RUNTIME_HOSTED_MODULES_H
 
-#include "runtime/hosted/stack.h"
+#include "runtime/hosted/contexts.h"
 
 EXPORTED void SELPROF_SYMBOL(load)(struct selprof_module *module);
 EXPORTED PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module);

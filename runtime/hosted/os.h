@@ -5,11 +5,11 @@
  *   PORT_PROBE         the calling convention of what probes call
  *   PORT_PER_THREAD    the storage class of a thread's own variable
  *   port_clock()       ticks; if port_clock_is_cycles(), port_cycles() gives them faster
- *   port_add(), port_take_next(), port_set_bits(), port_clear_bits(), port_replace()
- *                      updates that a signal or interrupt cannot divide
- *   port_high_half()   the upper 32 bits of a word that a probe has just updated
- *   port_tls_offset()   a thread's variable, as a distance from the thread pointer
- *   port_call_counter()   call the program's own counter, from within a probe
+ *   port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits(),
+ * port_compare_and_swap() updates that a signal or interrupt cannot divide port_high_half()   the
+ * upper 32 bits of a word that a probe has just updated port_tls_offset()  a thread's variable, as
+ * an offset from the thread pointer port_call_counter()   call the program's own counter, from
+ * within a probe
  *
  * Any of them may be called from a signal handler or from within the program's malloc. */
 #ifndef SELPROF_RUNTIME_HOSTED_OS_H
@@ -26,8 +26,8 @@ void port_lock(void);
 void port_unlock(void);
 
 /* Read a set of the calling thread's metrics into `values`, by enum selprof_metric. Gives the set
- * that it could read, and sets `faults` for the others. */
-unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults);
+ * that it could read, and sets `errors` for the others. */
+unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors);
 
 /* The rest are called with the lock held. */
 

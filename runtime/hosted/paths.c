@@ -1,12 +1,12 @@
 #include "runtime/hosted/paths.h"
 
-#include "runtime/hosted/pace.h"
+#include "runtime/hosted/throttle.h"
 
 struct sink selprof_sink;
 
 static struct selprof_block *sink_block(void)
 {
-    selprof_sink.block.stack = address_of(&selprof_sink.stack);
+    selprof_sink.block.context = address_of(&selprof_sink.context);
     return &selprof_sink.block;
 }
 
@@ -26,43 +26,44 @@ void selprof_reset_node(struct selprof_node *node, const struct selprof_site *si
     node->calls = site->flags & SELPROF_SITE_TIMED ? calls : calls_word(calls, 0);
 }
 
-void selprof_reset_durations(struct selprof_durations *durations, selprof_offset place,
+void selprof_reset_histogram(struct selprof_histogram *histogram, selprof_offset offset,
                              uint64_t function)
 {
-    durations->lagging = place + offsetof(struct selprof_durations, nothing_lagging);
-    durations->function = function;
-    durations->shortest = UINT64_MAX;
-    durations->until_review = CALLS_PER_REVIEW;
-    durations->reviewed_at = port_clock();
+    histogram->pending_bucket = offset + offsetof(struct selprof_histogram, no_pending_bucket);
+    histogram->function = function;
+    histogram->shortest = UINT64_MAX;
+    histogram->until_evaluation = CALLS_PER_EVALUATION;
+    histogram->evaluated_at = port_clock();
 }
 
-static struct selprof_durations *durations_for(struct stack *stack, uint64_t function)
+static struct selprof_histogram *histogram_for(struct context *context, uint64_t function)
 {
-    struct index_key key = {function, SCOPE_DURATIONS};
-    struct selprof_durations *durations = selprof_index_find(stack, key);
-    if (!durations &&
-        (durations = selprof_index_add(stack, key, &stack->room, sizeof *durations))) {
-        selprof_reset_durations(durations, offset_of(durations), function);
-        durations->older = stack->recorded.durations;
-        publish(&stack->recorded.durations, durations);
+    struct index_key key = {function, SCOPE_HISTOGRAM};
+    struct selprof_histogram *histogram = selprof_index_find(context, key);
+    if (!histogram &&
+        (histogram = selprof_index_add(context, key, &context->chunk, sizeof *histogram))) {
+        selprof_reset_histogram(histogram, offset_of(histogram), function);
+        histogram->older = context->recorded.histograms;
+        publish(&context->recorded.histograms, histogram);
     }
-    return durations;
+    return histogram;
 }
 
 struct selprof_path *selprof_make_path(struct selprof_node *node)
 {
     if (node->path)
         return at(node->path);
-    struct stack *stack = stack_of(node);
+    struct context *context = context_of(node);
     const struct selprof_site *site = site_of(node);
     const struct selprof_node *parent = selprof_parent_node(node);
-    struct selprof_durations *durations = durations_for(stack, site->function);
-    struct selprof_path *path = durations ? selprof_allocate_in(&stack->room, sizeof *path) : NULL;
+    struct selprof_histogram *histogram = histogram_for(context, site->function);
+    struct selprof_path *path =
+        histogram ? selprof_allocate_in(&context->chunk, sizeof *path) : NULL;
     if (!path)
         return NULL;
     path->node = offset_of(node);
-    path->stack = address_of(stack);
-    path->durations = offset_of(durations);
+    path->context = address_of(context);
+    path->histogram = offset_of(histogram);
     path->site_flags = site->flags;
     if (parent->path)
         path->outer_anchor = ((const struct selprof_path *)at(parent->path))->anchor;
@@ -83,7 +84,7 @@ void selprof_note_setup(const struct selprof_node *node, uint64_t since)
 
 struct selprof_path *selprof_path_of(struct selprof_node *node)
 {
-    if (node->path || !has_room_for_times())
+    if (node->path || !has_space_for_times())
         return node->path ? at(node->path) : NULL;
     uint64_t since = port_clock();
     port_lock();
@@ -94,35 +95,36 @@ struct selprof_path *selprof_path_of(struct selprof_node *node)
 }
 
 /* The profile needs a copy, and so does the runtime once a library is unloaded. */
-static const struct selprof_nest *kept_nest(struct stack *stack, const struct selprof_nest *nest)
+static const struct selprof_nest *kept_nest(struct context *context,
+                                            const struct selprof_nest *nest)
 {
     struct index_key key = {nest->key, SCOPE_NEST};
-    void *kept = selprof_index_find(stack, key);
-    if (!kept && (kept = selprof_index_add(stack, key, &stack->room, size_of_nest(nest))))
+    void *kept = selprof_index_find(context, key);
+    if (!kept && (kept = selprof_index_add(context, key, &context->chunk, size_of_nest(nest))))
         selprof_copy(kept, nest, size_of_nest(nest));
     return kept;
 }
 
-struct selprof_block *selprof_make_block(struct stack *stack, const struct selprof_nest *nest,
+struct selprof_block *selprof_make_block(struct context *context, const struct selprof_nest *nest,
                                          struct index_key key)
 {
-    struct selprof_block *block = selprof_index_find(stack, key);
-    if (block || !(nest = kept_nest(stack, nest)) ||
-        !(block = selprof_index_add(stack, key, &stack->probe_room, nest->block_size)))
+    struct selprof_block *block = selprof_index_find(context, key);
+    if (block || !(nest = kept_nest(context, nest)) ||
+        !(block = selprof_index_add(context, key, &context->probe_chunk, nest->block_size)))
         return block;
     for (uint32_t site = 0; has_node(nest, site); site++) {
         node_in(block, site)->site = site;
         selprof_reset_node(node_in(block, site), &sites_of(nest)[site], 0);
     }
     block->key = nest->key;
-    block->stack = address_of(stack);
-    block->caller = offset_of(current_node(stack));
+    block->context = address_of(context);
+    block->caller = offset_of(current_node(context));
     block->nest = offset_of(nest);
     block->merged = key.scope == SCOPE_MERGED;
     if (block->merged)
         selprof_profile->flags |= SELPROF_PROFILE_MERGED;
-    block->older = stack->recorded.blocks;
-    publish(&stack->recorded.blocks, block);
+    block->older = context->recorded.blocks;
+    publish(&context->recorded.blocks, block);
     return block;
 }
 
@@ -139,39 +141,39 @@ static inline struct index_key key_under(const struct selprof_node *caller,
 }
 
 /* The block under the key if that exists or may be made, else the merged one. */
-static struct selprof_block *block_for(struct stack *stack, const struct selprof_nest *nest,
+static struct selprof_block *block_for(struct context *context, const struct selprof_nest *nest,
                                        struct index_key key)
 {
-    struct selprof_block *block = selprof_index_find(stack, key);
-    if (!block && key.scope != SCOPE_MERGED && !has_room_for_paths()) {
+    struct selprof_block *block = selprof_index_find(context, key);
+    if (!block && key.scope != SCOPE_MERGED && !has_space_for_paths()) {
         key.scope = SCOPE_MERGED;
-        block = selprof_index_find(stack, key);
+        block = selprof_index_find(context, key);
     }
     if (block || selprof_arena_full)
         return block;
     uint64_t since = port_clock();
     port_lock();
-    block = selprof_make_block(stack, nest, key);
-    selprof_note_setup(current_node(stack), since);
+    block = selprof_make_block(context, nest, key);
+    selprof_note_setup(current_node(context), since);
     port_unlock();
     return block;
 }
 
 PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest)
 {
-    struct stack *stack = running_stack;
-    if (stack == &selprof_no_stack && !(stack = selprof_attach_stack()))
+    struct context *context = running_context;
+    if (context == &selprof_no_context && !(context = selprof_attach_context()))
         return sink_block();
-    struct selprof_node *caller = current_node(stack);
+    struct selprof_node *caller = current_node(context);
     if (caller->site != ROOT_SITE && !caller->path)
         selprof_path_of(caller);
     struct index_key key = key_under(caller, nest);
-    struct selprof_block *block = block_for(stack, nest, key);
+    struct selprof_block *block = block_for(context, nest, key);
     if (!block)
         return sink_block();
     /* The way into merged blocks is not cached, so that the sampler learns where it was. */
     if (block->merged && key.scope != SCOPE_MERGED)
-        stack->merged_under = key.scope;
+        context->merged_under = key.scope;
     else
         *slot_of(caller, nest->key) = offset_of(block);
     return block;
@@ -179,7 +181,7 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
 
 PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block)
 {
-    if (is_sink(block) || selprof_resume_stack(at_address(block->stack)))
+    if (is_sink(block) || selprof_resume_context(at_address(block->context)))
         return block;
     return SELPROF_SYMBOL(find)(at(block->nest));
 }

@@ -1,4 +1,4 @@
-/* Call paths: the blocks and nodes of a stack. */
+/* Call paths: the blocks and nodes of a context. */
 #ifndef SELPROF_RUNTIME_HOSTED_PATHS_H
 #define SELPROF_RUNTIME_HOSTED_PATHS_H
 
@@ -24,7 +24,7 @@ static inline void set_countdown(struct selprof_node *node, uint64_t skip)
     uint64_t seen;
     do
         seen = __atomic_load_n(&node->calls, __ATOMIC_RELAXED);
-    while (!port_replace(&node->calls, seen, calls_word(selprof_calls(seen), skip)));
+    while (!port_compare_and_swap(&node->calls, seen, calls_word(selprof_calls(seen), skip)));
 }
 
 static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_t key)
@@ -58,21 +58,21 @@ static inline bool has_node(const struct selprof_nest *nest, uint32_t site)
     return site < nest->site_count && !(sites_of(nest)[site].flags & SELPROF_SITE_BRIEF);
 }
 
-static inline struct stack *stack_of(const struct selprof_node *node)
+static inline struct context *context_of(const struct selprof_node *node)
 {
     if (node->site == ROOT_SITE)
-        return (struct stack *)((char *)node - offsetof(struct stack, recorded.root));
-    return at_address(block_of(node)->stack);
+        return (struct context *)((char *)node - offsetof(struct context, recorded.root));
+    return at_address(block_of(node)->context);
 }
 
 struct selprof_node *selprof_parent_node(const struct selprof_node *node);
 
-/* Where probes count when the arena is full. What lies there is rubbish. */
+/* The sink takes the probes' stores when no block can be made. Nothing reads it. */
 extern struct sink {
     struct selprof_block block;
     struct selprof_node nodes[SELPROF_MAX_SITES];
     uint64_t counters[SELPROF_MAX_SITES];
-    struct selprof_stack stack;
+    struct selprof_context context;
 } selprof_sink;
 
 static inline bool is_sink(const void *node)
@@ -80,18 +80,18 @@ static inline bool is_sink(const void *node)
     return address_of(node) - address_of(&selprof_sink) < sizeof selprof_sink;
 }
 
-/* Book the time since `since` as spent by the runtime, within a call of the node. */
+/* Record the time since `since` as spent by the runtime, within a call of the node. */
 void selprof_note_setup(const struct selprof_node *node, uint64_t since);
 
-/* The path of a node of the running stack, which is made if need be; or NULL. */
+/* The path of a node of the running context, which is made if need be; or NULL. */
 struct selprof_path *selprof_path_of(struct selprof_node *node);
 
 /* With the lock held. */
 struct selprof_path *selprof_make_path(struct selprof_node *node);
-struct selprof_block *selprof_make_block(struct stack *stack, const struct selprof_nest *nest,
+struct selprof_block *selprof_make_block(struct context *context, const struct selprof_nest *nest,
                                          struct index_key key);
 void selprof_reset_node(struct selprof_node *node, const struct selprof_site *site, uint64_t calls);
-void selprof_reset_durations(struct selprof_durations *durations, selprof_offset place,
+void selprof_reset_histogram(struct selprof_histogram *histogram, selprof_offset offset,
                              uint64_t function);
 
 #pragma GCC visibility pop

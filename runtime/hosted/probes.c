@@ -1,26 +1,27 @@
-/* The short way through a clocked call. It tests first and changes nothing until all is usual;
- * anything else is left to calls.c. Every instruction here shows in the cost of `time`. */
+/* The fast path through a clocked call. It changes nothing until all its tests have passed, and
+ * leaves any other case to the slow path in calls.c. Every instruction here shows in the cost of
+ * `time`. */
 #include "runtime/hosted/probes.h"
 
 #include "runtime/hosted/calls.h"
-#include "runtime/hosted/durations.h"
+#include "runtime/hosted/histograms.h"
 #include "runtime/hosted/paths.h"
 
-#define UNUSUAL(condition) __builtin_expect(!!(condition), 0)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define INLINE static inline __attribute__((always_inline))
 
 INLINE void begin_call(struct selprof_node *node)
 {
-    struct stack *stack = running_stack;
-    /* A node without a path leads to the header, where no stack's address lies. */
+    struct context *context = running_context;
+    /* A node without a path leads to the header, where no context's address lies. */
     const struct selprof_path *path = at(node->path);
-    bool is_ready = selprof_takes_short_ways && path->stack == address_of(stack) &&
-                    stack->recorded.depth < stack->recorded.frame_capacity;
-    if (!UNUSUAL(!is_ready || path->flags & PATH_SHARED || node->returns & SELPROF_CLOCKED))
-        push_frame(stack, node, true, true, port_cycles);
+    bool is_ready = selprof_fast_path_is_safe && path->context == address_of(context) &&
+                    context->recorded.depth < context->recorded.frame_capacity;
+    if (!UNLIKELY(!is_ready || path->flags & PATH_SHARED || node->returns & SELPROF_CLOCKED))
+        push_frame(context, node, true, true, port_cycles);
     else if (is_ready && path->flags & SELPROF_PATH_RECURSIVE &&
              path->site_flags & SELPROF_SITE_TIMED)
-        push_frame(stack, node, false, !(node->returns & SELPROF_CLOCKED), port_cycles);
+        push_frame(context, node, false, !(node->returns & SELPROF_CLOCKED), port_cycles);
     else
         selprof_begin_call(node);
 }
@@ -30,47 +31,47 @@ static __attribute__((noinline, cold)) void end_call_slowly(struct selprof_node 
     selprof_end_call(node, port_clock());
 }
 
-/* Gives the path if the call is now booked, and in its function's histogram. */
+/* Gives the path if the call has now been added to it, and to its function's histogram. */
 INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *call, bool is_timed)
 {
-    if (UNUSUAL(!selprof_takes_short_ways)) {
+    if (UNLIKELY(!selprof_fast_path_is_safe)) {
         end_call_slowly(node);
         return NULL;
     }
     call->end = port_cycles();
-    struct stack *stack = running_stack;
-    uint64_t base = stack->recorded.base;
-    uint32_t depth = stack->recorded.depth;
+    struct context *context = running_context;
+    uint64_t base = context->recorded.base;
+    uint32_t depth = context->recorded.depth;
     struct selprof_frame *frame =
-        (struct selprof_frame *)at_address(base + stack->recorded.frames) + depth - 1;
-    uint64_t flags = *identity_of(frame) - (address_of(node) - base);
-    bool is_outermost = flags == identity(0, true, true);
-    if (UNUSUAL(!is_outermost && flags != 0))
-        goto unusual;
+        (struct selprof_frame *)at_address(base + context->recorded.frames) + depth - 1;
+    uint64_t flags = *tag_of(frame) - (address_of(node) - base);
+    bool is_outermost = flags == frame_tag(0, true, true);
+    if (UNLIKELY(!is_outermost && flags != 0))
+        goto slow_path;
 
     struct selprof_path *path = at_address(base + node->path);
-    struct selprof_durations *durations = at_address(base + path->durations);
+    struct selprof_histogram *histogram = at_address(base + path->histogram);
     call->ticks = call->end - frame->start;
-    if (UNUSUAL(call->ticks > durations->longest || call->ticks < durations->shortest ||
-                __builtin_sub_overflow(call->ticks, frame->callees, &call->self) ||
-                (!is_timed && path->unclocked_before)))
-        goto unusual;
+    if (UNLIKELY(call->ticks > histogram->longest || call->ticks < histogram->shortest ||
+                 __builtin_sub_overflow(call->ticks, frame->callees, &call->self) ||
+                 (!is_timed && path->unclocked_before)))
+        goto slow_path;
     unsigned bucket = selprof_bucket(call->ticks);
-    selprof_offset row = durations->rows[bucket / SELPROF_ROW_BUCKETS];
-    if (UNUSUAL(!row))
-        goto unusual;
+    selprof_offset row = histogram->rows[bucket / SELPROF_ROW_BUCKETS];
+    if (UNLIKELY(!row))
+        goto slow_path;
 
-    /* The previous call's bucket gets its one now. This call's address is known late, and a
-     * store there would hold up every load behind it. */
-    port_add(at_address(base + durations->lagging), 1);
-    durations->lagging = row + bucket % SELPROF_ROW_BUCKETS * sizeof(uint64_t);
+    /* Count the previous call in its bucket now. The address of this call's bucket is known
+     * late, and a store there would hold up every load behind it. */
+    port_add(at_address(base + histogram->pending_bucket), 1);
+    histogram->pending_bucket = row + bucket % SELPROF_ROW_BUCKETS * sizeof(uint64_t);
     port_add(&path->clocked_calls, 1);
     if (__builtin_expect(is_outermost, 1))
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
-    book_frame(stack, frame, depth, path, *call, is_outermost);
+    account_frame(context, frame, depth, path, *call, is_outermost);
     return path;
 
-unusual:
+slow_path:
     selprof_end_call(node, call->end);
     return NULL;
 }
@@ -86,14 +87,14 @@ void SELPROF_SYMBOL(leave)(struct selprof_node *node)
     port_add(&node->returns, 1);
     struct call call;
     const struct selprof_path *path = end_call(node, &call, true);
-    if (path && UNUSUAL(path->site_flags & SELPROF_SITE_TRACED))
+    if (path && UNLIKELY(path->site_flags & SELPROF_SITE_TRACED))
         selprof_trace_call(path, call.end, call.ticks);
 }
 
 PORT_PROBE void SELPROF_SYMBOL(start)(struct selprof_node *node)
 {
     /* A countdown that has run out stays so until it overflows; wind it back well before. */
-    if (UNUSUAL(port_high_half(&node->calls) >= UINT32_C(3) << 30))
+    if (UNLIKELY(port_high_half(&node->calls) >= UINT32_C(3) << 30))
         set_countdown(node, 0);
     begin_call(node);
 }
@@ -102,13 +103,13 @@ PORT_PROBE void SELPROF_SYMBOL(stop)(struct selprof_node *node)
 {
     struct call call;
     if (end_call(node, &call, false))
-        selprof_pace(node, call.ticks, call.self);
+        selprof_throttle(node, call.ticks, call.self);
 }
 
 PORT_PROBE void SELPROF_SYMBOL(unwind)(struct selprof_node *node)
 {
     if (node->returns & SELPROF_CLOCKED)
         end_call_slowly(node);
-    if (running_stack != &selprof_no_stack)
-        running_stack->recorded.flags |= SELPROF_STACK_JUMPED;
+    if (running_context != &selprof_no_context)
+        running_context->recorded.flags |= SELPROF_CONTEXT_JUMPED;
 }

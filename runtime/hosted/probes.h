@@ -2,7 +2,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_PROBES_H
 #define SELPROF_RUNTIME_HOSTED_PROBES_H
 
-#include "runtime/hosted/stack.h"
+#include "runtime/hosted/contexts.h"
 
 EXPORTED void SELPROF_SYMBOL(enter)(struct selprof_node *node);
 EXPORTED void SELPROF_SYMBOL(leave)(struct selprof_node *node);

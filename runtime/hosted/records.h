@@ -2,7 +2,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_RECORDS_H
 #define SELPROF_RUNTIME_HOSTED_RECORDS_H
 
-#include "runtime/hosted/stack.h"
+#include "runtime/hosted/contexts.h"
 
 typedef struct selprof_node node_record;
 typedef struct selprof_path path_record;
@@ -17,7 +17,7 @@ static inline path_record *path_of(const node_record *node)
 
 static inline uint64_t function_of(const struct selprof_path *path)
 {
-    return ((const struct selprof_durations *)at(path->durations))->function;
+    return ((const struct selprof_histogram *)at(path->histogram))->function;
 }
 
 static inline selprof_offset outer_anchor_of(const path_record *path)
@@ -25,14 +25,14 @@ static inline selprof_offset outer_anchor_of(const path_record *path)
     return path->outer_anchor;
 }
 
-static inline void set_current(struct stack *stack, const node_record *node)
+static inline void set_current(struct context *context, const node_record *node)
 {
-    stack->recorded.current = address_of(node);
+    context->recorded.current = address_of(node);
 }
 
-static inline bool is_running(const struct stack *stack)
+static inline bool is_running(const struct context *context)
 {
-    return stack == running_stack;
+    return context == running_context;
 }
 
 static inline void set_clocked(node_record *node)
@@ -45,9 +45,9 @@ static inline void clear_clocked(node_record *node)
     port_clear_bits(&node->returns, SELPROF_CLOCKED);
 }
 
-static inline uintptr_t base_of(const struct stack *stack)
+static inline uintptr_t base_of(const struct context *context)
 {
-    return stack->recorded.base;
+    return context->recorded.base;
 }
 
 static inline void *at_from(uintptr_t base, selprof_offset offset)

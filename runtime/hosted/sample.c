@@ -9,15 +9,15 @@ enum { LATE = 3 };
 
 static bool is_unclocked(const struct selprof_path *path)
 {
-    return READ(path->paced) &&
+    return READ(path->throttled) &&
            !(READ(((struct selprof_node *)at(path->node))->returns) & SELPROF_CLOCKED);
 }
 
-static struct selprof_path *innermost_clocked(const struct stack *stack)
+static struct selprof_path *innermost_clocked(const struct context *context)
 {
     /* The depth is read first: an old depth fits a newer array. */
-    uint32_t depth = READ(stack->recorded.depth);
-    const struct selprof_frame *frames = at(READ(stack->recorded.frames));
+    uint32_t depth = READ(context->recorded.depth);
+    const struct selprof_frame *frames = at(READ(context->recorded.frames));
     for (; depth; depth--) {
         selprof_offset node = READ(frames[depth - 1].node);
         if (node)
@@ -44,16 +44,16 @@ static void add_to_total(struct selprof_path *path, uint64_t now, uint64_t weigh
     }
 }
 
-static void sample_stack(const struct stack *stack, uint64_t now, uint64_t weight)
+static void sample_context(const struct context *context, uint64_t now, uint64_t weight)
 {
-    selprof_offset innermost = READ(current_node(stack)->path);
+    selprof_offset innermost = READ(current_node(context)->path);
     if (!innermost)
         return;
     struct selprof_path *path = at(innermost);
     bool is_merged = path->flags & SELPROF_PATH_MERGED;
-    selprof_offset anchor = is_merged ? READ(stack->merged_under) : path->anchor;
+    selprof_offset anchor = is_merged ? READ(context->merged_under) : path->anchor;
     if (is_unclocked(path)) {
-        struct selprof_path *clocked = innermost_clocked(stack);
+        struct selprof_path *clocked = innermost_clocked(context);
         path->sampled_self += (int64_t)weight;
         if (clocked)
             clocked->sampled_self -= (int64_t)weight;
@@ -69,11 +69,11 @@ static void sample_stack(const struct stack *stack, uint64_t now, uint64_t weigh
 
 void selprof_sample(uint64_t now, uint64_t weight)
 {
-    for (selprof_offset next = READ(selprof_profile->stacks); next;) {
-        const struct stack *stack = at(next);
-        if (READ(stack->paced))
-            sample_stack(stack, now, weight);
-        next = stack->recorded.older;
+    for (selprof_offset next = READ(selprof_profile->contexts); next;) {
+        const struct context *context = at(next);
+        if (READ(context->throttled))
+            sample_context(context, now, weight);
+        next = context->recorded.older;
     }
     selprof_profile->latest = now;
 }

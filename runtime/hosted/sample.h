@@ -4,7 +4,7 @@
 
 #include "runtime/hosted/os.h"
 
-/* Look at every stack, and let what is seen stand for the last `weight` ticks. Runs beside the
+/* Look at every context, and let what is seen stand for the last `weight` ticks. Runs beside the
  * program's threads, takes no lock and uses no thread-local storage. */
 __attribute__((visibility("hidden"))) void selprof_sample(uint64_t now, uint64_t weight);
 

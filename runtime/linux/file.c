@@ -16,15 +16,15 @@
 #define PAGE UINT64_C(4096)
 #define LARGEST_PAGE (UINT64_C(64) << 10)
 #define DEFAULT_LIMIT (UINT64_C(64) << 20)
-#define LEAST_LIMIT (UINT64_C(64) << 10)
-#define MOST_LIMIT (UINT64_C(1000) << 20)
+#define MIN_LIMIT (UINT64_C(64) << 10)
+#define MAX_LIMIT (UINT64_C(1000) << 20)
 
 static struct {
     char *memory;
-    uint64_t mapped;  /* bytes of address space */
-    uint64_t length;  /* of the file */
-    uint64_t claimed; /* bytes known to have a place on the disk */
-    uint64_t inode;   /* 0 where there is no file, and the profile is only memory */
+    uint64_t mapped;    /* bytes of address space */
+    uint64_t length;    /* of the file */
+    uint64_t committed; /* bytes known to have disk blocks */
+    uint64_t inode;     /* 0 where there is no file, and the profile is only memory */
     uint64_t created_unix_ns;
     char path[PATH_MAX];
 } profile;
@@ -41,9 +41,9 @@ static uint64_t chosen_limit(void)
     if (!text)
         return DEFAULT_LIMIT;
     uint64_t limit = 0;
-    for (; *text >= '0' && *text <= '9' && limit <= MOST_LIMIT; text++)
+    for (; *text >= '0' && *text <= '9' && limit <= MAX_LIMIT; text++)
         limit = limit * 10 + (*text - '0');
-    for (int i = 0; i < 3 && limit <= MOST_LIMIT; i++) {
+    for (int i = 0; i < 3 && limit <= MAX_LIMIT; i++) {
         if ((*text | ' ') == "kmg"[i]) {
             limit <<= 10 * (i + 1);
             text += 1 + (text[1] == 'i');
@@ -51,7 +51,7 @@ static uint64_t chosen_limit(void)
             break;
         }
     }
-    return *text || limit < LEAST_LIMIT || limit > MOST_LIMIT ? 0 : limit & ~(PAGE - 1);
+    return *text || limit < MIN_LIMIT || limit > MAX_LIMIT ? 0 : limit & ~(PAGE - 1);
 }
 
 static uint64_t allowed_length(void)
@@ -61,13 +61,13 @@ static uint64_t allowed_length(void)
     return limit.rlim_cur < profile.mapped ? limit.rlim_cur & ~(PAGE - 1) : profile.mapped;
 }
 
-/* A store into a page that the disk has no room for raises SIGBUS. The kernel's store only
+/* A store into a page that the disk has no space for raises SIGBUS. The kernel's store only
  * fails, so it makes the first one: past a header's magic, which must stay blank until it is whole.
  */
-static long claim(uint64_t size)
+static long commit(uint64_t size)
 {
-    for (; profile.claimed < size; profile.claimed += PAGE) {
-        struct timespec *first = (struct timespec *)(profile.memory + profile.claimed) + 1;
+    for (; profile.committed < size; profile.committed += PAGE) {
+        struct timespec *first = (struct timespec *)(profile.memory + profile.committed) + 1;
         long error = KERNEL(clock_getres, CLOCK_MONOTONIC, first);
         if (error)
             return error;
@@ -87,24 +87,24 @@ static uint64_t size_of_slots(void)
     return (profile.mapped + SELPROF_SLOT_WINDOW + LARGEST_PAGE - 1) & ~(LARGEST_PAGE - 1);
 }
 
-/* Address space for the profile, and memory for the slots at their distance below it. */
-static long find_place(void)
+/* Address space for the profile, and memory for the slots at their fixed offset below it. */
+static long reserve_addresses(void)
 {
     uint64_t slots_size = size_of_slots();
     /* Where the runtime alone looks them up, they can leave a small address space in one piece. */
     uintptr_t below = selprof_slots_below =
         PORT_HAS_INLINE_PROBES ? SELPROF_SLOTS_BELOW : slots_size;
-    long place = map_anonymous(0, profile.mapped, PROT_NONE, 0);
-    if (has_failed(place))
-        return place;
-    long slots = map_anonymous(place - below, slots_size, PROT_READ | PROT_WRITE, 0);
-    if (slots != (long)(place - below)) {
+    long start = map_anonymous(0, profile.mapped, PROT_NONE, 0);
+    if (has_failed(start))
+        return start;
+    long slots = map_anonymous(start - below, slots_size, PROT_READ | PROT_WRITE, 0);
+    if (slots != (long)(start - below)) {
         /* This way always works, unless the address space is limited. */
-        KERNEL(munmap, place, profile.mapped);
+        KERNEL(munmap, start, profile.mapped);
         KERNEL(munmap, slots, slots_size);
         if (has_failed(slots = map_anonymous(0, below + profile.mapped, PROT_NONE, 0)))
             return slots;
-        place = (long)(slots + below);
+        start = (long)(slots + below);
         KERNEL(munmap, slots + slots_size, below - slots_size);
         slots = map_anonymous(slots, slots_size, PROT_READ | PROT_WRITE, MAP_FIXED);
         if (has_failed(slots))
@@ -112,7 +112,7 @@ static long find_place(void)
     }
     /* A huge page would be cleared, and copied at each fork, for the sake of a few slots. */
     KERNEL(madvise, slots, slots_size, MADV_NOHUGEPAGE);
-    profile.memory = at_address(place);
+    profile.memory = at_address(start);
     return 0;
 }
 
@@ -128,15 +128,15 @@ static long map(long file)
     return 0;
 }
 
-static long write_pages(long file, const struct inheritance *inheritance)
+static long write_pages(long file, const struct fork_snapshot *snapshot)
 {
     /* Backwards, so that the header comes last, and no reader sees a part of the rest. */
-    for (uint64_t end = profile.claimed, start; end; end = start) {
-        bool is_kept = inheritance->pages[end / PAGE - 1];
-        for (start = end - PAGE; start > PAGE && inheritance->pages[start / PAGE - 1] == is_kept;)
+    for (uint64_t end = profile.committed, start; end; end = start) {
+        bool is_kept = snapshot->pages[end / PAGE - 1];
+        for (start = end - PAGE; start > PAGE && snapshot->pages[start / PAGE - 1] == is_kept;)
             start -= PAGE;
         /* Unlike pwrite, this takes its offset in the same way on every machine. */
-        const struct iovec pages = {inheritance->image + start, end - start};
+        const struct iovec pages = {snapshot->image + start, end - start};
         long written = is_kept ? KERNEL(pwritev, file, &pages, 1, start, 0) : 0;
         if (is_kept && written != (long)(end - start))
             return written < 0 ? written : -ENOSPC;
@@ -144,15 +144,15 @@ static long write_pages(long file, const struct inheritance *inheritance)
     return 0;
 }
 
-static long fill_file(long file, const struct inheritance *inheritance)
+static long fill_file(long file, const struct fork_snapshot *snapshot)
 {
     static struct stat64 status;
     profile.length = allowed_length();
-    if (!profile.length || profile.length < profile.claimed)
+    if (!profile.length || profile.length < profile.committed)
         return -EFBIG;
     long error = selprof_without_signal(KERNEL(ftruncate, file, profile.length));
-    if (error || (inheritance && (error = write_pages(file, inheritance))) || (error = map(file)) ||
-        (error = claim(PAGE)) || (error = KERNEL(fstat, file, &status)))
+    if (error || (snapshot && (error = write_pages(file, snapshot))) || (error = map(file)) ||
+        (error = commit(PAGE)) || (error = KERNEL(fstat, file, &status)))
         return error;
     profile.inode = status.st_ino;
     profile.created_unix_ns = ns_of(status.st_ctim);
@@ -161,25 +161,25 @@ static long fill_file(long file, const struct inheritance *inheritance)
 
 /* With no file, the probes still need memory to count in. */
 static bool make_memory(const char *program, uint64_t unix_ns, long error,
-                        const struct inheritance *inheritance)
+                        const struct fork_snapshot *snapshot)
 {
     struct text path = {profile.path, sizeof profile.path, 0};
     long file = error ? error : selprof_create_file(program, unix_ns, &path);
     profile.inode = 0;
-    error = file < 0 ? file : fill_file(file, inheritance);
+    error = file < 0 ? file : fill_file(file, snapshot);
     if (file >= 0)
         KERNEL(close, file);
     if (!error)
         return true;
-    selprof_complain(path.length ? profile.path : "a profile", error);
+    selprof_warn(path.length ? profile.path : "a profile", error);
     if (file >= 0)
         KERNEL(unlinkat, AT_FDCWD, profile.path, 0);
     profile.length = profile.mapped;
     if (map(-1))
         return false;
-    for (uint64_t start = 0; inheritance && start < profile.claimed; start += PAGE) {
-        if (inheritance->pages[start / PAGE])
-            selprof_copy(profile.memory + start, inheritance->image + start, PAGE);
+    for (uint64_t start = 0; snapshot && start < profile.committed; start += PAGE) {
+        if (snapshot->pages[start / PAGE])
+            selprof_copy(profile.memory + start, snapshot->image + start, PAGE);
     }
     return true;
 }
@@ -212,9 +212,9 @@ struct selprof_header *port_open_profile(void)
     uint64_t unix_ns = selprof_unix_ns();
     uint64_t limit = chosen_limit();
     profile.mapped = limit ? limit : DEFAULT_LIMIT;
-    long error = find_place();
+    long error = reserve_addresses();
     if (error)
-        selprof_complain("a profile", error);
+        selprof_warn("a profile", error);
     if (error || !make_memory(program, unix_ns, limit ? 0 : -EDOM, NULL))
         return NULL;
 
@@ -230,18 +230,18 @@ struct selprof_header *port_open_profile(void)
     return header;
 }
 
-void selprof_start_child_file(const struct inheritance *inheritance)
+void selprof_start_child_file(const struct fork_snapshot *snapshot)
 {
-    struct selprof_header *header = (struct selprof_header *)inheritance->image;
-    /* The slots name the parent's blocks, whose places the child may give to other records. */
+    struct selprof_header *header = (struct selprof_header *)snapshot->image;
+    /* The slots name the parent's blocks, whose offsets the child may give to other records. */
     KERNEL(madvise, profile.memory - selprof_slots_below, size_of_slots(), MADV_DONTNEED);
-    profile.claimed = whole_pages(header->size);
+    profile.committed = whole_pages(header->size);
     describe_process(header, selprof_unix_ns());
-    make_memory(header->program, header->start_unix_ns, 0, inheritance);
+    make_memory(header->program, header->start_unix_ns, 0, snapshot);
     selprof_profile->size_limit = profile.length;
     /* The last page may be a hole, and later records go into the rest of it. */
-    if (!inheritance->pages[profile.claimed / PAGE - 1])
-        selprof_profile->size = profile.claimed;
+    if (!snapshot->pages[profile.committed / PAGE - 1])
+        selprof_profile->size = profile.committed;
 }
 
 /* By path, since no descriptor is kept; the path may lead elsewhere by now. */
@@ -269,14 +269,14 @@ bool port_extend_profile(uint64_t size)
     else if (size > profile.length) /* trimmed at exit, but destructors and threads go on */
         error = set_length(whole_pages(size));
     if (!error && profile.inode)
-        error = claim(size);
+        error = commit(size);
     if (error)
-        selprof_complain(profile.path, error);
+        selprof_warn(profile.path, error);
     return !error;
 }
 
 void selprof_trim_file(void)
 {
     if (profile.inode)
-        set_length(profile.claimed);
+        set_length(profile.committed);
 }

@@ -7,15 +7,15 @@
 
 #include "runtime/linux/job.h"
 
-enum { MOST_NAMESAKES = 100000, DAY = 86400 };
+enum { MAX_NAME_SUFFIX = 100000, DAY = 86400 };
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's, and points at argc
 extern char **__libc_stack_end;
 
 /* Absolute, so that a child finds it after a change of directory. */
 static char folder[PATH_MAX];
-/* A child must not take the way that was refused to its parent. */
-static long refusal;
+/* Kept so that a child does not use a folder that was refused to its parent. */
+static long folder_error;
 
 static bool is_privileged(void)
 {
@@ -63,10 +63,10 @@ static long open_folder(long parent, const char *name, int flags)
 static long make_new(long parent, struct text *path, size_t name, const char *suffix,
                      long (*make)(long parent, const char *name))
 {
-    size_t stem = path->length;
+    size_t base_length = path->length;
     long result = -EEXIST;
-    for (unsigned number = 1; result == -EEXIST && number <= MOST_NAMESAKES; number++) {
-        path->length = stem;
+    for (unsigned number = 1; result == -EEXIST && number <= MAX_NAME_SUFFIX; number++) {
+        path->length = base_length;
         if (number > 1) {
             selprof_append(path, ".");
             selprof_append_number(path, number, 1);
@@ -91,23 +91,23 @@ static long make_file(long parent, const char *name)
                   is_privileged() ? 0600 : 0644);
 }
 
-/* The first process of a rank leaves its seal in the folder, and so takes the rank's seat. A later
- * job of the same name finds its seats taken. */
-static long take_seat(long run, const struct job *job)
+/* The first process of a rank claims the rank by writing its launch's id into a hidden file. A
+ * later job of the same name finds another id there. */
+static long claim_rank(long run, const struct job *job)
 {
     char name[sizeof ".rank4294967295"];
     struct text text = {name, sizeof name, 0};
     selprof_append(&text, ".rank");
     selprof_append_number(&text, job->rank.number, 1);
-    long seat = KERNEL(openat, run, name, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (seat < 0)
-        return seat;
-    uint64_t seal = job->seal;
-    long result = KERNEL(read, seat, &seal, sizeof seal);
+    long claim = KERNEL(openat, run, name, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (claim < 0)
+        return claim;
+    uint64_t launch_id = job->launch_id;
+    long result = KERNEL(read, claim, &launch_id, sizeof launch_id);
     if (!result)
-        result = selprof_without_signal(KERNEL(write, seat, &seal, sizeof seal));
-    KERNEL(close, seat);
-    return result < 0 ? result : seal == job->seal ? 0 : -EEXIST;
+        result = selprof_without_signal(KERNEL(write, claim, &launch_id, sizeof launch_id));
+    KERNEL(close, claim);
+    return result < 0 ? result : launch_id == job->launch_id ? 0 : -EEXIST;
 }
 
 static long share_folder(long parent, const char *name)
@@ -121,7 +121,7 @@ static long share_folder(long parent, const char *name)
 static long join_job(long parent, const char *name)
 {
     long run = share_folder(parent, name);
-    long error = run >= 0 && selprof_job()->seal ? take_seat(run, selprof_job()) : 0;
+    long error = run >= 0 && selprof_job()->launch_id ? claim_rank(run, selprof_job()) : 0;
     if (error)
         KERNEL(close, run);
     return error ? error : run;
@@ -171,7 +171,8 @@ static long make_chosen_folder(struct text *path, const char *chosen)
 static long open_run_folder(uint64_t unix_ns)
 {
     if (folder[0])
-        return refusal ? refusal : open_folder(AT_FDCWD, folder, is_privileged() ? O_NOFOLLOW : 0);
+        return folder_error ? folder_error
+                            : open_folder(AT_FDCWD, folder, is_privileged() ? O_NOFOLLOW : 0);
     const struct job *job = selprof_job();
     const char *chosen = selprof_environment(SELPROF_OUT_VARIABLE);
     if (!chosen && job->rank.job)
@@ -192,7 +193,7 @@ static long open_run_folder(uint64_t unix_ns)
         chosen ? make_chosen_folder(&path, chosen) : make_default_folder(base, &path, unix_ns);
     if (base >= 0)
         KERNEL(close, base);
-    refusal = opened < 0 ? opened : 0;
+    folder_error = opened < 0 ? opened : 0;
     return opened;
 }
 

@@ -52,7 +52,7 @@ static bool find_open_mpi(struct job *job, struct text *name)
     job->rank.job = DIGEST("PMIX_NAMESPACE", OPEN_MPI_KEY, "OMPI_COMM_WORLD_SIZE");
     /* Version 5 has no random key, and its namespace is only mpirun's host and process number. */
     if (!selprof_environment(OPEN_MPI_KEY))
-        job->seal = DIGEST("PMIX_SERVER_URI2", "PMIX_SERVER_URI4", "PMIX_SERVER_TMPDIR");
+        job->launch_id = DIGEST("PMIX_SERVER_URI2", "PMIX_SERVER_URI4", "PMIX_SERVER_TMPDIR");
     job->directory = selprof_environment("OMPI_MCA_initial_wdir");
     selprof_append(name, "mpi");
     append_id(name, job->rank.job);
@@ -65,7 +65,7 @@ static void identify_step(struct job *job, struct text *name)
     job->rank.job = DIGEST("SLURM_CLUSTER_NAME", "SLURM_JOB_ID", "SLURM_STEP_ID",
                            "SLURM_RESTART_COUNT", "SLURM_STEP_NUM_TASKS", "SLURM_SRUN_COMM_HOST",
                            selprof_environment("SLURM_HET_SIZE") ? NULL : "SLURM_SRUN_COMM_PORT");
-    job->seal = DIGEST("SLURM_JOB_START_TIME", "SLURM_SRUN_COMM_PORT", "SLURM_TASK_PID");
+    job->launch_id = DIGEST("SLURM_JOB_START_TIME", "SLURM_SRUN_COMM_PORT", "SLURM_TASK_PID");
     selprof_append(name, "slurm-");
     selprof_append_number(name, number_in("SLURM_JOB_ID"), 1);
     selprof_append(name, ".");

@@ -10,8 +10,8 @@ struct job {
     struct selprof_rank rank;
     char name[64];         /* of the ranks' run; empty if they cannot know one another */
     const char *directory; /* where the launcher started the rank; may be NULL */
-    /* Where a later job may get the same name: what tells this rank from its namesake. Else 0. */
-    uint64_t seal;
+    /* Where a later job may get the same name: what tells the two launches apart. Else 0. */
+    uint64_t launch_id;
 };
 
 /* As the environment was at the first call. All zero outside a job. */

@@ -20,7 +20,7 @@
 
 #define PORT_PER_THREAD __attribute__((tls_model("initial-exec"))) __thread
 
-enum { BARE_STACK_SIZE = 16384 };
+enum { RAW_STACK_SIZE = 16384 };
 
 #pragma GCC visibility push(hidden)
 
@@ -35,7 +35,7 @@ bool selprof_can_trust_cycles(void);
  * the result, only as many bits hold as the function gives. */
 uint64_t selprof_call_libc(void (*function)(void), long first, long second);
 
-/* Start the one thread that libc knows nothing of, with signals blocked. `function` must rest at
+/* Start the one thread that libc knows nothing of, with signals blocked. `function` must sleep at
  * least once, then make only system calls that succeed, and never return. */
 long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void));
 
@@ -43,7 +43,7 @@ long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*f
 bool selprof_may_clone(void);
 
 /* That thread sleeps. It may wake early, when the word is no longer 0. */
-void selprof_rest(const uint32_t *word, const struct timespec *time);
+void selprof_sleep(const uint32_t *word, const struct timespec *time);
 
 #pragma GCC visibility pop
 

@@ -14,7 +14,7 @@ static const uint8_t event_numbers[EVENTS] = {PERF_COUNT_HW_CPU_CYCLES, PERF_COU
                                               PERF_COUNT_HW_CACHE_MISSES,
                                               PERF_COUNT_HW_BRANCH_MISSES};
 
-/* For each event: 0 before the first try, then a selprof_metric_fault or its page's address. A
+/* For each event: 0 before the first try, then a selprof_metric_error or its page's address. A
  * child does not inherit those pages, so the table lies in memory that any fork wipes. */
 static PORT_PER_THREAD uintptr_t *events;
 
@@ -55,7 +55,7 @@ static uintptr_t open_event(int event)
     return has_failed(page) ? SELPROF_METRIC_BUSY : (uintptr_t)page;
 }
 
-static enum selprof_metric_fault read_event(int event, uint64_t *value)
+static enum selprof_metric_error read_event(int event, uint64_t *value)
 {
     if (!events || !events[event]) {
         uint64_t mask = selprof_block_signals();
@@ -81,11 +81,11 @@ static enum selprof_metric_fault read_event(int event, uint64_t *value)
         unsigned unused_bits = 64 - page->pmc_width;
         *value = page->offset + ((int64_t)(counted << unused_bits) >> unused_bits);
         if (page->lock == version)
-            return SELPROF_METRIC_READ;
+            return SELPROF_METRIC_OK;
     }
 }
 
-unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults)
+unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors)
 {
     enum { IN_USAGE = 1 << SELPROF_METRIC_FAULTS | 1 << SELPROF_METRIC_SWITCHES };
     struct rusage usage = {0};
@@ -94,15 +94,15 @@ unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *faults)
     values[SELPROF_METRIC_SWITCHES] = usage.ru_nvcsw + usage.ru_nivcsw;
     for (unsigned rest = metrics; rest; rest &= rest - 1) {
         int metric = __builtin_ctz(rest);
-        enum selprof_metric_fault fault = SELPROF_METRIC_READ;
+        enum selprof_metric_error error = SELPROF_METRIC_OK;
         if (metric >= SELPROF_METRIC_CYCLES)
-            fault = read_event(metric - SELPROF_METRIC_CYCLES, &values[metric]);
+            error = read_event(metric - SELPROF_METRIC_CYCLES, &values[metric]);
         else if (metric == SELPROF_METRIC_CPU
                      ? !(values[metric] = selprof_kernel_ns(CLOCK_THREAD_CPUTIME_ID))
                      : !has_usage)
-            fault = SELPROF_METRIC_FORBIDDEN;
-        if (fault) {
-            faults[metric] = fault;
+            error = SELPROF_METRIC_FORBIDDEN;
+        if (error) {
+            errors[metric] = error;
             metrics &= ~(1U << metric);
         }
     }
@@ -113,7 +113,7 @@ void selprof_close_events(void)
 {
     uintptr_t *table = events;
     events = no_events;
-    keep_order();
+    signal_fence();
     if (!table || table == no_events)
         return;
     for (int event = 0; event < EVENTS; event++) {

@@ -4,7 +4,7 @@ RUNTIME_SOURCES := $(CORE_SOURCES) \
 	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
 	$(if $(filter portable,$(MACHINE)),,$(RUNTIME_PORT)/machines/direct.c)
 
-OBSTACLE := $(strip $(shell $(TARGET_CC) -E -P -x c $(RUNTIME_PORT)/needs.in))
+OBSTACLE := $(strip $(shell $(TARGET_CC) -E -P -x c $(RUNTIME_PORT)/requirements.in))
 ifneq ($(OBSTACLE),)
 $(error selprof cannot serve $(TARGET_CC): $(OBSTACLE))
 endif
@@ -19,7 +19,7 @@ RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) \
 	-U_FORTIFY_SOURCE -Wno-prio-ctor-dtor $(MACHINE_FLAGS)
 
 # The rest runs rarely, and is built for size.
-RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c index.c pace.c) \
+RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c index.c throttle.c) \
 	$(RUNTIME_PORT)/machines/portable/probes.c
 
 TARGET_AR := $(shell $(TARGET_CC) -print-prog-name=ar)

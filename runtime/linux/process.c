@@ -5,7 +5,7 @@
 #include <sys/prctl.h>
 
 #include "runtime/hosted/meters.h"
-#include "runtime/hosted/pace.h"
+#include "runtime/hosted/throttle.h"
 #include "runtime/linux/system.h"
 
 /* glibc calls calloc for the value of any later key. */
@@ -14,7 +14,7 @@ enum { KEYS_WITHOUT_MALLOC = 32 };
 static pthread_key_t end_of_thread = KEYS_WITHOUT_MALLOC;
 
 static PORT_PER_THREAD struct {
-    struct inheritance inheritance;
+    struct fork_snapshot snapshot;
     uint32_t size;
     uint32_t depth; /* a static fork runs the handlers, and then the wrapped _Fork */
     uint64_t signal_mask;
@@ -45,7 +45,7 @@ bool port_thread_is_gone(const struct selprof_thread *thread)
 static void end_thread(void *thread)
 {
     name_thread(thread);
-    step_meters(0, METERS_STOP | METERS_SPARE_COUNTER);
+    step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
     selprof_close_events();
     selprof_end_thread();
 }
@@ -61,16 +61,16 @@ void selprof_before_fork(void)
     port_lock();
     if (selprof_profile) {
         selprof_attach_thread();
-        uint32_t pages = selprof_profile->size / INHERITED_PAGE + 1;
-        long memory = KERNEL(mmap, NULL, pages * (INHERITED_PAGE + sizeof(bool)),
+        uint32_t pages = selprof_profile->size / SNAPSHOT_PAGE + 1;
+        long memory = KERNEL(mmap, NULL, pages * (SNAPSHOT_PAGE + sizeof(bool)),
                              PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (!has_failed(memory)) {
             char *image = at_address(memory);
-            forking.size = pages * (INHERITED_PAGE + sizeof(bool));
+            forking.size = pages * (SNAPSHOT_PAGE + sizeof(bool));
             /* A handler runs with its signal blocked. */
-            forking.inheritance = (struct inheritance){
-                image, (bool *)image + (size_t)pages * INHERITED_PAGE, signal_mask != 0, false};
-            selprof_bequeath(&forking.inheritance);
+            forking.snapshot = (struct fork_snapshot){
+                image, (bool *)image + (size_t)pages * SNAPSHOT_PAGE, signal_mask != 0, false};
+            selprof_take_fork_snapshot(&forking.snapshot);
         }
     }
     port_unlock();
@@ -81,7 +81,7 @@ void selprof_after_fork_in_parent(void)
     if (--forking.depth)
         return;
     if (forking.size)
-        KERNEL(munmap, forking.inheritance.image, forking.size);
+        KERNEL(munmap, forking.snapshot.image, forking.size);
     selprof_restore_signals(forking.signal_mask);
 }
 
@@ -90,13 +90,13 @@ void selprof_after_fork_in_child(void)
     selprof_reset_lock();
     selprof_forget_sampler();
     if (forking.size && forking.depth == 1) {
-        selprof_start_child_file(&forking.inheritance);
+        selprof_start_child_file(&forking.snapshot);
         selprof_forget_other_threads();
         if (selprof_thread)
             selprof_thread->tid = selprof_profile->pid;
-        if (forking.inheritance.needs_sampler && !port_start_sampler())
-            selprof_stop_pacing();
-        step_meters(0, METERS_RESUME | METERS_SPARE_COUNTER);
+        if (forking.snapshot.needs_sampler && !port_start_sampler())
+            selprof_stop_throttling();
+        step_meters(0, METERS_RESUME | METERS_SKIP_COUNTER);
     }
     selprof_after_fork_in_parent();
 }
@@ -117,7 +117,7 @@ __attribute__((destructor(0))) void selprof_end_process(void)
 {
     if (!selprof_profile || !is_own_process())
         return;
-    step_meters(0, METERS_STOP | METERS_SPARE_COUNTER);
+    step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
     port_lock();
     if (selprof_thread)
         name_thread(selprof_thread);

@@ -1,4 +1,4 @@
-/* The sampler: a bare kernel thread. So it ends with the process or at an exec, and no wait sees
+/* The sampler: a raw kernel thread. So it ends with the process or at an exec, and no wait sees
  * it. libc does not know of it, keeps its single-thread shortcuts, and allocates nothing for it.
  * It has all signals blocked, and has no thread-local storage of its own. */
 #include <errno.h>
@@ -10,15 +10,15 @@
 #include <sys/prctl.h>
 #include <time.h>
 
-#include "runtime/hosted/pace.h"
 #include "runtime/hosted/sample.h"
+#include "runtime/hosted/throttle.h"
 #include "runtime/linux/system.h"
 
 enum {
     SHORTEST_GAP_NS = 200000,
     LONGEST_GAP_NS = 1000000,
     SAMPLES_WANTED = 500, /* the gap widens once a run has had this many */
-    REST_PER_WORK = 50,   /* with very many stacks, it widens further */
+    SLEEP_PER_WORK = 50,  /* with very many contexts, it widens further */
     SLICE_NS = 100000
 };
 
@@ -27,7 +27,7 @@ static struct {
     uint32_t pauses; /* it does not run while there are any */
     bool is_wanted, has_failed;
     uint64_t first, previous;
-    _Alignas(16) char stack[BARE_STACK_SIZE];
+    _Alignas(16) char stack[RAW_STACK_SIZE];
 } sampler;
 
 static uint64_t in_ns(uint64_t ticks)
@@ -95,7 +95,7 @@ static uint64_t mean_gap_ns(uint64_t now, uint64_t work_ns)
 {
     uint64_t gap = in_ns(now - sampler.first) / SAMPLES_WANTED;
     gap = gap < SHORTEST_GAP_NS ? SHORTEST_GAP_NS : gap > LONGEST_GAP_NS ? LONGEST_GAP_NS : gap;
-    return work_ns * REST_PER_WORK > gap ? work_ns * REST_PER_WORK : gap;
+    return work_ns * SLEEP_PER_WORK > gap ? work_ns * SLEEP_PER_WORK : gap;
 }
 
 /* When no processor is idle, this much is taken from the program. */
@@ -119,8 +119,8 @@ static void run_sampler(void)
     for (uint64_t count = 1; !__atomic_load_n(&sampler.pauses, __ATOMIC_ACQUIRE); count++) {
         /* Anywhere from none to twice the mean, so that no period of the program's can match. */
         uint64_t ns = mean_gap_ns(sampler.previous, work_ns) * (next_random(&random) >> 16) >> 15;
-        const struct timespec rest = {(time_t)(ns / BILLION), (long)(ns % BILLION)};
-        selprof_rest(&sampler.pauses, &rest);
+        const struct timespec gap_time = {(time_t)(ns / BILLION), (long)(ns % BILLION)};
+        selprof_sleep(&sampler.pauses, &gap_time);
 
         uint64_t now = port_clock();
         uint64_t weight = now > sampler.previous ? now - sampler.previous : 0;
@@ -182,7 +182,7 @@ void selprof_resume_sampler(void)
     port_lock();
     if ((!selprof_profile || is_own_process()) && sampler.pauses && --sampler.pauses == 0 &&
         sampler.is_wanted && !launch())
-        selprof_stop_pacing();
+        selprof_stop_throttling();
     port_unlock();
 }
 

@@ -4,8 +4,8 @@
 
 #include <sys/types.h>
 
-#include "runtime/hosted/inherit.h"
-#include "runtime/hosted/stack.h"
+#include "runtime/hosted/contexts.h"
+#include "runtime/hosted/snapshot.h"
 
 #define KERNEL_PADDED(number, a, b, c, d, e, f, ...) \
     kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
@@ -51,8 +51,8 @@ void selprof_append_number(struct text *text, uint64_t number, int least_digits)
 /* What follows `prefix` in the string; or NULL. */
 const char *selprof_after(const char *string, const char *prefix);
 
-/* complain.c: say once, on standard error, why calls are not being recorded. */
-void selprof_complain(const char *path, long error);
+/* warn.c: say once, on standard error, why calls are not being recorded. */
+void selprof_warn(const char *path, long error);
 /* Take back the signal that came with a failed write, while signals are blocked. */
 long selprof_without_signal(long result);
 
@@ -78,7 +78,7 @@ const struct selprof_rank *selprof_rank(void);
 
 /* file.c, with the lock held. */
 void selprof_trim_file(void);
-void selprof_start_child_file(const struct inheritance *inheritance);
+void selprof_start_child_file(const struct fork_snapshot *snapshot);
 
 /* metrics.c: the calling thread is ending. */
 void selprof_close_events(void);

@@ -78,32 +78,32 @@ static wrapped *real(int index)
 }
 #endif
 
-/* A mark lies in a jmp_buf's signal mask, of which the kernel fills only the start. */
-struct sealed_mark {
-    uint64_t mark;
-    uint32_t seal;
+/* A checkpoint lies in a jmp_buf's signal mask, of which the kernel fills only the start. */
+struct stored_checkpoint {
+    uint64_t checkpoint;
+    uint32_t checksum;
 } __attribute__((packed));
 
 /* Without a mask the buffer may be that of pthread_cleanup_push, which ends soon after. */
-static struct sealed_mark *mark_in(long buffer, bool has_mask)
+static struct stored_checkpoint *checkpoint_in(long buffer, bool has_mask)
 {
     enum { PAST_THE_MASK = 32 };
     char *mask = (char *)&((struct __jmp_buf_tag *)at_address(buffer))->__saved_mask;
-    return (struct sealed_mark *)(has_mask ? mask + PAST_THE_MASK : mask);
+    return (struct stored_checkpoint *)(has_mask ? mask + PAST_THE_MASK : mask);
 }
 
-/* Tells a mark from what lies in a buffer that was set unseen. */
-static uint32_t seal_of(uint64_t mark)
+/* Tells a checkpoint from what lies in a buffer that was set unseen. */
+static uint32_t checksum_of(uint64_t checkpoint)
 {
-    return ((mark + 1) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+    return ((checkpoint + 1) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
 }
 
 static __attribute__((noinline, unused)) wrapped *before_setting(int index, long buffer,
                                                                  bool has_mask)
 {
-    struct sealed_mark *sealed = mark_in(buffer, has_mask);
-    sealed->mark = SELPROF_SYMBOL(checkpoint)();
-    sealed->seal = seal_of(sealed->mark);
+    struct stored_checkpoint *stored = checkpoint_in(buffer, has_mask);
+    stored->checkpoint = SELPROF_SYMBOL(checkpoint)();
+    stored->checksum = checksum_of(stored->checkpoint);
     return real(index);
 }
 
@@ -131,9 +131,9 @@ static long with_errno(long result)
     return -1;
 }
 
-int selprof_after_vfork(uint64_t mark, int result)
+int selprof_after_vfork(uint64_t checkpoint, int result)
 {
-    SELPROF_SYMBOL(rewind)(mark);
+    SELPROF_SYMBOL(rewind)(checkpoint);
     return (int)with_errno(result);
 }
 
@@ -196,7 +196,8 @@ typedef long system_call(long, long, long, long, long, long, long);
 DECLARE(system_call, syscall);
 
 /* Sandboxes and container tools fork this way. Neither this nor clone may end in a tail call,
- * which would write to the place of a seventh argument that the caller need not have passed. */
+ * which would write to the stack slot of a seventh argument that the caller need not have passed.
+ */
 long wrapper_of_syscall(long number, long a, long b, long c, long d, long e, long f)
 {
     bool forks = number == SYS_clone && !(a & NOT_A_FORK) && !b;
@@ -211,10 +212,10 @@ long wrapper_of_syscall(long number, long a, long b, long c, long d, long e, lon
 
 static void before_jump(long buffer)
 {
-    const struct sealed_mark *sealed =
-        mark_in(buffer, ((const struct __jmp_buf_tag *)at_address(buffer))->__mask_was_saved);
-    if (sealed->seal == seal_of(sealed->mark))
-        SELPROF_SYMBOL(rewind)(sealed->mark);
+    const struct stored_checkpoint *stored =
+        checkpoint_in(buffer, ((const struct __jmp_buf_tag *)at_address(buffer))->__mask_was_saved);
+    if (stored->checksum == checksum_of(stored->checkpoint))
+        SELPROF_SYMBOL(rewind)(stored->checkpoint);
 }
 
 #define DEFINE_JUMPING(name)                     \
@@ -243,9 +244,9 @@ CHANGING_THE_PROCESS(DEFINE_CHANGING)
 static long switch_context(int index, long first, long second, long third)
 {
     wrapped *function = real(index);
-    uint64_t mark = selprof_switch_away(index == INDEX_OF_swapcontext);
+    uint64_t checkpoint = selprof_switch_away(index == INDEX_OF_swapcontext);
     long result = function(first, second, third);
-    selprof_switched_back(mark);
+    selprof_switched_back(checkpoint);
     return result;
 }
 

@@ -15,7 +15,7 @@
 
 static char *bytes;
 static struct selprof_header *header;
-static struct selprof_stack *stack;
+static struct selprof_context *stack;
 static selprof_offset root;
 static unsigned long number;
 static FILE *catalog;
@@ -55,14 +55,14 @@ static void start_thread(const char *name)
     header->threads = thread;
 
     selprof_offset offset = take(sizeof *stack);
-    root = offset + offsetof(struct selprof_stack, root);
+    root = offset + offsetof(struct selprof_context, root);
     stack = AT(stack, offset);
-    *stack = (struct selprof_stack){.current = header->base + root,
-                                    .frames = take(8 * sizeof(struct selprof_frame)),
-                                    .frame_capacity = 8,
-                                    .older = header->stacks,
-                                    .thread = thread};
-    header->stacks = offset;
+    *stack = (struct selprof_context){.current = header->base + root,
+                                      .frames = take(8 * sizeof(struct selprof_frame)),
+                                      .frame_capacity = 8,
+                                      .older = header->contexts,
+                                      .thread = thread};
+    header->contexts = offset;
 }
 
 /* A block of finished, clocked calls. A `brief` function, if any, counts in the node's `calls`. */
@@ -108,11 +108,11 @@ static void leave_open(selprof_offset node, uint64_t start, uint64_t callees)
 /* 98 calls of the shortest duration, and 2 of the longest. */
 static void record_durations(uint64_t id, uint64_t shortest, uint64_t longest)
 {
-    selprof_offset offset = take(sizeof(struct selprof_durations));
-    struct selprof_durations *durations = AT(durations, offset);
-    *durations = (struct selprof_durations){
-        .function = id, .shortest = shortest, .longest = longest, .older = stack->durations};
-    stack->durations = offset;
+    selprof_offset offset = take(sizeof(struct selprof_histogram));
+    struct selprof_histogram *durations = AT(durations, offset);
+    *durations = (struct selprof_histogram){
+        .function = id, .shortest = shortest, .longest = longest, .older = stack->histograms};
+    stack->histograms = offset;
     for (int late = 0; late < 2; late++) {
         unsigned bucket = selprof_bucket(late ? longest : shortest);
         selprof_offset row = take(SELPROF_ROW_BUCKETS * sizeof(uint64_t));
@@ -180,7 +180,7 @@ static void killed(void)
     leave_open(inner, 6000000, 0);
     selprof_offset entered = call(inner, function("entered"), 1, 0, 0, 0);
     AT(node, entered)->returns = AT(node, entered)->path = 0;
-    stack->flags = SELPROF_STACK_JUMPED;
+    stack->flags = SELPROF_CONTEXT_JUMPED;
 }
 
 static void forked(void)
@@ -300,7 +300,7 @@ static void deep(void)
 static void looped(void)
 {
     basic();
-    stack->older = header->stacks;
+    stack->older = header->contexts;
 }
 
 /* Overwrites a few words that are in use, chosen by the seed NUMBER. */

@@ -80,10 +80,10 @@ static uint64_t values[SELPROF_METRICS];
 
 static int read_cycles(void)
 {
-    uint8_t faults[SELPROF_METRICS] = {0};
-    unsigned read = port_read_metrics(1 << SELPROF_METRIC_CYCLES, values, faults);
-    assert(!read == !!faults[SELPROF_METRIC_CYCLES]);
-    return faults[SELPROF_METRIC_CYCLES];
+    uint8_t errors[SELPROF_METRICS] = {0};
+    unsigned read = port_read_metrics(1 << SELPROF_METRIC_CYCLES, values, errors);
+    assert(!read == !!errors[SELPROF_METRIC_CYCLES]);
+    return errors[SELPROF_METRIC_CYCLES];
 }
 
 static void start_anew(void)
@@ -96,15 +96,15 @@ static void start_anew(void)
 static void check_readings(void)
 {
     mock_counter = 234;
-    assert(read_cycles() == SELPROF_METRIC_READ && values[SELPROF_METRIC_CYCLES] == 1234);
+    assert(read_cycles() == SELPROF_METRIC_OK && values[SELPROF_METRIC_CYCLES] == 1234);
     rereads_due = 1;
-    assert(read_cycles() == SELPROF_METRIC_READ && values[SELPROF_METRIC_CYCLES] == 1234);
+    assert(read_cycles() == SELPROF_METRIC_OK && values[SELPROF_METRIC_CYCLES] == 1234);
     mock_counter = (UINT64_C(1) << 48) - 34;
-    assert(read_cycles() == SELPROF_METRIC_READ && values[SELPROF_METRIC_CYCLES] == 1200);
+    assert(read_cycles() == SELPROF_METRIC_OK && values[SELPROF_METRIC_CYCLES] == 1200);
     mock_page->index = 0;
     assert(read_cycles() == SELPROF_METRIC_BUSY && opened == 1);
     if (!fork())
-        _exit(read_cycles() != SELPROF_METRIC_READ || opened != 2);
+        _exit(read_cycles() != SELPROF_METRIC_OK || opened != 2);
     int status;
     assert(wait(&status) > 0 && status == 0);
 }

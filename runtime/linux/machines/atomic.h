@@ -20,12 +20,12 @@ static inline void port_clear_bits(uint64_t *word, uint64_t bits)
     __atomic_fetch_and(word, ~bits, __ATOMIC_RELAXED);
 }
 
-static inline uint64_t port_take_next(uint64_t *word)
+static inline uint64_t port_fetch_and_increment(uint64_t *word)
 {
     return __atomic_fetch_add(word, 1, __ATOMIC_RELAXED);
 }
 
-static inline bool port_replace(uint64_t *word, uint64_t seen, uint64_t wanted)
+static inline bool port_compare_and_swap(uint64_t *word, uint64_t seen, uint64_t wanted)
 {
     return __atomic_compare_exchange_n(word, &seen, wanted, false, __ATOMIC_RELAXED,
                                        __ATOMIC_RELAXED);

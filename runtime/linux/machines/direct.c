@@ -7,7 +7,7 @@ bool selprof_may_clone(void)
     return true;
 }
 
-void selprof_rest(const uint32_t *word, const struct timespec *time)
+void selprof_sleep(const uint32_t *word, const struct timespec *time)
 {
     KERNEL(futex, word, FUTEX_WAIT_PRIVATE, 0, time);
 }

@@ -91,7 +91,7 @@ gimple_seq look_up_block(const variables &in, uint64_t key)
     return code("movq (%%2), %%0\n\t"
                 "movl %" PRId64 "(%%0), %%k1\n\t"
                 "addq %u(%%2), %%1",
-                selprof_slot_displacement(key), AT(selprof_stack, base))
+                selprof_slot_displacement(key), AT(selprof_context, base))
         .out("=&r", in.caller)
         .out("=&r", in.block)
         .in("r", in.stack)
@@ -112,7 +112,7 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
     return code("leaq " NEST_LABEL "(%%%%rip), %%0\n\t" CALL(find) "\n\t"
                                                                    "movq %u(%%1), %%2\n\t"
                                                                    "movq (%%2), %%0",
-                nest_label, AT(selprof_block, stack))
+                nest_label, AT(selprof_block, context))
         .out("=D", in.caller)
         .out("=a", in.block)
         .out("=r", in.stack)
@@ -121,8 +121,8 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
 
 gimple_seq load_running_stack(tree stack)
 {
-    return code("movq " SELPROF_SYMBOL_NAME(stack) "@gottpoff(%%%%rip), %%0\n\t"
-                                                   "movq %%%%fs:(%%0), %%0")
+    return code("movq " SELPROF_SYMBOL_NAME(context) "@gottpoff(%%%%rip), %%0\n\t"
+                                                     "movq %%%%fs:(%%0), %%0")
         .out("=r", stack)
         .build();
 }
@@ -142,7 +142,7 @@ gimple_seq adopt_block(const variables &in)
                             "movq %u(%%0), %%1\n\t"
                             "cmpq %%0, %%3\n\t"
                             "cmovneq (%%1), %%2",
-                AT(selprof_block, stack))
+                AT(selprof_block, context))
         .out("=&a", in.block)
         .out("=&r", in.stack)
         .out("=r", in.caller)

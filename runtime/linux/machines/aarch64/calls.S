@@ -1,4 +1,4 @@
-/* What C cannot express: calls that keep more registers, and a bare thread. */
+/* What C cannot express: calls that keep more registers, and a raw thread. */
 #include <sys/syscall.h>
 
 #include "abi/symbol.h"
@@ -20,30 +20,30 @@
     \single x15, [sp, 128]
 .endm
 
-.macro preserving twin, function
-.globl \twin
-BEGIN(\twin)
+.macro preserving wrapper, function
+.globl \wrapper
+BEGIN(\wrapper)
     open_frame 144
     general stp, str
     bl \function
     general ldp, ldr
     close_frame 144
     ret
-END(\twin)
+END(\wrapper)
 .endm
 
-#define TWIN_OF(symbol) preserving SELPROF_PRESERVING(symbol), symbol
-#define TWIN(symbol) TWIN_OF(symbol)
-TWIN(SELPROF_SYMBOL(find))
-TWIN(SELPROF_SYMBOL(adopt))
-TWIN(SELPROF_SYMBOL(enter))
-TWIN(SELPROF_SYMBOL(leave))
-TWIN(SELPROF_SYMBOL(start))
-TWIN(SELPROF_SYMBOL(stop))
-TWIN(SELPROF_SYMBOL(unwind))
-TWIN(SELPROF_SYMBOL(counters))
-TWIN(SELPROF_SYMBOL(checkpoint))
-TWIN(SELPROF_SYMBOL(rewind))
+#define PRESERVE_OF(symbol) preserving SELPROF_PRESERVING(symbol), symbol
+#define PRESERVE(symbol) PRESERVE_OF(symbol)
+PRESERVE(SELPROF_SYMBOL(find))
+PRESERVE(SELPROF_SYMBOL(adopt))
+PRESERVE(SELPROF_SYMBOL(enter))
+PRESERVE(SELPROF_SYMBOL(leave))
+PRESERVE(SELPROF_SYMBOL(start))
+PRESERVE(SELPROF_SYMBOL(stop))
+PRESERVE(SELPROF_SYMBOL(unwind))
+PRESERVE(SELPROF_SYMBOL(counters))
+PRESERVE(SELPROF_SYMBOL(checkpoint))
+PRESERVE(SELPROF_SYMBOL(rewind))
 
 .macro call_first_argument
     str x18, [x29, 16]
@@ -68,7 +68,7 @@ BEGIN_HIDDEN(selprof_call_saving_neon)
     ret
 END(selprof_call_saving_neon)
 
-/* A predicate is an eighth of a vector, so 17 of them lie in the room of three. */
+/* A predicate is an eighth of a vector, so 17 of them lie in the space of three. */
 .macro scalable move
     .irp n, LOW, HIGH
     \move z\n, [sp, 3 + \n, mul vl]

@@ -5,7 +5,7 @@
 #include "runtime/linux/machines/atomic.h"
 #include "runtime/linux/machines/direct.h"
 
-/* Probes come through the twins in calls.S. */
+/* Probes come through the register-preserving wrappers in calls.S. */
 #define PORT_PROBE
 
 #define CYCLES_FLAG SELPROF_PROFILE_CNTVCT

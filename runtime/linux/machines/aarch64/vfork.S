@@ -4,8 +4,8 @@
 #include "runtime/linux/machines/aarch64/assembly.h"
 #include "runtime/linux/wrappers.h"
 
-/* The child shares the parent's stack record, and leaves calls open there when it execs. The mark
- * and the return address wait in registers that the kernel keeps for each of them. */
+/* The child shares the parent's context, and leaves calls open there when it execs. The
+ * checkpoint and the return address wait in registers, which the kernel keeps for each process. */
 .weak WRAPPER(vfork)
 BEGIN(WRAPPER(vfork))
     open_frame 16

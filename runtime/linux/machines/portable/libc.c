@@ -1,6 +1,6 @@
 /* Reaching the kernel through libc, without a trace in errno.
  *
- * The bare thread has no storage of its own. It points at that of the thread that started it,
+ * The raw thread has no storage of its own. It points at that of the thread that started it,
  * whose errno is in use and which may end first. So it must neither read errno nor fail a call,
  * but for its first steps, through which that thread waits. */
 #include <errno.h>
@@ -16,13 +16,13 @@ int __clone(int (*function)(void *), void *stack_top, int flags, void *argument,
 
 static struct {
     uintptr_t stack_top;
-    uint32_t has_rested;
-} bare;
+    uint32_t has_slept;
+} raw_thread;
 
-static bool is_bare_thread(void)
+static bool is_raw_thread(void)
 {
     uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
-    return frame < bare.stack_top && bare.stack_top - frame < BARE_STACK_SIZE;
+    return frame < raw_thread.stack_top && raw_thread.stack_top - frame < RAW_STACK_SIZE;
 }
 
 #ifdef SELPROF_SHARED
@@ -43,7 +43,7 @@ static system_call *find_syscall(void)
 long selprof_kernel_call(long number, long a, long b, long c, long d, long e, long f)
 {
     static system_call *call;
-    if (call && is_bare_thread())
+    if (call && is_raw_thread())
         return call(number, a, b, c, d, e, f);
     int kept_errno = errno;
     if (!call)
@@ -84,22 +84,22 @@ bool selprof_may_clone(void)
 long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*function)(void))
 {
     int kept_errno = errno;
-    bare.stack_top = (uintptr_t)stack_top;
-    bare.has_rested = false;
+    raw_thread.stack_top = (uintptr_t)stack_top;
+    raw_thread.has_slept = false;
     long result = __clone((int (*)(void *))function, stack_top, (int)flags, NULL, tid, NULL, tid);
-    while (result > 0 && !__atomic_load_n(&bare.has_rested, __ATOMIC_ACQUIRE))
-        KERNEL(futex, &bare.has_rested, FUTEX_WAIT_PRIVATE, false, NULL);
+    while (result > 0 && !__atomic_load_n(&raw_thread.has_slept, __ATOMIC_ACQUIRE))
+        KERNEL(futex, &raw_thread.has_slept, FUTEX_WAIT_PRIVATE, false, NULL);
     errno = kept_errno;
     return result;
 }
 
 /* A wait on the word would end in ETIMEDOUT. */
-void selprof_rest(const uint32_t *word, const struct timespec *time)
+void selprof_sleep(const uint32_t *word, const struct timespec *time)
 {
     (void)word;
-    if (!bare.has_rested) {
-        __atomic_store_n(&bare.has_rested, true, __ATOMIC_RELEASE);
-        KERNEL(futex, &bare.has_rested, FUTEX_WAKE_PRIVATE, 1);
+    if (!raw_thread.has_slept) {
+        __atomic_store_n(&raw_thread.has_slept, true, __ATOMIC_RELEASE);
+        KERNEL(futex, &raw_thread.has_slept, FUTEX_WAKE_PRIVATE, 1);
     }
     KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, time, NULL);
 }

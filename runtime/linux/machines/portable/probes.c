@@ -7,7 +7,7 @@
 
 PORT_PER_THREAD uint64_t selprof_no_bias;
 
-/* A token is the block's offset, with the caller's above it; or 0 where there was no room. */
+/* A token is the block's offset, with the caller's above it; or 0 where there was no space. */
 static uint64_t token_of(const struct selprof_block *block, const struct selprof_node *caller)
 {
     return is_sink(block) ? 0 : (uint64_t)offset_of(caller) << 32 | offset_of(block);
@@ -20,9 +20,9 @@ static void *in_block(uint64_t token, uint32_t offset)
 
 static void make_current(const struct selprof_block *block, const struct selprof_node *node)
 {
-    keep_order();
-    ((struct stack *)at_address(block->stack))->recorded.current = address_of(node);
-    keep_order();
+    signal_fence();
+    ((struct context *)at_address(block->context))->recorded.current = address_of(node);
+    signal_fence();
 }
 
 static bool add_and_test(uint64_t *word, uint64_t amount)
@@ -41,13 +41,13 @@ static inline void enter(struct selprof_block *block, struct selprof_node *node,
 
 EXPORTED uint64_t SELPROF_SYMBOL(enter_nest)(const struct selprof_nest *nest)
 {
-    const struct stack *stack = running_stack;
-    const struct selprof_node *caller = current_node(stack);
+    const struct context *context = running_context;
+    const struct selprof_node *caller = current_node(context);
     struct selprof_block *block = caller ? at(*slot_of(caller, nest->key)) : NULL;
     if (__builtin_expect(!block || block->key != nest->key, 0)) {
         if (is_sink(block = SELPROF_SYMBOL(find)(nest)))
             return 0;
-        caller = current_node(at_address(block->stack));
+        caller = current_node(at_address(block->context));
     }
     enter(block, &block->root, sites_of(nest)->flags & SELPROF_SITE_TIMED);
     return token_of(block, caller);
@@ -56,10 +56,10 @@ EXPORTED uint64_t SELPROF_SYMBOL(enter_nest)(const struct selprof_nest *nest)
 EXPORTED uint64_t SELPROF_SYMBOL(check_owner)(uint64_t token)
 {
     struct selprof_block *block = in_block(token, 0);
-    if (!token || at_address(block->stack) == running_stack)
+    if (!token || at_address(block->context) == running_context)
         return token;
     const struct selprof_block *adopted = SELPROF_SYMBOL(adopt)(block);
-    return adopted == block ? token : token_of(adopted, current_node(at_address(adopted->stack)));
+    return adopted == block ? token : token_of(adopted, current_node(at_address(adopted->context)));
 }
 
 EXPORTED void SELPROF_SYMBOL(enter_site)(uint64_t token, uint32_t offset)

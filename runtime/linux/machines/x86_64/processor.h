@@ -31,14 +31,14 @@ static inline void port_clear_bits(uint64_t *word, uint64_t bits)
     __asm__ volatile("andq %1, %0" : "+m"(*word) : "er"(~bits) : "cc");
 }
 
-static inline uint64_t port_take_next(uint64_t *word)
+static inline uint64_t port_fetch_and_increment(uint64_t *word)
 {
     uint64_t taken = 1;
     __asm__ volatile("xaddq %1, %0" : "+m"(*word), "+r"(taken) : : "cc");
     return taken;
 }
 
-static inline bool port_replace(uint64_t *word, uint64_t seen, uint64_t wanted)
+static inline bool port_compare_and_swap(uint64_t *word, uint64_t seen, uint64_t wanted)
 {
     bool done;
     __asm__ volatile("cmpxchgq %3, %0" : "+m"(*word), "+a"(seen), "=@ccz"(done) : "r"(wanted));

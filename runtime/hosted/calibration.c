@@ -1,4 +1,4 @@
-#include "runtime/hosted/costs.h"
+#include "runtime/hosted/calibration.h"
 
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/probes.h"
@@ -7,9 +7,9 @@ enum {
     ROUNDS = 3,
     CLOCKED_CALLS = 8,
     UNCLOCKED_CALLS = 128,
-    LEAST_STEPS = 16, /* of the clock in a round, which a slow clock makes several batches long */
-    MOST_BATCHES = 64,
-    MOST_READS = 256
+    MIN_STEPS = 16, /* of the clock in a round, which a slow clock makes several batches long */
+    MAX_BATCHES = 64,
+    MAX_READS = 256
 };
 
 static void call_clocked(struct selprof_block *block)
@@ -46,17 +46,17 @@ static void call_unclocked(struct selprof_block *block)
 {
     uint64_t key = block->key;
     for (int i = 0; i < UNCLOCKED_CALLS; i++) {
-        struct stack *stack = running_stack;
-        const struct selprof_node *caller = current_node(stack);
-        block = at_address(stack->recorded.base + *slot_of(caller, key));
+        struct context *context = running_context;
+        const struct selprof_node *caller = current_node(context);
+        block = at_address(context->recorded.base + *slot_of(caller, key));
         if (block->key != key)
             break;
         port_add(&block->root.calls, 1);
-        stack->recorded.current = address_of(block);
-        keep_order();
+        context->recorded.current = address_of(block);
+        signal_fence();
         port_add(&block->root.returns, 1);
-        stack->recorded.current = address_of(caller);
-        keep_order();
+        context->recorded.current = address_of(caller);
+        signal_fence();
     }
 }
 
@@ -70,12 +70,12 @@ static void call_counted(struct selprof_block *block)
     }
 }
 
-/* The least by which the clock moves. Some count nanoseconds, but forty at a time. */
+/* The clock's resolution. Some count nanoseconds, but forty at a time. */
 static uint64_t clock_step(void)
 {
     uint64_t step = UINT32_MAX;
     uint64_t before = port_clock();
-    for (int reads = 0, seen = 0; reads < MOST_READS && seen < ROUNDS; reads++) {
+    for (int reads = 0, seen = 0; reads < MAX_READS && seen < ROUNDS; reads++) {
         uint64_t now = port_clock();
         seen += now != before;
         step = now != before && now - before < step ? now - before : step;
@@ -96,35 +96,35 @@ static uint64_t cost_of(void (*call)(struct selprof_block *), struct selprof_blo
         do {
             call(block);
             ticks = port_clock() - start;
-        } while (++batches < MOST_BATCHES && ticks < least_ticks);
+        } while (++batches < MAX_BATCHES && ticks < least_ticks);
         uint64_t cost = ((ticks + 1) << SELPROF_FRACTION_BITS) / (calls * batches);
         best = cost < best ? cost : best;
     }
     return best;
 }
 
-void selprof_measure_costs(void)
+void selprof_calibrate(void)
 {
     static const struct lone_site probe = LONE_SITE(SELPROF_SITE_TIMED);
 
-    /* A stack that is on no list, with every record that a call could want made beforehand. */
-    struct stack *stack = selprof_new_stack();
+    /* A context that is on no list, with every record that a call could want made beforehand. */
+    struct context *context = selprof_new_context();
     struct selprof_block *block =
-        stack ? selprof_make_block(stack, &probe.nest, (struct index_key){1, SCOPE_TOP}) : NULL;
+        context ? selprof_make_block(context, &probe.nest, (struct index_key){1, SCOPE_TOP}) : NULL;
     const struct selprof_path *path = block ? selprof_make_path(&block->root) : NULL;
     void *row = path ? selprof_allocate(SELPROF_ROW_BUCKETS * sizeof(uint64_t)) : NULL;
     if (!row)
         return;
     for (int i = 0; i < SELPROF_ROWS; i++)
-        ((struct selprof_durations *)at(path->durations))->rows[i] = offset_of(row);
-    *slot_of(&stack->recorded.root, block->key) = offset_of(block);
+        ((struct selprof_histogram *)at(path->histogram))->rows[i] = offset_of(row);
+    *slot_of(&context->recorded.root, block->key) = offset_of(block);
 
-    uint64_t least = LEAST_STEPS * clock_step();
-    running_stack = stack;
+    uint64_t least = MIN_STEPS * clock_step();
+    running_context = context;
     selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS, least);
     selprof_profile->unclocked_cost =
         cost_of(PORT_HAS_INLINE_PROBES ? call_unclocked : call_unclocked_portably, block,
                 UNCLOCKED_CALLS, least);
     selprof_profile->counted_cost = cost_of(call_counted, block, UNCLOCKED_CALLS, least);
-    running_stack = &selprof_no_stack;
+    running_context = &selprof_no_context;
 }

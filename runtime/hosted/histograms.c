@@ -1,4 +1,4 @@
-#include "runtime/hosted/durations.h"
+#include "runtime/hosted/histograms.h"
 
 #include "runtime/hosted/paths.h"
 
@@ -9,18 +9,18 @@ static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
     uint64_t seen;
     do
         seen = __atomic_load_n(bound, __ATOMIC_RELAXED);
-    while ((downwards ? ticks < seen : ticks > seen) && !port_replace(bound, seen, ticks));
+    while ((downwards ? ticks < seen : ticks > seen) && !port_compare_and_swap(bound, seen, ticks));
 }
 
 __attribute__((noinline)) void *selprof_make_once(const struct selprof_path *path,
                                                   selprof_offset *link, uint64_t size)
 {
-    if (!*link && has_room_for_times()) {
-        struct stack *stack = at_address(path->stack);
+    if (!*link && has_space_for_times()) {
+        struct context *context = at_address(path->context);
         uint64_t since = port_clock();
         port_lock();
-        void *record = *link ? NULL : selprof_allocate_in(&stack->room, size);
-        if (record && link == &stack->recorded.ring)
+        void *record = *link ? NULL : selprof_allocate_in(&context->chunk, size);
+        if (record && link == &context->recorded.ring)
             ((struct selprof_ring *)record)->capacity = RING_EVENTS;
         if (record)
             publish(link, record);
@@ -33,12 +33,12 @@ __attribute__((noinline)) void *selprof_make_once(const struct selprof_path *pat
 void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
 {
     struct selprof_path *path = at(node->path);
-    struct selprof_durations *durations = at(path->durations);
+    struct selprof_histogram *histogram = at(path->histogram);
     unsigned bucket = selprof_bucket(ticks);
-    uint64_t *row = selprof_make_once(path, &durations->rows[bucket / SELPROF_ROW_BUCKETS],
+    uint64_t *row = selprof_make_once(path, &histogram->rows[bucket / SELPROF_ROW_BUCKETS],
                                       SELPROF_ROW_BUCKETS * sizeof *row);
     uint64_t weight = 1;
-    /* In a recursion, the call that was drawn by lot is the last to end. */
+    /* In a recursion, the call that was picked at random is the last to end. */
     if (!(node->returns & SELPROF_CLOCKED)) {
         weight += path->unclocked_before;
         path->unclocked_before = 0;
@@ -50,44 +50,44 @@ void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
 void selprof_record_call(struct selprof_node *node, struct call call)
 {
     struct selprof_path *path = at(node->path);
-    struct selprof_durations *durations = at(path->durations);
+    struct selprof_histogram *histogram = at(path->histogram);
     port_add(&path->clocked_calls, 1);
-    widen(&durations->longest, call.ticks, false);
-    widen(&durations->shortest, call.ticks, true);
+    widen(&histogram->longest, call.ticks, false);
+    widen(&histogram->shortest, call.ticks, true);
     selprof_add_to_histogram(node, call.ticks);
     if (path->site_flags & SELPROF_SITE_TRACED)
         selprof_trace_call(path, call.end, call.ticks);
     if (!(path->site_flags & SELPROF_SITE_TIMED))
-        selprof_pace(node, call.ticks, call.self);
+        selprof_throttle(node, call.ticks, call.self);
 }
 
 static inline void add_event(struct selprof_ring *ring, const struct selprof_path *path,
                              uint64_t end, uint64_t ticks)
 {
     struct selprof_event *event =
-        (struct selprof_event *)(ring + 1) + port_take_next(&ring->written) % RING_EVENTS;
+        (struct selprof_event *)(ring + 1) + port_fetch_and_increment(&ring->written) % RING_EVENTS;
     event->node = 0;
-    keep_order();
+    signal_fence();
     event->start = end - ticks;
     event->end = end;
     event->tid = selprof_thread->tid;
-    keep_order();
+    signal_fence();
     event->node = path->node;
 }
 
 static __attribute__((noinline, cold)) void trace_first_call(const struct selprof_path *path,
                                                              uint64_t end, uint64_t ticks)
 {
-    struct stack *stack = at_address(path->stack);
+    struct context *context = at_address(path->context);
     struct selprof_ring *ring = selprof_make_once(
-        path, &stack->recorded.ring, sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
+        path, &context->recorded.ring, sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
     if (ring)
         add_event(ring, path, end, ticks);
 }
 
 void selprof_trace_call(const struct selprof_path *path, uint64_t end, uint64_t ticks)
 {
-    selprof_offset ring = ((const struct stack *)at_address(path->stack))->recorded.ring;
+    selprof_offset ring = ((const struct context *)at_address(path->context))->recorded.ring;
     if (ring)
         add_event(at(ring), path, end, ticks);
     else

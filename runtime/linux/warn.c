@@ -15,7 +15,7 @@ static const char *cause_of(long error)
         return "permission denied";
     case EROFS:
         return "read-only file system";
-    case EFAULT: /* a page of the mapped file could not be given a place */
+    case EFAULT: /* a page of the mapped file could not get a disk block */
     case ENOSPC:
     case EDQUOT:
         return "no space left";
@@ -51,7 +51,7 @@ long selprof_without_signal(long result)
     return result;
 }
 
-void selprof_complain(const char *path, long error)
+void selprof_warn(const char *path, long error)
 {
     static char line[PATH_MAX + 128];
     if (line[0])

@@ -1,0 +1,79 @@
+/* Contexts: which one a thread is running on, and their reuse. Only the thread that owns a context
+ * counts in it, so counting needs no atomic operation. */
+#ifndef SELPROF_RUNTIME_HOSTED_CONTEXTS_H
+#define SELPROF_RUNTIME_HOSTED_CONTEXTS_H
+
+#include "runtime/hosted/arena.h"
+#include "runtime/hosted/index.h"
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* An owner is a thread's offset, or one of these. */
+enum {
+    OWNER_NONE,      /* idle, and on the free list */
+    OWNER_SUSPENDED, /* a fiber that has switched away */
+    OWNER_ABANDONED  /* the same, by a switch that saved nothing to come back to */
+};
+
+/* The `site` of a context's root. */
+#define ROOT_SITE UINT32_MAX
+
+struct context {
+    struct selprof_context recorded;
+    struct chunk chunk;
+    struct chunk probe_chunk; /* for what probes touch, to keep it in few pages and lines */
+    selprof_offset index;
+    selprof_offset owner, next_free;
+    selprof_offset merged_under; /* the anchor from which merged blocks were last entered */
+    uint32_t random, evaluations, hot_functions;
+    bool throttled;   /* some of its calls go unclocked, so the sampler must look here */
+    bool jump_target; /* it has a checkpoint, so it is in use even with no call open */
+    uint64_t suspended_at;
+};
+
+/* Never NULL: a thread without a context has one in which every look-up misses. */
+EXPORTED extern PORT_PER_THREAD struct context *SELPROF_SYMBOL(context);
+#define running_context SELPROF_SYMBOL(context)
+
+#pragma GCC visibility push(hidden)
+
+extern struct context selprof_no_context;
+
+/* The calling thread's record, if it has one. */
+extern PORT_PER_THREAD struct selprof_thread *selprof_thread;
+
+/* The calling thread has switched contexts. */
+extern PORT_PER_THREAD bool selprof_thread_has_fibers;
+
+static inline struct selprof_node *current_node(const struct context *context)
+{
+    return at_address(__atomic_load_n(&context->recorded.current, __ATOMIC_RELAXED));
+}
+
+static inline bool is_idle(const struct context *context)
+{
+    return context == &selprof_no_context || current_node(context) == &context->recorded.root;
+}
+
+/* With the lock held. Both give NULL when the arena is full. */
+struct selprof_thread *selprof_attach_thread(void);
+struct context *selprof_new_context(void);
+
+/* The running context, which is found or made if there is none; or NULL. */
+struct context *selprof_attach_context(void);
+
+/* Release the running context, which keeps its open calls. */
+void selprof_suspend_context(selprof_offset owner);
+
+/* Run on a context that was released. Fails if a thread owns it. */
+bool selprof_resume_context(struct context *context);
+
+/* The calling thread is ending. */
+void selprof_end_thread(void);
+
+/* Only the calling thread is left. */
+void selprof_forget_other_threads(void);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,8 +1,0 @@
-/* What the probes cost on this machine, for the report's error figures and for pacing. */
-#ifndef SELPROF_RUNTIME_HOSTED_COSTS_H
-#define SELPROF_RUNTIME_HOSTED_COSTS_H
-
-/* With the lock held: time each kind of probe for about a microsecond, into the header. */
-__attribute__((visibility("hidden"))) void selprof_measure_costs(void);
-
-#endif

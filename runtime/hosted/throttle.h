@@ -1,0 +1,31 @@
+/* Throttling: which calls of an `auto` function are clocked. All are, until it proves both short
+ * and hot. From then on a random few are, for its percentiles, and the sampler times the others. */
+#ifndef SELPROF_RUNTIME_HOSTED_THROTTLE_H
+#define SELPROF_RUNTIME_HOSTED_THROTTLE_H
+
+#include "runtime/hosted/contexts.h"
+
+#pragma GCC visibility push(hidden)
+
+enum { CALLS_PER_EVALUATION = 128 };
+
+static inline uint32_t next_random(uint32_t *state)
+{
+    *state ^= *state << 13;
+    *state ^= *state >> 17;
+    return *state ^= *state << 5;
+}
+
+/* A clocked call has ended. */
+void selprof_throttle(struct selprof_node *node, uint64_t ticks, uint64_t self);
+
+/* Let some of the next calls of a hot function's node go unclocked. */
+void selprof_skip_clocking(struct context *context, struct selprof_node *node,
+                           struct selprof_path *path);
+
+/* With the lock held: the sampler is gone, so clock every call again. */
+void selprof_stop_throttling(void);
+
+#pragma GCC visibility pop
+
+#endif
