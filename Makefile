@@ -11,6 +11,16 @@ COMMON_FLAGS = -I. -MMD -MP $(WARNINGS) -DSELPROF_VERSION='"$(VERSION)"'
 # The compiler whose programs are to be profiled. Each has a folder of its own under lib/.
 TARGET_CC ?= gcc
 
+# A recipe starts with $(call step,WORD). That makes the target's folder, and prints WORD and the
+# target (or a second argument) unless make has -s. With V=1 the commands are printed instead.
+ifneq ($(V),1)
+announce := $(if $(findstring s,$(firstword x$(MAKEFLAGS))),,yes)
+.SILENT:
+endif
+step = @$(if $(announce),printf '  %-6s %s\n' $1 '$(or $2,$(@:$(BUILD)/%=%))';) mkdir -p $(@D)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
 # With `setup` among the goals, this installs packages and then starts make anew for the others.
 # It is absent from the few folders that `selprof setup` builds.
 -include tools/packages.mk
@@ -30,7 +40,7 @@ include $(wildcard */build.mk)
 clean: ## remove build/
 	rm -rf $(BUILD)
 
-help: ## list these targets
+help: ## list these targets; V=1 makes any of them print its commands
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile */*.mk | sort | expand -t 16
 
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)

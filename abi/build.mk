@@ -1,6 +1,6 @@
 # In a folder of their own, so that a cross compiler is never pointed at /usr/include.
 $(BUILD)/include/selprof/%.h: abi/%.h
-	@mkdir -p $(@D)
+	$(call step,COPY)
 	cp $< $@
 
 all: $(BUILD)/include/selprof/selprof.h $(BUILD)/include/selprof/selprof_firmware.h

@@ -10,18 +10,20 @@ CLI_LIBRARIES = $(shell pkg-config --libs $(CLI_PACKAGES)) -liberty -lm
 all: $(BUILD)/bin/selprof
 
 $(BUILD)/bin/selprof: $(CLI_OBJECTS)
-	@mkdir -p $(@D)
+	$(call step,LINK)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBRARIES)
 
 $(OBJ)/command/%.o: %.c
-	@mkdir -p $(@D)
+	$(call step,CC,$<)
 	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-$(PPROF_MESSAGES).c $(PPROF_MESSAGES).h &: cli/formats/export/pprof.proto
-	@mkdir -p $(@D)
+# One run makes both files. Before make 4.3, only a pattern rule can say so.
+$(OBJ)/generated/%.pb-c.c $(OBJ)/generated/%.pb-c.h: cli/formats/export/%.proto
+	$(call step,PROTOC,$<)
 	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
 
-# The compiler's own lists miss a header that is not made yet, and what the assembler embeds.
-cli_builds_of = $(OBJ)/command/$1.o $(OBJ)/sanitized/$1.o tidy/$1.c
-$(call cli_builds_of,cli/formats/export/pprof): $(PPROF_MESSAGES).h
+# The compiler's dependency lists miss a header that is not made yet, and the files that the
+# assembler embeds.
+cli_builds_of = $(OBJ)/command/$1.o $(OBJ)/sanitized/$1.o $(OBJ)/fuzzed/$1.o tidy/$1.c
+$(call cli_builds_of,cli/formats/export/pprof): $(PPROF_MESSAGES).h $(PPROF_MESSAGES).c
 $(call cli_builds_of,cli/formats/html/html): $(filter-out %.c,$(wildcard cli/formats/html/*))

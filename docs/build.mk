@@ -1,7 +1,15 @@
 MAN := $(BUILD)/share/man
 MAN_PAGES := $(MAN)/man1/selprof.1 $(MAN)/man5/selprof-selection.5
 
+# RHEL has no lowdown. The same two pages are installed as Markdown in any case.
+ifneq ($(shell command -v lowdown || true),)
 all: $(MAN_PAGES) $(MAN)/man5/selprof.5 $(MAN)/man1/selprof-cc.1
+else
+install: no-man-pages
+.PHONY: no-man-pages
+no-man-pages:
+	@echo 'There are no man pages, as lowdown is not installed. See share/doc/selprof/docs/.'
+endif
 
 $(MAN)/man1/selprof.1: docs/command.md
 $(MAN)/man5/selprof-selection.5: docs/selection.md
@@ -10,7 +18,7 @@ $(MAN)/man5/selprof-selection.5: docs/selection.md
 # is neither hyphenated nor stretched. lowdown sets a term by moving up a line, which fails where
 # groff turns a page, so terms become .TP.
 $(MAN_PAGES): docs/man.awk docs/build.mk
-	@mkdir -p $(@D)
+	$(call step,MAN)
 	awk -f docs/man.awk $(filter %.md,$^) | lowdown -s -tman -o $@ --out-no-smarty \
 		--parse-no-super --nroff-nolinks -M shiftheadinglevelby=-1 \
 		-M title=$(shell echo $(basename $(@F)) | tr a-z A-Z) -M section=$(subst .,,$(suffix $@)) \
@@ -21,6 +29,7 @@ $(MAN_PAGES): docs/man.awk docs/build.mk
 $(MAN)/man5/selprof.5: $(MAN)/man5/selprof-selection.5
 $(MAN)/man1/selprof-cc.1: $(MAN)/man1/selprof.1
 $(MAN)/man5/selprof.5 $(MAN)/man1/selprof-cc.1:
+	$(call step,MAN)
 	echo .so $(<:$(MAN)/%=%) >$@
 
 PICTURES := $(BUILD)/pictures

@@ -3,5 +3,6 @@
 demo: all ## profile an example and print its report
 	@rm -rf $(BUILD)/demo
 	@cp -R examples/dot-product $(BUILD)/demo
-	@$(MAKE) --no-print-directory --always-make -C $(BUILD)/demo CC='$(TARGET_CC)' \
+	@printf '\nProfiling examples/dot-product with the selection dot.sel:\n\n'
+	@$(MAKE) $(if $(filter 1,$(V)),,--silent) --always-make -C $(BUILD)/demo CC='$(TARGET_CC)' \
 		SELPROF=../bin/selprof

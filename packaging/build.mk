@@ -12,7 +12,7 @@ ARCHIVE = LC_ALL=C sort -z | tar --create --null --no-recursion --files-from=- -
 TARGET_SOURCES := Makefile $(shell find abi plugin runtime selection ! -name '.*' ! -name '*~')
 
 $(SHARE)/selprof/sources.tar.gz: $(TARGET_SOURCES)
-	@mkdir -p $(@D)
+	$(call step,TAR)
 	@printf '%s\0' $^ | $(ARCHIVE) --mtime=@0 --file=$@
 
 CONFIGS := $(addprefix $(SHARE)/selprof/,$(shell find configs -type f ! -name build.mk))
@@ -21,7 +21,7 @@ MANUAL := $(addprefix $(SHARE)/doc/selprof/,README.md CHANGELOG.md LICENSE \
 COMPLETION := $(SHARE)/bash-completion/completions/selprof
 
 define copy_file
-@mkdir -p $(@D)
+$(call step,COPY)
 @cp $< $@
 endef
 

@@ -12,17 +12,17 @@ PLUGIN_CXXFLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -fno-threadsafe-statics
 	-isystem $(PLUGIN_HEADERS)
 
 $(TARGET_OBJ)/plugin/%.cc.o: %.cc
-	@mkdir -p $(@D)
+	$(call step,CXX,$<)
 	$(CXX) $(PLUGIN_FLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -c $< -o $@
 
 $(TARGET_OBJ)/plugin/%.c.o: %.c
-	@mkdir -p $(@D)
+	$(call step,CC,$< (plugin))
 	$(CC) $(PLUGIN_FLAGS) $(CFLAGS) -c $< -o $@
 
 # With every symbol weak it loads into any GCC, and can say that it was built for another.
 .SECONDEXPANSION:
 $(TARGET_LIB)/selprof.so: $$(PLUGIN_OBJECTS)
-	@mkdir -p $(@D)
+	$(call step,LINK)
 	$(CC) -r $^ -o $(TARGET_OBJ)/plugin.o
 	objcopy --weaken $(TARGET_OBJ)/plugin.o
 	$(CC) -shared $(LDFLAGS) $(TARGET_OBJ)/plugin.o -o $@

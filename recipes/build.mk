@@ -2,18 +2,20 @@
 CMAKE_PACKAGE := $(BUILD)/lib/cmake/selprof
 
 $(BUILD)/bin/selprof-cc: recipes/selprof-cc
-	install -D $< $@
+	$(call step,COPY)
+	install $< $@
 
 $(CMAKE_PACKAGE)/selprof-config.cmake: recipes/selprof-config.cmake
-	install -D -m 644 $< $@
+	$(call step,COPY)
+	install -m 644 $< $@
 
 $(CMAKE_PACKAGE)/selprof-config-version.cmake: recipes/selprof-config-version.cmake.in Makefile
-	@mkdir -p $(@D)
+	$(call step,SED)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 
 # Like `selprof flags`, it is for gcc by default, whose version may be new with each new plugin.
 $(BUILD)/lib/pkgconfig/selprof.pc: recipes/selprof.pc.in Makefile $(TARGET_LIB)/selprof.so
-	@mkdir -p $(@D)
+	$(call step,SED)
 	sed "s/@VERSION@/$(VERSION)/; s/@COMPILER@/$$(gcc -dumpmachine)-$$(gcc -dumpfullversion)/" \
 		$< >$@
 

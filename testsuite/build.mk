@@ -50,9 +50,9 @@ $(TEST_BIN)/fuzz-profile: $(patsubst %.c,$(SANITIZED)/%.o,$(PROFILE_READER_SOURC
 $(TEST_BIN)/importing: $(patsubst %.c,$(SANITIZED)/%.o,$(IMPORTER_SOURCES))
 
 $(TEST_PROGRAMS) $(FUZZERS): $(SELECTION_SOURCES:%.c=$(SANITIZED)/%.o)
-	@mkdir -p $(@D)
+	$(call step,LINK)
 	$(CC) $(SANITIZER_FLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBRARIES)
 
 $(SANITIZED)/%.o: %.c
-	@mkdir -p $(@D)
+	$(call step,CC,$< (sanitized))
 	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(SANITIZER_FLAGS) -c -o $@ $<

@@ -57,10 +57,11 @@ format: ## lay out all C and C++ code
 lint: ## check layout and scripts, run clang-tidy, and build with warnings as errors
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 	shellcheck --external-sources $(SCRIPTS)
-	@$(MAKE) --no-print-directory --silent --keep-going $(TIDY_TARGETS)
-	@$(MAKE) --no-print-directory --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
-	@$(foreach compiler,$(CROSS_COMPILERS),$(MAKE) --no-print-directory --silent \
+	@$(MAKE) --silent --keep-going $(TIDY_TARGETS)
+	@$(MAKE) --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
+	@$(foreach compiler,$(CROSS_COMPILERS),$(MAKE) --silent \
 		BUILD=$(BUILD)/lint WERROR=-Werror TARGET_CC=$(compiler) all &&) true
 
 tidy/%: %
+	$(if $(announce),@echo "  TIDY   $<")
 	$(CLANG_TIDY) --quiet $(FOLDER_CHECKS) $< -- $(TIDY_FLAGS) -fno-caret-diagnostics

@@ -14,7 +14,8 @@ RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden 
 	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants -fno-branch-count-reg -fno-tree-reassoc
 
 $(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_INPUTS)
-	@mkdir -p $(@D) $(TARGET_OBJ)/$*
+	$(call step,CC)
+	mkdir -p $(TARGET_OBJ)/$*
 	$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) $(RUNTIME_SOURCES:%=-include %) \
 		-c -x c /dev/null -o $(TARGET_OBJ)/$*/selprof.o
 	$(TARGET_CC) $(call flags_for,$*) -c runtime/baremetal/missing.S -o $(TARGET_OBJ)/$*/missing.o
@@ -23,7 +24,7 @@ $(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_INPUTS)
 		$(TARGET_OBJ)/$*/missing.o
 
 $(TARGET_LIB)/selprof.specs: runtime/baremetal/selprof.specs
-	@mkdir -p $(@D)
+	$(call step,COPY)
 	cp $< $@
 
 all: $(TARGET_LIB)/selprof.specs \

@@ -28,7 +28,7 @@ TARGET_OBJCOPY := $(shell $(TARGET_CC) -print-prog-name=objcopy)
 runtime_objects = $(RUNTIME_SOURCES:%=$(TARGET_OBJ)/$1/%.o)
 
 define compile_runtime
-@mkdir -p $(@D)
+$(call step,CC,$< ($(if $1,shared,static)))
 $(TARGET_CC) $(COMMON_FLAGS) $(RUNTIME_FLAGS) $(if $(filter $<,$(RUNTIME_HOT)),-O2,-Os) $1 -c $< -o $@
 $(TARGET_OBJCOPY) $(foreach name,memcpy memset,--redefine-sym $(name)=selprof_$(name)) $@
 endef
@@ -41,17 +41,17 @@ $(TARGET_OBJ)/static/%.o: % runtime/linux/port.mk
 
 # It is never unloaded, as its sampler and its handlers outlive any library with probes.
 $(TARGET_LIB)/libselprof.so: $(call runtime_objects,shared)
-	@mkdir -p $(@D)
+	$(call step,LINK)
 	$(TARGET_CC) -shared $^ -o $@ \
 		-Wl,-soname,libselprof.so,-z,now,-z,nodelete,-z,noseparate-code,-Bsymbolic-functions
 
 $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
-	@mkdir -p $(@D)
+	$(call step,AR)
 	rm -f $@
 	$(TARGET_AR) rcs $@ $^
 
 $(TARGET_LIB)/selprof.specs: $(RUNTIME_PORT)/specs.in $(RUNTIME_PORT)/wrappers.h
-	@mkdir -p $(@D)
+	$(call step,CPP)
 	$(TARGET_CC) -I. $(MACHINE_FLAGS) -E -P -x c $< -o $@
 
 all: $(addprefix $(TARGET_LIB)/,libselprof.so libselprof.a selprof.specs)
