@@ -1,6 +1,9 @@
 # Each folder's build.mk adds its own targets. A "## " comment after a target is its help line.
 VERSION := 0.1.0
 BUILD := build
+
+# Make knows a file by its spelling, and would build anew what another spelling had built.
+override BUILD := $(patsubst $(CURDIR)/%,%,$(BUILD))
 OBJ := $(BUILD)/obj
 
 CFLAGS ?= -O2 -g

@@ -13,8 +13,9 @@ $(CMAKE_PACKAGE)/selprof-config-version.cmake: recipes/selprof-config-version.cm
 	$(call step,SED)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@
 
-# Like `selprof flags`, it is for gcc by default, whose version may be new with each new plugin.
-$(BUILD)/lib/pkgconfig/selprof.pc: recipes/selprof.pc.in Makefile $(TARGET_LIB)/selprof.so
+# Like `selprof flags`, it defaults to gcc. A new plugin for gcc may mean a new version of it.
+$(BUILD)/lib/pkgconfig/selprof.pc: recipes/selprof.pc.in Makefile \
+		$(if $(filter gcc,$(TARGET_CC)),$(TARGET_LIB)/selprof.so)
 	$(call step,SED)
 	sed "s/@VERSION@/$(VERSION)/; s/@COMPILER@/$$(gcc -dumpmachine)-$$(gcc -dumpfullversion)/" \
 		$< >$@

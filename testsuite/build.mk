@@ -1,34 +1,25 @@
 TEST_BIN := $(BUILD)/testsuite/bin
-SANITIZED := $(OBJ)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 CROSS_TARGETS ?= aarch64-linux-gnu arm-linux-gnueabihf
-FUZZ_SEED ?= $(shell date +%s)
-FUZZ_ROUNDS ?= 300000
+FUZZ_CC ?= clang-14
+FUZZ_SEED := $(or $(FUZZ_SEED),$(shell date +%s))
+FUZZ_SECONDS ?= 300
 
-TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,importing match properties)
-FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
-IMPORTER_SOURCES := $(wildcard cli/base/*.c cli/import/*.c)
-PROFILE_READER_SOURCES := $(filter-out cli/main.c cli/commands/% cli/top/%,$(CLI_SOURCES))
 RUN_TESTS = BUILD='$(BUILD)' TARGET_CC='$(TARGET_CC)' TEST='$(TEST)' \
 	CROSS_TARGETS='$(CROSS_TARGETS)' testsuite/run
 
-.PHONY: check check-cross cross-targets check-torture check-googletest check-limits fuzz test-programs
+.PHONY: check check-all check-cross check-torture check-googletest check-limits fuzz
+.PHONY: test-programs fuzzers
 
-test-programs: $(TEST_PROGRAMS) $(FUZZERS)
+# A test that is asked for by name runs even if it is one of check-all's.
+check: all test-programs ## run the native tests; SUITE=selprof.run or TEST='*fork*' picks any
+	@NATIVE=$(if $(SUITE)$(TEST),,yes) $(RUN_TESTS) $(SUITE)
 
-# One after the other and after `all`, as each make would also bring the command up to date.
-cross-targets: all
-	@for compiler in $(CROSS_TARGETS:%=%-gcc); do \
-		[ ! -f "$$($$compiler -print-file-name=plugin 2>/dev/null)/include/gcc-plugin.h" ] || \
-		$(MAKE) --no-print-directory --silent TARGET_CC=$$compiler || exit; \
-	done
-
-check: $(if $(findstring cross,$(or $(SUITE),cross)),cross-targets)
-check: all test-programs ## run the tests; SUITE=selprof.run or TEST='*fork*' picks some
+check-all: all test-programs ## also run those of other machines, compilers, tools and installing
 	@$(RUN_TESTS) $(SUITE)
 
-check-cross: cross-targets ## run every case at every level under qemu-user; takes CROSS_TARGETS
+check-cross: all ## run every case at every level under qemu-user; takes CROSS_TARGETS
 	@CROSS_VARIANTS=all $(RUN_TESTS) selprof.cross
 
 check-torture: all ## run all of GCC's own execution tests with every function selected
@@ -40,19 +31,40 @@ check-googletest: all ## run googletest's own tests with every function selected
 check-limits: all ## run the tests of limits at full size: a thousand kills, a million threads
 	@KILLS=1000 THREADS=1000000 $(RUN_TESTS) selprof.limits
 
-fuzz: all $(FUZZERS) ## fuzz the parsers under sanitizers; takes FUZZ_SEED and FUZZ_ROUNDS
-	FUZZ_SEED=$(FUZZ_SEED) FUZZ_ROUNDS=$(FUZZ_ROUNDS) $(RUN_TESTS) selprof.fuzz
+fuzz: all fuzzers ## fuzz the parsers with libFuzzer; takes FUZZ_SEED and FUZZ_SECONDS
+	@echo "Fuzzing with FUZZ_SEED=$(FUZZ_SEED)"
+	@FUZZ_SEED=$(FUZZ_SEED) FUZZ_SECONDS=$(FUZZ_SECONDS) $(RUN_TESTS) selprof.fuzz
 
-$(TEST_PROGRAMS): $(TEST_BIN)/%: $(SANITIZED)/testsuite/programs/%.o
-$(FUZZERS): $(TEST_BIN)/fuzz-%: $(SANITIZED)/testsuite/fuzz/%.o $(SANITIZED)/testsuite/fuzz/driver.o
+# The programs that drive the matcher and the importer directly, under the sanitizers.
+TEST_PROGRAMS := $(addprefix $(TEST_BIN)/,importing match properties)
+sanitized = $(patsubst %.c,$(OBJ)/sanitized/%.o,$1)
 
-$(TEST_BIN)/fuzz-profile: $(patsubst %.c,$(SANITIZED)/%.o,$(PROFILE_READER_SOURCES))
-$(TEST_BIN)/importing: $(patsubst %.c,$(SANITIZED)/%.o,$(IMPORTER_SOURCES))
+test-programs: $(TEST_PROGRAMS)
 
-$(TEST_PROGRAMS) $(FUZZERS): $(SELECTION_SOURCES:%.c=$(SANITIZED)/%.o)
+$(TEST_BIN)/importing: $(call sanitized,$(wildcard cli/base/*.c cli/import/*.c))
+
+$(TEST_PROGRAMS): $(TEST_BIN)/%: $(call sanitized,testsuite/programs/%.c $(SELECTION_SOURCES))
 	$(call step,LINK)
 	$(CC) $(SANITIZER_FLAGS) $(LDFLAGS) -o $@ $^ $(CLI_LIBRARIES)
 
-$(SANITIZED)/%.o: %.c
+$(OBJ)/sanitized/%.o: %.c
 	$(call step,CC,$< (sanitized))
 	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(SANITIZER_FLAGS) -c -o $@ $<
+
+# libFuzzer comes with Clang. The code is held to GCC's warnings, so Clang's are off.
+FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
+fuzzed = $(patsubst %.c,$(OBJ)/fuzzed/%.o,$1)
+
+fuzzers: $(FUZZERS)
+
+$(TEST_BIN)/fuzz-profile: $(call fuzzed,$(filter-out cli/main.c cli/commands/% cli/top/%,$(CLI_SOURCES)))
+
+$(FUZZERS): $(TEST_BIN)/fuzz-%: \
+		$(call fuzzed,testsuite/fuzz/%.c testsuite/fuzz/entry.c $(SELECTION_SOURCES))
+	$(call step,LINK)
+	$(FUZZ_CC) $(SANITIZER_FLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(CLI_LIBRARIES)
+
+$(OBJ)/fuzzed/%.o: %.c
+	$(call step,CLANG,$<)
+	$(FUZZ_CC) $(COMMON_FLAGS) -w $(CLI_FLAGS) $(CPPFLAGS) $(SANITIZER_FLAGS) \
+		-fsanitize=fuzzer-no-link -c -o $@ $<

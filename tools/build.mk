@@ -49,6 +49,9 @@ tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc
 
 CROSS_COMPILERS = $(CROSS_TARGETS:%=%-gcc) arm-none-eabi-gcc
 
+# Objects that were built without -Werror prove nothing, so lint then builds in a folder of its own.
+STRICT_BUILD = --silent WERROR=-Werror $(if $(WERROR),,BUILD=$(BUILD)/lint)
+
 .PHONY: format lint
 
 format: ## lay out all C and C++ code
@@ -58,9 +61,8 @@ lint: ## check layout and scripts, run clang-tidy, and build with warnings as er
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 	shellcheck --external-sources $(SCRIPTS)
 	@$(MAKE) --silent --keep-going $(TIDY_TARGETS)
-	@$(MAKE) --silent BUILD=$(BUILD)/lint WERROR=-Werror all test-programs
-	@$(foreach compiler,$(CROSS_COMPILERS),$(MAKE) --silent \
-		BUILD=$(BUILD)/lint WERROR=-Werror TARGET_CC=$(compiler) all &&) true
+	@$(MAKE) $(STRICT_BUILD) all test-programs
+	@$(foreach compiler,$(CROSS_COMPILERS),$(MAKE) $(STRICT_BUILD) TARGET_CC=$(compiler) all &&) true
 
 tidy/%: %
 	$(if $(announce),@echo "  TIDY   $<")

@@ -5,8 +5,6 @@
 
 #include <assert.h>
 
-const char *const fuzz_words[] = {NULL};
-
 static void report(const struct profile *profile, enum grouping grouping, enum detail detail,
                    FILE *out)
 {

@@ -8,36 +8,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-const char *const fuzz_words[] = {
-    "*",        "?",
-    "\\",       "!",
-    "#",        " ",
-    "\n",       "\r",
-    "\"",       "'",
-    "(",        ")",
-    "<",        ">",
-    "{",        "}",
-    "[",        "]",
-    ",",        "&",
-    "::",       "~",
-    ".",        "/",
-    "../",      "@",
-    " in ",     " time",
-    " count",   " trace",
-    "operator", "operator ",
-    "const ",   " const",
-    "unsigned", "long ",
-    "void",     "std::string",
-    "<lambda(", "[abi:",
-    "[clone ",  ".isra.0",
-    "_ZN",      "C1E",
-    "99",       "3ul",
-    "struct ",  ",std::allocator<",
-    "\xC2\xA0", "\xE2\x80\xA6",
-    "->",       "(anonymous namespace)",
-    NULL,
-};
-
 static void match(const struct selection *selection, const char *name, unsigned traits)
 {
     struct selection_function function = {

@@ -48,11 +48,13 @@ static inline void on_alarm(void (*handler)(int))
     sigaction(SIGALRM, &action, NULL);
 }
 
-/* One SIGALRM, so soon that it mostly lands in a probe. */
+/* One SIGALRM, so soon that it mostly lands in a probe. Now and then it comes late, since on a slow
+ * machine the program might else never get on between two. */
 static inline void alarm_soon(void)
 {
     static int turn;
-    struct itimerval once = {{0, 0}, {0, 10 + turn++ % 31}};
+    turn++;
+    struct itimerval once = {{0, 0}, {0, turn % 101 ? 10 + turn % 31 : 2000}};
     setitimer(ITIMER_REAL, &once, NULL);
 }
 

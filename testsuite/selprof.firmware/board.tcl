@@ -11,12 +11,8 @@ set processors {
 }
 
 proc require_firmware_tools {} {
-    require_program $::FIRMWARE_CC
     require_program qemu-system-arm
-    if {![info exists ::has_firmware_plugin]} {
-        run_ok flock $::BUILD make -C $::ROOT BUILD=$::BUILD TARGET_CC=$::FIRMWARE_CC
-        set ::has_firmware_plugin 1
-    }
+    require_plugin $::FIRMWARE_CC
 }
 
 # Runs the body as a test, with the processor's board as DejaGnu's target.

@@ -1,12 +1,5 @@
 # Installed copies of selprof, and the ordinary user who tries them.
 
-# A whole build may share its cores with other tests.
-proc run_long {args} {
-    set result [run_for 900 {*}$args]
-    assert {[dict get $result status] eq 0} "[join $args]\n[excerpt [dict get $result err]]"
-    dict get $result out
-}
-
 proc make_in {folder args} {
     run_long make -C $folder --no-print-directory -j[exec nproc] {*}$args
 }
@@ -18,13 +11,6 @@ proc make_here {args} {
 
 proc library_name {compiler} {
     return [exec $compiler -dumpmachine]-[exec $compiler -dumpfullversion]
-}
-
-proc require_plugin_headers {compiler} {
-    require_program $compiler
-    if {![file exists [exec $compiler -print-file-name=plugin]/include/gcc-plugin.h]} {
-        skip "$compiler has no plugin headers"
-    }
 }
 
 proc files_under {folder} {

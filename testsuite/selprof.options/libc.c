@@ -1,4 +1,5 @@
-/* Calls that GCC folds or drops, that libc's headers wrap or rename, and that return oddly. */
+/* Calls that GCC folds or drops, that libc's headers wrap or rename, and that return oddly.
+ * glibc's inline atoi calls strtol, which this file does not. */
 #include <alloca.h>
 #include <fcntl.h>
 #include <setjmp.h>
