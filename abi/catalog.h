@@ -22,10 +22,10 @@ enum selprof_entry_kind {
 enum selprof_function_field {
     SELPROF_FIELD_ID,     /* 16 hexadecimal digits, the same in every object that has a copy */
     SELPROF_FIELD_DETAIL, /* see selprof_entry_kind; a mode is "auto", "time" or "count" */
-    SELPROF_FIELD_TRAITS, /* a set of selprof_trait letters */
+    SELPROF_FIELD_TRAITS, /* a set of selprof_trait letters, then any names of scopes; see below */
     SELPROF_FIELD_SYMBOL,
     SELPROF_FIELD_NAME,    /* empty where it is the symbol, demangled if that is a C++ one */
-    SELPROF_FIELD_FILE,    /* absolute, with links resolved */
+    SELPROF_FIELD_FILE,    /* absolute, with links resolved; then -ffile-prefix-map applies */
     SELPROF_FIELD_LINE,    /* decimal */
     SELPROF_FIELD_RULE,    /* decimal: the line of the rule that selected it */
     SELPROF_FIELD_METRICS, /* empty, or a set in decimal, a blank and any own counter's name */
@@ -37,8 +37,14 @@ enum selprof_trait {
     SELPROF_TRAIT_SYSTEM_HEADER = 's',
     SELPROF_TRAIT_CALLEE = 'c', /* the probes are around its calls; FILE declares it, or is empty */
     SELPROF_TRAIT_LOCAL = 'l',  /* it has no external linkage */
-    SELPROF_TRAIT_IMPLICIT = 'i' /* a C++ special member that the compiler wrote */
+    SELPROF_TRAIT_IMPLICIT = 'i',  /* a C++ special member that the compiler wrote */
+    SELPROF_TRAIT_SPARE_NAME = 'n' /* NAME is only for a reader that cannot demangle the symbol */
 };
+
+/* After its letters, TRAITS has the `optional_scopes` and then the `scoped_name` of struct
+ * selection_function, if there are any. One of these bytes stands before each. */
+#define SELPROF_BEFORE_OPTIONAL_SCOPE ','
+#define SELPROF_BEFORE_SCOPED_NAME ' '
 
 enum selprof_selection_field {
     SELPROF_FIELD_SELECTION_PATH,

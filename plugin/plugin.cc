@@ -16,6 +16,7 @@
 #include "plugin/select/hooks.h"
 #include "plugin/support/port.h"
 #include "plugin/support/roots.h"
+#include "selection/base/text.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -129,21 +130,26 @@ const char *selection_argument(const plugin_name_args *plugin)
     return path;
 }
 
-const char *target_of(const plugin_gcc_version &version)
+/* A native GCC need not have been configured with one. */
+slice target_of(const plugin_gcc_version &version)
 {
-    const char *target = strstr(version.configuration_arguments, "--target=");
-    return target ? target : "";
+    constexpr char option[] = "--target=", native[] = "its own host";
+    const char *found = strstr(version.configuration_arguments, option);
+    if (!found)
+        return {native, strlen(native)};
+    const char *target = found + strlen(option);
+    return {target, strcspn(target, " ")};
 }
 
 /* GCC's own check compares every configure option, and so rejects a compiler that a package
  * manager has moved. */
 bool is_built_for(const plugin_gcc_version &running)
 {
+    slice target = target_of(running), own_target = target_of(gcc_version);
     return strcmp(running.basever, gcc_version.basever) == 0 &&
            strcmp(running.datestamp, gcc_version.datestamp) == 0 &&
-           strcspn(target_of(running), " ") == strcspn(target_of(gcc_version), " ") &&
-           strncmp(target_of(running), target_of(gcc_version), strcspn(target_of(running), " ")) ==
-               0;
+           target.length == own_target.length &&
+           memcmp(target.start, own_target.start, target.length) == 0;
 }
 
 } // namespace
@@ -153,10 +159,11 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     /* In another GCC, no more than this function and libc can be relied on. */
     if (!is_built_for(*version)) {
         fprintf(stderr,
-                "selprof: this plugin was built for GCC %s (%s), and this is another build, GCC %s "
-                "(%s); run 'selprof setup --cc COMPILER', and take new flags from 'selprof flags "
-                "--cc COMPILER FILE'\n",
-                gcc_version.basever, gcc_version.datestamp, version->basever, version->datestamp);
+                "selprof: this plugin was built for GCC %s (%s) for %.*s, and this is another "
+                "build, GCC %s (%s) for %.*s; run 'selprof setup --cc COMPILER', and take new "
+                "flags from 'selprof flags --cc COMPILER FILE'\n",
+                gcc_version.basever, gcc_version.datestamp, SLICE_SHOWN(target_of(gcc_version)),
+                version->basever, version->datestamp, SLICE_SHOWN(target_of(*version)));
         return 1;
     }
     const char *name = plugin->base_name;

@@ -1,7 +1,6 @@
 #include "selection/selection.h"
 
 #include "selection/match/match.h"
-#include "selection/match/sieve.h"
 #include "selection/parse/foreign.h"
 #include "selection/parse/source.h"
 
@@ -12,7 +11,8 @@ struct selection {
     struct rule *rules;
     size_t rule_count;
     struct rule_index index;
-    struct sieve sieve;
+    size_t longest_rule;
+    bool reaches_system_headers;
     struct text_pool pool;
 };
 
@@ -34,8 +34,14 @@ static char *add_rule(struct selection *selection, struct slice text, unsigned l
                                 SELECTION_MAX_RULES);
     struct rule *rule = &selection->rules[selection->rule_count++];
     char *cause = rule_parse(rule, text.start, &selection->pool);
+    if (cause)
+        return cause;
     rule->shown.line = line;
-    return cause;
+    if (text.length > selection->longest_rule)
+        selection->longest_rule = text.length;
+    if (!rule->shown.excludes && rule_reaches_system_headers(rule))
+        selection->reaches_system_headers = true;
+    return NULL;
 }
 
 static char *add_rules(struct selection *selection, const char *path, char *text)
@@ -68,7 +74,6 @@ struct selection *selection_parse(const char *path, const char *text, size_t siz
         return NULL;
     }
     rule_index_init(&selection->index, selection->rules, selection->rule_count);
-    sieve_init(&selection->sieve, selection->rules, selection->rule_count);
     return selection;
 }
 
@@ -86,7 +91,6 @@ void selection_free(struct selection *selection)
 {
     if (!selection)
         return;
-    sieve_free(&selection->sieve);
     rule_index_free(&selection->index);
     text_pool_free(&selection->pool);
     free(selection->rules);
@@ -131,8 +135,12 @@ void selection_mark_matches(const struct selection *selection,
     match_rules(selection->rules, &selection->index, function, matched);
 }
 
-bool selection_may_select(const struct selection *selection, const char *identifier,
-                          bool in_system_header)
+bool selection_reaches_system_headers(const struct selection *selection)
 {
-    return sieve_passes(&selection->sieve, identifier, in_system_header);
+    return selection->reaches_system_headers;
+}
+
+size_t selection_longest_rule(const struct selection *selection)
+{
+    return selection->longest_rule;
 }

@@ -1,4 +1,5 @@
-/* Selection files: parsing their rules, and finding the rule that decides a function's fate. */
+/* Selection files: parsing their rules, and finding the rule that decides whether a function is
+ * probed. */
 #ifndef SELPROF_SELECTION_SELECTION_H
 #define SELPROF_SELECTION_SELECTION_H
 
@@ -33,16 +34,20 @@ struct selection_rule {
 
 /* What rules are matched against. */
 struct selection_function {
-    const char *name;         /* plain for C, demangled for C++, module::procedure for Fortran */
+    const char *name; /* plain for C, demangled for C++, module::procedure for Fortran */
+    /* A second name, with the scope that `name` lacks: the namespace or module of a function with
+     * C linkage, or a Fortran submodule. A rule may match either name. May be NULL. */
+    const char *scoped_name;
     const char *symbol;       /* may be NULL */
     const char *file;         /* absolute, with links resolved; may be NULL */
     const char *spelled_file; /* absolute, as the build reached it; may be NULL */
+    const char *mapped_file;  /* after -ffile-prefix-map; may be NULL */
     bool fortran;
     bool in_system_header;
     bool implicit; /* a special member that the compiler wrote: no wildcard selects it */
-    /* The names of the inline namespaces around it, which a rule may leave out. Ends in NULL;
+    /* The inline namespaces or the submodule around it, which a rule may leave out. Ends in NULL;
      * may be NULL. Those of the standard libraries are known without it. */
-    const char *const *inline_namespaces;
+    const char *const *optional_scopes;
 };
 
 struct selection;
@@ -69,11 +74,11 @@ const struct selection_rule *selection_match(const struct selection *selection,
 void selection_mark_matches(const struct selection *selection,
                             const struct selection_function *function, bool *matched);
 
-/* A quick test that spares demangling. False only if no rule can select a C++ function whose
- * unqualified name is this plain identifier (the class's, for a constructor or destructor).
- * It knows nothing of a symbol that an asm label chose. */
-bool selection_may_select(const struct selection *selection, const char *identifier,
-                          bool in_system_header);
+/* Whether some rule can select a function that is defined in a system header. */
+bool selection_reaches_system_headers(const struct selection *selection);
+
+/* In bytes. */
+size_t selection_longest_rule(const struct selection *selection);
 
 /* "auto", "time" or "count". */
 const char *selection_mode_name(enum selection_mode mode);

@@ -26,6 +26,14 @@ char *text_printable(const char *bytes)
     return g_string_free(printable, FALSE);
 }
 
+char *text_replaced(const char *text, const char *old, const char *replacement)
+{
+    GString *result = g_string_sized_new(strlen(text));
+    for (const char *found; (found = strstr(text, old)); text = found + strlen(old))
+        g_string_append(g_string_append_len(result, text, found - text), replacement);
+    return g_string_free(g_string_append(result, text), FALSE);
+}
+
 unsigned text_width(const char *text)
 {
     unsigned width = 0;

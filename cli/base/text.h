@@ -12,6 +12,9 @@ char *text_valid(const char *bytes);
 /* The same, with control characters spelt out so that no terminal obeys them. */
 char *text_printable(const char *bytes);
 
+/* With every `old` replaced. */
+char *text_replaced(const char *text, const char *old, const char *replacement);
+
 /* The columns that a terminal needs for UTF-8 text. */
 unsigned text_width(const char *text);
 

@@ -1,9 +1,11 @@
 #include "cli/check/inventory.h"
 
-#include "cli/model/stem.h"
+#include "cli/base/text.h"
 #include "cli/model/tails.h"
 #include "cli/read/binary.h"
 #include "selection/base/spelling.h"
+#include "selection/names/name.h"
+#include "selection/names/symbol.h"
 
 #define MOST_NEAREST 3
 #define SHORTEST_FRAGMENT 4 /* a shorter pattern is part of too many names */
@@ -32,11 +34,11 @@ static bool is_made_by_tools(const char *symbol)
 static void collect_symbol(void *context, const char *symbol, bool defined)
 {
     struct collector *collector = context;
-    /* Without the suffix of a clone, or a version. */
-    g_autofree char *stem = g_strndup(symbol, strcspn(symbol, ".@"));
-    if (!*stem || is_made_by_tools(symbol) || g_hash_table_lookup(collector->symbols, stem))
+    struct slice unsuffixed = symbol_without_suffix(symbol);
+    g_autofree char *key = g_strndup(unsuffixed.start, unsuffixed.length);
+    if (!*key || is_made_by_tools(symbol) || g_hash_table_lookup(collector->symbols, key))
         return;
-    g_hash_table_insert(collector->symbols, g_steal_pointer(&stem), GINT_TO_POINTER(defined));
+    g_hash_table_insert(collector->symbols, g_steal_pointer(&key), GINT_TO_POINTER(defined));
 }
 
 static void bare_symbol_free(void *pointer)
@@ -47,15 +49,12 @@ static void bare_symbol_free(void *pointer)
     g_free(bare);
 }
 
-/* gfortran spells module::procedure as __module_MOD_procedure. */
 static struct bare_symbol *bare_symbol_new(const char *symbol, bool defined)
 {
     struct bare_symbol *bare = g_new(struct bare_symbol, 1);
     *bare = (struct bare_symbol){{.symbol = g_strdup(symbol), .file = ""}, defined};
-    if (g_str_has_prefix(symbol, "__") && strstr(symbol, "_MOD_")) {
-        GString *name = g_string_new(symbol + strlen("__"));
-        g_string_replace(name, "_MOD_", "::", 1);
-        bare->function.name = g_string_free(name, false);
+    if (symbol_is_fortran(symbol)) {
+        bare->function.name = name_of_fortran_symbol(symbol);
         bare->function.fortran = true;
     }
     return bare;
@@ -72,10 +71,12 @@ static void keep_bare_symbols(struct inventory *inventory, GHashTable *symbols)
     }
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(symbols), (GCompareFunc)strcmp);
     for (GList *link = sorted; link; link = link->next) {
+        if (g_hash_table_contains(known, link->data))
+            continue;
         struct bare_symbol *bare =
             bare_symbol_new(link->data, g_hash_table_lookup(symbols, link->data));
         const char *name = function_name(&bare->function);
-        if (g_hash_table_contains(known, link->data) || g_hash_table_contains(known, name)) {
+        if (g_hash_table_contains(known, name)) {
             bare_symbol_free(bare);
         } else {
             g_hash_table_add(known, (char *)name);
@@ -118,24 +119,20 @@ struct neighbour {
     size_t distance;
 };
 
-static const char *last_part(const char *stem)
-{
-    const char *separator = g_strrstr(stem, "::");
-    return separator ? separator + strlen("::") : stem;
-}
-
 /* A misspelling of the whole comes first, then the name in another scope, then a longer name. */
-static void consider(GArray *neighbours, const char *wanted, struct function *function)
+static void consider(GArray *neighbours, const char *wanted, const char *wanted_base,
+                     struct function *function)
 {
-    g_autofree char *stem = stem_of(function_name(function));
-    size_t limit = spelling_tolerance(last_part(wanted));
-    size_t whole = spelling_distance(wanted, stem, limit);
-    size_t last = spelling_distance(last_part(wanted), last_part(stem), limit);
-    struct neighbour neighbour = {function_name(function), whole + last};
-    if (whole > limit && last > limit) {
-        if (strlen(wanted) < SHORTEST_FRAGMENT || !strcasestr(stem, wanted))
+    g_autofree char *name = name_short(function_name(function));
+    g_autofree char *base = name_base(name);
+    size_t limit = spelling_tolerance(wanted_base);
+    size_t name_distance = spelling_distance(wanted, name, limit);
+    size_t base_distance = spelling_distance(wanted_base, base, limit);
+    struct neighbour neighbour = {function_name(function), name_distance + base_distance};
+    if (name_distance > limit && base_distance > limit) {
+        if (strlen(wanted) < SHORTEST_FRAGMENT || !strcasestr(name, wanted))
             return;
-        neighbour.distance += strlen(stem);
+        neighbour.distance += strlen(name);
     }
     g_array_append_val(neighbours, neighbour);
 }
@@ -148,12 +145,14 @@ static int compare_neighbours(const void *left, const void *right)
 
 GPtrArray *inventory_nearest(const struct inventory *inventory, const char *pattern)
 {
-    g_autofree char *wanted = stem_of(pattern);
+    g_autofree char *with_stars = name_short(pattern);
+    g_autofree char *wanted = text_replaced(with_stars, "*", "");
+    g_autofree char *wanted_base = name_base(wanted);
     g_autoptr(GArray) neighbours = g_array_new(false, false, sizeof(struct neighbour));
     for (guint index = 0; index < inventory->functions->all->len; index++)
-        consider(neighbours, wanted, inventory->functions->all->pdata[index]);
+        consider(neighbours, wanted, wanted_base, inventory->functions->all->pdata[index]);
     for (guint index = 0; index < inventory->symbols->len; index++)
-        consider(neighbours, wanted,
+        consider(neighbours, wanted, wanted_base,
                  &((struct bare_symbol *)inventory->symbols->pdata[index])->function);
     g_array_sort(neighbours, compare_neighbours);
 
@@ -163,7 +162,7 @@ GPtrArray *inventory_nearest(const struct inventory *inventory, const char *patt
     for (guint index = 0; index < neighbours->len && names->len < MOST_NEAREST; index++) {
         const struct neighbour *neighbour = &g_array_index(neighbours, struct neighbour, index);
         const char *name = neighbour->name;
-        if (g_hash_table_add(listed, neighbour->distance ? stem_of(name) : g_strdup(name)))
+        if (g_hash_table_add(listed, neighbour->distance ? name_short(name) : g_strdup(name)))
             g_ptr_array_add(names, (char *)name);
     }
     return names;

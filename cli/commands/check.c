@@ -3,7 +3,7 @@
 #include "cli/base/text.h"
 #include "cli/check/fate.h"
 #include "cli/commands/command.h"
-#include "cli/formats/common/shorten.h"
+#include "selection/names/name.h"
 
 /* Without --all. */
 #define MOST_LISTED 20 /* for each rule and finding */
@@ -41,7 +41,8 @@ G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
 static char *readable(const char *name)
 {
     g_autofree char *printable = text_printable(name);
-    return list_all ? g_steal_pointer(&printable) : shorten_name(printable, LONGEST_NAME);
+    return list_all ? g_steal_pointer(&printable)
+                    : name_fitted(printable, LONGEST_NAME, text_width);
 }
 
 static char *detail_of(const struct function *function)

@@ -1,7 +1,9 @@
 #include "cli/import/names.h"
 
 #include "cli/import/prototype.h"
+#include "selection/names/name.h"
 #include "selection/names/symbol.h"
+#include "selection/names/token.h"
 
 #define EVERY_INSTANCE "here it matches every instance of the template"
 #define EVERY_OVERLOAD "here it matches every overload"
@@ -23,13 +25,9 @@ static bool is_plain(const char *name)
 /* Constructors, destructors and conversions have none. */
 static bool has_return_type(const Prototype *prototype)
 {
-    const char *scope = g_strrstr(prototype->name, "::");
-    if (!scope)
-        return true;
-    g_autofree char *class = g_strconcat(scope + 2, "::", NULL);
-    g_autofree char *template = g_strconcat(scope + 2, "<", NULL);
-    return scope[2] != '~' && !prototype->is_conversion && !strstr(prototype->name, class) &&
-           !strstr(prototype->name, template);
+    g_autofree char *name = name_short(prototype->name);
+    g_autofree char *scope = name_scope(name), *base = name_base(name), *class = name_base(scope);
+    return !*scope || (*base != '~' && !prototype->is_conversion && !g_str_equal(base, class));
 }
 
 /* Fortran's names are in capitals for TAU, and in small letters for Score-P. */
@@ -93,19 +91,22 @@ static bool names_own_type(const char *start, const char *end)
 static bool append_name(GString *pattern, const char *name)
 {
     bool generic = false;
-    const char *operator_word = strstr(name, "operator");
-    const char *end = operator_word ? operator_word : name + strlen(name);
-    for (const char *open, *close;
-         (open = strchr(name, '<')) && open < end && (close = prototype_closing(open));
-         name = close) {
-        g_string_append_len(pattern, name, open + 1 - name);
+    struct token_list tokens = token_list_read(name);
+    for (struct token *token = tokens.first;
+         token < tokens.end && token->kind != TOKEN_OPERATOR && !token_is(token, "operator");
+         token++) {
+        if (*token->source != '<' || !token_opens(token))
+            continue;
+        const char *open = token->source, *close = token->partner->source;
         if (names_own_type(open, close)) {
+            g_string_append_len(pattern, name, open + 1 - name);
             g_string_append(pattern, ANY_RUN);
+            name = close;
             generic = true;
-        } else {
-            g_string_append_len(pattern, open + 1, close - open - 1);
         }
+        token = token->partner;
     }
+    token_list_free(tokens);
     g_string_append(pattern, name);
     return generic;
 }

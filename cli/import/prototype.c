@@ -1,5 +1,7 @@
 #include "cli/import/prototype.h"
 
+#include "selection/names/token.h"
+
 size_t prototype_type_word(const char *text)
 {
     static const char *const words[] = {"void",   "bool",     "char",   "short",   "int",
@@ -10,52 +12,29 @@ size_t prototype_type_word(const char *text)
     return slice_is_among(word, words) ? word.length : 0;
 }
 
-const char *prototype_closing(const char *open)
+static bool is_stray(const struct token *token, const char *name)
 {
-    char close = *open == '(' ? ')' : '>';
-    size_t depth = 0;
-    for (const char *next = open; *next; next++) {
-        depth += *next == *open;
-        if (*next == close && !--depth)
-            return next;
-    }
-    return NULL;
+    if (token->kind == '>')
+        return !is_wildcard(*name);
+    return token->kind < TOKEN_WORD && strchr(",);=.@/", token->kind);
 }
 
-/* An operator's symbol counts as part of the word, so that its brackets open nothing. */
-static const char *after_word(Prototype *prototype, const char *text)
+/* Returns the token that opens the parameter list, or the end. Moves *name past a type. */
+static struct token *find_list(Prototype *prototype, struct token_list tokens, const char **name)
 {
-    struct slice word = {text, word_length(text)};
-    const char *end = text + word.length;
-    if (!slice_is(word, "operator"))
-        return end;
-    prototype->is_conversion = *end == ' ';
-    return end + (starts_with(end, "()") ? 2 : strspn(end, "<>=,+-*/%&|^~![]"));
-}
-
-/* Returns the start of the parameter list or the end of the text, and moves *name past a type. */
-static const char *find_list(Prototype *prototype, const char **name)
-{
-    size_t depth = 0;
-    for (const char *next = *name;; next++) {
-        while (is_word_character(*next))
-            next = after_word(prototype, next);
-        if (!*next)
-            return next;
-        if (*next == '<' || depth) {
-            depth += (*next == '<') - (*next == '>');
-        } else if (*next == '(') {
-            const char *close = prototype_closing(next);
-            if (!close || !starts_with(close + 1, "::"))
-                return next;
-            next = close;
-        } else if (*next == ' ' && !prototype->is_conversion) {
-            next += strspn(next + 1, "*&");
-            *name = next + 1;
-        } else if (strchr(",);=.@/", *next) || (*next == '>' && !is_wildcard(**name))) {
-            prototype->has_stray = true;
-        }
+    for (struct token *token = tokens.first; token < tokens.end; token = token_after(token)) {
+        if (token->after_blank && !prototype->is_conversion)
+            *name = token->source + strspn(token->source, "*&");
+        if (token_is(token, "operator") || token->kind == TOKEN_OPERATOR)
+            prototype->is_conversion = token->source[strlen("operator")] == ' ';
+        /* A list that "::" follows belongs to an enclosing function. */
+        if (token->kind == '(' && (!token->partner || token->partner[1].kind != TOKEN_SCOPE))
+            return token;
+        if (token->kind == '<' && !token->partner)
+            break;
+        prototype->has_stray |= is_stray(token, *name);
     }
+    return tokens.end;
 }
 
 /* People write "void?name" and "void*name" to spare escaping a blank. */
@@ -73,13 +52,16 @@ Prototype prototype_read(const char *glob, bool typed)
     const char *bindings = strstr(glob, " [with ");
     g_autofree char *text = bindings ? g_strndup(glob, bindings - glob) : g_strdup(glob);
     Prototype prototype = {.has_bindings = bindings};
-    const char *name = text, *open = find_list(&prototype, &name);
+    const char *name = text;
+    struct token_list tokens = token_list_read(text);
+    const struct token *list = find_list(&prototype, tokens, &name);
+    const char *open = list->source, *close = list->partner ? list->partner->source : NULL;
+    token_list_free(tokens);
     if (name == text && (typed || *open))
         name = after_joined_type(name);
     prototype.type = g_strndup(text, name - text);
     prototype.name = g_strndup(name, open - name);
     if (*open) {
-        const char *close = prototype_closing(open);
         prototype.list = close ? g_strndup(open + 1, close - open - 1) : g_strdup(open + 1);
         prototype.tail = close ? g_strdup(close + 1) : NULL;
     }

@@ -1,5 +1,6 @@
-/* Cutting a glob on a whole prototype, "TYPE NAME(LIST) TAIL [with BINDINGS]", into its parts. The
- * selection's own parser cannot: a wildcard may stand for any of them, or leave one open. */
+/* Cutting a glob on a whole prototype, "TYPE NAME(LIST) TAIL [with BINDINGS]", into its parts. This
+ * shares the tokens of selection/names, but not signature_find(): here a wildcard may stand for
+ * any part, or leave one open. */
 #ifndef SELPROF_CLI_IMPORT_PROTOTYPE_H
 #define SELPROF_CLI_IMPORT_PROTOTYPE_H
 
@@ -23,8 +24,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Prototype, prototype_clear)
 
 /* The length of the keyword of a type that `text` starts with, or 0. */
 size_t prototype_type_word(const char *text);
-
-/* The bracket that closes the '(' or '<' at `open`, or NULL. */
-const char *prototype_closing(const char *open);
 
 #endif

@@ -2,14 +2,20 @@
 
 #include <string.h>
 
-#include "cli/model/demangle.h"
 #include "cli/read/catalog.h"
+#include "selection/names/name.h"
+
+/* A symbol that stands for a longer name stays mangled. The plugin abbreviates such names. */
+#define LONGEST_NAME (1 << 20)
 
 struct function *function_copy(const struct function *function)
 {
     struct function *copy = g_memdup2(function, sizeof *function);
     copy->symbol = g_strdup(function->symbol);
     copy->name = g_strdup(function->name);
+    copy->spare_name = g_strdup(function->spare_name);
+    copy->scoped_name = g_strdup(function->scoped_name);
+    copy->optional_scopes = g_strdupv(function->optional_scopes);
     copy->file = g_strdup(function->file);
     copy->short_file = copy->file + (function->short_file - function->file);
     copy->skip_reason = g_strdup(function->skip_reason);
@@ -17,13 +23,21 @@ struct function *function_copy(const struct function *function)
     return copy;
 }
 
-void function_free(struct function *function)
+static void free_texts(struct function *function)
 {
     g_free(function->symbol);
     g_free(function->name);
+    g_free(function->spare_name);
+    g_free(function->scoped_name);
+    g_strfreev(function->optional_scopes);
     g_free(function->file);
     g_free(function->skip_reason);
     g_free(function->own_probes);
+}
+
+void function_free(struct function *function)
+{
+    free_texts(function);
     g_free(function);
 }
 
@@ -83,19 +97,33 @@ static enum selection_mode parse_mode(const char *name)
     return g_str_equal(name, selection_mode_name(SELECTION_TIME)) ? SELECTION_TIME : SELECTION_AUTO;
 }
 
+/* Cuts the text at the separator, and returns what follows that; NULL if there is none. */
+static char *cut_at(char *text, char separator)
+{
+    char *rest = strchr(text, separator);
+    if (rest)
+        *rest++ = '\0';
+    return rest;
+}
+
 static void describe(struct function *function, const struct catalog_entry *entry)
 {
+    static const char scope_separator[] = {SELPROF_BEFORE_OPTIONAL_SCOPE, '\0'};
     const char *const *fields = entry->fields;
-    const char *name = fields[SELPROF_FIELD_NAME], *traits = fields[SELPROF_FIELD_TRAITS];
-    g_free(function->symbol);
-    g_free(function->name);
-    g_free(function->file);
-    g_free(function->skip_reason);
-    g_free(function->own_probes);
+    const char *name = *fields[SELPROF_FIELD_NAME] ? fields[SELPROF_FIELD_NAME] : NULL;
+    g_autofree char *traits = g_strdup(fields[SELPROF_FIELD_TRAITS]);
+    const char *scoped_name = cut_at(traits, SELPROF_BEFORE_SCOPED_NAME);
+    const char *optional_scopes = cut_at(traits, SELPROF_BEFORE_OPTIONAL_SCOPE);
+    bool is_spare = strchr(traits, SELPROF_TRAIT_SPARE_NAME);
+    free_texts(function);
     *function = (struct function){
         .id = entry->id,
         .symbol = g_strdup(fields[SELPROF_FIELD_SYMBOL]),
-        .name = *name ? g_strdup(name) : NULL,
+        .name = is_spare ? NULL : g_strdup(name),
+        .spare_name = is_spare ? g_strdup(name) : NULL,
+        .scoped_name = g_strdup(scoped_name),
+        .optional_scopes =
+            optional_scopes ? g_strsplit(optional_scopes, scope_separator, -1) : NULL,
         .file = g_strdup(fields[SELPROF_FIELD_FILE]),
         .line = entry->line,
         .fortran = strchr(traits, SELPROF_TRAIT_FORTRAN),
@@ -182,7 +210,9 @@ void functions_add_catalog(struct functions *functions, const GArray *entries)
 const char *function_name(struct function *function)
 {
     if (!function->name)
-        function->name = demangle(function->symbol);
+        function->name = name_of_cxx_symbol(function->symbol, LONGEST_NAME);
+    if (!function->name)
+        function->name = g_strdup(function->spare_name ? function->spare_name : function->symbol);
     return function->name;
 }
 
@@ -190,6 +220,8 @@ struct selection_function function_subject(struct function *function)
 {
     return (struct selection_function){
         .name = function_name(function),
+        .scoped_name = function->scoped_name,
+        .optional_scopes = (const char *const *)function->optional_scopes,
         .symbol = function->symbol,
         .file = *function->file ? function->file : NULL,
         .fortran = function->fortran,

@@ -11,7 +11,9 @@
 struct function {
     uint64_t id;
     char *symbol;
-    char *name; /* NULL until function_name() has been asked */
+    char *name;       /* NULL until function_name() has been asked */
+    char *spare_name; /* for a symbol that the demangler does not know; may be NULL */
+    char *scoped_name, **optional_scopes; /* see struct selection_function; both may be NULL */
     char *file;
     const char *short_file; /* the shortest tail of `file` that no other file of the run has */
     unsigned line;

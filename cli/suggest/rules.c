@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "cli/model/stem.h"
+#include "selection/names/name.h"
 
-enum pattern_form { PATTERN_STEM, PATTERN_NAME, PATTERN_ESCAPED, PATTERN_SYMBOL };
+enum pattern_form { PATTERN_SHORT, PATTERN_NAME, PATTERN_ESCAPED, PATTERN_SYMBOL };
 enum file_form { FILE_NONE, FILE_SHORT, FILE_WHOLE };
 
 /* The plainest first. Only the matcher knows what each selects, so each is tried on it. */
@@ -12,7 +12,7 @@ static const struct spelling {
     enum pattern_form pattern;
     enum file_form file;
 } spellings[] = {
-    {PATTERN_STEM, FILE_NONE},    {PATTERN_STEM, FILE_SHORT},    {PATTERN_NAME, FILE_NONE},
+    {PATTERN_SHORT, FILE_NONE},   {PATTERN_SHORT, FILE_SHORT},   {PATTERN_NAME, FILE_NONE},
     {PATTERN_ESCAPED, FILE_NONE}, {PATTERN_ESCAPED, FILE_SHORT}, {PATTERN_ESCAPED, FILE_WHOLE},
     {PATTERN_SYMBOL, FILE_NONE},  {PATTERN_SYMBOL, FILE_WHOLE},
 };
@@ -33,9 +33,10 @@ static char *spell(struct function *function, struct spelling spelling)
 {
     const char *name =
         spelling.pattern == PATTERN_SYMBOL ? function->symbol : function_name(function);
-    g_autofree char *stem = spelling.pattern == PATTERN_STEM ? stem_of(name) : NULL;
+    g_autofree char *short_name = spelling.pattern == PATTERN_SHORT ? name_short(name) : NULL;
     GString *rule = g_string_new(NULL);
-    append_glob(rule, stem ? stem : name, spelling.pattern == PATTERN_NAME ? "" : "*?\\");
+    append_glob(rule, short_name ? short_name : name,
+                spelling.pattern == PATTERN_NAME ? "" : "*?\\");
     if (spelling.file != FILE_NONE) {
         g_string_append(rule, " in ");
         append_glob(rule, spelling.file == FILE_SHORT ? function->short_file : function->file,

@@ -54,9 +54,9 @@ tree address_of_descriptor(const choice &chosen)
     tree &descriptor = descriptors->get_or_insert(chosen.id(), &is_defined);
     if (!is_defined) {
         tree slot = define_shared_variable("slot", chosen.id(), null_pointer_node, false);
-        tree value = build_struct({build_text(chosen.facts.name), build_text(chosen.facts.file),
-                                   build_int_cst(unsigned_type_node, chosen.line),
-                                   build_fold_addr_expr(slot)});
+        tree value = build_struct(
+            {build_text(chosen.facts.name), build_text(chosen.file.recorded()),
+             build_int_cst(unsigned_type_node, chosen.line), build_fold_addr_expr(slot)});
         descriptor = keep_alive(define_shared_variable("function", chosen.id(), value, true));
     }
     return build_fold_addr_expr(descriptor);

@@ -53,6 +53,36 @@ void write_link_check()
           out);
 }
 
+/* Appends the field SELPROF_FIELD_TRAITS, with its zero byte. */
+void spell_traits(auto_vec<char> &field, const choice &chosen, bool has_spare_name)
+{
+    const selection_function &facts = chosen.facts;
+    const struct {
+        bool holds;
+        selprof_trait letter;
+    } traits[] = {
+        {facts.fortran, SELPROF_TRAIT_FORTRAN},
+        {facts.in_system_header, SELPROF_TRAIT_SYSTEM_HEADER},
+        {chosen.is_callee, SELPROF_TRAIT_CALLEE},
+        {chosen.is_local, SELPROF_TRAIT_LOCAL},
+        {facts.implicit, SELPROF_TRAIT_IMPLICIT},
+        {has_spare_name, SELPROF_TRAIT_SPARE_NAME},
+    };
+    for (const auto &trait : traits)
+        if (trait.holds)
+            field.safe_push(trait.letter);
+
+    auto append = [&](char separator, const char *name) {
+        for (field.safe_push(separator); *name; name++)
+            field.safe_push(*name);
+    };
+    for (const char *const *scope = facts.optional_scopes; *scope; scope++)
+        append(SELPROF_BEFORE_OPTIONAL_SCOPE, *scope);
+    if (facts.scoped_name)
+        append(SELPROF_BEFORE_SCOPED_NAME, facts.scoped_name);
+    field.safe_push('\0');
+}
+
 } // namespace
 
 void add_to_catalog(const choice &chosen, const char *obstacle)
@@ -65,22 +95,14 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     if (!out)
         out = open_memstream(&text, &text_size);
 
-    char id[17], line[11], rule[11], traits[8] = "";
+    char id[17], line[11], rule[11];
     snprintf(id, sizeof id, "%016" PRIx64, chosen.id());
     snprintf(line, sizeof line, "%u", chosen.line);
     snprintf(rule, sizeof rule, "%u", chosen.rule->line);
     const selection_function &facts = chosen.facts;
-    char *trait = traits;
-    if (facts.fortran)
-        *trait++ = SELPROF_TRAIT_FORTRAN;
-    if (facts.in_system_header)
-        *trait++ = SELPROF_TRAIT_SYSTEM_HEADER;
-    if (chosen.is_callee)
-        *trait++ = SELPROF_TRAIT_CALLEE;
-    if (chosen.is_local)
-        *trait++ = SELPROF_TRAIT_LOCAL;
-    if (facts.implicit)
-        *trait = SELPROF_TRAIT_IMPLICIT;
+    char *spare_name = chosen.names.spare_name();
+    auto_vec<char> traits;
+    spell_traits(traits, chosen, spare_name);
 
     const char *fields[SELPROF_FUNCTION_FIELDS];
     fields[SELPROF_FIELD_ID] = id;
@@ -90,11 +112,11 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
         kind = obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_OWN_PROBES;
         fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : chosen.rule->probes;
     }
-    fields[SELPROF_FIELD_TRAITS] = traits;
+    fields[SELPROF_FIELD_TRAITS] = traits.address();
     fields[SELPROF_FIELD_SYMBOL] = facts.symbol;
-    fields[SELPROF_FIELD_NAME] =
-        chosen.is_demangled || strcmp(facts.name, facts.symbol) == 0 ? "" : facts.name;
-    fields[SELPROF_FIELD_FILE] = facts.file;
+    bool symbol_tells = chosen.names.is_demangled || strcmp(facts.name, facts.symbol) == 0;
+    fields[SELPROF_FIELD_NAME] = spare_name ? spare_name : symbol_tells ? "" : facts.name;
+    fields[SELPROF_FIELD_FILE] = chosen.file.recorded();
     fields[SELPROF_FIELD_LINE] = line;
     fields[SELPROF_FIELD_RULE] = rule;
     const char *counter = chosen.rule->counter ? chosen.rule->counter : "";
@@ -104,6 +126,7 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
         hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
     write_entry(kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
     free(metrics);
+    free(spare_name);
 }
 
 bool catalog_is_empty()

@@ -4,6 +4,8 @@
 
 #include "plugin/support/gcc.h"
 
+#include "plugin/select/naming.h"
+#include "plugin/select/source_file.h"
 #include "selection/selection.h"
 
 /* Ends the compilation if the file is faulty. */
@@ -18,9 +20,6 @@ class choice
     enum role { BODY, CALLEE };
 
     explicit choice(tree decl, role seen_as = BODY);
-    ~choice();
-    choice(const choice &) = delete;
-    choice &operator=(const choice &) = delete;
 
     /* The same for every copy and variant of the function, in every file. */
     uint64_t id() const;
@@ -28,22 +27,19 @@ class choice
     /* Null if it is not selected, and then the rest means nothing. */
     const selection_rule *rule = nullptr;
     selection_function facts = {};
+    naming names;
+    source_file file = {};
     selection_mode mode = SELECTION_AUTO;
     unsigned line = 0;
     bool is_callee;
     bool is_local = false; /* no other object can call it by name */
-    bool is_demangled = false;
     bool is_coroutine_body = false;
     bool is_shared = false; /* other objects may have a copy */
 
   private:
-    void name(tree decl);
     void locate(tree decl);
 
-    char *own_name = nullptr;
-    char *own_symbol = nullptr;
     bool has_vague_linkage = false;
-    auto_vec<const char *, 4> inline_namespaces;
 };
 
 #endif

@@ -23,6 +23,7 @@
 #include "cfgloop.h"
 #include "debug.h"
 #include "except.h"
+#include "file-prefix-map.h"
 #include "gimple-iterator.h"
 #include "gimple-walk.h"
 #include "langhooks.h"
@@ -54,10 +55,6 @@ extern void gfc_cpp_add_dep(const char *, bool) __attribute__((weak));
 extern bool gfc_cpp_makedep() __attribute__((weak));
 extern tree coro_get_ramp_function(tree) __attribute__((weak));
 
-/* libiberty's, whose header is not installed for plugins. The options are those of c++filt. */
-extern "C" char *cplus_demangle_v3(const char *, int);
-constexpr int DEMANGLE_IN_FULL = 1 << 0 | 1 << 1 | 1 << 3 | 1 << 18;
-
 inline bool has_musttail(const function *body ATTRIBUTE_UNUSED)
 {
 #if BUILDING_GCC_MAJOR >= 15
@@ -71,6 +68,17 @@ inline bool has_musttail(const function *body ATTRIBUTE_UNUSED)
 inline tree coroutine_of(tree decl)
 {
     return coro_get_ramp_function ? coro_get_ramp_function(decl) : NULL_TREE;
+}
+
+/* The C++ front end's DECL_NAMESPACE_INLINE_P and IDENTIFIER_LAMBDA_P. */
+inline bool is_inline_namespace(tree scope)
+{
+    return TREE_CODE(scope) == NAMESPACE_DECL && TREE_LANG_FLAG_0(scope);
+}
+
+inline bool names_lambda(tree identifier)
+{
+    return identifier->base.protected_flag;
 }
 
 template <typename Value> using id_map = hash_map<int_hash<uint64_t, 0, 1>, Value>;

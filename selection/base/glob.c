@@ -79,11 +79,6 @@ static uint32_t step_over_run(struct glob_subject *subject, uint32_t count)
     return reached;
 }
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 static uint32_t step_over_one(struct glob_subject *subject, uint32_t count, char wanted,
                               bool ignore_case)
 {

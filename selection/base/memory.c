@@ -48,16 +48,27 @@ char *selection_format(const char *format, ...)
     return text;
 }
 
+void text_buffer_append(struct text_buffer *buffer, const char *text, size_t length)
+{
+    if (buffer->length + length >= buffer->capacity) {
+        buffer->capacity = 2 * (buffer->length + length) + 128;
+        buffer->text = selection_resize(buffer->text, buffer->capacity, 1);
+    }
+    memcpy(buffer->text + buffer->length, text, length);
+    buffer->length += length;
+    buffer->text[buffer->length] = '\0';
+}
+
 char *text_pool_take(struct text_pool *pool, size_t size)
 {
-    if (size > pool->room) {
-        pool->room = size + CHUNK_BYTES;
-        struct text_chunk *chunk = selection_resize(NULL, sizeof *chunk + pool->room, 1);
+    if (size > pool->free_bytes) {
+        pool->free_bytes = size + CHUNK_BYTES;
+        struct text_chunk *chunk = selection_resize(NULL, sizeof *chunk + pool->free_bytes, 1);
         chunk->older = pool->newest;
         pool->newest = chunk;
         pool->next = chunk->bytes;
     }
-    pool->room -= size;
+    pool->free_bytes -= size;
     pool->next += size;
     return pool->next - size;
 }

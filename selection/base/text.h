@@ -30,6 +30,12 @@ static inline bool is_word_character(char character)
            byte == '$' || byte >= 0x80;
 }
 
+/* Any byte of a UTF-8 character but its first. */
+static inline bool continues_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 static inline char lower_case(char character)
 {
     return (char)(character >= 'A' && character <= 'Z' ? character | 0x20 : character);

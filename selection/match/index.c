@@ -144,8 +144,3 @@ void index_search_words(struct index_search *search, enum index_field field, con
         text += length ? length : 1;
     }
 }
-
-void index_search_symbol(struct index_search *search, struct slice stem)
-{
-    look_up_word(search, stem, INDEX_NAME);
-}

@@ -44,6 +44,5 @@ void rule_index_free(struct rule_index *index);
 
 void index_search_wordless(struct index_search *search);
 void index_search_words(struct index_search *search, enum index_field field, const char *text);
-void index_search_symbol(struct index_search *search, struct slice stem);
 
 #endif

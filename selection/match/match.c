@@ -11,14 +11,14 @@ struct matcher {
     bool *matched;
     uint32_t last_match;
     struct canonical_name canonical;
-    struct glob_subject symbol, file, spelled_file;
+    struct glob_subject symbol, file, spelled_file, mapped_file;
 };
 
 static struct canonical_name *canonical_name(struct matcher *matcher)
 {
     if (!matcher->canonical.name.text)
         canonical_name_init(&matcher->canonical, matcher->function->name,
-                            matcher->function->inline_namespaces);
+                            matcher->function->optional_scopes);
     return &matcher->canonical;
 }
 
@@ -52,10 +52,10 @@ static bool symbol_matches(struct matcher *matcher, const struct rule *rule)
     const char *glob = rule->pattern.name;
     if (!function->symbol || rule->pattern.parameters)
         return false;
-    struct slice stem = symbol_stem(function->symbol);
+    struct slice symbol = symbol_without_suffix(function->symbol);
     if (rule->shown.has_wildcard)
-        return symbol_is_mangled(glob) && text_matches(glob, &matcher->symbol, stem.start);
-    return symbol_is_variant(glob, stem, function->name);
+        return symbol_is_mangled(glob) && text_matches(glob, &matcher->symbol, symbol.start);
+    return symbol_is_variant(glob, symbol, function->name);
 }
 
 static bool rule_matches(struct matcher *matcher, const struct rule *rule)
@@ -66,7 +66,8 @@ static bool rule_matches(struct matcher *matcher, const struct rule *rule)
     if (function->implicit && rule->shown.has_wildcard && !rule->shown.excludes)
         return false;
     if (rule->file_glob && !text_matches(rule->file_glob, &matcher->file, function->file) &&
-        !text_matches(rule->file_glob, &matcher->spelled_file, function->spelled_file))
+        !text_matches(rule->file_glob, &matcher->spelled_file, function->spelled_file) &&
+        !text_matches(rule->file_glob, &matcher->mapped_file, function->mapped_file))
         return false;
     return name_matches(matcher, &rule->pattern) || symbol_matches(matcher, rule);
 }
@@ -84,8 +85,8 @@ static void try_rule(struct index_search *search, uint32_t number)
         search->floor = number;
 }
 
-uint32_t match_rules(const struct rule *rules, const struct rule_index *index,
-                     const struct selection_function *function, bool *matched)
+static uint32_t match_name(const struct rule *rules, const struct rule_index *index,
+                           const struct selection_function *function, bool *matched)
 {
     struct matcher matcher = {.search = {.index = index, .visit = try_rule},
                               .rules = rules,
@@ -97,15 +98,30 @@ uint32_t match_rules(const struct rule *rules, const struct rule_index *index,
         index_search_words(search, INDEX_FILE, function->file);
     if (function->spelled_file)
         index_search_words(search, INDEX_FILE, function->spelled_file);
+    if (function->mapped_file)
+        index_search_words(search, INDEX_FILE, function->mapped_file);
     if (index->fields[INDEX_NAME].last_rule > search->floor) {
         index_search_words(search, INDEX_NAME, canonical_name(&matcher)->name.text);
         if (function->symbol)
-            index_search_symbol(search, symbol_stem(function->symbol));
+            index_search_words(search, INDEX_NAME, function->symbol);
     }
 
     canonical_name_free(&matcher.canonical);
     glob_subject_free(&matcher.symbol);
     glob_subject_free(&matcher.file);
     glob_subject_free(&matcher.spelled_file);
+    glob_subject_free(&matcher.mapped_file);
     return matcher.last_match;
+}
+
+uint32_t match_rules(const struct rule *rules, const struct rule_index *index,
+                     const struct selection_function *function, bool *matched)
+{
+    uint32_t by_name = match_name(rules, index, function, matched);
+    if (!function->scoped_name)
+        return by_name;
+    struct selection_function scoped = *function;
+    scoped.name = function->scoped_name;
+    uint32_t by_scoped_name = match_name(rules, index, &scoped, matched);
+    return by_name > by_scoped_name ? by_name : by_scoped_name;
 }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static const char *const unspoken_namespaces[] = {
+static const char *const optional_namespaces[] = {
     TOKEN_ANONYMOUS_NAMESPACE, "__cxx11", "__1", "_V2", "__n4861", NULL};
 
 /* The templates of which the standard library makes its default arguments. */
@@ -24,33 +24,23 @@ bool canonical_is_plain(const char *text)
     }
 }
 
-struct printer {
-    char *text;
-    size_t length, capacity;
-};
-
-static void print(struct printer *printer, struct slice text)
+/* Puts a blank only between two words. */
+static void print(struct text_buffer *printer, struct slice text)
 {
-    if (printer->length + text.length + 2 > printer->capacity) {
-        printer->capacity = 2 * (printer->length + text.length) + 128;
-        printer->text = selection_resize(printer->text, printer->capacity, 1);
-    }
     if (text.length && printer->length && is_word_character(*text.start) &&
         is_word_character(printer->text[printer->length - 1]))
-        printer->text[printer->length++] = ' ';
-    memcpy(printer->text + printer->length, text.start, text.length);
-    printer->length += text.length;
-    printer->text[printer->length] = '\0';
+        text_buffer_append(printer, " ", 1);
+    text_buffer_append(printer, text.start, text.length);
 }
 
-static void print_word(struct printer *printer, const char *word)
+static void print_word(struct text_buffer *printer, const char *word)
 {
     print(printer, (struct slice){word, strlen(word)});
 }
 
 char *canonical_print(struct token *first, struct token *end)
 {
-    struct printer printer = {0};
+    struct text_buffer printer = {0};
     print_word(&printer, "");
     for (struct token *token = first; token < end; token++) {
         token->printed_at = printer.length;
@@ -73,7 +63,7 @@ static bool is_default_argument(const struct token *first)
 }
 
 /* The token after the optional stretch that starts at this one, or NULL. */
-static struct token *after_optional(struct token *token, const char *const *inline_namespaces)
+static struct token *after_optional(struct token *token, const char *const *optional_scopes)
 {
     switch (token->kind) {
     case '<':
@@ -84,13 +74,17 @@ static struct token *after_optional(struct token *token, const char *const *inli
     }
     case '#':
         return token[1].kind == TOKEN_WORD ? token + 2 : NULL;
+    case '@': /* the C++20 module that a name is attached to, as in f@a.b */
+        while (token[1].kind == TOKEN_WORD && (token[2].kind == '.' || token[2].kind == ':'))
+            token += 2;
+        return token[1].kind == TOKEN_WORD ? token + 2 : NULL;
     case ',':
         return is_default_argument(token + 1) ? token_after(token + 4) : NULL;
     case TOKEN_WORD: {
-        bool unspoken = token[1].kind == TOKEN_SCOPE &&
-                        (slice_is_among(token->text, unspoken_namespaces) ||
-                         (inline_namespaces && slice_is_among(token->text, inline_namespaces)));
-        return unspoken ? token + 2 : NULL;
+        bool is_optional = token[1].kind == TOKEN_SCOPE &&
+                           (slice_is_among(token->text, optional_namespaces) ||
+                            (optional_scopes && slice_is_among(token->text, optional_scopes)));
+        return is_optional ? token + 2 : NULL;
     }
     default:
         return NULL;
@@ -98,13 +92,13 @@ static struct token *after_optional(struct token *token, const char *const *inli
 }
 
 static void init_subject(struct glob_subject *subject, struct token *first, struct token *end,
-                         const char *const *inline_namespaces)
+                         const char *const *optional_scopes)
 {
     char *text = canonical_print(first, end);
     glob_subject_init(subject, (struct slice){text, end->printed_at});
     free(text);
     for (struct token *token = first; token < end; token++) {
-        const struct token *after = after_optional(token, inline_namespaces);
+        const struct token *after = after_optional(token, optional_scopes);
         if (!after || after > end)
             continue;
         /* Qualifiers behind template arguments belong to the type, and stay. */
@@ -117,7 +111,7 @@ static void init_subject(struct glob_subject *subject, struct token *first, stru
 }
 
 void canonical_name_init(struct canonical_name *canonical, const char *name,
-                         const char *const *inline_namespaces)
+                         const char *const *optional_scopes)
 {
     *canonical = (struct canonical_name){0};
     size_t length = word_length(name);
@@ -128,10 +122,10 @@ void canonical_name_init(struct canonical_name *canonical, const char *name,
     struct token_list tokens = token_list_read(name);
     struct signature signature = signature_find(tokens);
     type_respell_all(tokens, &signature);
-    init_subject(&canonical->name, signature.name, signature.name_end, inline_namespaces);
+    init_subject(&canonical->name, signature.name, signature.name_end, optional_scopes);
     if (signature.parameters)
         init_subject(&canonical->parameters, signature.parameters,
-                     token_after(signature.parameters), inline_namespaces);
+                     token_after(signature.parameters), optional_scopes);
     canonical->qualifiers = signature.qualifiers;
     token_list_free(tokens);
 }

@@ -19,7 +19,7 @@ char *canonical_print(struct token *first, struct token *end);
 
 /* Marks as optional what a pattern need not spell. */
 void canonical_name_init(struct canonical_name *canonical, const char *name,
-                         const char *const *inline_namespaces);
+                         const char *const *optional_scopes);
 void canonical_name_free(struct canonical_name *canonical);
 
 #endif

@@ -22,13 +22,24 @@ bool symbol_is_clone_suffix(const char *text)
     return is_digit(*text);
 }
 
-struct slice symbol_stem(const char *symbol)
+/* GCC's own names for unnamed types and for coroutines' frames hold a dot. */
+static bool is_within_identifier(const char *dot)
 {
-    symbol += *symbol == '*';
-    return (struct slice){symbol, strcspn(symbol, ".@")};
+    return starts_with(dot, "._anon_") || starts_with(dot, ".Frame") || starts_with(dot, ".frame");
 }
 
-struct slice symbol_identifier_at(const char *digits)
+struct slice symbol_without_suffix(const char *symbol)
+{
+    symbol += *symbol == '*';
+    const char *end = symbol_is_fortran(symbol) ? strstr(symbol, SYMBOL_MODULE_INFIX) : symbol;
+    end += strcspn(end, ".@");
+    while (is_within_identifier(end))
+        end += 1 + strcspn(end + 1, ".@");
+    return (struct slice){symbol, (size_t)(end - symbol)};
+}
+
+/* The identifier that follows its length at `digits`; empty if the symbol ends too soon. */
+static struct slice symbol_identifier_at(const char *digits)
 {
     char *start;
     size_t length = strtoul(digits, &start, 10);
@@ -47,9 +58,9 @@ static bool has_word(const char *name, struct slice word)
 }
 
 /* A class may well be called C1. The demangled name tells which stretches are identifiers. */
-static bool lies_in_identifier(const char *place, struct slice stem, const char *name)
+static bool lies_in_identifier(const char *place, struct slice symbol, const char *name)
 {
-    for (const char *digits = stem.start; digits < place; digits++) {
+    for (const char *digits = symbol.start; digits < place; digits++) {
         if (!is_digit(*digits))
             continue;
         struct slice identifier = symbol_identifier_at(digits);
@@ -70,15 +81,16 @@ static bool is_variant_digit(const char *place)
     return inherited ? place[-2] == 'C' : place[1] == 'E' || place[1] == 'I' || place[1] == 'B';
 }
 
-bool symbol_is_variant(const char *wanted, struct slice stem, const char *name)
+bool symbol_is_variant(const char *wanted, struct slice symbol, const char *name)
 {
-    if (strlen(wanted) != stem.length)
+    if (strlen(wanted) != symbol.length)
         return false;
-    for (size_t i = 0; i < stem.length; i++) {
-        if (wanted[i] == stem.start[i])
+    for (size_t i = 0; i < symbol.length; i++) {
+        if (wanted[i] == symbol.start[i])
             continue;
         if (i < 2 || !symbol_is_mangled(wanted) || !is_variant_digit(wanted + i) ||
-            !is_variant_digit(stem.start + i) || lies_in_identifier(stem.start + i, stem, name))
+            !is_variant_digit(symbol.start + i) ||
+            lies_in_identifier(symbol.start + i, symbol, name))
             return false;
     }
     return true;

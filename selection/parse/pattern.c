@@ -6,8 +6,20 @@
 
 #include <stdlib.h>
 
+/* Cuts the suffix off a symbol that has a dot of its own, and tells whether the glob is one. */
+static bool is_dotted_symbol(char *glob)
+{
+    if (!symbol_is_mangled(glob) && !symbol_is_fortran(glob))
+        return false;
+    size_t length = symbol_without_suffix(glob).length;
+    if (strpbrk(glob, " (") || !memchr(glob, '.', length))
+        return false;
+    glob[length] = '\0';
+    return true;
+}
+
 /* Cuts off gdb's semicolon, nm's symbol version and the suffix of a clone. */
-static void cut_tool_marks(char *glob, size_t length)
+static void cut_suffixes(char *glob, size_t length)
 {
     if (length && glob[length - 1] == ';')
         glob[length - 1] = '\0';
@@ -190,10 +202,10 @@ enum pattern_fault pattern_compile(struct pattern *pattern, struct slice source,
     char *glob = text_pool_take(pool, source.length + 1);
     size_t length = glob_compile(glob, source);
     *pattern = (struct pattern){.name = glob};
-    if (length && canonical_is_plain(glob))
+    if (length && (canonical_is_plain(glob) || is_dotted_symbol(glob)))
         return PATTERN_SOUND;
 
-    cut_tool_marks(glob, length);
+    cut_suffixes(glob, length);
     struct token_list tokens = token_list_read(glob);
     struct signature signature = signature_find(tokens);
     enum pattern_fault fault = check(tokens, &signature, culprit);

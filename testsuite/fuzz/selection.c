@@ -16,7 +16,7 @@ static void match(const struct selection *selection, const char *name, unsigned 
         .file = "/src/net/socket.c",
         .fortran = traits & 1,
         .in_system_header = traits & 2,
-        .inline_namespaces = (const char *const[]){"v1", NULL},
+        .optional_scopes = (const char *const[]){"v1", NULL},
     };
     size_t count = selection_rule_count(selection);
     bool *matched = selection_zeroed(count, sizeof *matched);
@@ -26,7 +26,6 @@ static void match(const struct selection *selection, const char *name, unsigned 
     assert(selection_match(selection, &function) ==
            (count ? selection_rule_at(selection, count - 1) : NULL));
     free(matched);
-    selection_may_select(selection, name, function.in_system_header);
     free(name_qualified(name));
 }
 

@@ -1,9 +1,8 @@
 /* The matcher as a command, for the table-driven tests.
  *
  *     match SELECTION                       prints the rules
- *     match SELECTION --may-select WORD...  prints those of the identifiers that pass
- *     match SELECTION NAME [KEY=VALUE...]   prints the function's fate
- *     match --qualified NAME                prints the qualified name */
+ *     match SELECTION NAME [KEY=VALUE...]   prints the rule that decides
+ *     match --parts NAME                    prints the parts of the name */
 #include "selection/base/text.h"
 #include "selection/names/name.h"
 #include "selection/selection.h"
@@ -29,9 +28,9 @@ static const char *value_of(char **traits, const char *key)
     return NULL;
 }
 
-static void print_fate(const struct selection *selection, const char *name, char **traits)
+static void print_decision(const struct selection *selection, const char *name, char **traits)
 {
-    const char *inline_namespaces[] = {value_of(traits, "inline="), NULL};
+    const char *optional_scopes[] = {value_of(traits, "inline="), NULL};
     struct selection_function function = {
         .name = name,
         .symbol = value_of(traits, "symbol="),
@@ -40,7 +39,7 @@ static void print_fate(const struct selection *selection, const char *name, char
         .fortran = value_of(traits, "fortran"),
         .in_system_header = value_of(traits, "system"),
         .implicit = value_of(traits, "implicit"),
-        .inline_namespaces = inline_namespaces,
+        .optional_scopes = optional_scopes,
     };
     const struct selection_rule *rule = selection_match(selection, &function);
     if (rule)
@@ -49,14 +48,21 @@ static void print_fate(const struct selection *selection, const char *name, char
         puts("unmatched");
 }
 
+static void print_parts(const char *name)
+{
+    char *parts[] = {name_qualified(name), name_scope(name), name_base(name), name_short(name)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        printf("%s%c", parts[i], i + 1 < COUNT_OF(parts) ? '|' : '\n');
+        free(parts[i]);
+    }
+}
+
 int main(int count, char **arguments)
 {
     if (count < 2)
         return 2;
-    if (count == 3 && strcmp(arguments[1], "--qualified") == 0) {
-        char *qualified = name_qualified(arguments[2]);
-        puts(qualified);
-        free(qualified);
+    if (count == 3 && strcmp(arguments[1], "--parts") == 0) {
+        print_parts(arguments[2]);
         return 0;
     }
     char *error;
@@ -68,13 +74,8 @@ int main(int count, char **arguments)
     }
     if (count == 2) {
         print_rules(selection);
-    } else if (starts_with(arguments[2], "--may-select")) {
-        bool in_system_header = strstr(arguments[2], "system");
-        for (int i = 3; i < count; i++)
-            if (selection_may_select(selection, arguments[i], in_system_header))
-                puts(arguments[i]);
     } else {
-        print_fate(selection, arguments[2], arguments + 3);
+        print_decision(selection, arguments[2], arguments + 3);
     }
     selection_free(selection);
     return 0;

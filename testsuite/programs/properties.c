@@ -68,31 +68,28 @@ static void compare_with_fnmatch(void)
     selection_free(selection);
 }
 
-/* The unqualified name, where it is a plain identifier; or NULL. */
-static char *identifier_of(const char *qualified)
+/* The base name without template arguments, where it is a plain identifier; or NULL. */
+static char *identifier_of(const char *short_name)
 {
-    if (strstr(qualified, "operator"))
-        return NULL;
-    const char *start = qualified;
-    int depth = 0;
-    for (const char *place = qualified; *place; place++) {
-        depth += (*place == '<') - (*place == '>');
-        if (!depth && starts_with(place, "::"))
-            start = place + 2 + (place[2] == '~');
-    }
-    int length = (int)word_length(start);
-    return length && !depth ? selection_format("%.*s", length, start) : NULL;
+    char *base = name_base(short_name);
+    const char *word = base + (*base == '~');
+    char *identifier = is_identifier(word) ? selection_format("%s", word) : NULL;
+    free(base);
+    return identifier;
+}
+
+static unsigned byte_width(const char *text)
+{
+    return (unsigned)strlen(text);
 }
 
 /* Frees `rule`. */
 static void expect_selects(char *rule, const struct selection_function *function,
-                           const char *identifier, const char *property)
+                           const char *property)
 {
     struct selection *selection = parse(rule);
     if (selection) {
         expect(selection_match(selection, function), property, rule, function->name);
-        expect(!identifier || selection_may_select(selection, identifier, false),
-               "the quick test passes what is selected", rule, function->name);
     }
     selection_free(selection);
     free(rule);
@@ -125,18 +122,24 @@ static char *with_wildcard_in(const char *qualified, const char *identifier)
 static void try_name(const char *symbol, const char *name)
 {
     struct selection_function function = {.name = name, .symbol = symbol};
-    char *qualified = name_qualified(name), *identifier = identifier_of(qualified);
-    expect_selects(selection_format("%s", name), &function, identifier,
+    char *qualified = name_qualified(name), *short_name = name_short(name);
+    char *identifier = identifier_of(short_name), *scope = name_scope(name);
+    expect_selects(selection_format("%s", name), &function,
                    "a name copied from a report selects its function");
     expect_selects(selection_format("\"%s [clone .isra.0]\"  count  # hot", name), &function,
-                   identifier, "quotes, a clone's note, an option and a comment change nothing");
-    expect_selects(selection_format("%s.cold", symbol), &function, identifier,
-                   "a symbol selects its function");
-    expect_selects(respaced(name, qualified), &function, identifier, "spacing does not matter");
+                   "quotes, a clone's note, an option and a comment change nothing");
+    expect_selects(selection_format("%s.cold", symbol), &function, "a symbol selects its function");
+    expect_selects(respaced(name, qualified), &function, "spacing does not matter");
+    expect_selects(name_fitted(name, 20 + random_below(&generator, 200), byte_width), &function,
+                   "a name that was fitted into a column selects its function");
+    if (*scope)
+        expect_selects(selection_format("%s::*", scope), &function, "its scope selects a function");
     if (identifier) {
-        expect_selects(selection_format("%s", qualified), &function, identifier,
+        expect_selects(selection_format("%s", short_name), &function,
+                       "the short name selects every instance");
+        expect_selects(selection_format("%s", qualified), &function,
                        "the qualified name selects every overload");
-        expect_selects(with_wildcard_in(qualified, identifier), &function, identifier,
+        expect_selects(with_wildcard_in(qualified, identifier), &function,
                        "a wildcard stands for any part of an identifier");
     }
 
@@ -147,6 +150,8 @@ static void try_name(const char *symbol, const char *name)
     selection_free(selection);
     free(other);
     free(identifier);
+    free(scope);
+    free(short_name);
     free(qualified);
 }
 

@@ -1,7 +1,7 @@
 #include "cli/formats/common/page.h"
 
 #include "cli/formats/common/heading.h"
-#include "cli/formats/common/shorten.h"
+#include "selection/names/name.h"
 
 #define HOT_SHARE 0.2
 #define WARM_SHARE 0.05
@@ -109,7 +109,7 @@ char *page_name(struct page *page, struct function *function, unsigned width)
     if (!width || text_width(name) <= width)
         return g_steal_pointer(&name);
     page->shortened = true;
-    return shorten_name(name, width);
+    return name_fitted(name, width, text_width);
 }
 
 char *page_place(const struct function *function)

@@ -4,9 +4,9 @@
 #include "cli/formats/common/heading.h"
 #include "cli/formats/common/names.h"
 #include "cli/formats/common/page.h"
-#include "cli/formats/common/shorten.h"
 #include "cli/formats/format.h"
 #include "cli/formats/graph/graph.h"
+#include "selection/names/name.h"
 
 #define NAME_WIDTH 40
 #define WIDEST_FAN 10 /* of one function's arrows, in a picture that runs downwards */
@@ -46,7 +46,7 @@ static void write_node(FILE *out, const struct scope *scope, const struct row *r
                        const char *name, double hottest_ns)
 {
     const struct sums *sums = &row->sums;
-    g_autofree char *shorter = shorten_name(name, NAME_WIDTH);
+    g_autofree char *shorter = name_fitted(name, NAME_WIDTH, text_width);
     fprintf(out, "    f%u [label=<<table border=\"0\" cellpadding=\"1\"><tr><td><b>", row->index);
     write_markup(out, *shorter ? shorter : " ");
     fputs("</b></td></tr><tr><td><font point-size=\"10\">", out);
