@@ -10,7 +10,7 @@ NEEDED_GROUPS := $(strip $(call groups_for,$(BUILDING_GOALS),build) \
 OPTIONAL_GROUPS := $(call groups_for,$(BUILDING_GOALS),man) $(call groups_for,bench,bench) \
 	$(call groups_for,check-% fuzz,check-all)
 
-PACKAGES = TARGET_CC='$(TARGET_CC)' CPPFLAGS='$(CPPFLAGS)' tools/packages
+PACKAGES = TARGET_CC='$(TARGET_CC)' CPPFLAGS='$(CPPFLAGS)' LDFLAGS='$(LDFLAGS)' tools/packages
 SETUP_COMMAND = make setup $(or $(GOALS),all)$(if $(filter-out gcc,$(TARGET_CC)), \
 	TARGET_CC='$(TARGET_CC)')
 

@@ -7,6 +7,7 @@
 #include "plugin/support/port.h"
 
 #define PLUGIN_PRESENT ".Lselprof_plugin"
+#define CATALOG_START "__start_" SELPROF_CATALOG_SECTION
 
 namespace
 {
@@ -32,15 +33,25 @@ void write_field(const char *field)
 void write_entry(selprof_entry_kind kind, const char *const *fields, int count, uint64_t group)
 {
     if (group)
-        fprintf(out, "\t.pushsection %s,\"aGR\",%%progbits,selprof.%" PRIx64 ",comdat\n",
+        fprintf(out, "\t.pushsection %s,\"aG" RETAINED "\",%%progbits,selprof.%" PRIx64 ",comdat\n",
                 SELPROF_CATALOG_SECTION, group);
     else
-        fprintf(out, "\t.pushsection %s,\"aR\",%%progbits\n", SELPROF_CATALOG_SECTION);
+        fprintf(out, "\t.pushsection %s,\"a" RETAINED "\",%%progbits\n", SELPROF_CATALOG_SECTION);
     fprintf(out, "\t.byte %d\n", kind);
     for (int i = 0; i < count; i++)
         write_field(fields[i]);
     /* A linker script may load .data, by whole words, from wherever this section ends. */
     fputs("\t.balign 4\n\t.popsection\n", out);
+}
+
+/* Before binutils 2.36, --gc-sections keeps the catalog only if something refers to its start. The
+ * runtime's module record does. Without one, this note does, as the linker keeps every note. */
+void write_catalog_reference()
+{
+    fputs("\t.pushsection .note.selprof,\"\",%note\n\t.balign 4\n"
+          "\t.long 8, 4, 0\n\t.string \"selprof\"\n\t.long " CATALOG_START "\n"
+          "\t.weak " CATALOG_START "\n\t.hidden " CATALOG_START "\n\t.popsection\n",
+          out);
 }
 
 /* Objects that hold markers are of use only to a linker that has the plugin. */
@@ -150,6 +161,8 @@ void write_catalog()
         if (flag_generate_lto)
             write_link_check();
         port::attach_runtime(out);
+    } else {
+        write_catalog_reference();
     }
     fclose(out);
     symtab->finalize_toplevel_asm(build_string(text_size + 1, text));

@@ -6,6 +6,10 @@
 
 #include "selection/selection.h"
 
+/* The section flag SHF_GNU_RETAIN, which keeps a section from --gc-sections. Its letter, R, is
+ * unknown before binutils 2.36, but every assembler takes the number. */
+#define RETAINED "2097152"
+
 namespace port
 {
 

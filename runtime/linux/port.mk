@@ -39,10 +39,11 @@ $(TARGET_OBJ)/shared/%.o: % runtime/linux/port.mk
 $(TARGET_OBJ)/static/%.o: % runtime/linux/port.mk
 	$(call compile_runtime)
 
-# It is never unloaded, as its sampler and its handlers outlive any library with probes.
+# It is never unloaded, as its sampler and its handlers outlive any library with probes. Before
+# 2.34, glibc keeps dlsym and thread keys in libraries of their own.
 $(TARGET_LIB)/libselprof.so: $(call runtime_objects,shared)
 	$(call step,LINK)
-	$(TARGET_CC) -shared $^ -o $@ \
+	$(TARGET_CC) -shared $^ -o $@ -ldl -lpthread \
 		-Wl,-soname,libselprof.so,-z,now,-z,nodelete,-z,noseparate-code,-Bsymbolic-functions
 
 $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)

@@ -43,7 +43,7 @@ static wrapped *real(int index)
 
 static bool is_own(wrapped *function)
 {
-    extern const char __ehdr_start[], __etext[]; // NOLINT(bugprone-reserved-identifier)
+    extern __attribute__((visibility("hidden"))) const char __ehdr_start[], __etext[];
     return (uintptr_t)function > (uintptr_t)__ehdr_start &&
            (uintptr_t)function < (uintptr_t)__etext;
 }

@@ -29,7 +29,7 @@ tree counter_of(uint64_t function)
         snprintf(label, sizeof label, ".Lselprof_%" PRIx64, function);
         fprintf(asm_out_file,
                 "\t.pushsection .bss.selprof,\"aw\",%%nobits\n\t.balign 8\n%s:\t.zero 8\n"
-                "\t.section " SELPROF_COUNTED_SECTION ",\"aR\",%%progbits\n\t.balign 4\n"
+                "\t.section " SELPROF_COUNTED_SECTION ",\"a" RETAINED "\",%%progbits\n\t.balign 4\n"
                 "\t.long %u, %s\n\t.popsection\n",
                 label, selprof_firmware_key(function), label);
         counter = declare_data(label);

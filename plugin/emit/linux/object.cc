@@ -1,6 +1,7 @@
 #include "plugin/emit/linux/object.h"
 
 #include "plugin/support/hash.h"
+#include "plugin/support/port.h"
 
 namespace
 {
@@ -54,7 +55,7 @@ void write_counted()
 {
     if (counted.is_empty())
         return;
-    fputs("\t.pushsection " SELPROF_COUNTED_SECTION ",\"awR\",%progbits\n"
+    fputs("\t.pushsection " SELPROF_COUNTED_SECTION ",\"aw" RETAINED "\",%progbits\n"
           "\t.balign 8\n" COUNTED_LABEL ":\n",
           asm_out_file);
     for (uint64_t function : counted)

@@ -1,3 +1,3 @@
 set -e
 $CC $CFLAGS -fPIC -shared library.c -o library.so
-$CC -O2 main.c -o prog
+$CC -O2 main.c -o prog -ldl

@@ -7,6 +7,10 @@
 
 #include "testsuite/programs/fixture.h"
 
+#if !__GLIBC_PREREQ(2, 34)
+#define _Fork fork
+#endif
+
 pid_t launch(void (*in_child)(void));
 
 static volatile long steps;

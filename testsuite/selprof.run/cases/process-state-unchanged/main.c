@@ -2,9 +2,14 @@
    thread are as without probes: at the first call, and after the sampler has started. */
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/single_threaded.h>
 
 #include "testsuite/programs/fixture.h"
+
+#if __GLIBC_PREREQ(2, 32)
+#include <sys/single_threaded.h>
+#else
+#define __libc_single_threaded 1
+#endif
 
 __attribute__((noinline)) static int fail(int error)
 {
