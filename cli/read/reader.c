@@ -20,7 +20,7 @@ static bool read_header(struct profile *profile, bool *blank, GError **error)
     if (!memcmp(magic, SELPROF_MAGIC, sizeof magic))
         return hosted_read_header(profile, error);
 
-    profile->firmware_start = firmware_find(profile->file);
+    profile->firmware_start = length ? firmware_find(profile->file) : NULL;
     if (profile->firmware_start)
         return firmware_read_header(profile, error);
 

@@ -1,7 +1,10 @@
 # Installed copies of selprof, and the ordinary user who tries them.
 
+# How well a copy is optimised does not bear on installing it, and these flags halve its build.
+set QUICKLY {CFLAGS=-O0 CXXFLAGS=-O0}
+
 proc make_in {folder args} {
-    run_long make -C $folder --no-print-directory -j[exec nproc] {*}$args
+    run_long make -C $folder -j[exec nproc] {*}$args
 }
 
 # Make in the checkout under test, whose build is up to date.
