@@ -2,7 +2,7 @@
 VERSION := 0.1.0
 BUILD := build
 
-# Make knows a file by its spelling, and would build anew what another spelling had built.
+# Make takes an absolute and a relative path for two files, and would build some things twice.
 override BUILD := $(patsubst $(CURDIR)/%,%,$(BUILD))
 OBJ := $(BUILD)/obj
 
@@ -24,8 +24,8 @@ step = @$(if $(announce),printf '  %-6s %s\n' $1 '$(or $2,$(@:$(BUILD)/%=%))';) 
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-# With `setup` among the goals, this installs packages and then starts make anew for the others.
-# It is absent from the few folders that `selprof setup` builds.
+# With `setup` among the goals, this file installs packages and then starts make again for the
+# other goals. It is optional, as `selprof setup` builds from an archive that has no tools/.
 -include tools/packages.mk
 ifeq ($(filter setup,$(MAKECMDGOALS)),)
 

@@ -1,4 +1,5 @@
-# In a folder of their own, so that a cross compiler is never pointed at /usr/include.
+# The public headers get a folder of their own, so that a cross compiler is never pointed at
+# /usr/include.
 $(BUILD)/include/selprof/%.h: abi/%.h
 	$(call step,COPY)
 	cp $< $@

@@ -42,7 +42,7 @@ $(TARGET_CC) $$($(BUILD)/bin/selprof flags --cc $(TARGET_CC) $1) -O2 -I/usr/shar
 SELPROF_OUT=$(PICTURES)/$2 $(PICTURES)/duktape bench/programs/mixed.js
 endef
 
-# From within the folder, so that no picture shows where the checkout is.
+# This runs inside the folder, so that no picture shows the path of the checkout.
 REPORT_PICTURE := cd $(PICTURES) && ../bin/selprof report
 
 .PHONY: pictures

@@ -3,7 +3,7 @@ SHARE := $(BUILD)/share
 DIST_NAME := selprof-$(VERSION)
 DIST := $(BUILD)/$(DIST_NAME).tar.gz
 
-# Packs the files whose names it reads, each ended by a NUL. Equal files give equal bytes.
+# Packs the files whose names it reads, each ended by a NUL. The archive is reproducible.
 ARCHIVE = LC_ALL=C sort -z | tar --create --null --no-recursion --files-from=- --format=gnu \
 	--owner=0 --group=0 --numeric-owner --mode=a=rX,u+w --use-compress-program='gzip -9n'
 
@@ -38,7 +38,7 @@ all: $(CONFIGS) $(MANUAL) $(COMPLETION) $(addprefix $(SHARE)/selprof/,sources.ta
 
 .PHONY: install uninstall dist deb
 
-# Through the environment, any character in them stays text.
+# The script gets these through the environment, so they need no quoting for the shell.
 install uninstall: export PREFIX := $(PREFIX)
 install uninstall: export DESTDIR := $(DESTDIR)
 
@@ -48,7 +48,8 @@ install: all ## copy build/ to PREFIX (/usr/local), under DESTDIR; TARGET_CC add
 uninstall: ## remove what `make install` has put in PREFIX, for every compiler
 	@packaging/install remove
 
-# An unpacked archive has no git. All its files are sources, and bear the date of their commit.
+# In a checkout, git lists the sources and gives their date. In an unpacked archive, all files are
+# sources and have that date already.
 ifneq ($(wildcard .git),)
 LIST_SOURCES := git ls-files -z
 SOURCE_DATE_EPOCH ?= $(shell git log -1 --no-show-signature --format=%ct)

@@ -1,4 +1,4 @@
-# What other build systems use. Each file finds the rest of selprof from its own place.
+# What other build systems use. Each file finds the rest of selprof relative to its own path.
 CMAKE_PACKAGE := $(BUILD)/lib/cmake/selprof
 
 $(BUILD)/bin/selprof-cc: recipes/selprof-cc

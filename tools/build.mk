@@ -3,15 +3,15 @@ CLANG_TIDY ?= clang-tidy-14
 
 files_named = $(sort $(shell find $(filter-out build/ $(BUILD)/,$(wildcard */)) $1))
 CODE = $(call files_named,-name '*.[ch]' -o -name '*.cc')
-SCRIPTS = .ci/run testsuite/run testsuite/selprof.released/record \
-	$(filter-out %.mk,$(wildcard tools/*)) $(wildcard bench/*.sh) \
-	recipes/selprof-cc $(addprefix packaging/,install build-deb build-plugin completion.bash)
+SCRIPTS = .ci/run $(wildcard bench/*.sh) packaging/completion.bash \
+	$(call files_named,-type f -perm -u+x ! -path 'bench/*' -exec grep -qIE '^.!/bin/(ba)?sh' {} ';' -print)
 
 # Clang has no nested functions, and the C89 case is about untidy macros.
 TIDY_EXCEPTIONS := $(patsubst %,testsuite/selprof.run/cases/%/main.c,\
 	nested-functions c89-declaration-macros)
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out %.h $(TIDY_EXCEPTIONS),$(CODE)))
 
+# clang-tidy reads each file with its folder's flags. `make tidy/FILE` checks one.
 tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
 tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/testsuite/programs/importing.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
@@ -22,7 +22,7 @@ tidy/%: TIDY_MACHINE = $(MACHINE)
 tidy/%: TIDY_SYSTEM = $(if $(filter portable,$(TIDY_MACHINE)),arm-linux-gnueabihf,$(TIDY_MACHINE)-linux-gnu)
 tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
 
-# A machine's own files are read as its compiler would, whatever this one is.
+# The files for one processor are read as for that processor, whichever this machine has.
 tidy/runtime/linux/machines/x86_64/% tidy/testsuite/selprof.metrics/events.c: TIDY_MACHINE = x86_64
 tidy/runtime/linux/machines/aarch64/%: TIDY_MACHINE = aarch64
 tidy/runtime/linux/machines/portable/%: TIDY_MACHINE = portable
@@ -44,7 +44,7 @@ tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
 tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes
 
-# The analyser does not see that g_autofree frees.
+# The analyser does not know that g_autofree frees a variable's memory.
 tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc
 
 CROSS_COMPILERS = $(CROSS_TARGETS:%=%-gcc) arm-none-eabi-gcc
@@ -54,10 +54,10 @@ STRICT_BUILD = --silent WERROR=-Werror $(if $(WERROR),,BUILD=$(BUILD)/lint)
 
 .PHONY: format lint
 
-format: ## lay out all C and C++ code
+format: ## format all C and C++ code
 	@$(CLANG_FORMAT) -i $(CODE)
 
-lint: ## check layout and scripts, run clang-tidy, and build with warnings as errors
+lint: ## check formatting and scripts, run clang-tidy, and build with warnings as errors
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 	shellcheck --external-sources $(SCRIPTS)
 	@$(MAKE) --silent --keep-going $(TIDY_TARGETS)

@@ -49,7 +49,7 @@ static inline void on_alarm(void (*handler)(int))
 }
 
 /* One SIGALRM, so soon that it mostly lands in a probe. Now and then it comes late, since on a slow
- * machine the program might else never get on between two. */
+ * machine the program might otherwise make no progress between two. */
 static inline void alarm_soon(void)
 {
     static int turn;
