@@ -60,8 +60,11 @@ __attribute__((noinline)) void selprof_unwind_to(struct context *context, node_r
 __attribute__((noinline)) uint32_t selprof_depth_of(const struct context *context,
                                                     const node_record *node)
 {
-    const struct selprof_frame *frames = at(context->recorded.frames);
+    /* For the sampler, the depth is read first: an old depth fits a newer array. */
     uint32_t depth = context->recorded.depth;
+    if (!PORT_IS_EXCLUSIVE)
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    const struct selprof_frame *frames = at(context->recorded.frames);
     while (depth && frames[depth - 1].node != offset_of(node))
         depth--;
     return depth;

@@ -24,7 +24,7 @@ void port_finish_call(struct context *context, const struct selprof_frame *frame
         node->returns = 0;
     /* The sampler, if there is one, shares out the recursion's self time from here on. */
     if (!is_complete && is_running(context))
-        path->throttled = context->throttled && !(path->site_flags & SELPROF_SITE_TIMED);
+        path->throttled = context->sampling && !(path->site_flags & SELPROF_SITE_TIMED);
     if (is_complete && !frame->inherited)
         selprof_record_call(node, *call);
     /* This duration is too short, but without it the histogram would lack the long calls. */
@@ -90,7 +90,7 @@ void selprof_begin_call(struct selprof_node *node)
         path->nested = 0;
     } else if (!(path->flags & PATH_SHARED)) {
         selprof_end_call_of(context, node, port_clock(), SELPROF_PATH_APPROXIMATE);
-    } else if (((struct selprof_histogram *)at(path->histogram))->skip &&
+    } else if (context->throttled && ((struct selprof_histogram *)at(path->histogram))->skip &&
                ++path->nested > MAX_NESTED) {
         stop_clocking_recursion(context);
         if (!(node->returns & SELPROF_CLOCKED)) {
@@ -105,6 +105,8 @@ void selprof_begin_call(struct selprof_node *node)
 
 void selprof_end_call(struct selprof_node *node, uint64_t now)
 {
-    if (!is_sink(node) && (node->returns & SELPROF_CLOCKED) && owns_context_of(node))
-        selprof_end_call_of(running_context, node, now, 0);
+    if (is_sink(node) || !(node->returns & SELPROF_CLOCKED) || !owns_context_of(node))
+        return;
+    end_rest(running_context);
+    selprof_end_call_of(running_context, node, now, 0);
 }

@@ -15,6 +15,12 @@ enum {
     OWNER_ABANDONED  /* the same, by a switch that saved nothing to come back to */
 };
 
+enum sampling {
+    SAMPLING_OFF, /* the sampler passes the context over */
+    SAMPLING_ON,
+    SAMPLING_RESTING /* it looks seldom, and the owner takes a sample at its next probe */
+};
+
 /* The `site` of a context's root. */
 #define ROOT_SITE UINT32_MAX
 
@@ -26,9 +32,13 @@ struct context {
     selprof_offset owner, next_free;
     selprof_offset merged_under; /* the anchor from which merged blocks were last entered */
     uint32_t random, evaluations, hot_functions;
-    bool throttled;   /* some of its calls go unclocked, so the sampler must look here */
+    bool throttled;   /* calls of its hot functions may go unclocked */
+    uint8_t sampling; /* an enum sampling */
     bool jump_target; /* it has a checkpoint, so it is in use even with no call open */
     uint64_t suspended_at;
+    uint64_t sampled_until, hot_since;
+    uint32_t hot_calls,
+        hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
 };
 
 /* Never NULL: a thread without a context has one in which every look-up misses. */

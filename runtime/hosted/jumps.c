@@ -4,6 +4,7 @@
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/probes.h"
+#include "runtime/hosted/throttle.h"
 
 /* From the Itanium C++ ABI. */
 enum { CLEANUP_PHASE = 2, CONTINUE_UNWIND = 8 };
@@ -37,6 +38,7 @@ static void rewind_to_top(void)
 PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
 {
     struct selprof_node *node = at((selprof_offset)checkpoint);
+    end_rest(running_context);
     if (!checkpoint) {
         rewind_to_top();
     } else if (node->site == ROOT_SITE || block_of(node)->key) { /* 0 if a fork dropped it */

@@ -29,6 +29,9 @@ void port_unlock(void);
  * that it could read, and sets `errors` for the others. */
 unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors);
 
+/* Empty all slots, so that the next look-up of every nest misses. Probes may run meanwhile. */
+void port_clear_slots(void);
+
 /* The rest are called with the lock held. */
 
 /* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL.
@@ -42,7 +45,7 @@ bool port_extend_profile(uint64_t size);
 void port_adopt_thread(struct selprof_thread *thread);
 bool port_thread_is_gone(const struct selprof_thread *thread);
 
-/* Have selprof_sample called from now on, if that is not so already. */
+/* Have selprof_sample called often from now on, until calls have become rare. */
 bool port_start_sampler(void);
 
 #endif

@@ -164,6 +164,7 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
     struct context *context = running_context;
     if (context == &selprof_no_context && !(context = selprof_attach_context()))
         return sink_block();
+    end_rest(context);
     struct selprof_node *caller = current_node(context);
     if (caller->site != ROOT_SITE && !caller->path)
         selprof_path_of(caller);

@@ -27,6 +27,13 @@ static inline void set_countdown(struct selprof_node *node, uint64_t skip)
     while (!port_compare_and_swap(&node->calls, seen, calls_word(selprof_calls(seen), skip)));
 }
 
+/* How many more calls will pass unclocked. The countdown of a timed site is never set. */
+static inline uint64_t calls_to_skip(const struct selprof_node *node)
+{
+    uint64_t countdown = __atomic_load_n(&node->calls, __ATOMIC_RELAXED) >> SELPROF_COUNTDOWN_SHIFT;
+    return countdown && countdown < COUNTDOWN_DUE && node->path ? COUNTDOWN_DUE - countdown : 0;
+}
+
 static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_t key)
 {
     uintptr_t below = PORT_HAS_INLINE_PROBES ? SELPROF_SLOTS_BELOW : selprof_slots_below;

@@ -46,7 +46,7 @@ INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *cal
         (struct selprof_frame *)at_address(base + context->recorded.frames) + depth - 1;
     uint64_t flags = *tag_of(frame) - (address_of(node) - base);
     bool is_outermost = flags == frame_tag(0, true, true);
-    if (UNLIKELY(!is_outermost && flags != 0))
+    if (UNLIKELY((!is_outermost && flags != 0) || context->sampling == SAMPLING_RESTING))
         goto slow_path;
 
     struct selprof_path *path = at_address(base + node->path);

@@ -133,7 +133,9 @@ static void keep_sampling(struct fork_snapshot *snapshot, const struct context *
         if (path->throttled &&
             !(((struct selprof_node *)at(path->node))->returns & SELPROF_CLOCKED)) {
             ((struct selprof_path *)in_image(snapshot, path))->throttled = true;
-            snapshot->needs_sampler = copy->throttled = true;
+            snapshot->needs_sampler = true;
+            copy->sampling = SAMPLING_ON;
+            copy->sampled_until = copy->suspended_at;
         }
     }
 }

@@ -1,6 +1,8 @@
 #include "runtime/hosted/throttle.h"
 
+#include "runtime/frames.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/sample.h"
 
 enum {
     /* In costs of one clocked call. A longer call is worth clocking. */
@@ -12,6 +14,10 @@ enum {
     FREE_EVALUATIONS = 512,
     /* Each path keeps exact times until it has had this many calls. */
     FREE_CALLS = 4,
+    /* Clocking this many calls costs about as much as starting the sampler. */
+    CALLS_PER_START = 8192,
+    /* Calls have become rare at this many times the gap at which they were hot. */
+    RARE_GAPS = 4,
     MAX_SKIP = COUNTDOWN_DUE / 2
 };
 
@@ -20,16 +26,44 @@ static uint64_t in_ticks(uint64_t clocked_calls)
     return selprof_profile->clocked_cost * clocked_calls >> SELPROF_FRACTION_BITS;
 }
 
-static bool start_sampler(struct context *context, const struct selprof_node *node)
+uint64_t selprof_quiet_time(uint64_t hot_calls)
 {
-    if (!context->throttled) {
-        uint64_t since = port_clock();
-        port_lock();
-        context->throttled = port_start_sampler();
-        port_unlock();
-        selprof_note_setup(selprof_parent_node(node), since);
-        context->evaluations = context->throttled ? context->evaluations : 0;
+    return hot_calls * in_ticks((uint64_t)MIN_GAP * RARE_GAPS);
+}
+
+/* A call that was open during a rest may still be marked as clocked: see sample.h. */
+static void remove_traps(const struct context *context)
+{
+    for (struct selprof_node *node = current_node(context);
+         node->site != ROOT_SITE && !is_sink(node); node = selprof_parent_node(node)) {
+        if (node->returns & SELPROF_CLOCKED && !selprof_depth_of(context, node))
+            clear_clocked(node);
     }
+}
+
+/* A hot function's call was clocked for want of a sampler, which starts if that is frequent. */
+static __attribute__((noinline)) bool may_throttle(struct context *context,
+                                                   const struct selprof_node *node)
+{
+    if (++context->hot_calls % CALLS_PER_START)
+        return false;
+    uint64_t now = port_clock();
+    uint64_t since = context->hot_since;
+    context->hot_since = now;
+    if (since && now - since > in_ticks((uint64_t)MIN_GAP * CALLS_PER_START))
+        return false;
+    remove_traps(context);
+    /* In this order, a sampler that is about to pass the context over finds out in time. */
+    __atomic_store_n(&context->throttled, true, __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&context->sampling, __ATOMIC_SEQ_CST) == SAMPLING_OFF)
+        context->sampled_until = now;
+    __atomic_store_n(&context->sampling, SAMPLING_ON, __ATOMIC_SEQ_CST);
+    port_lock();
+    context->throttled = port_start_sampler();
+    port_unlock();
+    if (!context->throttled)
+        context->evaluations = 0;
+    selprof_note_setup(selprof_parent_node(node), now);
     return context->throttled;
 }
 
@@ -45,12 +79,12 @@ static uint32_t choose_skip(const struct context *context,
         histogram->skip || (now - selprof_profile->start) / wanted < histogram->evaluations;
     if (!is_short || !is_costly || context->evaluations < FREE_EVALUATIONS)
         return 0;
-    uint64_t calls_per_gap = (histogram->skip + 1) * wanted / (now - histogram->evaluated_at + 1);
+    uint64_t calls_per_clocked = context->throttled ? histogram->skip + 1 : 1;
+    uint64_t calls_per_gap = calls_per_clocked * wanted / (now - histogram->evaluated_at + 1);
     return calls_per_gap > MAX_SKIP ? MAX_SKIP : calls_per_gap > 1 ? calls_per_gap - 1 : 0;
 }
 
 static __attribute__((noinline)) void reevaluate(struct context *context,
-                                                 const struct selprof_node *node,
                                                  struct selprof_histogram *histogram)
 {
     uint64_t now = port_clock();
@@ -58,8 +92,6 @@ static __attribute__((noinline)) void reevaluate(struct context *context,
     histogram->evaluations++;
     context->evaluations += context->evaluations < FREE_EVALUATIONS;
     uint32_t skip = choose_skip(context, histogram, now);
-    if (skip && !start_sampler(context, node))
-        skip = 0;
     context->hot_functions += (skip != 0) - (histogram->skip && context->hot_functions);
     histogram->skip = skip;
     histogram->recent_ticks = 0;
@@ -72,6 +104,7 @@ void selprof_skip_clocking(struct context *context, struct selprof_node *node,
     /* At random, or a periodic program would show the clock the same kind of call each time. */
     uint32_t skip = ((struct selprof_histogram *)at(path->histogram))->skip;
     uint32_t passing = (uint64_t)next_random(&context->random) * (2 * skip + 1) >> 32;
+    context->hot_calls += passing + 1;
     path->throttled = true;
     path->unclocked_before = passing;
     set_countdown(node, passing);
@@ -86,22 +119,39 @@ void selprof_throttle(struct selprof_node *node, uint64_t ticks, uint64_t self)
     uint64_t length = path->flags & SELPROF_PATH_RECURSIVE ? self : ticks;
     histogram->recent_ticks += length;
     if ((int16_t)--histogram->until_evaluation <= 0)
-        reevaluate(context, node, histogram);
+        reevaluate(context, histogram);
     if (histogram->skip && length < in_ticks(SHORT_CALL) && path->clocked_calls >= FREE_CALLS &&
-        !(node->returns & SELPROF_CLOCKED))
+        !(node->returns & SELPROF_CLOCKED) && (context->throttled || may_throttle(context, node)))
         selprof_skip_clocking(context, node, path);
 }
 
-void selprof_stop_throttling(void)
+static void reset_countdowns(struct context *context)
 {
-    struct context *context;
-    for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
-        context = at(next);
-        context->throttled = false;
-        struct selprof_histogram *histogram;
-        for (selprof_offset each = context->recorded.histograms; each; each = histogram->older) {
-            histogram = at(each);
-            histogram->skip = 0;
+    const struct selprof_block *block;
+    for (selprof_offset next = context->recorded.blocks; next; next = block->older) {
+        block = at(next);
+        for (uint32_t site = 0; has_node(at(block->nest), site); site++) {
+            struct selprof_node *node = node_in(block, site);
+            uint64_t left = calls_to_skip(node);
+            if (!left)
+                continue;
+            set_countdown(node, 0);
+            path_of(node)->unclocked_before -= left;
         }
     }
+}
+
+void selprof_end_rest(struct context *context)
+{
+    if (__atomic_exchange_n(&context->sampling, SAMPLING_ON, __ATOMIC_ACQ_REL) != SAMPLING_RESTING)
+        return;
+    uint64_t now = port_clock();
+    bool was_throttled = context->throttled;
+    context->throttled = false;
+    selprof_sample_context(context, now);
+    if (!was_throttled)
+        return;
+    context->hot_calls = (context->hot_calls | (CALLS_PER_START - 1)) + 1;
+    context->hot_since = now;
+    reset_countdowns(context);
 }

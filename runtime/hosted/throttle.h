@@ -1,5 +1,6 @@
 /* Throttling: which calls of an `auto` function are clocked. All are, until it proves both short
- * and hot. From then on a random few are, for its percentiles, and the sampler times the others. */
+ * and hot. From then on a random few are, for its percentiles, and the sampler times the others.
+ * Once such calls have become rare, all are clocked again, and the sampler is not needed. */
 #ifndef SELPROF_RUNTIME_HOSTED_THROTTLE_H
 #define SELPROF_RUNTIME_HOSTED_THROTTLE_H
 
@@ -23,8 +24,17 @@ void selprof_throttle(struct selprof_node *node, uint64_t ticks, uint64_t self);
 void selprof_skip_clocking(struct context *context, struct selprof_node *node,
                            struct selprof_path *path);
 
-/* With the lock held: the sampler is gone, so clock every call again. */
-void selprof_stop_throttling(void);
+/* Spread over more ticks than these, so many hot calls are cheaper to clock than to sample. */
+uint64_t selprof_quiet_time(uint64_t hot_calls);
+
+void selprof_end_rest(struct context *context);
+
+/* A probe of the context's owner has reached the runtime, and has changed nothing yet. */
+static inline void end_rest(struct context *context)
+{
+    if (__atomic_load_n(&context->sampling, __ATOMIC_RELAXED) == SAMPLING_RESTING)
+        selprof_end_rest(context);
+}
 
 #pragma GCC visibility pop
 

@@ -6,12 +6,8 @@
 
 #include "runtime/linux/system.h"
 
-struct instant {
-    uint64_t ticks, ns;
-};
-
 bool selprof_has_cycle_counter;
-static struct instant origin;
+static struct instant origin, last_with_cycles;
 static void (*kernel_clock)(void);
 
 /* Not through libc, where a library that fakes the time could answer. */
@@ -51,8 +47,29 @@ static void (*find_kernel_clock(void))(void)
     return NULL;
 }
 
+/* The kernel's fast clock reads the cycle counter too. Where the system call is refused as well,
+ * time stands still. */
+static uint64_t clock_without_cycles(void)
+{
+    uint64_t now = selprof_kernel_ns(CLOCK_MONOTONIC);
+    uint64_t ns = now > last_with_cycles.ns ? now - last_with_cycles.ns : 0;
+    uint64_t rate = selprof_profile->ns_per_tick;
+    return last_with_cycles.ticks + (ns / rate << SELPROF_FRACTION_BITS) +
+           (ns % rate << SELPROF_FRACTION_BITS) / rate;
+}
+
+void selprof_give_up_cycles(struct instant last)
+{
+    if (!selprof_profile)
+        return;
+    last_with_cycles = last;
+    selprof_has_cycle_counter = selprof_fast_path_is_safe = false;
+}
+
 uint64_t selprof_system_clock(void)
 {
+    if (last_with_cycles.ticks)
+        return clock_without_cycles();
     if (!kernel_clock)
         return selprof_kernel_ns(CLOCK_MONOTONIC);
     struct timespec now = {0};
@@ -66,7 +83,7 @@ uint64_t selprof_unix_ns(void)
 }
 
 /* The same moment on both clocks: the closest of a few tries. */
-static struct instant read_both(void)
+struct instant selprof_read_clocks(void)
 {
     struct instant best = {0};
     uint64_t least = UINT64_MAX;
@@ -88,7 +105,7 @@ void selprof_choose_clock(void)
     selprof_has_cycle_counter =
         !(choice && selprof_after(choice, "system")) && selprof_can_trust_cycles();
     if (selprof_has_cycle_counter)
-        origin = read_both();
+        origin = selprof_read_clocks();
     else
         kernel_clock = find_kernel_clock();
 }
@@ -98,8 +115,10 @@ void selprof_update_clock_rate(struct selprof_header *header)
 {
     uint64_t ns = 1;
     uint64_t ticks = 1;
-    if (selprof_has_cycle_counter) {
-        struct instant now = read_both();
+    if (origin.ticks) {
+        struct instant now = selprof_read_clocks();
+        if (now.ns <= origin.ns) /* a filter refuses the call */
+            return;
         ns = now.ns - origin.ns;
         ticks = now.ticks - origin.ticks;
     }

@@ -69,7 +69,7 @@ static long commit(uint64_t size)
     for (; profile.committed < size; profile.committed += PAGE) {
         struct timespec *first = (struct timespec *)(profile.memory + profile.committed) + 1;
         long error = KERNEL(clock_getres, CLOCK_MONOTONIC, first);
-        if (error)
+        if (error && error != -ENOSYS) /* under a filter it can only try */
             return error;
         *first = (struct timespec){0};
     }
@@ -230,11 +230,23 @@ struct selprof_header *port_open_profile(void)
     return header;
 }
 
+void port_clear_slots(void)
+{
+    selprof_offset *slots = (selprof_offset *)(profile.memory - selprof_slots_below);
+    if (!KERNEL(madvise, slots, size_of_slots(), MADV_DONTNEED))
+        return;
+    /* The program has locked its memory, or forbidden that call. */
+    for (size_t i = 0; i < (selprof_profile->size + SELPROF_SLOT_WINDOW) / sizeof *slots; i++) {
+        if (slots[i])
+            slots[i] = 0;
+    }
+}
+
 void selprof_start_child_file(const struct fork_snapshot *snapshot)
 {
     struct selprof_header *header = (struct selprof_header *)snapshot->image;
     /* The slots name the parent's blocks, whose offsets the child may give to other records. */
-    KERNEL(madvise, profile.memory - selprof_slots_below, size_of_slots(), MADV_DONTNEED);
+    port_clear_slots();
     profile.committed = whole_pages(header->size);
     describe_process(header, selprof_unix_ns());
     make_memory(header->program, header->start_unix_ns, 0, snapshot);

@@ -13,7 +13,7 @@ uint64_t selprof_block_signals(void)
 {
     uint64_t blocked = UINT64_MAX;
     uint64_t before = 0;
-    KERNEL(rt_sigprocmask, SIG_BLOCK, &blocked, &before, sizeof blocked);
+    KERNEL(rt_sigprocmask, SIG_SETMASK, &blocked, &before, sizeof blocked);
     return before;
 }
 

@@ -42,8 +42,11 @@ long selprof_clone(unsigned long flags, void *stack_top, uint32_t *tid, void (*f
 /* Whether the calling thread may start it. */
 bool selprof_may_clone(void);
 
-/* That thread sleeps. It may wake early, when the word is no longer 0. */
+/* That thread sleeps, for at most LONGEST_SLEEP_NS. It may wake early, when the word is not 0. */
 void selprof_sleep(const uint32_t *word, const struct timespec *time);
+
+/* Whether the program's filters allow that. */
+bool selprof_may_sleep(void);
 
 #pragma GCC visibility pop
 

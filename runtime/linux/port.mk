@@ -1,7 +1,8 @@
 # The runtime is built twice, as the two libraries reach libc's functions in different ways.
 RUNTIME_PORT := runtime/linux
 RUNTIME_SOURCES := $(CORE_SOURCES) \
-	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
+	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/wrappers/*.c) \
+	$(wildcard $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
 	$(if $(filter portable,$(MACHINE)),,$(RUNTIME_PORT)/machines/direct.c)
 
 OBSTACLE := $(strip $(shell $(TARGET_CC) -E -P -x c $(RUNTIME_PORT)/requirements.in))
@@ -51,7 +52,7 @@ $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
 	rm -f $@
 	$(TARGET_AR) rcs $@ $^
 
-$(TARGET_LIB)/selprof.specs: $(RUNTIME_PORT)/specs.in $(RUNTIME_PORT)/wrappers.h
+$(TARGET_LIB)/selprof.specs: $(RUNTIME_PORT)/specs.in $(RUNTIME_PORT)/wrappers/list.h
 	$(call step,CPP)
 	$(TARGET_CC) -I. $(MACHINE_FLAGS) -E -P -x c $< -o $@
 

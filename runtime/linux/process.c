@@ -94,8 +94,8 @@ void selprof_after_fork_in_child(void)
         selprof_forget_other_threads();
         if (selprof_thread)
             selprof_thread->tid = selprof_profile->pid;
-        if (forking.snapshot.needs_sampler && !port_start_sampler())
-            selprof_stop_throttling();
+        if (forking.snapshot.needs_sampler)
+            port_start_sampler();
         step_meters(0, METERS_RESUME | METERS_SKIP_COUNTER);
     }
     selprof_after_fork_in_parent();
@@ -117,6 +117,7 @@ __attribute__((destructor(0))) void selprof_end_process(void)
 {
     if (!selprof_profile || !is_own_process())
         return;
+    end_rest(running_context);
     step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
     port_lock();
     if (selprof_thread)

@@ -1,13 +1,12 @@
 /* The sampler: a raw kernel thread. So it ends with the process or at an exec, and no wait sees
  * it. libc does not know of it, keeps its single-thread shortcuts, and allocates nothing for it.
- * It has all signals blocked, and has no thread-local storage of its own. */
-#include <errno.h>
-#include <linux/capability.h>
-#include <linux/filter.h>
+ * It has all signals blocked, and has no thread-local storage of its own.
+ *
+ * It runs only while hot calls are frequent. After that it lays the contexts to rest, looks at
+ * those that want it ever more seldom, and ends when none does. A probe starts it again. */
 #include <linux/futex.h>
-#include <linux/seccomp.h>
 #include <sched.h>
-#include <sys/prctl.h>
+#include <signal.h>
 #include <time.h>
 
 #include "runtime/hosted/sample.h"
@@ -19,16 +18,36 @@ enum {
     LONGEST_GAP_NS = 1000000,
     SAMPLES_WANTED = 500, /* the gap widens once a run has had this many */
     SLEEP_PER_WORK = 50,  /* with very many contexts, it widens further */
-    SLICE_NS = 100000
+    QUIET_GAPS = 40,      /* hot calls must be rare for this long before a rest */
+    REST_PER_GAP = 4,     /* in a rest, the gap is this part of the time since the last of them */
+    NAP_NS = 10000,
+    MAX_NAPS = 10000
+};
+
+/* What the sampler has yet to take note of. */
+enum request {
+    WANTED = 1, /* a context has begun to throttle */
+    STOP = 2,
+    ENDED = 4 /* its own answer: it takes no more requests */
 };
 
 static struct {
-    uint32_t tid;    /* the kernel clears it when the thread has ended */
-    uint32_t pauses; /* it does not run while there are any */
-    bool is_wanted, has_failed;
-    uint64_t first, previous;
+    uint32_t tid;      /* the kernel clears it when the thread has ended */
+    uint32_t last_tid; /* of a thread that may not have left the process yet */
+    uint32_t requests;
+    uint32_t pauses;     /* it does not run while there are any */
+    bool is_interrupted; /* by a pause, with work left */
+    uint64_t first;
+    uint64_t used_ns, used_before_ns; /* processor time of this thread, and of earlier ones */
     _Alignas(16) char stack[RAW_STACK_SIZE];
 } sampler;
+
+struct schedule {
+    uint64_t previous, work_ns, count;
+    uint64_t quiet_since, hot_calls; /* those since then were few */
+    uint32_t random;
+    bool rests;
+};
 
 static uint64_t in_ns(uint64_t ticks)
 {
@@ -37,157 +56,198 @@ static uint64_t in_ns(uint64_t ticks)
     return ticks / one * rate + ticks % one * rate / one;
 }
 
-static bool has_privileges(void)
+static uint64_t ns_between(uint64_t earlier, uint64_t later)
 {
-    struct __user_cap_header_struct request = {_LINUX_CAPABILITY_VERSION_3, 0};
-    struct __user_cap_data_struct held[2] = {0};
-    uint32_t users[3] = {0};
-    uint32_t groups[3] = {0};
-    KERNEL(capget, &request, held);
-    KERNEL(getresuid, &users[0], &users[1], &users[2]);
-    KERNEL(getresgid, &groups[0], &groups[1], &groups[2]);
-    return held[0].permitted || held[1].permitted || !users[0] || users[0] != users[2] ||
-           groups[0] != groups[2];
+    return later > earlier ? in_ns(later - earlier) : 0;
 }
 
-/* A program can drop privileges by ways that the runtime does not see. This thread shares its
- * memory, so it gives up every system call through which its own could be used. */
-static void confine(void)
+static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
 {
-#define ALLOW(name)                                        \
-    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##name, 0, 1), \
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SECCOMP_ARCHITECTURE, 1, 0),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        ALLOW(futex),
-        ALLOW(clock_nanosleep),
-        ALLOW(restart_syscall),
-        ALLOW(clock_gettime),
-        ALLOW(exit),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM)};
-    const struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
-    KERNEL(prctl, PR_SET_NO_NEW_PRIVS, 1);
-    KERNEL(prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+    return value < least ? least : value > most ? most : value;
 }
 
-/* With a short slice it runs when it wakes, and not when the program next blocks, which would
- * favour the functions that block. */
-static void ask_for_short_slices(void)
+static uint64_t mean_gap_ns(const struct schedule *schedule)
 {
-    struct {
-        uint32_t size, policy;
-        uint64_t flags;
-        int32_t nice;
-        uint32_t priority;
-        uint64_t runtime, deadline, period;
-    } attributes = {0};
-    if (KERNEL(sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
-        attributes.policy == SCHED_OTHER) {
-        attributes.runtime = SLICE_NS;
-        KERNEL(sched_setattr, 0, &attributes, 0);
-    }
+    uint64_t gap = clamp(ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED,
+                         SHORTEST_GAP_NS, LONGEST_GAP_NS);
+    return clamp(gap, schedule->work_ns * SLEEP_PER_WORK, UINT64_MAX);
 }
 
-static uint64_t mean_gap_ns(uint64_t now, uint64_t work_ns)
+static uint64_t next_gap_ns(struct schedule *schedule)
 {
-    uint64_t gap = in_ns(now - sampler.first) / SAMPLES_WANTED;
-    gap = gap < SHORTEST_GAP_NS ? SHORTEST_GAP_NS : gap > LONGEST_GAP_NS ? LONGEST_GAP_NS : gap;
-    return work_ns * SLEEP_PER_WORK > gap ? work_ns * SLEEP_PER_WORK : gap;
+    uint64_t mean = mean_gap_ns(schedule);
+    if (schedule->rests)
+        return clamp(ns_between(schedule->quiet_since, schedule->previous) / REST_PER_GAP, mean,
+                     LONGEST_SLEEP_NS);
+    /* Anywhere from none to twice the mean, so that no period of the program's can match. */
+    return mean * (next_random(&schedule->random) >> 16) >> 15;
 }
 
 /* When no processor is idle, this much is taken from the program. */
-static void note_own_share(uint64_t elapsed_ns)
+static void note_own_share(uint64_t now)
 {
-    struct timespec used = {0};
-    KERNEL(clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
-    uint64_t share = ns_of(used) * 1024 / (elapsed_ns + 1);
-    selprof_profile->sampler_share = (share < 1024 ? share : 1024) << (SELPROF_FRACTION_BITS - 10);
+    sampler.used_ns = selprof_kernel_ns(CLOCK_THREAD_CPUTIME_ID);
+    uint64_t share =
+        (sampler.used_before_ns + sampler.used_ns) * 1024 / (ns_between(sampler.first, now) + 1);
+    selprof_profile->sampler_share = clamp(share, 0, 1024) << (SELPROF_FRACTION_BITS - 10);
+}
+
+/* Gives whether another sample is needed. */
+static bool take_sample(struct schedule *schedule, bool is_wanted)
+{
+    uint64_t now = port_clock();
+    if (!is_wanted && !schedule->rests && now > schedule->previous) {
+        uint64_t gap = selprof_profile->sample_gap;
+        uint64_t latest = now - schedule->previous;
+        selprof_profile->sample_gap = gap ? (gap * 15 + latest) / 16 : latest;
+    }
+    schedule->rests &= !is_wanted;
+    schedule->previous = now;
+    struct findings found = selprof_sample(now, schedule->rests);
+    /* It falls at once and rises slowly: being preempted is not work. */
+    schedule->work_ns =
+        clamp(ns_between(now, port_clock()), 0, schedule->work_ns + schedule->work_ns / 4 + 100);
+    uint64_t count = ++schedule->count;
+    if ((count & (count - 1)) == 0 || count % 128 == 0) {
+        selprof_update_clock_rate(selprof_profile);
+        note_own_share(now);
+    }
+    if (schedule->rests)
+        return found.is_needed;
+    schedule->hot_calls += found.hot_calls;
+    uint64_t quiet_ns = mean_gap_ns(schedule) * QUIET_GAPS;
+    if (is_wanted || in_ns(selprof_quiet_time(schedule->hot_calls)) > quiet_ns) {
+        schedule->quiet_since = now;
+        schedule->hot_calls = 0;
+    }
+    schedule->rests = ns_between(schedule->quiet_since, now) >= quiet_ns;
+    return true;
+}
+
+static bool may_end(void)
+{
+    uint32_t none = 0;
+    return __atomic_compare_exchange_n(&sampler.requests, &none, ENDED, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_RELAXED);
 }
 
 static void run_sampler(void)
 {
-    KERNEL(prctl, PR_SET_NAME, "selprof");
-    ask_for_short_slices();
-    if (has_privileges())
-        confine();
-    uint32_t random = (uint32_t)sampler.previous | 1;
-    uint64_t began = sampler.previous;
-    uint64_t work_ns = 0;
-    for (uint64_t count = 1; !__atomic_load_n(&sampler.pauses, __ATOMIC_ACQUIRE); count++) {
-        /* Anywhere from none to twice the mean, so that no period of the program's can match. */
-        uint64_t ns = mean_gap_ns(sampler.previous, work_ns) * (next_random(&random) >> 16) >> 15;
-        const struct timespec gap_time = {(time_t)(ns / BILLION), (long)(ns % BILLION)};
-        selprof_sleep(&sampler.pauses, &gap_time);
-
-        uint64_t now = port_clock();
-        uint64_t weight = now > sampler.previous ? now - sampler.previous : 0;
-        selprof_sample(now, weight);
-        sampler.previous = now;
-        uint64_t gap = selprof_profile->sample_gap;
-        selprof_profile->sample_gap = gap ? (gap * 15 + weight) / 16 : weight;
-        /* It falls at once and rises slowly: being preempted is not work. */
-        uint64_t spent_ns = in_ns(port_clock() - now);
-        uint64_t most_ns = work_ns + work_ns / 4 + 100;
-        work_ns = spent_ns < most_ns ? spent_ns : most_ns;
-        if ((count & (count - 1)) == 0 || count % 128 == 0) {
-            selprof_update_clock_rate(selprof_profile);
-            note_own_share(in_ns(now - began));
-        }
+    long state_file = selprof_detach_sampler();
+    uint64_t began = port_clock();
+    struct schedule schedule = {.previous = began, .quiet_since = began, .random = began | 1};
+    int status = 0;
+    for (;;) {
+        uint64_t ns = next_gap_ns(&schedule);
+        selprof_sleep(&sampler.requests,
+                      &(struct timespec){(time_t)(ns / BILLION), (long)(ns % BILLION)});
+        uint32_t requests = __atomic_exchange_n(&sampler.requests, 0, __ATOMIC_ACQ_REL);
+        if (requests & STOP)
+            break;
+        bool was_resting = schedule.rests;
+        bool is_needed = take_sample(&schedule, requests & WANTED);
+        if (!was_resting || !schedule.rests)
+            continue;
+        /* It stays only where it can tell that it keeps no ended program alive. */
+        bool is_last = selprof_is_last_thread(state_file, &status);
+        if ((is_last || !is_needed || state_file < 0) && may_end())
+            break;
     }
-    KERNEL(exit, 0);
+    /* The last thread's status is the process's. */
+    KERNEL(exit, status);
+}
+
+static void wait_for_end(void)
+{
+    for (uint32_t tid; (tid = __atomic_load_n(&sampler.tid, __ATOMIC_ACQUIRE));)
+        KERNEL(futex, &sampler.tid, FUTEX_WAIT, tid, NULL);
+}
+
+/* Gives whether there is a sampler to take it. */
+static bool send(enum request request)
+{
+    if (!__atomic_load_n(&sampler.tid, __ATOMIC_ACQUIRE) ||
+        __atomic_fetch_or(&sampler.requests, request, __ATOMIC_ACQ_REL) & ENDED)
+        return false;
+    KERNEL(futex, &sampler.requests, FUTEX_WAKE_PRIVATE, 1);
+    return true;
 }
 
 static bool launch(void)
 {
     unsigned long flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
                           CLONE_SYSVSEM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
+    bool is_allowed = IS_ALLOWED(clone, flags) && IS_ALLOWED(exit) && selprof_may_sleep() &&
+                      IS_ALLOWED(rt_sigprocmask, SIG_SETMASK);
     /* Valgrind runs one thread at a time, and dies in a confined one. */
-    sampler.has_failed =
-        runs_on_valgrind() || !selprof_may_clone() ||
-        selprof_clone(flags, sampler.stack + sizeof sampler.stack, &sampler.tid, run_sampler) < 0;
-    return !sampler.has_failed;
+    if (!is_allowed || runs_on_valgrind() || !selprof_may_clone())
+        return false;
+    wait_for_end();
+    sampler.requests = 0;
+    sampler.used_before_ns += sampler.used_ns;
+    sampler.used_ns = 0;
+    if (!sampler.first)
+        sampler.first = port_clock();
+    long tid =
+        selprof_clone(flags, sampler.stack + sizeof sampler.stack, &sampler.tid, run_sampler);
+    sampler.last_tid = tid > 0 ? tid : sampler.last_tid;
+    return tid > 0;
 }
 
 bool port_start_sampler(void)
 {
-    if (!sampler.is_wanted && !sampler.has_failed && !sampler.pauses && is_own_process() &&
-        selprof_may_clone()) {
-        sampler.first = sampler.previous = port_clock();
-        sampler.is_wanted = launch();
-    }
-    return sampler.is_wanted && !sampler.has_failed;
+    if (!is_own_process())
+        return false;
+    sampler.is_interrupted |= sampler.pauses != 0;
+    return sampler.pauses || send(WANTED) || launch();
 }
 
 void selprof_pause_sampler(void)
 {
     port_lock();
     if (!selprof_profile || is_own_process()) {
-        __atomic_fetch_add(&sampler.pauses, 1, __ATOMIC_RELEASE);
-        uint32_t tid = sampler.tid;
-        KERNEL(futex, &sampler.pauses, FUTEX_WAKE_PRIVATE, 1);
-        while (__atomic_load_n(&sampler.tid, __ATOMIC_ACQUIRE))
-            KERNEL(futex, &sampler.tid, FUTEX_WAIT, tid, NULL);
-        /* The number is cleared a moment before the thread leaves the process. */
-        for (long pid = KERNEL(getpid); tid && KERNEL(tgkill, pid, tid, 0) == 0;)
-            KERNEL(sched_yield);
+        sampler.pauses++;
+        sampler.is_interrupted |= send(STOP);
+        wait_for_end();
+        /* The number is cleared a moment before the thread leaves the process. That of one which
+         * ended long ago may be another's by now. */
+        const struct timespec nap = {0, NAP_NS};
+        for (int i = 0; i < MAX_NAPS && sampler.last_tid &&
+                        KERNEL(tgkill, selprof_profile->pid, sampler.last_tid, 0) == 0;
+             i++)
+            KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, &nap, NULL);
+        sampler.last_tid = 0;
+    }
+    port_unlock();
+}
+
+/* With no sampler, each context's owner takes the next sample, and then clocks every call. */
+static void end_pause(bool may_launch)
+{
+    port_lock();
+    if ((!selprof_profile || is_own_process()) && sampler.pauses && --sampler.pauses == 0 &&
+        sampler.is_interrupted) {
+        sampler.is_interrupted = false;
+        if (!may_launch || !launch())
+            selprof_sample(port_clock(), true);
     }
     port_unlock();
 }
 
 void selprof_resume_sampler(void)
 {
-    port_lock();
-    if ((!selprof_profile || is_own_process()) && sampler.pauses && --sampler.pauses == 0 &&
-        sampler.is_wanted && !launch())
-        selprof_stop_throttling();
-    port_unlock();
+    end_pause(true);
+}
+
+void selprof_dismiss_sampler(void)
+{
+    selprof_pause_sampler();
+    end_pause(false);
 }
 
 void selprof_forget_sampler(void)
 {
-    sampler.tid = sampler.pauses = 0;
-    sampler.is_wanted = sampler.has_failed = false;
+    sampler.tid = sampler.last_tid = sampler.pauses = 0;
+    sampler.first = sampler.used_ns = sampler.used_before_ns = 0;
+    sampler.is_interrupted = false;
 }

@@ -7,9 +7,11 @@
 #include "runtime/hosted/contexts.h"
 #include "runtime/hosted/snapshot.h"
 
-#define KERNEL_PADDED(number, a, b, c, d, e, f, ...) \
-    kernel_call(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
-#define KERNEL(name, ...) KERNEL_PADDED(SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define PADDED(function, number, a, b, c, d, e, f, ...) \
+    function(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+#define KERNEL(name, ...) PADDED(selprof_ask_kernel, SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define IS_ALLOWED(name, ...) \
+    PADDED(selprof_is_allowed, SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
 #define LIBC(function, first, second) \
     call_for_word((void (*)(void))(function), (long)(first), (long)(second))
 
@@ -33,13 +35,25 @@ static inline uint64_t ns_of(struct timespec time)
     return (unsigned long)time.tv_sec * BILLION + time.tv_nsec;
 }
 
+#pragma GCC visibility push(hidden)
+
+/* filters.c: a system call, unless a seccomp filter of the program's would refuse it. A failure is
+ * a negative errno, and -ENOSYS for such a call. */
+long selprof_ask_kernel(long number, long a, long b, long c, long d, long e, long f);
+bool selprof_is_allowed(long number, long a, long b, long c, long d, long e, long f);
+/* Memory for a filter that is about to be installed; or NULL. It is then dropped or obeyed. One
+ * without a program refuses everything. */
+struct filter *selprof_new_filter(void);
+void selprof_drop_filter(struct filter *filter);
+struct sock_fprog;
+void selprof_obey_filter(struct filter *filter, const struct sock_fprog *program);
+
 /* Not so in the child of a vfork, or of a fork that the runtime did not see. */
 static inline bool is_own_process(void)
 {
-    return (uint32_t)KERNEL(getpid) == selprof_profile->pid;
+    long pid = KERNEL(getpid);
+    return pid < 0 || (uint32_t)pid == selprof_profile->pid;
 }
-
-#pragma GCC visibility push(hidden)
 
 /* text.c: a string in a fixed buffer. `length` goes on counting past the end. */
 struct text {
@@ -66,6 +80,12 @@ void selprof_choose_clock(void);
 uint64_t selprof_kernel_ns(clockid_t clock); /* 0 if it cannot be read */
 uint64_t selprof_unix_ns(void);
 void selprof_update_clock_rate(struct selprof_header *header);
+struct instant {
+    uint64_t ticks, ns;
+};
+struct instant selprof_read_clocks(void);
+/* The cycle counter may no longer be read. The system's clock goes on from that instant. */
+void selprof_give_up_cycles(struct instant last);
 
 /* folder.c: create this process's file in the run's folder. Gives its descriptor or an error,
  * and its absolute path either way. */
@@ -89,13 +109,20 @@ void selprof_before_fork(void);
 void selprof_after_fork_in_parent(void);
 void selprof_after_fork_in_child(void);
 
-/* wrappers.c, in the shared library: the `syscall` that is not its own. */
+/* wrappers/real.c, in the shared library: the `syscall` that is not its own. */
 void (*selprof_libc_syscall(void))(void);
 
-/* sampler.c. Some calls fail in a process of several threads, or change only the threads that
- * libc knows; the sampler is ended before them, and started anew after. */
+/* detach.c, in the sampler: give up what it need not share with the program. Gives the descriptor
+ * that the next function wants, or a negative number. */
+long selprof_detach_sampler(void);
+/* Whether it is the process's only thread. `status` is set to the main thread's, if it has ended.
+ */
+bool selprof_is_last_thread(long state_file, int *status);
+
+/* sampler.c. It does not run during a pause. Once dismissed, it is gone until a probe needs it. */
 void selprof_pause_sampler(void);
 void selprof_resume_sampler(void);
+void selprof_dismiss_sampler(void);
 void selprof_forget_sampler(void);
 
 #pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define PORT_HAS_INLINE_PROBES 1
+#define LONGEST_SLEEP_NS 100000000
 
 static inline int64_t port_tls_offset(const void *variable)
 {

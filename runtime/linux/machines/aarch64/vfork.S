@@ -2,7 +2,7 @@
 #include <sys/syscall.h>
 
 #include "runtime/linux/machines/aarch64/assembly.h"
-#include "runtime/linux/wrappers.h"
+#include "runtime/linux/wrappers/list.h"
 
 /* The child shares the parent's context, and leaves calls open there when it execs. The
  * checkpoint and the return address wait in registers, which the kernel keeps for each process. */

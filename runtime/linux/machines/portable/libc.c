@@ -103,3 +103,8 @@ void selprof_sleep(const uint32_t *word, const struct timespec *time)
     }
     KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, time, NULL);
 }
+
+bool selprof_may_sleep(void)
+{
+    return IS_ALLOWED(clock_nanosleep, CLOCK_MONOTONIC);
+}

@@ -6,6 +6,7 @@
 
 #define PORT_HAS_INLINE_PROBES 0
 #define PORT_PROBE
+#define LONGEST_SLEEP_NS 10000000 /* since nothing can cut it short */
 
 #define CYCLES_FLAG 0
 #define SECCOMP_ARCHITECTURE selprof_seccomp_architecture()

@@ -1,7 +1,7 @@
 /* The functions of libc that the runtime stands in front of, in C and in assembly. The shared
  * library defines their names. A static link has no order of look-up, and uses --wrap. */
-#ifndef SELPROF_RUNTIME_LINUX_WRAPPERS_H
-#define SELPROF_RUNTIME_LINUX_WRAPPERS_H
+#ifndef SELPROF_RUNTIME_LINUX_WRAPPERS_LIST_H
+#define SELPROF_RUNTIME_LINUX_WRAPPERS_LIST_H
 
 #include <features.h>
 
@@ -28,7 +28,7 @@
     X(setregid) X(setresgid) X(setgroups) X(capset) X(unshare) X(setns)
 #define EXITING(X) X(_exit) X(_Exit)
 #define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
-    X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X)
+    X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X) X(prctl)
 /* clang-format on */
 
 #ifdef SELPROF_SHARED

@@ -1,0 +1,120 @@
+/* The sampler's first steps, which set it apart from the program; and how it learns that the
+ * program's own threads have all ended. */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include "runtime/linux/system.h"
+
+/* Since Linux 5.9, with one number on all machines. */
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+enum { IN_OWN_TABLE = 2 };
+
+enum { SLICE_NS = 100000 };
+
+static bool has_privileges(void)
+{
+    struct __user_cap_header_struct request = {_LINUX_CAPABILITY_VERSION_3, 0};
+    struct __user_cap_data_struct held[2] = {0};
+    uint32_t users[3] = {0};
+    uint32_t groups[3] = {0};
+    KERNEL(capget, &request, held);
+    KERNEL(getresuid, &users[0], &users[1], &users[2]);
+    KERNEL(getresgid, &groups[0], &groups[1], &groups[2]);
+    return held[0].permitted || held[1].permitted || !users[0] || users[0] != users[2] ||
+           groups[0] != groups[2];
+}
+
+/* A program can drop privileges in assembly, where no wrapper sees it. This thread shares its
+ * memory, so it gives up every system call through which its own could be used. */
+static void confine(bool has_own_descriptors)
+{
+#define ALLOW(name)                                        \
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##name, 0, 1), \
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SECCOMP_ARCHITECTURE, 1, 0),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        ALLOW(futex),
+        ALLOW(clock_nanosleep),
+        ALLOW(restart_syscall),
+        ALLOW(clock_gettime),
+        ALLOW(exit),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, has_own_descriptors ? SYS_pread64 : SYS_exit, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_madvise, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, MADV_DONTNEED, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM)};
+    const struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+    KERNEL(prctl, PR_SET_NO_NEW_PRIVS, 1);
+    KERNEL(prctl, PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
+/* With a short slice it runs when it wakes, and not when the program next blocks, which would
+ * favour the functions that block. */
+static void ask_for_short_slices(void)
+{
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes = {0};
+    if (KERNEL(sched_getattr, 0, &attributes, sizeof attributes, 0) == 0 &&
+        attributes.policy == SCHED_OTHER) {
+        attributes.runtime = SLICE_NS;
+        KERNEL(sched_setattr, 0, &attributes, 0);
+    }
+}
+
+long selprof_detach_sampler(void)
+{
+    KERNEL(prctl, PR_SET_NAME, "selprof");
+    ask_for_short_slices();
+    /* In a table of its own, the descriptor is none of the program's. */
+    bool has_own_descriptors = !KERNEL(close_range, 0, ~0U, IN_OWN_TABLE);
+    long state_file = has_own_descriptors && IS_ALLOWED(pread64)
+                          ? KERNEL(openat, AT_FDCWD, "/proc/self/stat", O_RDONLY | O_CLOEXEC)
+                          : -1;
+    if (has_privileges())
+        confine(has_own_descriptors);
+    return state_file;
+}
+
+bool selprof_is_last_thread(long state_file, int *status)
+{
+    /* Counted from the end of the program's name, which may hold anything. */
+    enum { STATE = 1, THREADS = 18, WAIT_STATUS = 50 };
+    static char text[1024];
+    long length = state_file < 0 ? 0 : KERNEL(pread64, state_file, text, sizeof text, 0, 0, 0);
+    long start = length;
+    while (start > 0 && text[start - 1] != ')')
+        start--;
+    bool has_ended = false;
+    unsigned threads = 0;
+    unsigned wait_status = 0;
+    for (int field = 0; start < length; start++) {
+        unsigned digit = text[start] - '0';
+        field += text[start] == ' ';
+        has_ended |= field == STATE && text[start] == 'Z';
+        if (digit <= 9 && field == THREADS)
+            threads = threads * 10 + digit;
+        if (digit <= 9 && field == WAIT_STATUS)
+            wait_status = wait_status * 10 + digit;
+    }
+    *status = has_ended ? (int)(wait_status >> 8) : 0;
+    /* A main thread that has ended still counts. */
+    return has_ended && threads <= 2;
+}

@@ -1,0 +1,129 @@
+/* Seeing what changes or ends the process. Some of it fails in a process of several threads, or
+ * changes only the threads that libc knows. The sampler is ended before that, and is started anew
+ * after it, as a copy of the changed thread. */
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+
+#include "runtime/linux/wrappers/wrapper.h"
+
+/* Older headers lack it. The number is the same on all machines. */
+enum { LANDLOCK_RESTRICT_SELF = 446 };
+
+static long without_sampler(int index, long first, long second, long third)
+{
+    selprof_pause_sampler();
+    long result = selprof_real(index)(first, second, third);
+    selprof_resume_sampler();
+    return result;
+}
+
+#define DEFINE_CHANGING(name)                                          \
+    DEFINE(name)                                                       \
+    {                                                                  \
+        return without_sampler(INDEX_OF_##name, first, second, third); \
+    }
+CHANGING_THE_PROCESS(DEFINE_CHANGING)
+
+#define DEFINE_EXITING(name)                     \
+    DEFINE(name)                                 \
+    {                                            \
+        selprof_end_process();                   \
+        return REAL(name)(first, second, third); \
+    }
+EXITING(DEFINE_EXITING)
+
+static bool is_change_by_prctl(int option, long detail)
+{
+    return option == PR_SET_SECCOMP || option == PR_SET_NO_NEW_PRIVS || option == PR_CAPBSET_DROP ||
+           option == PR_SET_SECUREBITS || option == PR_SET_TSC ||
+           (option == PR_CAP_AMBIENT && detail != PR_CAP_AMBIENT_IS_SET);
+}
+
+static bool is_change(const struct request *request)
+{
+    /* clang-format off */
+    static const int numbers[] = {
+        SYS_setuid, SYS_setreuid, SYS_setresuid, SYS_setgid, SYS_setregid, SYS_setresgid,
+        SYS_setgroups, SYS_capset, SYS_unshare, SYS_setns, SYS_seccomp, LANDLOCK_RESTRICT_SELF,
+#ifdef SYS_setuid32
+        SYS_setuid32, SYS_setreuid32, SYS_setresuid32, SYS_setgid32, SYS_setregid32,
+        SYS_setresgid32, SYS_setgroups32,
+#endif
+    };
+    /* clang-format on */
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        if (request->number == numbers[i])
+            return true;
+    }
+    return request->number == SYS_prctl &&
+           is_change_by_prctl((int)request->arguments[0], request->arguments[1]);
+}
+
+/* The seccomp mode that the request would set, or SECCOMP_MODE_DISABLED. */
+static int seccomp_mode_of(const struct request *request)
+{
+    int first = (int)request->arguments[0];
+    if (request->number == SYS_prctl && first == PR_SET_SECCOMP)
+        return (int)request->arguments[1];
+    if (request->number == SYS_seccomp && first == SECCOMP_SET_MODE_STRICT)
+        return SECCOMP_MODE_STRICT;
+    if (request->number == SYS_seccomp && first == SECCOMP_SET_MODE_FILTER)
+        return SECCOMP_MODE_FILTER;
+    return SECCOMP_MODE_DISABLED;
+}
+
+static long make_change(const struct request *request)
+{
+    const long *given = request->arguments;
+    int mode = seccomp_mode_of(request);
+    struct filter *filter = mode == SECCOMP_MODE_DISABLED ? NULL : selprof_new_filter();
+    bool forbids_cycles =
+        mode == SECCOMP_MODE_STRICT ||
+        (request->number == SYS_prctl && (int)given[0] == PR_SET_TSC && given[1] == PR_TSC_SIGSEGV);
+    struct instant before = forbids_cycles ? selprof_read_clocks() : (struct instant){0};
+    long result = pass_on(request);
+    if (filter && result < 0)
+        selprof_drop_filter(filter);
+    else if (filter)
+        selprof_obey_filter(filter, mode == SECCOMP_MODE_FILTER ? at_address(given[2]) : NULL);
+    if (forbids_cycles && !result)
+        selprof_give_up_cycles(before);
+    return result;
+}
+
+static long serve(const struct request *request)
+{
+    if (selprof_is_fork(request))
+        return selprof_fork(request);
+    if (request->number == SYS_exit_group)
+        selprof_end_process();
+    if (request->number == SYS_exit)
+        selprof_dismiss_sampler();
+    if (!is_change(request))
+        return pass_on(request);
+    selprof_pause_sampler();
+    long result = make_change(request);
+    selprof_resume_sampler();
+    return result;
+}
+
+typedef long system_call(long, long, long, long, long, long, long);
+DECLARE(system_call, syscall);
+
+long wrapper_of_syscall(long number, long a, long b, long c, long d, long e, long f)
+{
+    const struct request request = {number, {a, b, c, d, e, f}};
+    /* Locks come this way, and often. */
+    return with_errno(number == SYS_futex ? pass_on(&request) : serve(&request));
+}
+
+typedef int controlling(int, long, long, long, long);
+DECLARE(controlling, prctl);
+
+/* What changes nothing goes on to the next definition, which may be a sanitizer's. */
+int wrapper_of_prctl(int option, long a, long b, long c, long d)
+{
+    if (!is_change_by_prctl(option, a))
+        return ((controlling *)(void (*)(void))REAL(prctl))(option, a, b, c, d);
+    return (int)with_errno(serve(&(struct request){SYS_prctl, {option, a, b, c, d}}));
+}
