@@ -13,6 +13,8 @@ enum selprof_entry_kind {
     SELPROF_ENTRY_PROBED = 'F',     /* selprof_function_field; DETAIL is the mode */
     SELPROF_ENTRY_SKIPPED = 'X',    /* selprof_function_field; DETAIL says why it has no probes */
     SELPROF_ENTRY_OWN_PROBES = 'P', /* selprof_function_field; DETAIL is what follows "probes=" */
+    /* Only an ID: GCC has hoisted, merged or dropped some of the calls that the source makes. */
+    SELPROF_ENTRY_SAVED_CALLS = 'O',
     SELPROF_ENTRY_SELECTION = 'S'   /* selprof_selection_field */
 };
 

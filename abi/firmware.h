@@ -16,6 +16,9 @@
  *   firmware_enter(key) -> token
  *   firmware_leave(token)
  *   firmware_count(counter)
+ *   firmware_add(counter, calls)                              after a loop
+ *   firmware_may_jump(token, own return address, kept return address) -> bool
+ *   firmware_jump(token)                                      in place of leave, before a jump
  *   firmware_checkpoint() -> saved, firmware_rewind(saved)    as in abi/probe.h, but of 32 bits
  *
  * A token also serves as a checkpoint, for an exception that leaves its call. */

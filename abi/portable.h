@@ -1,12 +1,15 @@
 /* The probes of a machine for which the plugin has no instructions. Each is an ordinary call, and
  * the runtime does what abi/probe.h describes. A token stands for a nest's block and its caller.
  *
- *   enter_nest(nest) -> token        look up the block, and enter site 0
- *   check_owner(token) -> token      after a call, which may have come back on another context
+ *   find_nest(nest) -> token          look up the block
+ *   enter_nest(nest) -> token         the same, and enter site 0
+ *   check_owner(token) -> token       after a call, which may have come back in another context
  *   enter_site(token, offset)
- *   count_brief(token, offset)
+ *   count_brief(token, offset, calls)
  *   leave_site(token, offset, back)   `back` is the offset of the parent's node
- *   count(module, id)                `id` points into the counted section
+ *   site_may_jump(token, offset, own return address, kept return address) -> bool
+ *   resume_site(token, offset)        make the site current again, for its tail call
+ *   count(module, id, calls)          `id` points into the counted section
  *
  * `checkpoint`, `rewind`, `load` and `personality` are called in the ordinary way too. */
 #ifndef SELPROF_ABI_PORTABLE_H

@@ -13,6 +13,14 @@
  *     exit of a site:   count the return; if (it was clocked) selprof_stop(node);
  *                       context->current = the parent's node, or caller;
  *
+ * A tail call keeps its frame, so that the exits follow it, unless two things hold. Each open site
+ * is a re-entry, whose time an outer call takes. And the function was itself entered by a tail call
+ * that kept its frame, whose exit will set `current` again. Then the returns are counted first, the
+ * innermost site stays current, and the call is a jump. A cycle of tail calls so keeps at most two
+ * frames for each function in it:
+ *
+ *     tail call:        if (!block->is_anchor && selprof_may_jump(node, ...)) { exits; jump; }
+ *
  * No update can be divided, so a signal handler may run between any two. A machine for which the
  * plugin has no instructions calls the runtime for all of this: see abi/portable.h. */
 #ifndef SELPROF_ABI_PROBE_H
@@ -30,12 +38,12 @@ typedef uint64_t selprof_address;
 
 enum selprof_site_flag {
     /* An inlined body of a few instructions with no call or loop, which is shorter than a
-     * probe. It has a counter in place of a node, and its time stays with its parent. */
+     * probe; or calls in a loop that a probe would have kept from being optimised. It has a counter in place of a node, and its time stays with its parent. */
     SELPROF_SITE_BRIEF = 1,
     SELPROF_SITE_TIMED = 2,   /* every call is clocked */
     SELPROF_SITE_RESUMED = 4, /* the body of a coroutine: it takes time, but is not a call */
     SELPROF_SITE_TRACED = 8,  /* calls also go into the context's ring */
-    SELPROF_SITE_NAMED = 16   /* a rule names its function, so it is never brief */
+    SELPROF_SITE_NAMED = 16   /* a rule names its function, so it is brief only in a loop */
 };
 
 struct selprof_site {
@@ -44,6 +52,9 @@ struct selprof_site {
     uint16_t parent;   /* index of an earlier site; 0 for site 0 */
     uint16_t flags;
 };
+
+/* As a `parent`: this brief site stands for calls of site 0's function, from the same caller. */
+#define SELPROF_PARENT_IS_CALLER UINT16_MAX
 
 /* A nest has at most this many nodes, and as many more entries for brief sites. */
 #define SELPROF_MAX_SITES 4096
@@ -104,7 +115,8 @@ struct selprof_block {
     selprof_offset caller;   /* a node of an older block, or the context's root */
     selprof_offset nest;
     selprof_offset older; /* the context's previous block */
-    uint32_t merged;      /* made past the size limit: shared by all paths to its caller */
+    uint16_t merged;      /* made past the size limit: shared by all paths to its caller */
+    uint16_t is_anchor; /* for the probes: the root's path is neither recursive nor merged */
 };
 
 static inline uint32_t selprof_node_offset(uint32_t site)
@@ -146,6 +158,7 @@ struct selprof_module {
  * These follow the usual calling convention, but keep to the general registers, and spare x18:
  *
  *   enter(node), leave(node)  count and clock the entry or exit of a timed site
+ *   may_jump(node, own return address, return address of the call if it keeps its frame) -> bool
  *   load(module)              from the module's first constructor
  *   personality(..., physical_function)
  *                             the unwinder passes a frame that has no clean-up code */

@@ -1,15 +1,13 @@
-/* The entry point: arguments, and where each pass goes. */
+/* The entry point: arguments, and the events that the plugin waits for. */
 #include "plugin/support/gcc.h"
 
 #include "plugin-version.h"
 
-#include "plugin/emit/expand.h"
-#include "plugin/lower/nest.h"
-#include "plugin/lower/pin.h"
 #include "plugin/mark/bodies.h"
 #include "plugin/mark/callees.h"
-#include "plugin/mark/partial_inlining.h"
 #include "plugin/mark/purity.h"
+#include "plugin/passes.h"
+#include "plugin/emit/return_points.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/choice.h"
 #include "plugin/select/dependency.h"
@@ -25,42 +23,6 @@ EXPORTED int plugin_is_GPL_compatible;
 namespace
 {
 
-class function_pass : public gimple_opt_pass
-{
-  public:
-    function_pass(const char *name, unsigned (*run)(function *))
-        : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g),
-          run(run)
-    {
-    }
-
-    unsigned execute(function *body) override
-    {
-        return run(body);
-    }
-
-  private:
-    unsigned (*run)(function *);
-};
-
-const struct {
-    const char *name;
-    unsigned (*run)(function *);
-    pass_positioning_ops position;
-    const char *neighbour;
-} passes[] = {
-    /* All returns have been gathered, and exception regions can still be added. */
-    {"selprof_mark", mark_function, PASS_POS_INSERT_AFTER, "lower"},
-    /* Callees are known to be const by now, and the function is not yet inlined anywhere. */
-    {"*selprof_pin", pin_work_between_hooks, PASS_POS_INSERT_BEFORE, "fnsplit"},
-    {"*selprof_lift", lift_exit_markers, PASS_POS_INSERT_BEFORE, "fnsplit"},
-    {"*selprof_restore", restore_exit_markers, PASS_POS_INSERT_AFTER, "fnsplit"},
-    /* Inlining is over, and nothing has yet merged blocks that lie in different calls. */
-    {"selprof_nest", find_nests, PASS_POS_INSERT_AFTER, "ehdisp"},
-    /* The last place that every -O level shares, so the optimisers never see a probe's branches. */
-    {"selprof_expand", expand_probes, PASS_POS_INSERT_BEFORE, "optimized"},
-};
-
 void on_include_file(void *name, void *)
 {
     note_dependency(static_cast<const char *>(name));
@@ -70,6 +32,7 @@ void on_start_unit(void *, void *)
 {
     answer_link_check();
     port::start_unit();
+    install_return_point_hook();
     prepare_for_calls();
 }
 
@@ -80,13 +43,13 @@ void on_declaration(void *decl, void *)
         return;
     note_hook(declared);
     if (!TREE_PUBLIC(declared))
-        drop_declared_purity(declared);
+        hide_declared_purity(declared);
 }
 
 void on_definition(void *decl, void *)
 {
     note_hook(static_cast<tree>(decl));
-    drop_declared_purity(static_cast<tree>(decl));
+    hide_declared_purity(static_cast<tree>(decl));
 }
 
 void on_all_functions_lowered(void *, void *)
@@ -99,7 +62,7 @@ void on_all_functions_lowered(void *, void *)
     if (needs_runtime() || (!port::sees_jumps() && selection_uses_runtime(loaded_selection())))
         mark_jump_targets();
     if (!catalog_is_empty()) {
-        drop_purity_of_callers();
+        hide_purity_of_callers();
         write_catalog();
     }
 }
@@ -174,11 +137,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
 
     static plugin_info about = {SELPROF_VERSION, "probes the functions that select=FILE names"};
     register_callback(name, PLUGIN_INFO, nullptr, &about);
-    for (const auto &pass : passes) {
-        register_pass_info place = {new function_pass(pass.name, pass.run), pass.neighbour, 1,
-                                    pass.position};
-        register_callback(name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &place);
-    }
+    register_passes(name);
     register_roots(name);
     register_callback(name, PLUGIN_INCLUDE_FILE, on_include_file, nullptr);
     register_callback(name, PLUGIN_START_UNIT, on_start_unit, nullptr);

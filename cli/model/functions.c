@@ -153,6 +153,7 @@ static struct function *add_entry(struct functions *functions, const struct cata
         else if (function->mode == SELECTION_COUNT)
             function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);
     }
+    function->optimised |= entry->optimised;
     if (entry->kind == SELPROF_ENTRY_PROBED && entry->metrics) {
         functions->have_metrics = true;
         function->metrics |= entry->metrics;

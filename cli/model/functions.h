@@ -24,6 +24,7 @@ struct function {
     char *own_probes;    /* what follows "probes=", if it has those and not the runtime's */
     bool fortran, in_system_header, implicit;
     bool callee, local; /* see selprof_trait */
+    bool optimised; /* see SELPROF_ENTRY_SAVED_CALLS */
     bool doubled;       /* see doubles.h */
     bool unknown;       /* it has calls, but no catalog entry */
 };

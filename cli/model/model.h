@@ -17,7 +17,8 @@ enum mark {
     MARK_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
     MARK_TIMED = 64,       /* some calls add to the total */
     MARK_SAMPLED_SELF = 128, /* samples split the total between the function and its callees */
-    MARK_COUNTED = 256       /* some calls were only counted, while others have a time */
+    MARK_COUNTED = 256,       /* some calls were only counted, while others have a time */
+    MARK_OPTIMISED = 512 /* GCC has saved some of the calls that the source makes */
 };
 
 /* The marks that a self time bears: a clocked total less sampled callees is itself sampled. */

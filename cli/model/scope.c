@@ -193,6 +193,8 @@ static void finish_row(struct row *row, const struct scope *scope, const struct 
         sums->total_ns = sums->self_ns = row->error_ns = NAN;
         sums->marks &= ~MARK_COUNTED;
     }
+    if (row->function->optimised)
+        sums->marks |= MARK_OPTIMISED;
     metrics_ask(&sums->metrics, row->function);
     row->mean_ns = mean(row);
     row->p50_ns = percentile(row, 0.50);

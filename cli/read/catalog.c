@@ -12,6 +12,8 @@ static unsigned field_count(enum selprof_entry_kind kind)
     case SELPROF_ENTRY_SKIPPED:
     case SELPROF_ENTRY_OWN_PROBES:
         return SELPROF_FUNCTION_FIELDS;
+    case SELPROF_ENTRY_SAVED_CALLS:
+        return 1;
     case SELPROF_ENTRY_SELECTION:
         return SELPROF_SELECTION_FIELDS;
     }
@@ -48,6 +50,7 @@ static bool parse_numbers(struct catalog_entry *entry)
 GArray *catalog_parse(const char *bytes, size_t size)
 {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct catalog_entry));
+    g_autoptr(GHashTable) optimised = g_hash_table_new(g_str_hash, g_str_equal);
     const char *end = bytes + size;
     while (bytes < end) {
         struct catalog_entry entry = {.kind = *bytes++};
@@ -63,9 +66,17 @@ GArray *catalog_parse(const char *bytes, size_t size)
             entry.fields[field] = bytes;
             bytes = zero + 1;
         }
+        if (entry.kind == SELPROF_ENTRY_SAVED_CALLS) {
+            g_hash_table_add(optimised, (char *)entry.fields[SELPROF_FIELD_ID]);
+            continue;
+        }
         if (entry.kind != SELPROF_ENTRY_SELECTION && !parse_numbers(&entry))
             return NULL;
         g_array_append_val(entries, entry);
+    }
+    for (guint index = 0; g_hash_table_size(optimised) && index < entries->len; index++) {
+        struct catalog_entry *entry = &g_array_index(entries, struct catalog_entry, index);
+        entry->optimised = g_hash_table_contains(optimised, entry->fields[SELPROF_FIELD_ID]);
     }
     return g_steal_pointer(&entries);
 }

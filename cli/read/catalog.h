@@ -3,6 +3,7 @@
 #define SELPROF_CLI_READ_CATALOG_H
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "abi/catalog.h"
@@ -16,6 +17,7 @@ struct catalog_entry {
     unsigned line, rule;
     unsigned metrics;
     const char *counter; /* the function that `+counter=` names, which is printable; or NULL */
+    bool optimised; /* a SELPROF_ENTRY_SAVED_CALLS names it; those are not listed themselves */
 };
 
 /* An array of struct catalog_entry, or NULL if the bytes are not a catalog. */

@@ -111,10 +111,11 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
     for (uint32_t index = 0; index < nest.site_count; index++) {
         struct selprof_site site = sites[index];
         bool brief = site.flags & SELPROF_SITE_BRIEF;
-        if (site.offset >= nest.block_size || (index ? site.parent >= index : brief))
+        bool is_outermost = !index || (brief && site.parent == SELPROF_PARENT_IS_CALLER);
+        if (site.offset >= nest.block_size || (brief && !index) || (!is_outermost && site.parent >= index))
             return records_reject(records, "nest", block.nest);
         struct profile_node node = {.function = site.function,
-                                    .parent = index ? first + site.parent : caller,
+                                    .parent = is_outermost ? caller : first + site.parent,
                                     .site_flags = site.flags};
         if (!(brief ? read_counter : read_node)(reader, (uint64_t)offset + site.offset, &node))
             return false;

@@ -1,6 +1,7 @@
 #include "plugin/emit/landing.h"
 
-#include "plugin/lower/sites.h"
+#include "plugin/lower/placeholders.h"
+#include "plugin/support/notes.h"
 #include "plugin/support/port.h"
 
 namespace
@@ -38,7 +39,7 @@ gimple *own_entry(function *body, const vec<gimple *> &placeholders)
 {
     for (gimple *statement : placeholders) {
         placeholder found = read_placeholder(statement);
-        if (found.kind == marker_kind::entry && found.subject == 0)
+        if (found.is(probe_kind::entry) && found.subject == 0)
             return has_note(body->decl, HAS_OWN_SITE) ? statement : nullptr;
     }
     return nullptr;

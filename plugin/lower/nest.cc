@@ -2,7 +2,8 @@
 
 #include "abi/probe.h"
 #include "plugin/lower/pin.h"
-#include "plugin/lower/sites.h"
+#include "plugin/lower/placeholders.h"
+#include "plugin/mark/marker.h"
 #include "plugin/support/hash.h"
 
 namespace
@@ -167,58 +168,63 @@ class nest_finder
 
 bool has_markers(function *body)
 {
-    basic_block block;
-    FOR_EACH_BB_FN(block, body) {
-        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
-            if (read_marker(gsi_stmt(position)).kind != marker_kind::none)
-                return true;
-        }
-    }
-    return false;
+    bool is_found = false;
+    for_each_statement(body, [&](gimple *statement) {
+        is_found |= read_marker(statement).kind != marker_kind::none;
+    });
+    return is_found;
 }
 
-/* Leaves the position after what it made. */
-void replace_marker(gimple_stmt_iterator *position, const marker &found, bool is_reached)
+/* Null for an end whose entry is not to be found. */
+gimple *placeholder_for(const marker &found, int index, bool may_order_memory)
 {
-    gimple *statement = gsi_stmt(*position);
-    int index = static_cast<int>(gimple_uid(statement)) - 1;
-    bool counts = found.kind == marker_kind::count;
-    if (is_reached && (counts || index != NO_SITE)) {
-        gimple *made = counts ? build_placeholder({found.kind, found.function}, false)
-                              : build_placeholder({found.kind, static_cast<uint64_t>(index)},
-                                                  must_order_memory(sites[index]));
-        gimple_set_location(made, gimple_location(statement));
-        gsi_insert_before(position, made, GSI_SAME_STMT);
+    if (found.kind == marker_kind::count)
+        return build_placeholder({probe_kind::count, int64_t(found.function), NULL_TREE});
+    if (index == NO_SITE)
+        return nullptr;
+    probe_kind kind = found.kind == marker_kind::entry  ? probe_kind::entry
+                      : found.kind == marker_kind::exit ? probe_kind::exit
+                                                        : probe_kind::unwind;
+    return build_placeholder({kind, index, NULL_TREE},
+                             may_order_memory && sites[index].flags & SELPROF_SITE_TIMED);
+}
+
+void replace_marker(gimple *statement, gimple *replacement)
+{
+    if (replacement) {
+        gimple_set_location(replacement, gimple_location(statement));
+        insert_before(statement, replacement);
     }
     if (tree token = gimple_call_lhs(statement)) {
         gimple_call_set_lhs(statement, NULL_TREE);
-        gsi_insert_before(position, gimple_build_assign(token, build_zero_cst(TREE_TYPE(token))),
-                          GSI_SAME_STMT);
+        insert_before(statement, gimple_build_assign(token, build_zero_cst(TREE_TYPE(token))));
     }
-    remove_statement(position);
+    remove_statement(statement);
 }
 
 } // namespace
 
 unsigned find_nests(function *body)
 {
-    sites.truncate(0);
     if (!has_markers(body))
         return 0;
+    has_placeholders = true;
     nest_finder finder(body);
     finder.label_statements();
     pin_work(body);
 
-    basic_block block;
-    FOR_EACH_BB_FN(block, body) {
-        for (auto position = gsi_start_bb(block); !gsi_end_p(position);) {
-            marker found = read_marker(gsi_stmt(position));
-            if (found.kind == marker_kind::none)
-                gsi_next(&position);
-            else
-                replace_marker(&position, found, finder.is_reached(block));
-        }
-    }
+    /* A timed call holds its loads and stores, unless that could stop a pure call being hoisted. */
+    bool may_order_memory = true;
+    for_each_statement(body, [&](gimple *statement) { may_order_memory &= !is_pure_call(statement); });
+    for_each_statement(body, [&](gimple *statement) {
+        marker found = read_marker(statement);
+        if (found.kind == marker_kind::none)
+            return;
+        int index = static_cast<int>(gimple_uid(statement)) - 1;
+        replace_marker(statement, finder.is_reached(gimple_bb(statement))
+                                      ? placeholder_for(found, index, may_order_memory)
+                                      : nullptr);
+    });
     mark_virtual_operands_for_renaming(body);
     return TODO_update_ssa_only_virtuals;
 }

@@ -1,7 +1,9 @@
 #include "plugin/lower/pin.h"
 
 #include "abi/probe.h"
+#include "plugin/lower/placeholders.h"
 #include "plugin/support/assembly.h"
+#include "plugin/support/notes.h"
 
 namespace
 {
@@ -20,11 +22,6 @@ bool lies_within(int inner, int outer)
     while (inner > outer)
         inner = sites[inner].parent;
     return inner == outer;
-}
-
-bool is_movable_call(const gimple *statement)
-{
-    return is_real_call(statement) && gimple_call_flags(statement) & (ECF_CONST | ECF_PURE);
 }
 
 /* A pinned pointer could keep a variable in memory that would have lived in registers. */
@@ -46,7 +43,7 @@ void weigh_sites(function *body)
                 continue;
             sites[index].statements +=
                 is_gimple_assign(statement) && !gimple_assign_single_p(statement);
-            sites[index].has_movable_call |= is_movable_call(statement);
+            sites[index].has_pure_call |= is_pure_call(statement);
         }
     }
     for (unsigned index = sites.length(); index--;) {
@@ -57,7 +54,7 @@ void weigh_sites(function *body)
 
 bool is_worth_pinning(const site &each)
 {
-    return must_order_memory(each) || each.statements >= STATEMENTS_WORTH_PINNING * each.entries;
+    return each.flags & SELPROF_SITE_TIMED || each.has_pure_call || each.statements >= STATEMENTS_WORTH_PINNING * each.entries;
 }
 
 bool is_used_outside(tree value, int index)
@@ -89,7 +86,10 @@ void pin_result(gimple_stmt_iterator *position, int index)
     if (!value || TREE_CODE(value) != SSA_NAME || stmt_ends_bb_p(statement) ||
         gimple_has_side_effects(statement))
         return;
-    bool is_called_pointer = is_movable_call(statement) && POINTER_TYPE_P(TREE_TYPE(value));
+    /* In a loop, GCC must stay free to put off or drop a call. */
+    if (is_pure_call(statement) && is_in_loop(statement))
+        return;
+    bool is_called_pointer = is_pure_call(statement) && POINTER_TYPE_P(TREE_TYPE(value));
     if (!is_number(value) && !is_called_pointer)
         return;
     while (index != NO_SITE && !is_worth_pinning(sites[index]))
@@ -102,11 +102,11 @@ void pin_result(gimple_stmt_iterator *position, int index)
     gsi_insert_after(position, pin, GSI_NEW_STMT);
 }
 
-/* Hide where the call's arguments came from, so that it cannot be done before the site's entry.
- * In a loop of the site's own, that would also keep it from leaving the loop. */
-void pin_inputs(gimple *statement, const class loop *entry_loop)
+/* Hide where the call's arguments came from, so that it cannot be done before the start probe.
+ * In a loop, that would also keep it from leaving the loop. */
+void pin_inputs(gimple *statement)
 {
-    if (entry_loop != gimple_bb(statement)->loop_father || !is_movable_call(statement) ||
+    if (is_in_loop(statement) || !is_pure_call(statement) ||
         gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ||
         gimple_call_builtin_p(statement, BUILT_IN_MD))
         return;
@@ -118,10 +118,7 @@ void pin_inputs(gimple *statement, const class loop *entry_loop)
             continue;
         tree hidden = make_ssa_name(TREE_TYPE(value));
         gimple *pin = assembly("").out("=g", hidden).in("0", value).build();
-        gimple_set_uid(pin, gimple_uid(statement));
-        SSA_NAME_DEF_STMT(hidden) = pin;
-        gimple_stmt_iterator position = gsi_for_stmt(statement);
-        gsi_insert_before(&position, pin, GSI_SAME_STMT);
+        insert_before(statement, pin);
         SET_USE(use, hidden);
     }
     update_stmt(statement);
@@ -139,7 +136,6 @@ void pin_work(function *body)
             int index = site_of(statement);
             if (index == NO_SITE)
                 continue;
-            pin_inputs(statement, sites[index].entry_loop);
             pin_result(&position, index);
         }
     }
@@ -147,17 +143,7 @@ void pin_work(function *body)
 
 unsigned pin_work_between_hooks(function *body)
 {
-    if (!has_note(body->decl, CALLS_HOOKS))
-        return 0;
-    basic_block block;
-    FOR_EACH_BB_FN(block, body) {
-        for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position))
-            pin_inputs(gsi_stmt(position), ENTRY_BLOCK_PTR_FOR_FN(body)->loop_father);
-    }
+    if (has_note(body->decl, CALLS_HOOKS))
+        for_each_statement(body, pin_inputs);
     return 0;
-}
-
-bool must_order_memory(const site &each)
-{
-    return each.flags & SELPROF_SITE_TIMED || each.has_movable_call;
 }

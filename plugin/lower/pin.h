@@ -3,13 +3,10 @@
 #ifndef SELPROF_PLUGIN_LOWER_PIN_H
 #define SELPROF_PLUGIN_LOWER_PIN_H
 
-#include "plugin/lower/sites.h"
+#include "plugin/support/gcc.h"
 
 /* Needs each statement's site, plus one, in its uid. */
 void pin_work(function *body);
-
-/* After pin_work. */
-bool must_order_memory(const site &each);
 
 /* A pass: keep calls of const and pure functions after the start probe of a rule with `probes=`. */
 unsigned pin_work_between_hooks(function *body);

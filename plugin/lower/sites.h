@@ -1,11 +1,8 @@
-/* The sites of the function being compiled, and the placeholders that name them.
- *
- * Markers are calls, and so keep the optimisers from moving loads and stores. Once inlining is
- * over they give way to placeholders, which keep only their order among side effects. */
+/* The sites of the function being compiled: which selected call lies within which. */
 #ifndef SELPROF_PLUGIN_LOWER_SITES_H
 #define SELPROF_PLUGIN_LOWER_SITES_H
 
-#include "plugin/mark/marker.h"
+#include "plugin/support/gcc.h"
 
 #include "abi/probe.h"
 
@@ -22,26 +19,15 @@ struct site {
 
     /* How much it holds, its callees included, before it is optimised. */
     unsigned entries, statements;
-    bool has_movable_call;
+    bool has_pure_call;
     const class loop *entry_loop;
 
-    /* Where it counts, once it is. */
+    /* Set when the nest is laid out: it still has a probe, and where in the block that counts. */
     bool is_live;
     unsigned offset;
 };
 
-extern vec<site> sites;
-
-struct placeholder {
-    marker_kind kind;
-    uint64_t subject; /* a site's index; for `count`, the function, and later its counter */
-};
-
-inline bool names_site(const placeholder &what)
-{
-    return what.kind != marker_kind::none && what.kind != marker_kind::count &&
-           what.kind != marker_kind::load_counters;
-}
+inline vec<site> sites;
 
 inline bool is_root(int index)
 {
@@ -53,18 +39,22 @@ inline bool is_brief(int index)
     return sites[index].flags & SELPROF_SITE_BRIEF;
 }
 
-gimple *build_placeholder(const placeholder &what, bool orders_memory);
-placeholder read_placeholder(const gimple *statement);
+/* Calls that are always made together, and so can share a counter. A group has either functions
+ * with the mode `count`, or sites of one nest. A member stands once for each of its calls. */
+using call_group = vec<uint64_t>;
+inline vec<call_group> groups;
 
-/* A pin is an empty statement that needs a value, which must so be computed before it. */
-gimple *build_pin(const char *constraint, tree value);
-bool is_pin(const gimple *statement);
+inline int root_of_group(int64_t group)
+{
+    return sites[groups[group][0]].root;
+}
 
-/* Numbers them in their uids, and removes the pins whose values nothing else needs. */
-void collect_placeholders(function *body, vec<gimple *> &placeholders);
-
-/* The last placeholder of the same kind before this one, if whatever passes that is sure to come
- * here too; or null. */
-const gimple *inseparable_from(gimple *statement);
+/* Before the next function. */
+inline void forget_sites()
+{
+    sites.truncate(0);
+    while (!groups.is_empty())
+        groups.pop().release();
+}
 
 #endif

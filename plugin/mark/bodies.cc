@@ -47,7 +47,7 @@ unsigned mark_function(function *body)
 
     const char *obstacle = chosen.rule->probes
                                ? obstacle_to_hooks(body, chosen.rule->has_cyg_probes)
-                               : obstacle_to_probes(body, chosen.mode != SELECTION_COUNT);
+                               : obstacle_to_probes(body);
     if (obstacle && !chosen.rule->has_wildcard && !chosen.is_coroutine_body)
         warning_at(DECL_SOURCE_LOCATION(body->decl), 0, "selprof: %s:%u: %qs is not probed: %s",
                    selection_path(), chosen.rule->line, chosen.facts.name, obstacle);
@@ -69,7 +69,7 @@ void mark_jump_targets()
     FOR_EACH_DEFINED_FUNCTION(node) {
         const function *body = DECL_STRUCT_FUNCTION(node->decl);
         if (body && (body->calls_setjmp || body->has_nonlocal_label) &&
-            !obstacle_to_probes(body, false))
+            !obstacle_to_probes(body))
             add_note(node->decl, IS_JUMP_TARGET);
     }
 }

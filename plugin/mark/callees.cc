@@ -167,7 +167,7 @@ void mark_calls(function *body)
 {
     /* Functions that GCC makes later, as for a sanitizer, would come after the catalog. */
     if (!has_calls_rule || symtab->state > CONSTRUCTION || is_library_code(body->decl) ||
-        obstacle_to_probes(body, false))
+        obstacle_to_probes(body))
         return;
     call_walk state = {};
     walk_stmt_info walk = {};

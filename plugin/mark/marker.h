@@ -9,16 +9,7 @@
 #include "plugin/support/notes.h"
 #include "plugin/support/statements.h"
 
-enum class marker_kind {
-    none,
-    count,
-    entry,
-    exit,
-    unwind,
-    /* Only placeholders have these. */
-    load_counters,
-    check_owner
-};
+enum class marker_kind { none, count, entry, exit, unwind };
 
 inline bool is_end(marker_kind kind)
 {
@@ -33,6 +24,10 @@ struct marker {
 
 gcall *build_marker(const marker &what, tree token, location_t location);
 marker read_marker(const gimple *statement);
+
+/* While they are disguised, all markers of the unit are calls of a const function. Only an analysis
+ * may run meanwhile, as an optimiser would delete them. */
+void disguise_markers(bool is_disguised);
 
 /* It was made in code without exceptions, so its call has no `unwind` marker. */
 bool lacks_cleanup(const gimple *entry);

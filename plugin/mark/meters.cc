@@ -38,3 +38,9 @@ gimple_seq meter_maker::make(marker_kind kind, tree result, location_t location)
     gimple_seq_add_seq(&made, opens ? call : markers);
     return made;
 }
+
+bool is_meter_function(tree decl)
+{
+    return DECL_NAME(decl) && (id_equal(DECL_NAME(decl), SELPROF_SYMBOL_NAME(open_meter)) ||
+                               id_equal(DECL_NAME(decl), SELPROF_SYMBOL_NAME(close_meter)));
+}

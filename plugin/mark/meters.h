@@ -27,4 +27,7 @@ class meter_maker : public marker_maker
     tree meter;
 };
 
+/* Whether it is the runtime's function that opens or closes a meter. */
+bool is_meter_function(tree decl);
+
 #endif

@@ -44,8 +44,7 @@ unsigned lift_exit_markers(function *body)
             return 0;
     }
     for (gimple *exit : exits) {
-        gimple_stmt_iterator position = gsi_for_stmt(exit);
-        remove_statement(&position);
+        remove_statement(exit);
         is_lifted = true;
     }
     return 0;

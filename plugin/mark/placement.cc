@@ -7,7 +7,7 @@ namespace
 
 unsigned site_flags_of(const choice &chosen)
 {
-    return (chosen.mode == SELECTION_TIME ? SELPROF_SITE_TIMED : 0) |
+    return (chosen.rule->mode == SELECTION_TIME ? SELPROF_SITE_TIMED : 0) |
            (chosen.rule->has_wildcard ? 0 : SELPROF_SITE_NAMED) |
            (chosen.rule->trace ? SELPROF_SITE_TRACED : 0) |
            (chosen.is_coroutine_body ? SELPROF_SITE_RESUMED : 0);

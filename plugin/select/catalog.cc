@@ -17,7 +17,7 @@ char *text;
 size_t text_size;
 bool has_probed_function, has_runtime_probes;
 
-void write_field(const char *field)
+void write_field(FILE *out, const char *field)
 {
     fputs("\t.string \"", out);
     for (; *field; field++) {
@@ -30,7 +30,7 @@ void write_field(const char *field)
 }
 
 /* The linker keeps one of the entries that have the same `group`; 0 is none. */
-void write_entry(selprof_entry_kind kind, const char *const *fields, int count, uint64_t group)
+void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, int count, uint64_t group)
 {
     if (group)
         fprintf(out, "\t.pushsection %s,\"aG" RETAINED "\",%%progbits,selprof.%" PRIx64 ",comdat\n",
@@ -39,7 +39,7 @@ void write_entry(selprof_entry_kind kind, const char *const *fields, int count, 
         fprintf(out, "\t.pushsection %s,\"a" RETAINED "\",%%progbits\n", SELPROF_CATALOG_SECTION);
     fprintf(out, "\t.byte %d\n", kind);
     for (int i = 0; i < count; i++)
-        write_field(fields[i]);
+        write_field(out, fields[i]);
     /* A linker script may load .data, by whole words, from wherever this section ends. */
     fputs("\t.balign 4\n\t.popsection\n", out);
 }
@@ -135,7 +135,7 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     fields[SELPROF_FIELD_METRICS] = chosen.rule->metrics ? metrics : "";
     uint64_t group =
         hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
-    write_entry(kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
+    write_entry(out, kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
     free(metrics);
     free(spare_name);
 }
@@ -155,7 +155,7 @@ void write_catalog()
     const char *fields[SELPROF_SELECTION_FIELDS];
     fields[SELPROF_FIELD_SELECTION_PATH] = selection_path();
     fields[SELPROF_FIELD_SELECTION_TEXT] = selection_text(loaded_selection());
-    write_entry(SELPROF_ENTRY_SELECTION, fields, SELPROF_SELECTION_FIELDS,
+    write_entry(out, SELPROF_ENTRY_SELECTION, fields, SELPROF_SELECTION_FIELDS,
                 hasher().add_text(fields[SELPROF_FIELD_SELECTION_TEXT]).result());
     if (needs_runtime()) {
         if (flag_generate_lto)
@@ -167,6 +167,14 @@ void write_catalog()
     fclose(out);
     symtab->finalize_toplevel_asm(build_string(text_size + 1, text));
     free(text);
+}
+
+void write_saved_calls(uint64_t function)
+{
+    char id[17];
+    snprintf(id, sizeof id, "%016" PRIx64, function);
+    const char *field = id;
+    write_entry(asm_out_file, SELPROF_ENTRY_SAVED_CALLS, &field, 1, 0);
 }
 
 void answer_link_check()

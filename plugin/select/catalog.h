@@ -2,6 +2,8 @@
 #ifndef SELPROF_PLUGIN_SELECT_CATALOG_H
 #define SELPROF_PLUGIN_SELECT_CATALOG_H
 
+#include <stdint.h>
+
 class choice;
 
 /* `obstacle` is why it has no probes, or null. */
@@ -11,6 +13,9 @@ bool catalog_is_empty();
 /* A program's own probes do not. */
 bool needs_runtime();
 void write_catalog();
+
+/* While functions are being compiled: GCC has saved some calls of this one. */
+void write_saved_calls(uint64_t function);
 
 /* Under LTO, tell the catalogs that this compiler has the plugin. */
 void answer_link_check();

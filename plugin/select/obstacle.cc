@@ -61,15 +61,13 @@ void find_obstacles()
     }
 }
 
-const char *obstacle_to_probes(const function *body, bool needs_exit)
+const char *obstacle_to_probes(const function *body)
 {
     if (lookup_attribute("naked", DECL_ATTRIBUTES(body->decl)))
         return "it is naked";
     /* GCC's own flag for this is set on every function, unless -pg or the like is on. */
     if (lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(body->decl)))
         return "it has the attribute no_instrument_function";
-    if (needs_exit && has_musttail(body))
-        return "it has a musttail call, which leaves no place for an end probe; use 'count'";
     if (bitmap_bit_p(resolvers_and_callees, DECL_UID(body->decl)))
         return "it is an ifunc resolver, or one calls it";
     if (is_hook(body->decl))
@@ -79,8 +77,10 @@ const char *obstacle_to_probes(const function *body, bool needs_exit)
 
 const char *obstacle_to_hooks(const function *body, bool needs_address)
 {
-    if (const char *obstacle = obstacle_to_probes(body, true))
+    if (const char *obstacle = obstacle_to_probes(body))
         return obstacle;
+    if (has_musttail(body))
+        return "it has a musttail call, which leaves no place for an end probe";
     if (bitmap_bit_p(hooks_and_callees, DECL_UID(body->decl)))
         return "a probe calls it, and would so call itself";
     if (needs_address && DECL_EXTERNAL(body->decl) && DECL_DISREGARD_INLINE_LIMITS(body->decl))

@@ -8,7 +8,7 @@
 void find_obstacles();
 
 /* The reason, as the end of a sentence about the function; or null. */
-const char *obstacle_to_probes(const function *body, bool needs_exit);
+const char *obstacle_to_probes(const function *body);
 /* The same for a rule with `probes=`. */
 const char *obstacle_to_hooks(const function *body, bool needs_address);
 

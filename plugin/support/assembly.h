@@ -39,6 +39,10 @@ class assembly
     {
         gasm *statement = gimple_build_asm_vec(text, inputs, outputs, clobbers, labels);
         gimple_asm_set_volatile(statement, true);
+        for (unsigned i = 0; i < vec_safe_length(outputs); i++) {
+            if (TREE_CODE(TREE_VALUE((*outputs)[i])) == SSA_NAME)
+                SSA_NAME_DEF_STMT(TREE_VALUE((*outputs)[i])) = statement;
+        }
         return statement;
     }
 

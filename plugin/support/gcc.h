@@ -7,6 +7,7 @@
 #include "bversion.h"
 #include "backend.h"
 #include "target.h"
+#include "rtl.h"
 #include "tree.h"
 #include "gimple.h"
 #include "cfghooks.h"
@@ -21,11 +22,15 @@
 #include "calls.h"
 #include "cfganal.h"
 #include "cfgloop.h"
+#include "cfgloopmanip.h"
 #include "debug.h"
 #include "except.h"
 #include "file-prefix-map.h"
 #include "gimple-iterator.h"
+#include "gimple-fold.h"
 #include "gimple-walk.h"
+#include "internal-fn.h"
+#include "ipa-utils.h"
 #include "langhooks.h"
 #include "output.h"
 #include "predict.h"
@@ -35,7 +40,11 @@
 #include "tree-eh.h"
 #include "tree-inline.h"
 #include "tree-into-ssa.h"
+#include "tree-scalar-evolution.h"
 #include "tree-ssa.h"
+#include "tree-ssa-loop.h"
+#include "tree-ssa-loop-manip.h"
+#include "tree-ssa-loop-niter.h"
 #include "varasm.h"
 /* clang-format on */
 
@@ -62,6 +71,15 @@ inline bool has_musttail(const function *body ATTRIBUTE_UNUSED)
 #else
     return false;
 #endif
+}
+
+/* GCC 15 has a pass of its own for musttail calls in code that is not optimised. */
+constexpr bool HAS_MUSTTAIL_PASS = BUILDING_GCC_MAJOR >= 15;
+
+/* Whether another definition may take the function's place at link or load time. */
+inline bool decl_replaceable(tree decl)
+{
+    return cgraph_node::get(decl)->get_availability() <= AVAIL_INTERPOSABLE;
 }
 
 /* The function as written, of which this one may be the resumable body. */

@@ -16,9 +16,18 @@ constexpr const char *CALLS_HOOKS = "selprof calls hooks";
 /* A longjmp or a non-local goto can land in it. */
 constexpr const char *IS_JUMP_TARGET = "selprof jump target";
 
-inline void add_note(tree decl, const char *note)
+/* A later note hides an earlier one of the same name. */
+inline void add_note(tree decl, const char *note, tree value = NULL_TREE)
 {
-    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(note), NULL_TREE, DECL_ATTRIBUTES(decl));
+    tree arguments = value ? build_tree_list(NULL_TREE, value) : NULL_TREE;
+    DECL_ATTRIBUTES(decl) = tree_cons(get_identifier(note), arguments, DECL_ATTRIBUTES(decl));
+}
+
+/* Null if there is no such note. */
+inline tree note_value(tree decl, const char *note)
+{
+    tree found = lookup_attribute(note, DECL_ATTRIBUTES(decl));
+    return found ? TREE_VALUE(TREE_VALUE(found)) : NULL_TREE;
 }
 
 inline bool has_note(tree decl, const char *note)

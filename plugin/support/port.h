@@ -20,6 +20,9 @@ selection_mode mode_of(const selection_rule &rule);
 /* Whether the runtime learns of a longjmp that lands in an object without probes. */
 bool sees_jumps();
 
+/* Whether a site can be counted under its caller without being timed. */
+bool has_brief_sites();
+
 void start_unit();
 /* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
 void attach_runtime(FILE *out);

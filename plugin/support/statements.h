@@ -4,12 +4,36 @@
 
 #include "plugin/support/gcc.h"
 
-/* Take out a statement that may have a virtual definition. The iterator moves to the next one. */
-inline void remove_statement(gimple_stmt_iterator *position)
+/* `visit` may add statements before the one that it is given, and may remove that one. */
+template <typename Visitor> void for_each_statement(basic_block block, Visitor visit)
 {
-    gimple *statement = gsi_stmt(*position);
+    for (auto position = gsi_start_bb(block); !gsi_end_p(position);) {
+        gimple *statement = gsi_stmt(position);
+        gsi_next(&position);
+        visit(statement);
+    }
+}
+
+template <typename Visitor> void for_each_statement(function *body, Visitor visit)
+{
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        for_each_statement(block, visit);
+    }
+}
+
+inline void insert_before(gimple *next, gimple_seq added)
+{
+    gimple_stmt_iterator position = gsi_for_stmt(next);
+    gsi_insert_seq_before(&position, added, GSI_SAME_STMT);
+}
+
+/* It may have a virtual definition. */
+inline void remove_statement(gimple *statement)
+{
+    gimple_stmt_iterator position = gsi_for_stmt(statement);
     unlink_stmt_vdef(statement);
-    gsi_remove(position, true);
+    gsi_remove(&position, true);
     release_defs(statement);
 }
 
@@ -18,6 +42,31 @@ inline bool is_real_call(const gimple *statement)
 {
     return is_gimple_call(statement) && !gimple_call_internal_p(statement) &&
            !is_inexpensive_builtin(gimple_call_fndecl(statement));
+}
+
+/* A call that GCC may merge with an equal one, move or drop. */
+inline bool is_pure_call(const gimple *statement)
+{
+    return is_real_call(statement) && gimple_call_flags(statement) & (ECF_CONST | ECF_PURE);
+}
+
+/* The function that a statement calls by name; or null. */
+inline tree callee_of(const gimple *statement)
+{
+    return is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+}
+
+/* It becomes no instruction. */
+inline bool is_annotation(const gimple *statement)
+{
+    auto code = gimple_code(statement);
+    return code == GIMPLE_DEBUG || code == GIMPLE_LABEL || code == GIMPLE_NOP ||
+           code == GIMPLE_PREDICT || gimple_clobber_p(statement);
+}
+
+inline bool is_in_loop(const gimple *statement)
+{
+    return gimple_bb(statement)->loop_father && loop_outer(gimple_bb(statement)->loop_father);
 }
 
 #endif

@@ -3,6 +3,7 @@
  * the calls within that. */
 #include "runtime/baremetal/contexts.h"
 #include "runtime/baremetal/paths.h"
+#include "runtime/return_points.h"
 
 enum { LINK_BITS = 16, COST_SAMPLES = 255 };
 
@@ -74,14 +75,24 @@ EXPORTED uint32_t SELPROF_SYMBOL(firmware_enter)(uint32_t key)
     return token;
 }
 
-EXPORTED void SELPROF_SYMBOL(firmware_count)(uint64_t *counter)
+INLINE void count(uint64_t *counter, uint64_t calls)
 {
     uint32_t mask;
     if (!lock_buffer(&mask, true))
         return;
     if (!UNLIKELY(state->sender && is_sender()))
-        ++*counter;
+        *counter += calls;
     unlock_buffer(mask);
+}
+
+EXPORTED void SELPROF_SYMBOL(firmware_count)(uint64_t *counter)
+{
+    count(counter, 1);
+}
+
+EXPORTED void SELPROF_SYMBOL(firmware_add)(uint64_t *counter, uint64_t calls)
+{
+    count(counter, calls);
 }
 
 INLINE void note_duration(path_record *path, uint32_t packed)
@@ -124,6 +135,9 @@ COLD void leave_slowly(uint32_t token)
     if (link) {
         path_record *path = at(link);
         path->returns++;
+        /* A call that left by a jump still has the recursion's frame. */
+        if (current_node(context) != path && recursion_of(current_node(context)) == WITH_FRAME)
+            selprof_end_top_call(context, state->header.now, 0, false);
         selprof_end_call_of(context, path, state->header.now, 0);
     }
     go_back_to(context, at((selprof_link)token));
@@ -197,4 +211,20 @@ EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint32_t checkpoint)
         go_back_to(context, path);
     }
     unlock_buffer(mask);
+}
+
+EXPORTED bool SELPROF_SYMBOL(firmware_may_jump)(uint32_t token, const void *own_return, const void *kept_return)
+{
+    static uintptr_t return_points[RETURN_POINT_PROBES];
+    const path_record *path = at(token >> LINK_BITS);
+    bool is_reentry = !(token >> LINK_BITS) || path->flags & SELPROF_PATH_RECURSIVE;
+    return decide_tail_call(return_points, RETURN_POINT_PROBES, is_reentry, own_return, kept_return);
+}
+
+/* The call stays current and keeps its frame, until the next recursive call takes that over. Only
+ * this context counts in the path, so no lock is needed. */
+EXPORTED void SELPROF_SYMBOL(firmware_jump)(uint32_t token)
+{
+    if (token >> LINK_BITS && is_open())
+        ((path_record *)at(token >> LINK_BITS))->returns++;
 }

@@ -66,7 +66,7 @@ static void call_counted(struct selprof_block *block)
         if (PORT_HAS_INLINE_PROBES)
             port_add(&block->root.calls, 1);
         else
-            SELPROF_SYMBOL(count_brief)(offset_of(block), 0);
+            SELPROF_SYMBOL(count_brief)(offset_of(block), 0, 1);
     }
 }
 

@@ -72,6 +72,8 @@ struct selprof_path *selprof_make_path(struct selprof_node *node)
     else if (selprof_is_open_under(path->outer_anchor, site->function))
         path->flags = SELPROF_PATH_RECURSIVE;
     path->anchor = path->flags ? path->outer_anchor : offset_of(path);
+    if (!node->site)
+        block_of(node)->is_anchor = !path->flags;
     publish(&node->path, path);
     return path;
 }

@@ -80,6 +80,7 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "approximate", json_boolean(marks & MARK_APPROXIMATE));
     set(fields, "recursive", json_boolean(marks & MARK_RECURSIVE));
     set(fields, "merged", json_boolean(marks & MARK_MERGED));
+    set(fields, "optimised", json_boolean(marks & MARK_OPTIMISED));
     set(fields, "too_short", json_boolean(marks & MARK_TOO_SHORT));
     return fields;
 }

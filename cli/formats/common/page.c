@@ -9,8 +9,8 @@
 const struct footnote page_footnotes[] = {
     {MARK_SAMPLED, '~', "sampled: the calls are exact, but not all of them were clocked"},
     {MARK_BRIEF, 'b',
-     "brief: inlined calls that are shorter than a probe; their time is in their "
-     "caller's"},
+     "brief: calls that were only counted, being tiny or in an optimised loop; `time` clocks them"},
+    {MARK_OPTIMISED, 'o', "optimised: GCC hoisted, merged or dropped calls; those that remain are counted"},
     {MARK_TOO_SHORT, '!',
      "too short to clock: the time is largely the clock's own; use `count`, or on Linux `auto`"},
     {MARK_COUNTED, 'c', "counted: some calls had only a `count` probe, and add no time"},

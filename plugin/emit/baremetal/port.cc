@@ -4,7 +4,8 @@
 
 #include "abi/firmware.h"
 #include "plugin/emit/landing.h"
-#include "plugin/lower/sites.h"
+#include "plugin/emit/return_points.h"
+#include "plugin/lower/placeholders.h"
 #include "plugin/select/choice.h"
 #include "plugin/support/declarations.h"
 
@@ -37,22 +38,63 @@ tree counter_of(uint64_t function)
     return build_fold_addr_expr(counter);
 }
 
-gimple *probe_for(const placeholder &what, vec<tree> &tokens)
+/* The calls of a loop are counted, whatever their functions' mode. */
+gimple_seq add_group(const placeholder &what)
 {
-    if (what.kind == marker_kind::count)
+    tree add = ENTRY_POINT(firmware_add, void_type_node, ptr_type_node, uint64_type_node);
+    gimple_seq made = nullptr;
+    for (uint64_t member : groups[what.subject]) {
+        uint64_t function = what.adds_to_nest() ? sites[member].function : member;
+        gimple_seq_add_stmt(&made, call(NULL_TREE, add, counter_of(function), what.value));
+    }
+    return made;
+}
+
+/* Each of the open sites must agree. */
+gimple_seq ask_to_jump(gimple *choice, const vec<tree> &tokens)
+{
+    tree may_jump = ENTRY_POINT(firmware_may_jump, boolean_type_node, uint32_type_node, ptr_type_node, ptr_type_node);
+    placeholder what = read_placeholder(choice);
+    tree own_return = create_tmp_reg(ptr_type_node, "own_return");
+    gimple_seq made = load_own_return(own_return);
+    tree all = boolean_true_node;
+    for (int index = what.subject; index != NO_SITE; index = sites[index].parent) {
+        tree one = create_tmp_reg(boolean_type_node);
+        gimple_seq_add_stmt(&made, call(one, may_jump, tokens[index], own_return, kept_return_of(choice)));
+        gimple_seq_add_stmt(&made, gimple_build_assign(one, BIT_AND_EXPR, one, all));
+        all = one;
+    }
+    gimple_seq_add_stmt(&made, gimple_build_assign(what.value, all));
+    return made;
+}
+
+gimple_seq probe_for(gimple *statement, const vec<tree> &tokens)
+{
+    placeholder what = read_placeholder(statement);
+    switch (what.kind) {
+    case probe_kind::count:
         return call(NULL_TREE, ENTRY_POINT(firmware_count, void_type_node, ptr_type_node),
                     counter_of(what.subject));
-    tree &token = tokens[what.subject];
-    if (!token)
-        token = create_tmp_reg(uint32_type_node, "token");
-    const site &own = sites[what.subject];
-    if (what.kind == marker_kind::entry)
-        return call(token, ENTRY_POINT(firmware_enter, uint32_type_node, uint32_type_node),
-                    key_of(own.function, own.flags));
-    if (what.kind == marker_kind::exit)
+    case probe_kind::add_counts:
+    case probe_kind::add_to_open_nest:
+    case probe_kind::add_to_closed_nest:
+        return add_group(what);
+    case probe_kind::entry:
+        return call(tokens[what.subject], ENTRY_POINT(firmware_enter, uint32_type_node, uint32_type_node),
+                    key_of(sites[what.subject].function, sites[what.subject].flags));
+    case probe_kind::exit:
         return call(NULL_TREE, ENTRY_POINT(firmware_leave, void_type_node, uint32_type_node),
-                    token);
-    return port::rewind_to(token);
+                    tokens[what.subject]);
+    case probe_kind::unwind:
+        return port::rewind_to(tokens[what.subject]);
+    case probe_kind::tail_choice:
+        return ask_to_jump(statement, tokens);
+    case probe_kind::tail_exit:
+        return call(NULL_TREE, ENTRY_POINT(firmware_jump, void_type_node, uint32_type_node),
+                    tokens[what.subject]);
+    default: /* tail_jump: the site has stayed current */
+        return nullptr;
+    }
 }
 
 } // namespace
@@ -61,13 +103,13 @@ void port::expand(function *body, vec<gimple *> &placeholders)
 {
     rewind_at_landings(body, placeholders);
     auto_vec<tree> tokens;
-    tokens.safe_grow_cleared(sites.length());
+    while (tokens.length() < sites.length())
+        tokens.safe_push(create_tmp_reg(uint32_type_node, "token"));
     for (gimple *statement : placeholders) {
-        gimple *probe = probe_for(read_placeholder(statement), tokens);
-        gimple_set_location(probe, gimple_location(statement));
-        gimple_stmt_iterator position = gsi_for_stmt(statement);
-        gsi_insert_before(&position, probe, GSI_SAME_STMT);
-        remove_statement(&position);
+        gimple_seq probe = probe_for(statement, tokens);
+        gimple_seq_set_location(probe, gimple_location(statement));
+        insert_before(statement, probe);
+        remove_placeholder(statement);
     }
     mark_virtual_operands_for_renaming(body);
 }
@@ -87,6 +129,11 @@ selection_mode mode_of(const selection_rule &rule)
 
 /* No place in a jmp_buf is free in every C library. */
 bool sees_jumps()
+{
+    return false;
+}
+
+bool has_brief_sites()
 {
     return false;
 }

@@ -7,7 +7,7 @@ bool may_switch_stacks(const gimple *statement)
 {
     if (const gasm *text = dyn_cast<const gasm *>(statement))
         return gimple_asm_clobbers_memory_p(text) && *gimple_asm_string(text) &&
-               read_placeholder(statement).kind == marker_kind::none;
+               !read_placeholder(statement);
     return is_real_call(statement) &&
            (gimple_call_flags(statement) & ECF_RETURNS_TWICE ||
             !(gimple_call_flags(statement) & (ECF_CONST | ECF_PURE | ECF_LEAF)));
@@ -15,18 +15,12 @@ bool may_switch_stacks(const gimple *statement)
 
 unsigned after(const placeholder &found, unsigned state)
 {
-    switch (found.kind) {
-    case marker_kind::count:
-    case marker_kind::load_counters:
+    if (found.is(probe_kind::count) || found.is(probe_kind::load_counters))
         return state | COUNTERS_LOADED;
-    case marker_kind::entry:
-    case marker_kind::check_owner:
+    if (found.is(probe_kind::entry) || found.is(probe_kind::check_owner) ||
+        found.is(probe_kind::add_to_open_nest))
         return state | OWNER_CHECKED;
-    default:
-        if (is_root(found.subject))
-            return state & ~OWNER_CHECKED;
-        return state;
-    }
+    return found.is_end() && is_root(found.subject) ? state & ~OWNER_CHECKED : state;
 }
 
 unsigned pass_through(basic_block block, const vec<unsigned char> &at_end,
@@ -41,7 +35,7 @@ unsigned pass_through(basic_block block, const vec<unsigned char> &at_end,
     for (auto position = gsi_start_bb(block); !gsi_end_p(position); gsi_next(&position)) {
         const gimple *statement = gsi_stmt(position);
         placeholder found = read_placeholder(statement);
-        if (found.kind != marker_kind::none) {
+        if (found) {
             before[gimple_uid(statement)] = state;
             state = after(found, state);
         } else if (may_switch_stacks(statement) ||
@@ -61,12 +55,12 @@ void note_needs(const gimple *statement, needs &found_so_far)
 {
     placeholder found = read_placeholder(statement);
     found_so_far.may_switch_stacks |= may_switch_stacks(statement);
-    found_so_far.counts |= found.kind == marker_kind::count;
-    if (!names_site(found))
-        return;
-    if (is_root(found.subject))
+    found_so_far.counts |= found.is(probe_kind::count);
+    if (found.is(probe_kind::add_to_open_nest))
+        found_so_far.inner_site = groups[found.subject][0] + 1;
+    else if ((found.is(probe_kind::entry) || found.is_end()) && is_root(found.subject))
         found_so_far.has_root = true;
-    else if (found.kind == marker_kind::entry)
+    else if (found.is(probe_kind::entry))
         found_so_far.inner_site = found.subject + 1;
 }
 
@@ -76,7 +70,7 @@ void insert_before_loop(class loop *loop, const placeholder &what)
     edge_iterator edges;
     FOR_EACH_EDGE(incoming, edges, loop->header->preds) {
         if (!flow_bb_inside_loop_p(loop, incoming->src) && !(incoming->flags & EDGE_COMPLEX))
-            gsi_insert_on_edge(incoming, build_placeholder(what, false));
+            gsi_insert_on_edge(incoming, build_placeholder(what));
     }
 }
 
@@ -89,9 +83,9 @@ void visit_loop(class loop *loop, const vec<needs> &by_loop)
             continue;
         }
         if (found.counts)
-            insert_before_loop(loop, {marker_kind::load_counters, 0});
+            insert_before_loop(loop, {probe_kind::load_counters, 0, NULL_TREE});
         if (found.inner_site && !found.has_root)
-            insert_before_loop(loop, {marker_kind::check_owner, uint64_t(found.inner_site - 1)});
+            insert_before_loop(loop, {probe_kind::check_owner, found.inner_site - 1, NULL_TREE});
     }
 }
 

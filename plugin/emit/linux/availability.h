@@ -4,10 +4,10 @@
 #ifndef SELPROF_PLUGIN_EMIT_LINUX_AVAILABILITY_H
 #define SELPROF_PLUGIN_EMIT_LINUX_AVAILABILITY_H
 
-#include "plugin/lower/sites.h"
+#include "plugin/lower/placeholders.h"
 
 enum available_values : unsigned char {
-    OWNER_CHECKED = 1, /* the open nest's `stack` is the running one */
+    OWNER_CHECKED = 1, /* the open nest's `context` is the running one */
     COUNTERS_LOADED = 2,
     ALL_AVAILABLE = 3
 };

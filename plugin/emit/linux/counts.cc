@@ -1,7 +1,7 @@
 #include "plugin/emit/linux/counts.h"
 
 #include "plugin/emit/linux/object.h"
-#include "plugin/lower/sites.h"
+#include "plugin/lower/placeholders.h"
 
 void assign_counters(const vec<gimple *> &placeholders)
 {
@@ -9,15 +9,20 @@ void assign_counters(const vec<gimple *> &placeholders)
     for (unsigned index = placeholders.length(); index--;) {
         gimple *statement = placeholders[index];
         placeholder found = read_placeholder(statement);
-        if (found.kind != marker_kind::count)
+        if (found.is(probe_kind::add_counts)) {
+            found.subject = offset_of_counter(groups[found.subject]);
+            found.kind = probe_kind::count;
+            insert_before(statement, build_placeholder(found));
+        } else if (found.is(probe_kind::count)) {
+            functions.safe_push(found.subject);
+            if (!inseparable_from(statement)) {
+                found.subject = offset_of_counter(functions);
+                insert_before(statement, build_placeholder(found));
+                functions.truncate(0);
+            }
+        } else {
             continue;
-        functions.safe_push(found.subject);
-        gimple_stmt_iterator position = gsi_for_stmt(statement);
-        if (!inseparable_from(statement)) {
-            found.subject = offset_of_counter(functions);
-            gsi_insert_before(&position, build_placeholder(found, false), GSI_SAME_STMT);
-            functions.truncate(0);
         }
-        remove_statement(&position);
+        remove_statement(statement);
     }
 }

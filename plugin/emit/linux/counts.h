@@ -4,7 +4,8 @@
 
 #include "plugin/support/gcc.h"
 
-/* Of those that always come together only the first is left, and it counts for them all. */
+/* Afterwards there are only `count` placeholders, whose subject is the counter's offset. Of those
+ * that always come together only the first is left, and it counts for them all. */
 void assign_counters(const vec<gimple *> &placeholders);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef SELPROF_PLUGIN_EMIT_LINUX_EMITTER_H
 #define SELPROF_PLUGIN_EMIT_LINUX_EMITTER_H
 
-#include "plugin/support/gcc.h"
+#include "plugin/support/statements.h"
 
 class emitter
 {
@@ -14,8 +14,7 @@ class emitter
 
     void add(gimple_seq statements)
     {
-        gimple_stmt_iterator position = gsi_for_stmt(next);
-        gsi_insert_seq_before(&position, statements, GSI_SAME_STMT);
+        insert_before(next, statements);
     }
 
     /* `make_test` is given a label. Its statements end in an asm that may jump there, or in a

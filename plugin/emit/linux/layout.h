@@ -2,7 +2,7 @@
 #ifndef SELPROF_PLUGIN_EMIT_LINUX_LAYOUT_H
 #define SELPROF_PLUGIN_EMIT_LINUX_LAYOUT_H
 
-#include "plugin/lower/sites.h"
+#include "plugin/lower/placeholders.h"
 
 struct nest {
     uint64_t key;
@@ -20,7 +20,7 @@ class layout
         return nests[sites[index].root];
     }
 
-    /* Where the entry of a brief site counts; or -1 if another probe counts for it. */
+    /* Where the entry of a brief site, or a group, counts; or -1 if another probe counts for it. */
     int counter_of(const gimple *entry) const
     {
         return counters[gimple_uid(entry)];
@@ -32,6 +32,8 @@ class layout
         unsigned offset;
     };
 
+    unsigned add_counter(int root);
+    void place_group_counters(const vec<gimple *> &placeholders);
     void place_counters(const vec<gimple *> &placeholders);
     void describe_nest(int root, uint64_t physical_function);
 

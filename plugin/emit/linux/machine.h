@@ -17,21 +17,26 @@ void prepare_function();
 
 /* What the probes of one nest pass on to each other. Every machine uses `block`. */
 struct variables {
-    tree stack, caller, block;
+    tree context, caller, block;
 };
 variables make_variables();
 
 /* An `index` is a site's. An offset is in bytes from the block's start. */
 void enter_nest(emitter &out, const variables &in, int index, const nest &own);
+/* The first half of that: no call is entered. */
+void find_block(emitter &out, const variables &in, const nest &own);
 void check_owner(emitter &out, const variables &in);
 void enter(emitter &out, const variables &in, int index);
-void count_brief(emitter &out, const variables &in, unsigned offset);
+void count_brief(emitter &out, const variables &in, unsigned offset, tree amount);
 /* Unless it `goes_back`, the next probe will set the current node. */
-void leave(emitter &out, const variables &in, int index, marker_kind kind, bool goes_back);
+void leave(emitter &out, const variables &in, int index, bool is_unwound, bool goes_back);
+void make_current(emitter &out, const variables &in, int index);
+/* Sets `answer` to whether a tail call from the site is to give up its frame. */
+void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer);
 
 /* For `count` sites. The offset is in the unit's counted section. */
 void load_counters(emitter &out, tree counters);
-void count(emitter &out, tree counters, unsigned offset);
+void count(emitter &out, tree counters, unsigned offset, tree amount);
 
 gimple *checkpoint(tree saved);
 gimple *rewind_to(tree saved);

@@ -2,7 +2,8 @@
 
 #include "plugin/emit/linux/machine.h"
 #include "plugin/emit/linux/object.h"
-#include "plugin/lower/sites.h"
+#include "plugin/lower/placeholders.h"
+#include "plugin/support/notes.h"
 #include "plugin/support/hash.h"
 
 namespace

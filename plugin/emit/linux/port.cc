@@ -24,6 +24,11 @@ bool sees_jumps()
     return true;
 }
 
+bool has_brief_sites()
+{
+    return true;
+}
+
 void start_unit()
 {
     install_personality_hook();

@@ -7,6 +7,7 @@
 #include "plugin/emit/linux/layout.h"
 #include "plugin/emit/linux/machine.h"
 #include "plugin/emit/linux/personality.h"
+#include "plugin/emit/return_points.h"
 
 namespace
 {
@@ -22,12 +23,12 @@ bool is_overwritten_soon(gimple *exit)
     for (gsi_next(&position); !gsi_end_p(position); gsi_next(&position)) {
         gimple *statement = gsi_stmt(position);
         placeholder found = read_placeholder(statement);
-        if (found.kind == marker_kind::entry && is_root(found.subject))
+        if ((found.is(probe_kind::entry) && is_root(found.subject)) ||
+            found.is(probe_kind::add_to_closed_nest))
             return false;
-        if (names_site(found) && found.kind != marker_kind::check_owner && !is_brief(found.subject))
+        if ((found.is(probe_kind::entry) || found.is_end()) && !is_brief(found.subject))
             return true;
-        if (found.kind != marker_kind::none || is_gimple_debug(statement) ||
-            gimple_clobber_p(statement))
+        if (found || is_annotation(statement))
             continue;
         if (!is_gimple_assign(statement) || gimple_could_trap_p(statement) ||
             ++statements > MAX_STATEMENTS_LENT)
@@ -47,7 +48,7 @@ class expander
         availability.safe_grow_cleared(placeholders.length());
         find_availability(body, availability);
         for (gimple *statement : placeholders)
-            skips_store.safe_push(is_end(read_placeholder(statement).kind) &&
+            skips_store.safe_push(read_placeholder(statement).is_end() &&
                                   is_overwritten_soon(statement));
     }
 
@@ -56,23 +57,55 @@ class expander
         placeholder found = read_placeholder(statement);
         emitter out(statement);
         unsigned available = availability[gimple_uid(statement)];
-        int index = found.subject;
-        if (!names_site(found)) {
+        int subject = found.subject;
+        tree amount = found.value ? found.value : build_one_cst(uint64_type_node);
+        switch (found.kind) {
+        case probe_kind::load_counters:
+        case probe_kind::count:
             if (!(available & COUNTERS_LOADED))
                 machine::load_counters(out, counters);
-            if (found.kind == marker_kind::count)
-                machine::count(out, counters, index);
-        } else if (is_end(found.kind)) {
-            if (!is_brief(index))
-                machine::leave(out, variables_of(index), index, found.kind,
+            if (found.is(probe_kind::count))
+                machine::count(out, counters, subject, amount);
+            break;
+        case probe_kind::entry:
+            if (is_root(subject)) {
+                machine::enter_nest(out, variables_of(subject), subject, nest_layout.nest_of(subject));
+                break;
+            }
+            check_owner(out, subject, available);
+            if (!is_brief(subject))
+                machine::enter(out, variables_of(subject), subject);
+            else if (nest_layout.counter_of(statement) >= 0)
+                machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement), amount);
+            break;
+        case probe_kind::check_owner:
+            check_owner(out, subject, available);
+            break;
+        case probe_kind::add_to_open_nest:
+        case probe_kind::add_to_closed_nest:
+            subject = root_of_group(subject);
+            if (found.is(probe_kind::add_to_open_nest))
+                check_owner(out, subject, available);
+            else
+                machine::find_block(out, variables_of(subject), nest_layout.nest_of(subject));
+            machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement), amount);
+            break;
+        case probe_kind::exit:
+        case probe_kind::tail_exit:
+        case probe_kind::unwind:
+            if (!is_brief(subject))
+                machine::leave(out, variables_of(subject), subject, found.is(probe_kind::unwind),
                                !skips_store[gimple_uid(statement)]);
-        } else if (is_root(index)) {
-            machine::enter_nest(out, variables_of(index), index, nest_layout.nest_of(index));
-        } else {
-            if (!(available & OWNER_CHECKED))
-                machine::check_owner(out, variables_of(index));
-            if (found.kind == marker_kind::entry)
-                enter(out, index, statement);
+            break;
+        case probe_kind::tail_choice:
+            machine::ask_to_jump(out, variables_of(subject), subject, kept_return_of(statement), found.value);
+            break;
+        case probe_kind::tail_jump:
+            if (subject != NO_SITE)
+                machine::make_current(out, variables_of(subject), subject);
+            break;
+        default:
+            gcc_unreachable();
         }
     }
 
@@ -85,12 +118,10 @@ class expander
         return in;
     }
 
-    void enter(emitter &out, int index, const gimple *statement)
+    void check_owner(emitter &out, int index, unsigned available)
     {
-        if (!is_brief(index))
-            machine::enter(out, variables_of(index), index);
-        else if (nest_layout.counter_of(statement) >= 0)
-            machine::count_brief(out, variables_of(index), nest_layout.counter_of(statement));
+        if (!(available & OWNER_CHECKED))
+            machine::check_owner(out, variables_of(index));
     }
 
     layout nest_layout;
@@ -117,8 +148,7 @@ void emit_probes(function *body, vec<gimple *> &placeholders)
     while (!placeholders.is_empty()) {
         gimple *statement = placeholders.pop();
         probes.expand(statement);
-        gimple_stmt_iterator position = gsi_for_stmt(statement);
-        remove_statement(&position);
+        remove_placeholder(statement);
     }
     if (current_loops)
         loops_state_set(LOOPS_NEED_FIXUP);

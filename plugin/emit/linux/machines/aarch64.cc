@@ -102,13 +102,13 @@ gimple *calling(assembly call)
 }
 
 /* With the operands that code::update names. */
-assembly updating(const code &text, tree result, tree base, uint64_t amount)
+assembly updating(const code &text, tree result, tree base, tree amount)
 {
     return text.statement()
         .out("=&r", result)
         .out("=&r", scratch())
         .out("=&r", scratch())
-        .in(TARGET_LSE ? "r" : "rI", build_int_cstu(uint64_type_node, amount))
+        .in(TARGET_LSE ? "r" : "rI", amount)
         .in("r", base);
 }
 
@@ -121,7 +121,7 @@ gimple_seq then_test(gimple_seq before, tree_code comparison, tree left, tree ri
 gimple_seq count_and_test(tree block, unsigned offset, uint64_t amount)
 {
     tree sum = number();
-    return then_test(updating(code().update(offset, true), sum, block, amount).build(), LT_EXPR,
+    return then_test(updating(code().update(offset, true), sum, block, build_int_cstu(uint64_type_node, amount)).build(), LT_EXPR,
                      sum, build_zero_cst(TREE_TYPE(sum)));
 }
 
@@ -133,7 +133,7 @@ gimple_seq count_and_call(const char *symbol, tree block, unsigned offset, unsig
                                 .add("tbz %%0, 63, .Lselprof%%=")
                                 .call(symbol, PRESERVING(""), "%4", offset)
                                 .add(".Lselprof%%=:"),
-                            number(), block, amount));
+                            number(), block, build_int_cstu(uint64_type_node, amount)));
 }
 
 } // namespace
@@ -180,7 +180,7 @@ gimple_seq look_up_block(const variables &in, uint64_t key)
         .out("=&r", in.caller)
         .out("=r", in.block)
         .out("=&r", scratch())
-        .in("r", in.stack)
+        .in("r", in.context)
         .in("r", build_int_cst(long_integer_type_node, selprof_slot_displacement(key)))
         .build();
 }
@@ -202,21 +202,21 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
                        .add("ldr %%2, [%%1]")
                        .statement()
                        .out("=r", in.block)
-                       .out("=r", in.stack)
+                       .out("=r", in.context)
                        .out("=r", in.caller));
 }
 
-gimple_seq load_running_stack(tree stack)
+gimple_seq load_running_context(tree context)
 {
     return assembly(TLS_ADDRESS("%1", "%0", SELPROF_SYMBOL_NAME(context)) "ldr %0, [%1, %0]")
-        .out("=r", stack)
+        .out("=r", context)
         .out("=r", scratch())
         .build();
 }
 
 gimple_seq check_owner(const variables &in, tree running, tree)
 {
-    return then_test(nullptr, NE_EXPR, in.stack, running);
+    return then_test(nullptr, NE_EXPR, in.context, running);
 }
 
 gimple_seq adopt_block(const variables &in)
@@ -230,10 +230,17 @@ gimple_seq adopt_block(const variables &in)
                        .add("csel %%2, %%2, x0, eq")
                        .statement()
                        .out("=r", in.block)
-                       .out("=r", in.stack)
+                       .out("=r", in.context)
                        .out("=r", in.caller)
                        .in("0", in.block)
                        .in("2", in.caller));
+}
+
+gimple_seq check_anchor(const variables &in, tree)
+{
+    tree found = number();
+    assembly load = code().add("ldrh %%w0, [%%1, %u]", AT(selprof_block, is_anchor)).statement();
+    return then_test(load.out("=r", found).in("r", in.block).build(), EQ_EXPR, found, build_zero_cst(TREE_TYPE(found)));
 }
 
 gimple_seq make_current(const variables &in, unsigned offset)
@@ -244,7 +251,7 @@ gimple_seq make_current(const variables &in, unsigned offset)
         .statement()
         .out("=&r", scratch())
         .in("r", in.block)
-        .in("r", in.stack)
+        .in("r", in.context)
         .build();
 }
 
@@ -322,9 +329,9 @@ gimple_seq find_counters(tree counters)
         text.add(ADDRESS("%%0", COUNTED_LABEL) "add %%0, %%0, x0").statement().out("=r", counters));
 }
 
-gimple_seq add_one(tree base, int offset)
+gimple_seq add(tree base, int offset, tree amount)
 {
-    return updating(code().update(offset, false), number(), base, 1).build();
+    return updating(code().update(offset, false), number(), base, amount).build();
 }
 
 void write_load(FILE *out)

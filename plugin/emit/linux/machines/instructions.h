@@ -18,10 +18,11 @@ using machine::variables;
 gimple_seq look_up_block(const variables &in, uint64_t key);
 gimple_seq check_key(const variables &in, uint64_t key, tree slow);
 gimple_seq find_block(const variables &in, unsigned nest_label);
-gimple_seq load_running_stack(tree stack);
+gimple_seq load_running_context(tree context);
 gimple_seq check_owner(const variables &in, tree running, tree slow);
-/* A block that is new here has the running stack's current node as its caller. */
+/* A block that is new here has the running context's current node as its caller. */
 gimple_seq adopt_block(const variables &in);
+gimple_seq check_anchor(const variables &in, tree slow);
 gimple_seq make_current(const variables &in, unsigned offset);
 gimple_seq count_entry(const variables &in, unsigned offset, tree slow);
 gimple_seq count_exit(const variables &in, unsigned offset, tree slow);
@@ -35,7 +36,7 @@ gimple_seq call_plainly(const char *symbol, const variables &in, unsigned offset
 gimple_seq load_counters(tree counters);
 gimple_seq check_counters(tree counters, tree slow);
 gimple_seq find_counters(tree counters);
-gimple_seq add_one(tree base, int offset);
+gimple_seq add(tree base, int offset, tree amount);
 
 /* The bodies of functions that go on to the runtime's `load` and `personality`. */
 void write_load(FILE *out);

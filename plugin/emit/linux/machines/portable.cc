@@ -5,6 +5,7 @@
 #include "abi/portable.h"
 #include "plugin/emit/linux/machines/forwarder.h"
 #include "plugin/emit/linux/object.h"
+#include "plugin/emit/return_points.h"
 #include "plugin/support/declarations.h"
 
 namespace
@@ -86,6 +87,11 @@ void enter_nest(emitter &out, const variables &in, int, const nest &own)
                  address_of_nest(own)));
 }
 
+void find_block(emitter &out, const variables &in, const nest &own)
+{
+    out.add(call(in.block, ENTRY_POINT(find_nest, uint64_type_node, ptr_type_node), address_of_nest(own)));
+}
+
 void check_owner(emitter &out, const variables &in)
 {
     out.add(call(in.block, ENTRY_POINT(check_owner, uint64_type_node, uint64_type_node), in.block));
@@ -97,19 +103,33 @@ void enter(emitter &out, const variables &in, int index)
     out.add(call(NULL_TREE, function, in.block, offset_of(index, 0)));
 }
 
-void count_brief(emitter &out, const variables &in, unsigned offset)
+void count_brief(emitter &out, const variables &in, unsigned offset, tree amount)
 {
-    tree function = ENTRY_POINT(count_brief, void_type_node, uint64_type_node, unsigned_type_node);
-    out.add(call(NULL_TREE, function, in.block, number(offset)));
+    tree function = ENTRY_POINT(count_brief, void_type_node, uint64_type_node, unsigned_type_node, uint64_type_node);
+    out.add(call(NULL_TREE, function, in.block, number(offset), amount));
 }
 
-void leave(emitter &out, const variables &in, int index, marker_kind kind, bool)
+void leave(emitter &out, const variables &in, int index, bool is_unwound, bool)
 {
     tree function = ENTRY_POINT(leave_site, void_type_node, uint64_type_node, unsigned_type_node,
                                 unsigned_type_node);
     out.add(call(NULL_TREE, function, in.block,
-                 offset_of(index, kind == marker_kind::unwind ? SELPROF_OFFSET_UNWOUND : 0),
+                 offset_of(index, is_unwound ? SELPROF_OFFSET_UNWOUND : 0),
                  number(is_root(index) ? 0 : sites[sites[index].parent].offset)));
+}
+
+void make_current(emitter &out, const variables &in, int index)
+{
+    tree function = ENTRY_POINT(resume_site, void_type_node, uint64_type_node, unsigned_type_node);
+    out.add(call(NULL_TREE, function, in.block, number(sites[index].offset)));
+}
+
+void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer)
+{
+    tree function = ENTRY_POINT(site_may_jump, boolean_type_node, uint64_type_node, unsigned_type_node, ptr_type_node, ptr_type_node);
+    tree own_return = create_tmp_reg(ptr_type_node, "own_return");
+    out.add(load_own_return(own_return));
+    out.add(call(answer, function, in.block, number(sites[index].offset), own_return, kept_return));
 }
 
 /* Each count finds its own. */
@@ -117,10 +137,10 @@ void load_counters(emitter &, tree)
 {
 }
 
-void count(emitter &out, tree, unsigned offset)
+void count(emitter &out, tree, unsigned offset, tree amount)
 {
-    out.add(call(NULL_TREE, ENTRY_POINT(count, void_type_node, ptr_type_node, ptr_type_node),
-                 address_of_module(), address_of_id(offset)));
+    out.add(call(NULL_TREE, ENTRY_POINT(count, void_type_node, ptr_type_node, ptr_type_node, uint64_type_node),
+                 address_of_module(), address_of_id(offset), amount));
 }
 
 gimple *checkpoint(tree saved)

@@ -94,7 +94,7 @@ gimple_seq look_up_block(const variables &in, uint64_t key)
                 selprof_slot_displacement(key), AT(selprof_context, base))
         .out("=&r", in.caller)
         .out("=&r", in.block)
-        .in("r", in.stack)
+        .in("r", in.context)
         .build();
 }
 
@@ -115,22 +115,22 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
                 nest_label, AT(selprof_block, context))
         .out("=D", in.caller)
         .out("=a", in.block)
-        .out("=r", in.stack)
+        .out("=r", in.context)
         .build();
 }
 
-gimple_seq load_running_stack(tree stack)
+gimple_seq load_running_context(tree context)
 {
     return code("movq " SELPROF_SYMBOL_NAME(context) "@gottpoff(%%%%rip), %%0\n\t"
                                                      "movq %%%%fs:(%%0), %%0")
-        .out("=r", stack)
+        .out("=r", context)
         .build();
 }
 
 gimple_seq check_owner(const variables &in, tree running, tree slow)
 {
     return code("cmpq %%0, %%1\n\tjne %%l2")
-        .in("r", in.stack)
+        .in("r", in.context)
         .in("r", running)
         .may_jump_to(slow)
         .build();
@@ -144,21 +144,26 @@ gimple_seq adopt_block(const variables &in)
                             "cmovneq (%%1), %%2",
                 AT(selprof_block, context))
         .out("=&a", in.block)
-        .out("=&r", in.stack)
+        .out("=&r", in.context)
         .out("=r", in.caller)
         .in("D", in.block)
         .in("2", in.caller)
         .build();
 }
 
+gimple_seq check_anchor(const variables &in, tree slow)
+{
+    return code("cmpw $0, %u(%%0)\n\tje %%l1", AT(selprof_block, is_anchor)).in("r", in.block).may_jump_to(slow).build();
+}
+
 gimple_seq make_current(const variables &in, unsigned offset)
 {
     if (!offset)
-        return code("movq %%0, (%%1)").in("r", in.block).in("r", in.stack).build();
+        return code("movq %%0, (%%1)").in("r", in.block).in("r", in.context).build();
     return code("leaq %u(%%1), %%0\n\tmovq %%0, (%%2)", offset)
         .out("=&r", scratch())
         .in("r", in.block)
-        .in("r", in.stack)
+        .in("r", in.context)
         .build();
 }
 
@@ -241,9 +246,11 @@ gimple_seq find_counters(tree counters)
         .build();
 }
 
-gimple_seq add_one(tree base, int offset)
+gimple_seq add(tree base, int offset, tree amount)
 {
-    return code("addq $1, %d(%%0)", offset).in("r", base).build();
+    if (tree_fits_uhwi_p(amount) && tree_to_uhwi(amount) <= INT32_MAX)
+        return code("addq $%d, %d(%%0)", static_cast<int>(tree_to_uhwi(amount)), offset).in("r", base).build();
+    return code("addq %%1, %d(%%0)", offset).in("r", base).in("r", amount).build();
 }
 
 void write_load(FILE *out)

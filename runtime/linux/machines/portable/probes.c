@@ -4,6 +4,7 @@
 #include "abi/portable.h"
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/tail_calls.h"
 
 PORT_PER_THREAD uint64_t selprof_no_bias;
 
@@ -39,7 +40,7 @@ static inline void enter(struct selprof_block *block, struct selprof_node *node,
         SELPROF_SYMBOL(start)(node);
 }
 
-EXPORTED uint64_t SELPROF_SYMBOL(enter_nest)(const struct selprof_nest *nest)
+static inline uint64_t look_up(const struct selprof_nest *nest)
 {
     const struct context *context = running_context;
     const struct selprof_node *caller = current_node(context);
@@ -49,8 +50,20 @@ EXPORTED uint64_t SELPROF_SYMBOL(enter_nest)(const struct selprof_nest *nest)
             return 0;
         caller = current_node(at_address(block->context));
     }
-    enter(block, &block->root, sites_of(nest)->flags & SELPROF_SITE_TIMED);
     return token_of(block, caller);
+}
+
+EXPORTED uint64_t SELPROF_SYMBOL(find_nest)(const struct selprof_nest *nest)
+{
+    return look_up(nest);
+}
+
+EXPORTED uint64_t SELPROF_SYMBOL(enter_nest)(const struct selprof_nest *nest)
+{
+    uint64_t token = look_up(nest);
+    if (token)
+        enter(in_block(token, 0), in_block(token, 0), sites_of(nest)->flags & SELPROF_SITE_TIMED);
+    return token;
 }
 
 EXPORTED uint64_t SELPROF_SYMBOL(check_owner)(uint64_t token)
@@ -68,10 +81,10 @@ EXPORTED void SELPROF_SYMBOL(enter_site)(uint64_t token, uint32_t offset)
         enter(in_block(token, 0), in_block(token, offset), offset & SELPROF_OFFSET_TIMED);
 }
 
-EXPORTED void SELPROF_SYMBOL(count_brief)(uint64_t token, uint32_t offset)
+EXPORTED void SELPROF_SYMBOL(count_brief)(uint64_t token, uint32_t offset, uint64_t calls)
 {
     if (token)
-        port_add(in_block(token, offset), 1);
+        port_add(in_block(token, offset), calls);
 }
 
 EXPORTED void SELPROF_SYMBOL(leave_site)(uint64_t token, uint32_t offset, uint32_t back)
@@ -88,11 +101,22 @@ EXPORTED void SELPROF_SYMBOL(leave_site)(uint64_t token, uint32_t offset, uint32
     make_current(in_block(token, 0), node->site ? in_block(token, back) : at(token >> 32));
 }
 
-EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id)
+EXPORTED bool SELPROF_SYMBOL(site_may_jump)(uint64_t token, uint32_t offset, const void *own_return, const void *kept_return)
+{
+    return SELPROF_SYMBOL(may_jump)(token ? in_block(token, offset) : NULL, own_return, kept_return);
+}
+
+EXPORTED void SELPROF_SYMBOL(resume_site)(uint64_t token, uint32_t offset)
+{
+    if (token)
+        make_current(in_block(token, 0), in_block(token, offset));
+}
+
+EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id, uint64_t calls)
 {
     const uint64_t *own = at_address(address_of(&selprof_no_bias) + module->bias_tls_offset);
     uintptr_t bias = *own;
     if (__builtin_expect(bias % 2 == 0, 0))
         bias = SELPROF_SYMBOL(counters)(module);
-    port_add((uint64_t *)((uintptr_t)id + bias - 1), 1);
+    port_add((uint64_t *)((uintptr_t)id + bias - 1), calls);
 }

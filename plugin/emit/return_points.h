@@ -1,0 +1,17 @@
+/* The address to which a tail call returns when it keeps its frame. The runtime recognises a cycle
+ * of tail calls by it: see abi/probe.h. */
+#ifndef SELPROF_PLUGIN_EMIT_RETURN_POINTS_H
+#define SELPROF_PLUGIN_EMIT_RETURN_POINTS_H
+
+#include "plugin/support/gcc.h"
+
+void install_return_point_hook();
+
+/* Replace the function's kept_call placeholders with labels. */
+void label_return_points(function *body);
+
+/* For a tail_choice: where its call would return to, and where the function itself returns to. */
+tree kept_return_of(gimple *choice);
+gimple *load_own_return(tree address);
+
+#endif
