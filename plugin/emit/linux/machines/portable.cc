@@ -53,9 +53,9 @@ tree address_of_nest(const nest &own)
 tree address_of_id(unsigned offset)
 {
     static tree decl = declare_data("*" COUNTED_LABEL);
-    tree offset = build_int_cst(ptr_type_node, offset);
+    tree bytes = build_int_cst(ptr_type_node, offset);
     return build1(ADDR_EXPR, build_pointer_type(char_type_node),
-                  build2(MEM_REF, char_type_node, build_fold_addr_expr(decl), offset));
+                  build2(MEM_REF, char_type_node, build_fold_addr_expr(decl), bytes));
 }
 
 } // namespace
