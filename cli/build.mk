@@ -4,7 +4,9 @@ CLI_PACKAGES := glib-2.0 jansson libelf libprotobuf-c zlib ncursesw
 PPROF_MESSAGES := $(OBJ)/generated/pprof.pb-c
 CLI_SOURCES := $(wildcard cli/*.c cli/*/*.c cli/*/*/*.c) $(PPROF_MESSAGES).c
 CLI_OBJECTS := $(patsubst %.c,$(OBJ)/command/%.o,$(CLI_SOURCES) $(SELECTION_SOURCES))
-CLI_FLAGS = -D_GNU_SOURCE -I$(OBJ)/generated $(shell pkg-config --cflags $(CLI_PACKAGES))
+# RHEL 8 has GLib 2.56. With these, using anything newer is a warning.
+GLIB_FLOOR := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56
+CLI_FLAGS = -D_GNU_SOURCE $(GLIB_FLOOR) -I$(OBJ)/generated $(shell pkg-config --cflags $(CLI_PACKAGES))
 CLI_LIBRARIES = $(shell pkg-config --libs $(CLI_PACKAGES)) -liberty -lm
 
 all: $(BUILD)/bin/selprof

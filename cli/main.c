@@ -1,9 +1,10 @@
-/* Finds the command, parses its options and reports its fault. */
+/* Finds the command, parses its options and reports its error. */
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 
 #include "cli/commands/command.h"
+#include "cli/commands/options.h"
 
 static const struct command *const commands[] = {
     &flags_command, &check_command,   &run_command,    &report_command, &diff_command,
@@ -36,6 +37,20 @@ static const struct command *find_command(const char *name, GError **error)
     return index < 0 ? NULL : commands[index];
 }
 
+/* The context keeps the pointer `format_help`. */
+static void add_options(GOptionContext *context, const struct command *command,
+                        const char *format_help)
+{
+    g_autoptr(GArray) entries = g_array_new(true, true, sizeof(GOptionEntry));
+    for (const GOptionEntry *option = command->options; option && option->long_name; option++) {
+        GOptionEntry entry = *option;
+        if (g_str_equal(entry.long_name, "format"))
+            entry.description = format_help;
+        g_array_append_val(entries, entry);
+    }
+    g_option_context_add_main_entries(context, (GOptionEntry *)entries->data, NULL);
+}
+
 /* `arguments` begins with the command's name. */
 static int run(char **arguments, GError **error)
 {
@@ -48,8 +63,8 @@ static int run(char **arguments, GError **error)
     g_option_context_set_summary(context, command->summary);
     g_option_context_set_description(context, command->details);
     g_option_context_set_strict_posix(context, command->wraps_command);
-    g_option_context_add_main_entries(
-        context, command->options ? command->options : (GOptionEntry[]){{0}}, NULL);
+    g_autofree char *format_help = command->formats ? options_format_help(command->formats) : NULL;
+    add_options(context, command, format_help);
 
     g_auto(GStrv) operands = g_strdupv(arguments);
     g_autoptr(GError) misuse = NULL;

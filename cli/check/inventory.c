@@ -1,7 +1,7 @@
 #include "cli/check/inventory.h"
 
 #include "cli/base/text.h"
-#include "cli/model/tails.h"
+#include "cli/model/path_suffix.h"
 #include "cli/read/binary.h"
 #include "selection/base/spelling.h"
 #include "selection/names/name.h"
@@ -23,7 +23,7 @@ static void collect_catalog(void *context, const GArray *entries)
     collector->has_catalog = true;
 }
 
-/* Thunks, the runtime's own functions and the parts of a coroutine are nobody's to select. */
+/* No rule can select a thunk, a function of the runtime or a part of a coroutine. */
 static bool is_made_by_tools(const char *symbol)
 {
     return g_str_has_prefix(symbol, "_ZT") || g_str_has_prefix(symbol, "_GLOBAL_") ||
@@ -101,7 +101,7 @@ struct inventory *inventory_read(char **paths, GError **error)
         if (!collector.has_catalog)
             g_ptr_array_add(inventory->plain, *path);
     }
-    tails_shorten_files(inventory->functions);
+    path_suffix_assign_all(inventory->functions);
     keep_bare_symbols(inventory, symbols);
     return inventory;
 }

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/base/text.h"
-#include "cli/check/fate.h"
+#include "cli/check/rule_result.h"
 #include "cli/commands/command.h"
 #include "selection/names/name.h"
 
@@ -28,7 +28,7 @@ static const struct {
                         "through a pointer, by GCC's own code or by code built without the flags"},
 };
 
-G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
+G_GNUC_PRINTF(1, 2) static void print_line(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -55,72 +55,76 @@ static char *detail_of(const struct function *function)
                        NULL);
 }
 
-static void say_function(enum finding finding, struct function *function)
+static void print_function(enum finding finding, struct function *function)
 {
     const char *word = findings[finding].word;
     g_autofree char *name = readable(function_name(function));
     g_autofree char *detail = detail_of(function);
     if (*function->file)
-        say("    %-9s %s  %s:%u  (%s)", word, name, function->short_file, function->line, detail);
+        print_line("    %-9s %s  %s:%u  (%s)", word, name, function->short_file, function->line,
+                   detail);
     else if (function->callee)
-        say("    %-9s %s  (%s)", word, name, detail);
+        print_line("    %-9s %s  (%s)", word, name, detail);
     else
-        say("    %-9s %s", word, name);
+        print_line("    %-9s %s", word, name);
 }
 
-static void say_no_match(const struct selection_rule *rule, const struct inventory *inventory)
+static void print_no_match(const struct selection_rule *rule, const struct inventory *inventory)
 {
     if (rule->excludes) {
-        say("    no symbol tells of it; what a rule excludes leaves no other trace");
+        print_line("    no symbol tells of it; what a rule excludes leaves no other trace");
         return;
     }
     g_autoptr(GPtrArray) names = inventory_nearest(inventory, rule->pattern);
-    say("    no match%s", names->len ? ""
+    print_line("    no match%s", names->len
+                                     ? ""
                                      : ", and no name is near; a function that is unused, or "
                                        "inlined without probes, leaves no symbol");
     for (guint index = 0; index < names->len; index++) {
         g_autofree char *name = readable(names->pdata[index]);
-        say("    %-9s %s%s", "nearest", name,
-            g_str_equal(name, rule->pattern) ? "  (is its file the one after `in`?)" : "");
+        print_line("    %-9s %s%s", "nearest", name,
+                   g_str_equal(name, rule->pattern) ? "  (is its file the one after `in`?)" : "");
     }
 }
 
-static void say_fate(const char *path, const struct fate *fate, const struct inventory *inventory)
+static void print_result(const char *path, const struct rule_result *result,
+                         const struct inventory *inventory)
 {
-    say("%s:%u: %s", path, fate->rule->line, fate->rule->text);
+    print_line("%s:%u: %s", path, result->rule->line, result->rule->text);
     bool listed = false;
     for (enum finding finding = 0; finding < FINDINGS; finding++) {
-        const GPtrArray *functions = fate->functions[finding];
+        const GPtrArray *functions = result->functions[finding];
         guint shown = list_all ? functions->len : MIN(functions->len, MOST_LISTED);
         for (guint index = 0; index < shown; index++)
-            say_function(finding, functions->pdata[index]);
+            print_function(finding, functions->pdata[index]);
         if (shown < functions->len)
-            say("    %-9s and %s more; --all lists them", findings[finding].word,
-                text_count(functions->len - shown).text);
+            print_line("    %-9s and %s more; --all lists them", findings[finding].word,
+                       text_count(functions->len - shown).text);
         if (shown && findings[finding].advice)
-            say("    %-9s %s", "", findings[finding].advice);
+            print_line("    %-9s %s", "", findings[finding].advice);
         listed |= shown > 0;
     }
-    if (!fate->matched)
-        say_no_match(fate->rule, inventory);
+    if (!result->matched)
+        print_no_match(result->rule, inventory);
     else if (!listed)
-        say("    no effect: later rules decide all that it matches");
+        print_line("    no effect: later rules decide all that it matches");
 }
 
 /* Returns whether a binary was built with another selection. */
-static bool say_builds(const char *path, const struct selection *selection,
-                       const struct inventory *inventory)
+static bool print_builds(const char *path, const struct selection *selection,
+                         const struct inventory *inventory)
 {
     for (guint index = 0; index < inventory->plain->len; index++)
-        say("%s has no probes: it was built without the flags, or no rule matched in it.",
-            (char *)inventory->plain->pdata[index]);
+        print_line("%s has no probes: it was built without the flags, or no rule matched in it.",
+                   (char *)inventory->plain->pdata[index]);
     bool stale = false;
     const GPtrArray *selections = inventory->functions->selections;
     for (guint index = 0; index < selections->len; index++) {
         const struct recorded_selection *recorded = selections->pdata[index];
         if (g_str_equal(recorded->text, selection_text(selection)))
             continue;
-        say("Some code was built with a different selection (%s, as it was then); rebuild it to "
+        print_line(
+            "Some code was built with a different selection (%s, as it was then); rebuild it to "
             "apply %s.",
             recorded->path, path);
         stale = true;
@@ -131,18 +135,18 @@ static bool say_builds(const char *path, const struct selection *selection,
 static int check_binaries(const char *path, const struct selection *selection,
                           const struct inventory *inventory)
 {
-    g_autoptr(GArray) fates = fate_of_rules(selection, inventory);
+    g_autoptr(GArray) results = rule_results(selection, inventory);
     unsigned findings = 0, probed = 0;
-    for (guint index = 0; index < fates->len; index++) {
-        const struct fate *fate = &g_array_index(fates, struct fate, index);
-        say_fate(path, fate, inventory);
-        findings += fate_is_finding(fate);
-        probed += fate->functions[FINDING_PROBED]->len;
+    for (guint index = 0; index < results->len; index++) {
+        const struct rule_result *result = &g_array_index(results, struct rule_result, index);
+        print_result(path, result, inventory);
+        findings += rule_result_is_failure(result);
+        probed += result->functions[FINDING_PROBED]->len;
     }
     putchar('\n');
-    bool stale = say_builds(path, selection, inventory);
-    say("%u function%s probed; %u of %u rule%s failed.", probed, probed == 1 ? "" : "s", findings,
-        fates->len, fates->len == 1 ? "" : "s");
+    bool stale = print_builds(path, selection, inventory);
+    print_line("%u function%s probed; %u of %u rule%s failed.", probed, probed == 1 ? "" : "s",
+               findings, results->len, results->len == 1 ? "" : "s");
     return findings || stale || !probed ? STATUS_FINDING : STATUS_SUCCESS;
 }
 
@@ -151,12 +155,13 @@ static int check_alone(const char *path, const struct selection *selection)
     size_t count = selection_rule_count(selection);
     for (size_t index = 0; index < count; index++) {
         if (!selection_rule_at(selection, index)->excludes) {
-            say("%s: %zu rule%s, well formed. Name a binary after it to see what each selects.",
+            print_line(
+                "%s: %zu rule%s, well formed. Name a binary after it to see what each selects.",
                 path, count, count == 1 ? "" : "s");
             return STATUS_SUCCESS;
         }
     }
-    say("%s: no rule selects anything; add a function's name, or `*`.", path);
+    print_line("%s: no rule selects anything; add a function's name, or `*`.", path);
     return STATUS_FINDING;
 }
 

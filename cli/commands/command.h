@@ -13,7 +13,8 @@ struct command {
     const char *summary;
     const char *details; /* ends with an example */
     const GOptionEntry *options;
-    bool wraps_command; /* options end at the first operand */
+    const struct format *const *formats; /* the choices of its --format, if it has one */
+    bool wraps_command;                  /* options end at the first operand */
 
     /* Gets the operands, and returns the exit status. main() prints *error if that is set. */
     int (*run)(char **operands, GError **error);
@@ -22,7 +23,8 @@ struct command {
 extern const struct command flags_command, check_command, run_command, report_command, diff_command,
     top_command, suggest_command, import_command, setup_command;
 
-/* The index of `word` among `choices`, which end with NULL; or -1, with a fault that lists them. */
+/* The index of `word` among `choices`, which end with NULL; or -1, with an error that lists them.
+ */
 int command_choose(const char *what, const char *word, const char *const *choices, GError **error);
 
 /* selection_read() and selection_parse(), with a GError. */

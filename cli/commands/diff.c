@@ -1,10 +1,10 @@
 #include <math.h>
 
 #include "cli/commands/command.h"
-#include "cli/commands/load.h"
 #include "cli/commands/options.h"
 #include "cli/commands/output.h"
 #include "cli/formats/changes/changes.h"
+#include "cli/load/load.h"
 #include "cli/read/folder.h"
 
 static char *format_name, *output, *limit_text, *top, **only;
@@ -15,8 +15,9 @@ static bool add_run(struct comparison *comparison, enum side side, char *path,
     g_autoptr(Model) run = load_model((char *[]){path, NULL}, GROUP_NONE, DETAIL_NONE, error);
     if (!run)
         return false;
-    g_autoptr(GPtrArray) rows = view_rows(&(struct view){.only = selection}, run->whole);
+    g_autoptr(GPtrArray) rows = query_rows(&(struct query){.only = selection}, run->whole);
     comparison_add(comparison, side, run, rows);
+    changes_add_notes(comparison, side, run);
     return true;
 }
 
@@ -42,7 +43,7 @@ static int diff(char **operands, GError **error)
     }
     struct view view = {0};
     double limit = NAN;
-    const struct format *format = options_format(changes_formats, format_name, output, error);
+    const struct format *format = options_format(diff_formats, format_name, output, error);
     if (!format || !options_order(&view, top, NULL, error) ||
         (limit_text && !options_percentage("--fail-over", limit_text, &limit, error)))
         return STATUS_ERROR;
@@ -84,13 +85,13 @@ const struct command diff_command = {
         (const GOptionEntry[]){
             {"fail-over", 0, 0, G_OPTION_ARG_FILENAME, &limit_text,
              "End with status 1 if a function is slower by more than this", "PERCENT"},
-            {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name,
-             "table (default), json or markdown", "FORMAT"},
+            {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name, NULL, "FORMAT"},
             {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, OPTIONS_OUTPUT_HELP, "FILE"},
             {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "List only the first N, but judge all", "N"},
             {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only,
              "Judge only what this rule selects; may be repeated", "PATTERN"},
             {0},
         },
+    .formats = diff_formats,
     .run = diff,
 };

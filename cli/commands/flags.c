@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/base/path.h"
 #include "cli/commands/command.h"
 #include "cli/toolchain/installation.h"
 
@@ -87,8 +88,7 @@ static int print_flags(char **operands, GError **error)
     g_autofree char *digest = library ? make_digest(selection, library, error) : NULL;
     g_autofree char *plain_file = digest ? plain_path(file, error) : NULL;
     g_autofree char *plain_library = plain_file ? plain_path(library, error) : NULL;
-    g_autofree char *headers =
-        library ? g_canonicalize_filename("../../../include/selprof", library) : NULL;
+    g_autofree char *headers = library ? path_beside(library, 3, "include/selprof") : NULL;
     g_autofree char *plain_headers = plain_library ? plain_path(headers, error) : NULL;
     if (!plain_headers)
         return STATUS_ERROR;

@@ -5,11 +5,12 @@
 #define SHORTEST_DURATION (10 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_DURATION (365 * G_TIME_SPAN_DAY)
 
-const struct format *options_format(const struct format *choices, const char *name,
+const struct format *options_format(const struct format *const *choices, const char *name,
                                     const char *output, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const struct format *format = choices; format->name; format++) {
+    for (const struct format *const *choice = choices; *choice; choice++) {
+        const struct format *format = *choice;
         if (!name && output && format->extension && g_str_has_suffix(output, format->extension))
             return format;
         g_ptr_array_add(names, (char *)format->name);
@@ -17,14 +18,23 @@ const struct format *options_format(const struct format *choices, const char *na
     g_ptr_array_add(names, NULL);
     if (name) {
         int index = command_choose("format", name, (const char **)names->pdata, error);
-        return index < 0 ? NULL : &choices[index];
+        return index < 0 ? NULL : choices[index];
     }
     const char *extension = output ? strrchr(output, '.') : NULL;
     if (!extension || strchr(extension, '/'))
-        return choices;
+        return choices[0];
     g_autofree char *list = g_strjoinv(", ", (char **)names->pdata);
     fail(error, "no format has the extension '%s'; add --format with one of: %s", extension, list);
     return NULL;
+}
+
+char *options_format_help(const struct format *const *choices)
+{
+    GString *help = g_string_new(choices[0]->name);
+    g_string_append(help, " (default)");
+    while (*++choices)
+        g_string_append_printf(help, "%s %s", choices[1] ? "," : " or", choices[0]->name);
+    return g_string_free(help, false);
 }
 
 bool options_order(struct view *view, const char *top, const char *sort, GError **error)
@@ -32,8 +42,9 @@ bool options_order(struct view *view, const char *top, const char *sort, GError 
     guint64 count = 0;
     if (top && !g_ascii_string_to_unsigned(top, 10, 1, G_MAXUINT, &count, NULL))
         return fail(error, "--top needs a number above 0, not '%s'", top);
-    view->top = count;
-    view->sort = sort ? command_choose("sort key", sort, view_sort_names, error) : SORT_TOTAL;
+    view->query.top = count;
+    view->query.sort =
+        sort ? command_choose("sort key", sort, query_sort_names, error) : SORT_TOTAL;
     return !*error;
 }
 

@@ -1,15 +1,18 @@
-/* The values of options that several commands have. Each fault names the option. */
+/* The values of options that several commands have. Each error names the option. */
 #ifndef SELPROF_CLI_COMMANDS_OPTIONS_H
 #define SELPROF_CLI_COMMANDS_OPTIONS_H
 
-#include "cli/formats/format.h"
+#include "cli/formats/formats.h"
 
 #define OPTIONS_OUTPUT_HELP "Write to FILE; its extension implies the format"
 
 /* Of `choices`, the one that --format names or that the extension of -o implies; else the first.
  * Either text may be NULL. Returns NULL on failure. */
-const struct format *options_format(const struct format *choices, const char *name,
+const struct format *options_format(const struct format *const *choices, const char *name,
                                     const char *output, GError **error);
+
+/* "a (default), b or c", which shell completion reads too. The caller frees it. */
+char *options_format_help(const struct format *const *choices);
 
 /* Sets the view's `top` and `sort`. Either text may be NULL. */
 bool options_order(struct view *view, const char *top, const char *sort, GError **error);

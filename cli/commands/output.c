@@ -6,9 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/formats/common/page.h"
+#include "cli/base/path.h"
+#include "cli/formats/terminal/page.h"
 
-static struct view suit(struct view view, FILE *out)
+static struct view fit_to_stream(struct view view, FILE *out)
 {
     struct winsize size;
     bool terminal = !ioctl(fileno(out), TIOCGWINSZ, &size);
@@ -23,12 +24,12 @@ bool output_to_stream(FILE *out, const struct format *format, struct view view, 
     if (format->binary && isatty(fileno(out)))
         return fail(error, "the format %s is not text; add -o FILE%s, or a pipe", format->name,
                     format->extension);
-    view = suit(view, out);
+    view = fit_to_stream(view, out);
     if (!format->write(out, &view, error))
         return false;
     if (!format->holds_notes) {
         fflush(out);
-        view = suit(view, stderr);
+        view = fit_to_stream(view, stderr);
         page_write_notes(stderr, &view);
     }
     return true;
@@ -75,12 +76,10 @@ static bool output_to_file(const char *path, const struct format *format, struct
     size_t size;
     if (!write_and_close(open_memstream(&text, &size), path, format, view, error))
         return false;
-    g_autofree char *target = realpath(path, NULL); /* nor must a link */
+    g_autofree char *target = realpath(path, NULL); /* replace a link's target, not the link */
     int mode = exists ? status.st_mode & ACCESSPERMS : DEFFILEMODE;
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(target ? target : path, text, size,
-                                    G_FILE_SET_CONTENTS_CONSISTENT, mode, &cause) ||
-           cannot_write(path, cause->message, error);
+    return path_replace_file(target ? target : path, text, size, mode) ||
+           cannot_write(path, g_strerror(errno), error);
 }
 
 bool output_to(const char *path, const struct format *format, struct view view, GError **error)

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_COMMANDS_OUTPUT_H
 #define SELPROF_CLI_COMMANDS_OUTPUT_H
 
-#include "cli/formats/format.h"
+#include "cli/formats/common/format.h"
 
 /* Sets the view's width and colour to suit the stream. */
 bool output_to_stream(FILE *out, const struct format *format, struct view view, GError **error);

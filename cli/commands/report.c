@@ -1,8 +1,8 @@
 #include "cli/commands/command.h"
-#include "cli/commands/load.h"
 #include "cli/commands/options.h"
 #include "cli/commands/output.h"
-#include "cli/top/watch.h"
+#include "cli/load/load.h"
+#include "cli/load/watch.h"
 
 static char *format_name, *output, *sort_name, *grouping_name, *top, *window, **only;
 
@@ -22,40 +22,27 @@ static bool choose_grouping(const struct format *format, enum grouping *grouping
     return !*error;
 }
 
-static bool includes_any(const struct view *view)
-{
-    const GPtrArray *rows = view->model->whole->rows;
-    for (guint index = 0; index < rows->len; index++)
-        if (view_includes(view, ((struct row *)rows->pdata[index])->function))
-            return true;
-    return false;
-}
-
 static int report(char **paths, GError **error)
 {
     struct view view = {0};
     gint64 window_length = 0;
     enum grouping grouping = GROUP_NONE;
-    const struct format *format = options_format(formats, format_name, output, error);
+    const struct format *format = options_format(report_formats, format_name, output, error);
     if (!format || !choose_grouping(format, &grouping, error) ||
         !options_order(&view, top, sort_name, error) ||
         (window && !options_duration("--for", window, &window_length, error)))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
-    view.only = selection;
-    struct row_choice choice = {format->shows_rows_alone && (only || top) ? view_rows : NULL,
-                                &view};
-    g_autoptr(Model) model = *error ? NULL
-                             : window
-                                 ? watch_for(window_length, paths, grouping, format->detail, error)
-                                 : load_chosen(paths, grouping, format->detail, choice, error);
+    view.query.only = selection;
+    const struct query *kept_rows = format->shows_rows_alone && (only || top) ? &view.query : NULL;
+    g_autoptr(Model) model =
+        *error   ? NULL
+        : window ? watch_for(window_length, paths, grouping, format->detail, error)
+                 : load_for_query(paths, grouping, format->detail, kept_rows, error);
     if (!model)
         return STATUS_ERROR;
 
     view.model = model;
-    if (only && !includes_any(&view))
-        g_ptr_array_add(model->notes, g_strdup("--only matches no function of this run. It takes "
-                                               "a whole name or a glob, such as '*parse*'."));
     return output_to(output, format, view, error) ? STATUS_SUCCESS : STATUS_ERROR;
 }
 
@@ -72,13 +59,10 @@ const struct command report_command = {
                "  selprof report --for 10s\n"
                "  selprof report --by process\n"
                "  selprof report --by thread -o threads.csv\n",
-    /* As file names, the values reach us byte for byte in any locale. */
+    /* The values are declared as file names, so that GLib does not convert them from the locale. */
     .options =
         (const GOptionEntry[]){
-            {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name,
-             "table (default), tree, callers, json, csv, callgrind, folded, pprof, dot, svg, png, "
-             "html or trace",
-             "FORMAT"},
+            {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name, NULL, "FORMAT"},
             {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, OPTIONS_OUTPUT_HELP, "FILE"},
             {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_name,
              "total (default), self, calls, mean, p50, p90, p99, max, error or name", "KEY"},
@@ -91,5 +75,6 @@ const struct command report_command = {
              "Wait this long, and report only what a running program did meanwhile", "TIME"},
             {0},
         },
+    .formats = report_formats,
     .run = report,
 };

@@ -4,9 +4,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cli/base/path.h"
 #include "cli/commands/command.h"
-#include "cli/commands/load.h"
 #include "cli/commands/output.h"
+#include "cli/formats/formats.h"
+#include "cli/load/load.h"
 
 #define ROWS_SHOWN 15
 
@@ -18,17 +20,19 @@
 static char *named_folder;
 static volatile pid_t child;
 
-/* Another host may have the same time and process number, so only making the folder claims it. */
+/* Another host may have the same time and process number, so a name is ours only if mkdir() makes
+ * the folder. */
 static char *default_folder(void)
 {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
-    g_autofree char *stem = g_strdup_printf(SELPROF_DEFAULT_FOLDER "/%s-%d", stamp, (int)getpid());
-    char *folder = g_strdup(stem);
+    g_autofree char *prefix =
+        g_strdup_printf(SELPROF_DEFAULT_FOLDER "/%s-%d", stamp, (int)getpid());
+    char *folder = g_strdup(prefix);
     mkdir(SELPROF_DEFAULT_FOLDER, 0777);
     for (unsigned number = 2; mkdir(folder, 0777) && errno == EEXIST; number++) {
         g_free(folder);
-        folder = g_strdup_printf("%s.%u", stem, number);
+        folder = g_strdup_printf("%s.%u", prefix, number);
     }
     return folder;
 }
@@ -51,7 +55,8 @@ static void forward(int number)
         kill(child, number);
 }
 
-/* The terminal sends its signals to the command as well. Others are sent to us alone. */
+/* Signals from the terminal reach the command too, so they are ignored here. Others reach only this
+ * process, and are forwarded. */
 static void outlive_signals(void)
 {
     signal(SIGINT, SIG_IGN);
@@ -98,7 +103,8 @@ static void summarise(char *folder, GError **error)
 {
     g_autoptr(Model) model = load_model((char *[]){folder, NULL}, GROUP_NONE, DETAIL_NONE, error);
     if (model)
-        output_to_stream(stderr, formats, (struct view){.model = model, .top = ROWS_SHOWN}, error);
+        output_to_stream(stderr, report_formats[0],
+                         (struct view){.model = model, .query.top = ROWS_SHOWN}, error);
 }
 
 static int run(char **command, GError **error)
@@ -110,9 +116,7 @@ static int run(char **command, GError **error)
     g_autofree char *folder = named_folder ? g_strdup(named_folder) : default_folder();
     if (!make_empty_folder(folder, error))
         return STATUS_ERROR;
-    g_autofree char *here = g_get_current_dir();
-    g_autofree char *absolute =
-        g_path_is_absolute(folder) ? g_strdup(folder) : g_build_filename(here, folder, NULL);
+    g_autofree char *absolute = path_absolute(folder);
     g_setenv(SELPROF_OUT_VARIABLE, absolute, true);
     g_setenv(SELPROF_FORWARDED_OUT_VARIABLE, absolute, true);
 

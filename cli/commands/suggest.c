@@ -1,16 +1,16 @@
 #include "cli/commands/command.h"
-#include "cli/commands/load.h"
 #include "cli/commands/options.h"
-#include "cli/formats/common/page.h"
-#include "cli/suggest/plan.h"
+#include "cli/formats/terminal/page.h"
+#include "cli/load/load.h"
 #include "cli/suggest/rules.h"
+#include "cli/suggest/suggestion.h"
 
 #define RULE_WIDTH 44
 
 static char *budget_text = "5%";
 
-static void print_rules(const struct model *model, const struct plan *plan, const GPtrArray *rows,
-                        const char *lead)
+static void print_rules(const struct model *model, const struct suggestion *suggestion,
+                        const GPtrArray *rows, const char *lead)
 {
     g_autoptr(GPtrArray) rules = rules_for_rows(model->functions, rows);
     for (guint index = 0; index < rows->len; index++) {
@@ -22,24 +22,25 @@ static void print_rules(const struct model *model, const struct plan *plan, cons
         printf("%-*s  # total %6s, self %6s, cost %5s, %s call%s\n", RULE_WIDTH, line,
                text_share(row->sums.total_ns, model->whole->busy_ns).text,
                text_share(row->sums.self_ns, model->whole->busy_ns).text,
-               text_share(row->overhead_ns, plan->plain_ns).text, text_count(row->sums.calls).text,
-               row->sums.calls == 1 ? "" : "s");
+               text_share(row->overhead_ns, suggestion->plain_ns).text,
+               text_count(row->sums.calls).text, row->sums.calls == 1 ? "" : "s");
     }
 }
 
-static void print_plan(const struct model *model, const struct plan *plan, double budget)
+static void print_suggestion(const struct model *model, const struct suggestion *suggestion,
+                             double budget)
 {
     g_autofree char *source = text_printable(model->sources->pdata[0]);
     printf("# Suggested by selprof from %s, for an overhead within %g%%.\n", source, budget * 100);
     printf("# It selects %u of %u functions, which themselves took %s of the survey's time.\n",
-           plan->chosen->len, model->whole->rows->len,
-           text_share(plan->covered_ns, model->whole->busy_ns).text);
+           suggestion->chosen->len, model->whole->rows->len,
+           text_share(suggestion->covered_ns, model->whole->busy_ns).text);
     printf("# Their probes cost %s at best; the rest of the budget is a margin.\n\n",
-           text_share(plan->cost_ns, plan->plain_ns).text);
-    print_rules(model, plan, plan->chosen, "");
-    if (plan->too_costly->len) {
+           text_share(suggestion->cost_ns, suggestion->plain_ns).text);
+    print_rules(model, suggestion, suggestion->chosen, "");
+    if (suggestion->too_costly->len) {
         puts("\n# Next best, but over the budget. Their time will show as their callers' own.");
-        print_rules(model, plan, plan->too_costly, "# ");
+        print_rules(model, suggestion, suggestion->too_costly, "# ");
     }
 }
 
@@ -52,17 +53,17 @@ static int suggest(char **paths, GError **error)
     if (!model)
         return STATUS_ERROR;
 
-    struct plan plan = plan_make(model, budget);
-    if (plan.chosen->len)
-        print_plan(model, &plan, budget);
-    else if (plan.too_costly->len)
+    struct suggestion suggestion = suggestion_make(model, budget);
+    if (suggestion.chosen->len)
+        print_suggestion(model, &suggestion, budget);
+    else if (suggestion.too_costly->len)
         fail(error,
              "no function's probes fit a budget of %g%%; raise --budget, or survey a longer run",
              budget * 100);
     else
         fail(error, "the run has no times to choose by; survey the program with a selection of "
                     "just `*`, which is configs/survey.sel");
-    plan_clear(&plan);
+    suggestion_clear(&suggestion);
     fflush(stdout);
     page_write_notes(stderr, &(struct view){.model = model});
     return *error ? STATUS_ERROR : STATUS_SUCCESS;

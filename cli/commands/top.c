@@ -1,9 +1,9 @@
 #include "cli/base/text.h"
 #include "cli/commands/command.h"
 #include "cli/commands/options.h"
+#include "cli/load/watch.h"
 #include "cli/read/live.h"
 #include "cli/top/screen.h"
-#include "cli/top/watch.h"
 
 static char *interval_text = "1s", *sort_name, **only;
 
@@ -47,7 +47,7 @@ static int top(char **operands, GError **error)
     g_autoptr(Watch) watch = *error ? NULL : watch_operands(operands, error);
     if (!watch || !screen_open(error))
         return STATUS_ERROR;
-    screen.view.only = selection;
+    screen.view.query.only = selection;
     g_autoptr(Model) last = follow(watch, &screen, interval, error);
     screen_close();
     if (*error)

@@ -5,10 +5,8 @@
 #include "cli/diff/pairing.h"
 #include "cli/diff/verdict.h"
 
-/* In the steady time, no call counts for longer than this share of the calls take. */
+/* The steady time caps each call's duration at this quantile. */
 #define CAP_QUANTILE 0.9
-
-const char *const comparison_side_names[SIDES] = {"Before", "After"};
 
 static void change_free(void *pointer)
 {
@@ -51,7 +49,7 @@ double comparison_rise(double before, double after)
 /* Only a histogram that holds every call, and each just once, adds up to the total. */
 static double capped_total(const struct row *row)
 {
-    if (!row->durations || row->open || row->sums.marks & (MARK_SAMPLED | MARK_RECURSIVE))
+    if (!row->durations || row->open || row->sums.flags & (FLAG_SAMPLED | FLAG_RECURSIVE))
         return NAN;
     return histogram_capped_sum(row->durations, histogram_quantile(row->durations, CAP_QUANTILE));
 }
@@ -62,7 +60,7 @@ static void observe(struct change *change, enum side side, unsigned run, const s
     if (change->function)
         function_free(change->function);
     change->function = function_copy(row->function);
-    change->sampled |= !!(row->sums.marks & MARK_SAMPLED);
+    change->sampled |= !!(row->sums.flags & FLAG_SAMPLED);
     metrics_add(&change->metrics[side], row->sums.metrics);
     if (!change->runs[side])
         change->runs[side] = g_array_new(false, true, sizeof(struct observation));
@@ -76,15 +74,6 @@ static void observe(struct change *change, enum side side, unsigned run, const s
         .probes_ns = row->terms.probes_ns - row->terms.proportional_ns,
         .sampling_ns = row->error_ns - row->terms.probes_ns,
     };
-}
-
-static void add_note(struct comparison *comparison, enum side side, const char *text)
-{
-    char *note = g_strdup_printf("%s: %s", comparison_side_names[side], text);
-    if (g_ptr_array_find_with_equal_func(comparison->notes, note, g_str_equal, NULL))
-        g_free(note);
-    else
-        g_ptr_array_add(comparison->notes, note);
 }
 
 void comparison_add(struct comparison *comparison, enum side side, const struct model *run,
@@ -115,12 +104,6 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
     metrics_list(comparison->metrics, run->all_metrics);
     double *elapsed_ns = &comparison->sides[side].elapsed_ns;
     *elapsed_ns += (run->whole->elapsed_ns - *elapsed_ns) / (earlier_runs + 1);
-    for (guint index = 0; index < run->notes->len; index++)
-        add_note(comparison, side, run->notes->pdata[index]);
-    if (run->process_count > 1 && run->jobs->len != 1)
-        add_note(comparison, side,
-                 "the profiles in one folder were added up as one run. If they are repeats, give "
-                 "each a folder of its own.");
 }
 
 /* Returns whether the function ran. */
@@ -155,7 +138,7 @@ static bool classify(const struct comparison *comparison, struct change *change)
         ran[side] = average(change, side, comparison->sides[side].run_count);
         change->judged_ns[side] = change->means[side].total_ns;
     }
-    change->noise_ns = change->chance = NAN;
+    change->noise_ns = change->p_value = NAN;
     if (!change->runs[SIDE_BEFORE] || (!ran[SIDE_BEFORE] && ran[SIDE_AFTER]))
         change->verdict = VERDICT_NEW;
     else if (!change->runs[SIDE_AFTER] || (ran[SIDE_BEFORE] && !ran[SIDE_AFTER]))
@@ -167,8 +150,8 @@ static bool classify(const struct comparison *comparison, struct change *change)
     return change->verdict != VERDICT_UNTIMED || ran[SIDE_BEFORE];
 }
 
-/* Takes what is not known for 0. */
-static double distance(double before, double after)
+/* An unknown figure counts as 0. */
+static double absolute_change(double before, double after)
 {
     return fabs(fmax(after, 0) - fmax(before, 0));
 }
@@ -177,17 +160,17 @@ static int compare_changes(const void *left, const void *right)
 {
     const struct change *one = *(struct change *const *)left;
     const struct change *other = *(struct change *const *)right;
-    const double leads[] = {
+    const double criteria[] = {
         other->fails - one->fails,
         (int)one->verdict - (int)other->verdict,
-        distance(other->judged_ns[SIDE_BEFORE], other->judged_ns[SIDE_AFTER]) -
-            distance(one->judged_ns[SIDE_BEFORE], one->judged_ns[SIDE_AFTER]),
-        distance(other->means[SIDE_BEFORE].calls, other->means[SIDE_AFTER].calls) -
-            distance(one->means[SIDE_BEFORE].calls, one->means[SIDE_AFTER].calls),
+        absolute_change(other->judged_ns[SIDE_BEFORE], other->judged_ns[SIDE_AFTER]) -
+            absolute_change(one->judged_ns[SIDE_BEFORE], one->judged_ns[SIDE_AFTER]),
+        absolute_change(other->means[SIDE_BEFORE].calls, other->means[SIDE_AFTER].calls) -
+            absolute_change(one->means[SIDE_BEFORE].calls, one->means[SIDE_AFTER].calls),
     };
-    for (unsigned index = 0; index < G_N_ELEMENTS(leads); index++)
-        if (leads[index])
-            return leads[index] > 0 ? 1 : -1;
+    for (unsigned index = 0; index < G_N_ELEMENTS(criteria); index++)
+        if (criteria[index])
+            return criteria[index] > 0 ? 1 : -1;
     return strcmp(one->function->symbol, other->function->symbol);
 }
 

@@ -7,14 +7,12 @@
 
 enum side { SIDE_BEFORE, SIDE_AFTER, SIDES };
 
-extern const char *const comparison_side_names[SIDES];
-
 /* One function in one run. It is all zero if the run lacks the function. */
 struct observation {
     double calls, total_ns, self_ns;
     double capped_ns;   /* the total, with the slowest calls cut down; NAN without a histogram */
-    double probes_ns;   /* the part of the error figure that every run repeats */
-    double sampling_ns; /* the part that is chance */
+    double probes_ns;   /* the systematic part of the error figure */
+    double sampling_ns; /* the random part */
 };
 
 /* In the order in which they are listed. */
@@ -39,7 +37,7 @@ struct change {
     bool steady;             /* the verdict rests on the steady time, and not on the total */
     double judged_ns[SIDES]; /* whichever of the two that is */
     double noise_ns;         /* a smaller difference between those proves nothing */
-    double chance;           /* of so large a one by noise, allowing for the number of functions */
+    double p_value;          /* of that difference, corrected for the number of functions */
     bool fails;
 };
 
@@ -49,7 +47,7 @@ struct comparison {
         unsigned run_count;
         double elapsed_ns; /* of the mean run */
     } sides[SIDES];
-    GPtrArray *changes; /* struct change; when finished, the most telling first */
+    GPtrArray *changes; /* struct change; when finished, the most important first */
     GPtrArray *notes;
     GPtrArray *metrics; /* the names of those that some run has */
     double limit;       /* the rise that fails, as a share; NAN for none */
@@ -58,7 +56,7 @@ struct comparison {
 
 struct comparison *comparison_new(const char *before, const char *after);
 
-/* Adds these rows of a finished model as one run. All runs before come first. */
+/* Adds these rows of a finished model as one run. Add all runs of SIDE_BEFORE first. */
 void comparison_add(struct comparison *comparison, enum side side, const struct model *run,
                     const GPtrArray *rows);
 

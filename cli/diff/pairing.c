@@ -1,12 +1,12 @@
 #include "cli/diff/pairing.h"
-#include "cli/model/tails.h"
+#include "cli/model/path_suffix.h"
 
 #define MOST_FOLDERS 8
 #define WHOLE_PATH G_MAXUINT
 
 struct candidate {
     struct function *function;
-    unsigned rank; /* among those of its symbol in its file, by line */
+    unsigned ordinal; /* among those of its symbol in its file, by line */
     bool paired;
 };
 
@@ -34,7 +34,7 @@ static GArray *list_candidates(const GPtrArray *functions)
     for (guint index = 1; index < candidates->len; index++) {
         struct candidate *candidate = &g_array_index(candidates, struct candidate, index);
         if (!compare_names(candidate[-1].function, candidate->function))
-            candidate->rank = candidate[-1].rank + 1;
+            candidate->ordinal = candidate[-1].ordinal + 1;
     }
     return candidates;
 }
@@ -48,17 +48,17 @@ static GHashTable *index_candidates(GArray *candidates, unsigned parts)
         struct candidate *candidate = &g_array_index(candidates, struct candidate, index);
         if (candidate->paired)
             continue;
-        const char *file = candidate->function->file, *tail = strchr(file, 0);
-        for (unsigned part = 0; part < parts && tail > file; part++)
-            tail = tails_longer(file, tail);
+        const char *file = candidate->function->file, *suffix = strchr(file, 0);
+        for (unsigned part = 0; part < parts && suffix > file; part++)
+            suffix = path_suffix_longer(file, suffix);
         char *key =
-            g_strdup_printf("%u\n%s\n%s", candidate->rank, candidate->function->symbol, tail);
+            g_strdup_printf("%u\n%s\n%s", candidate->ordinal, candidate->function->symbol, suffix);
         g_hash_table_insert(owners, key, g_hash_table_contains(owners, key) ? NULL : candidate);
     }
     return owners;
 }
 
-static void pair_by_tail(GArray *earlier, GArray *later, unsigned parts, GHashTable *pairs)
+static void pair_by_suffix(GArray *earlier, GArray *later, unsigned parts, GHashTable *pairs)
 {
     g_autoptr(GHashTable) earlier_owners = index_candidates(earlier, parts);
     g_autoptr(GHashTable) later_owners = index_candidates(later, parts);
@@ -79,8 +79,8 @@ GHashTable *pairing_find(const GPtrArray *earlier, const GPtrArray *later)
     GHashTable *pairs = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) earlier_candidates = list_candidates(earlier);
     g_autoptr(GArray) later_candidates = list_candidates(later);
-    pair_by_tail(earlier_candidates, later_candidates, WHOLE_PATH, pairs);
+    pair_by_suffix(earlier_candidates, later_candidates, WHOLE_PATH, pairs);
     for (unsigned parts = MOST_FOLDERS + 1; parts--;)
-        pair_by_tail(earlier_candidates, later_candidates, parts, pairs);
+        pair_by_suffix(earlier_candidates, later_candidates, parts, pairs);
     return pairs;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#define HALVINGS 40
+#define BISECTIONS 40
 
 static int compare_values(const void *left, const void *right)
 {
@@ -24,44 +24,52 @@ struct sample statistics_sample(double *values, unsigned count, double trimmed_s
     sample.mean = sum / sample.count;
     double centre = (sum + trimmed * (low + high)) / count;
     for (unsigned index = 0; index < count; index++)
-        sample.squares += pow(CLAMP(values[index], low, high) - centre, 2);
+        sample.sum_of_squares += pow(CLAMP(values[index], low, high) - centre, 2);
     return sample;
 }
 
 struct difference statistics_difference(struct sample one, struct sample other,
                                         double least_deviation)
 {
-    unsigned freedom = one.count + other.count - 2;
-    double deviation = freedom ? sqrt((one.squares + other.squares) / freedom) : 0;
-    return (struct difference){
-        fmax(deviation, least_deviation) * sqrt(1.0 / one.count + 1.0 / other.count), freedom};
+    unsigned degrees_of_freedom = one.count + other.count - 2;
+    double deviation = degrees_of_freedom
+                           ? sqrt((one.sum_of_squares + other.sum_of_squares) / degrees_of_freedom)
+                           : 0;
+    return (struct difference){fmax(deviation, least_deviation) *
+                                   sqrt(1.0 / one.count + 1.0 / other.count),
+                               degrees_of_freedom};
 }
 
-/* Both tails of Student's distribution beyond tan(angle) * sqrt(freedom). For whole degrees of
- * freedom its integral is a finite series in the angle's cosine. */
-static double tails(double angle, unsigned freedom)
+/* The probability in both tails of Student's distribution beyond tan(angle) *
+ * sqrt(degrees_of_freedom). For a whole number of degrees its integral is a finite series in the
+ * angle's cosine. */
+static double two_tailed_p(double angle, unsigned degrees_of_freedom)
 {
-    bool odd = freedom % 2;
+    bool odd = degrees_of_freedom % 2;
     double cosine = cos(angle), term = odd ? cosine : 1, sum = 0;
-    for (unsigned power = odd; power + 2 <= freedom; power += 2) {
+    for (unsigned power = odd; power + 2 <= degrees_of_freedom; power += 2) {
         sum += term;
         term *= cosine * cosine * (power + 1) / (power + 2);
     }
     return fmax(1 - (odd ? (angle + sin(angle) * sum) / G_PI_2 : sin(angle) * sum), 0);
 }
 
-double statistics_chance(struct difference difference, double distance)
+double statistics_p_value(struct difference difference, double observed)
 {
-    return tails(atan2(distance, difference.standard_error * sqrt(difference.freedom)),
-                 difference.freedom);
+    return two_tailed_p(
+        atan2(observed, difference.standard_error * sqrt(difference.degrees_of_freedom)),
+        difference.degrees_of_freedom);
 }
 
-double statistics_distance(struct difference difference, double chance)
+double statistics_critical_difference(struct difference difference, double p_value)
 {
     double low = 0, high = G_PI_2;
-    for (unsigned step = 0; step < HALVINGS; step++) {
+    for (unsigned step = 0; step < BISECTIONS; step++) {
         double middle = (low + high) / 2;
-        *(tails(middle, difference.freedom) > chance ? &low : &high) = middle;
+        if (two_tailed_p(middle, difference.degrees_of_freedom) > p_value)
+            low = middle;
+        else
+            high = middle;
     }
-    return tan(high) * difference.standard_error * sqrt(difference.freedom);
+    return tan(high) * difference.standard_error * sqrt(difference.degrees_of_freedom);
 }

@@ -3,9 +3,9 @@
 #define SELPROF_CLI_DIFF_STATISTICS_H
 
 struct sample {
-    unsigned count; /* of the values that trimming left */
-    double mean;    /* of those */
-    double squares; /* of the deviations, with the trimmed values moved to the nearest one left */
+    unsigned count;        /* of the values that trimming left */
+    double mean;           /* of those */
+    double sum_of_squares; /* of the deviations of the winsorised values */
 };
 
 /* Sorts the values, and sets aside this share of them at each end, rounded down. */
@@ -13,17 +13,18 @@ struct sample statistics_sample(double *values, unsigned count, double trimmed_s
 
 struct difference {
     double standard_error;
-    unsigned freedom; /* degrees of it; with 0, nothing can be said */
+    unsigned degrees_of_freedom; /* with 0, no test is possible */
 };
 
-/* Of the two means. A value is taken to vary by at least `least_deviation`. */
+/* The difference of the two means. The standard deviation is taken to be at least
+ * `least_deviation`. */
 struct difference statistics_difference(struct sample one, struct sample other,
                                         double least_deviation);
 
-/* The chance that noise alone parts the means by more than `distance`, either way. */
-double statistics_chance(struct difference difference, double distance);
+/* The two-tailed p-value of an observed difference between the means. */
+double statistics_p_value(struct difference difference, double observed);
 
-/* The distance that has this chance. */
-double statistics_distance(struct difference difference, double chance);
+/* The difference whose p-value is this. */
+double statistics_critical_difference(struct difference difference, double p_value);
 
 #endif

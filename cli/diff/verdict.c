@@ -4,13 +4,13 @@
 #include <stddef.h>
 
 #include "cli/diff/statistics.h"
-#include "cli/model/error.h"
+#include "cli/model/error_bound.h"
 
 #define TESTS_PER_FUNCTION 2
 #define STEADY_TRIM 0.2
 /* A histogram's buckets are up to 3% wide, which hides a deviation of about this share. */
 #define BUCKET_DEVIATION 0.01
-/* A function with less of its time in ordinary calls is not told by them. */
+/* Capped times are used only if they make up more than this share of the total. */
 #define LEAST_STEADY_SHARE 0.5
 
 #define FIGURE(member) offsetof(struct observation, member)
@@ -22,7 +22,7 @@ struct measure {
 };
 
 struct test {
-    double before_ns, after_ns, noise_ns, chance;
+    double before_ns, after_ns, noise_ns, p_value;
 };
 
 static struct sample sample_of(const GArray *runs, size_t figure, double trim)
@@ -34,7 +34,8 @@ static struct sample sample_of(const GArray *runs, size_t figure, double trim)
     return statistics_sample(values, runs->len, trim);
 }
 
-/* `weight` is the test's share of the risk. */
+/* `weight` is the test's share of the significance level, as in a weighted Bonferroni correction.
+ */
 static struct test run_test(const struct change *change, struct measure measure, double weight)
 {
     struct sample samples[SIDES];
@@ -44,23 +45,24 @@ static struct test run_test(const struct change *change, struct measure measure,
         probes_ns[side] = sample_of(change->runs[side], FIGURE(probes_ns), measure.trim).mean;
         sampling_ns[side] = change->means[side].sampling_ns;
     }
-    struct test test = {samples[SIDE_BEFORE].mean, samples[SIDE_AFTER].mean, .chance = NAN};
+    struct test test = {samples[SIDE_BEFORE].mean, samples[SIDE_AFTER].mean, .p_value = NAN};
     double bias_ns = fabs(probes_ns[SIDE_AFTER] - probes_ns[SIDE_BEFORE]);
     double both_ns = hypot(sampling_ns[SIDE_BEFORE], sampling_ns[SIDE_AFTER]);
     struct difference difference = statistics_difference(
         samples[SIDE_BEFORE], samples[SIDE_AFTER],
         fmax(both_ns / G_SQRT2 / ERROR_SAMPLING_DEVIATIONS, measure.resolution * test.before_ns));
-    if (difference.freedom) {
-        double distance_ns = fmax(fabs(test.after_ns - test.before_ns) - bias_ns, 0);
-        test.chance = fmin(statistics_chance(difference, distance_ns) / weight, 1);
-        test.noise_ns = bias_ns + statistics_distance(difference, VERDICT_RISK * weight);
+    if (difference.degrees_of_freedom) {
+        double difference_ns = fmax(fabs(test.after_ns - test.before_ns) - bias_ns, 0);
+        test.p_value = fmin(statistics_p_value(difference, difference_ns) / weight, 1);
+        test.noise_ns =
+            bias_ns + statistics_critical_difference(difference, VERDICT_SIGNIFICANCE * weight);
     } else {
         test.noise_ns = bias_ns + both_ns;
     }
     return test;
 }
 
-static bool stands_out(struct test test)
+static bool is_significant(struct test test)
 {
     return fabs(test.after_ns - test.before_ns) > test.noise_ns;
 }
@@ -81,8 +83,8 @@ static bool can_cap(const struct change *change)
     return tells;
 }
 
-/* Work that only moved between the slowest calls and the others changes no total. So the totals
- * must leave room for at least half of the change. */
+/* Work that only moved between the slowest calls and the others changes no total. So the change of
+ * the totals, with its noise, must cover at least half of the steady change. */
 static bool totals_allow(struct test total, struct test steady)
 {
     double rise_ns = steady.after_ns - steady.before_ns;
@@ -92,22 +94,22 @@ static bool totals_allow(struct test total, struct test steady)
 static void judge(struct change *change, double weight, double limit)
 {
     struct test test = run_test(change, (struct measure){.figure = FIGURE(total_ns)}, weight);
-    bool tested = !isnan(test.chance);
-    if (tested && !stands_out(test)) {
+    bool tested = !isnan(test.p_value);
+    if (tested && !is_significant(test)) {
         struct measure measure =
             can_cap(change) ? (struct measure){FIGURE(capped_ns), STEADY_TRIM, BUCKET_DEVIATION}
                             : (struct measure){FIGURE(total_ns), STEADY_TRIM, 0};
         struct test steady = run_test(change, measure, weight);
-        change->steady = stands_out(steady) && totals_allow(test, steady);
+        change->steady = is_significant(steady) && totals_allow(test, steady);
         test = change->steady ? steady : test;
     }
     change->judged_ns[SIDE_BEFORE] = test.before_ns;
     change->judged_ns[SIDE_AFTER] = test.after_ns;
     change->noise_ns = test.noise_ns;
-    change->chance = test.chance;
-    change->fails = stands_out(test) && test.after_ns - test.before_ns > test.before_ns * limit;
+    change->p_value = test.p_value;
+    change->fails = is_significant(test) && test.after_ns - test.before_ns > test.before_ns * limit;
     if (tested)
-        change->verdict = !stands_out(test)                ? VERDICT_NOISE
+        change->verdict = !is_significant(test)            ? VERDICT_NOISE
                           : test.after_ns > test.before_ns ? VERDICT_SLOWER
                                                            : VERDICT_FASTER;
 }
@@ -129,8 +131,8 @@ void verdict_give_all(struct comparison *comparison)
         }
     }
     comparison->tested_count = tested->len;
-    /* Half of the risk is shared evenly and half by time, so that a thousand small functions do
-     * not hide a change in a large one. */
+    /* Half of the significance level is shared evenly and half by time, so that a thousand small
+     * functions do not hide a change in a large one. */
     for (guint index = 0; index < tested->len; index++) {
         struct change *change = tested->pdata[index];
         double share = (1.0 / tested->len + size_of(change) / all_ns) / 2;

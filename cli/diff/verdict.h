@@ -4,8 +4,9 @@
 
 #include "cli/diff/comparison.h"
 
-/* The chance that noise gets any function called slower or faster. */
-#define VERDICT_RISK 0.05
+/* The family-wise significance level: the probability that noise alone makes any function slower or
+ * faster. */
+#define VERDICT_SIGNIFICANCE 0.05
 
 /* Judges every change that is VERDICT_UNTESTED, and sets the comparison's counts. */
 void verdict_give_all(struct comparison *comparison);

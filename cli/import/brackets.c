@@ -5,7 +5,7 @@
 #include "cli/import/translation.h"
 
 struct bracket_class {
-    size_t place;
+    size_t position;
     unsigned count;
     char members['~' - ' ' + 1];
 };
@@ -34,7 +34,7 @@ static const char *class_end(const char *open)
 static void add_class(Brackets *brackets, const char *open, const char *close, bool in_name)
 {
     g_autofree char *text = g_strndup(open, close + 1 - open);
-    struct bracket_class class = {.place = brackets->glob->len};
+    struct bracket_class class = {.position = brackets->glob->len};
     for (char member[2] = " "; *member <= '~'; ++*member)
         if ((!in_name || !is_negated(open) || is_word_character(*member)) &&
             fnmatch(text, member, 0) == 0)
@@ -80,7 +80,7 @@ const char *brackets_choose(Brackets *brackets, unsigned choice)
     for (guint index = brackets->classes->len; index--;) {
         const struct bracket_class *class =
             &g_array_index(brackets->classes, struct bracket_class, index);
-        brackets->glob->str[class->place] = class->members[choice % class->count];
+        brackets->glob->str[class->position] = class->members[choice % class->count];
         choice /= class->count;
     }
     return brackets->glob->str;

@@ -1,7 +1,7 @@
 #include "cli/import/files.h"
 
 /* Score-P sees the absolute path, with links and dots resolved. */
-static void judge_as_scorep(Translation *translation, const char *glob)
+static void check_as_scorep(Translation *translation, const char *glob)
 {
     if (*glob != '/' && !is_wildcard(*glob))
         translation_leave_out(translation, "Score-P matches absolute paths, so this matches none");
@@ -9,15 +9,16 @@ static void judge_as_scorep(Translation *translation, const char *glob)
         translation_leave_out(translation, "Score-P matches resolved paths, so this matches none");
 }
 
-/* Without a slash, TAU sees the base name. A leading run means the same on a whole path. */
-static void judge_as_tau(Translation *translation, const char *glob)
+/* Without a slash, TAU sees the base name. A leading star means the same on a whole path, but any
+ * other does not. */
+static void check_as_tau(Translation *translation, const char *glob)
 {
     if (!strchr(glob, '/') && strchr(glob + 1, GLOB_ANY_RUN))
         translation_qualify(translation, "TAU matches the base name, but here '*' spans folders");
 }
 
-/* A rule's glob may start at any folder by itself. A star and a slash before it would ask for one
- * more, and miss a folder at the root. */
+/* A rule's relative glob already matches below any folder. A leading star and slash would require
+ * one more folder, and so miss a folder directly under the root. */
 static const char *without_leading_folders(const char *glob)
 {
     if (starts_with(glob, ANY_RUN "/") && glob[2] && glob[2] != '/')
@@ -30,11 +31,11 @@ Translation files_translate(const char *glob, enum foreign_tool tool)
     Translation translation = {0};
     g_autofree char *path = g_strdup(glob);
     if (tool == FOREIGN_TAU) {
-        judge_as_tau(&translation, path);
+        check_as_tau(&translation, path);
     } else {
         if (*path == GLOB_ANY_ONE)
             *path = '/';
-        judge_as_scorep(&translation, path);
+        check_as_scorep(&translation, path);
     }
     g_autofree char *base = g_path_get_basename(path);
     if (g_str_has_suffix(path, "/") || g_str_equal(base, ".") || g_str_equal(base, ".."))

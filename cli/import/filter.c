@@ -71,13 +71,13 @@ bool filter_spend(Filter *filter, size_t bytes, GError **error)
     if (++filter->spent_entries <= SELECTION_MAX_RULES &&
         filter->spent_bytes + filter->remarks->len <= SELECTION_MAX_FILE_BYTES)
         return true;
-    return filter_fault(filter, error,
-                        "the selection would have over %d rules or %d MiB; use wildcards to merge "
-                        "some patterns",
-                        SELECTION_MAX_RULES, SELECTION_MAX_FILE_BYTES >> 20);
+    return filter_fail(filter, error,
+                       "the selection would have over %d rules or %d MiB; use wildcards to merge "
+                       "some patterns",
+                       SELECTION_MAX_RULES, SELECTION_MAX_FILE_BYTES >> 20);
 }
 
-bool filter_fault(const Filter *filter, GError **error, const char *format, ...)
+bool filter_fail(const Filter *filter, GError **error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -96,15 +96,15 @@ bool filter_follow_blocks(const Filter *filter, const char *text, const struct f
         return true;
     const char *keyword = begun ? block->begin : block->end;
     if (block->tool != filter->tool)
-        return filter_fault(filter, error,
-                            "%s is a keyword of %s, in a file for %s; split the file", keyword,
-                            foreign_tool_name(block->tool), foreign_tool_name(filter->tool));
+        return filter_fail(filter, error, "%s is a keyword of %s, in a file for %s; split the file",
+                           keyword, foreign_tool_name(block->tool),
+                           foreign_tool_name(filter->tool));
     if (*open && (begun || block != *open))
-        return filter_fault(filter, error, "%s inside %s; end that block with %s first", keyword,
-                            (*open)->begin, (*open)->end);
+        return filter_fail(filter, error, "%s inside %s; end that block with %s first", keyword,
+                           (*open)->begin, (*open)->end);
     if (!*open && !begun)
-        return filter_fault(filter, error, "%s ends no block; put %s before its entries", keyword,
-                            block->begin);
+        return filter_fail(filter, error, "%s ends no block; put %s before its entries", keyword,
+                           block->begin);
     *open = begun;
     return true;
 }

@@ -1,5 +1,6 @@
-/* Another tool's file, reduced to what all of them share: a list of verdicts on names and one on
- * files. In each the last match wins, and a function is selected if both lists include it. */
+/* Another tool's file, reduced to what all of them share: a list of inclusions and exclusions of
+ * names, and one on files. In each the last match wins, and a function is selected if both lists
+ * include it. */
 #ifndef SELPROF_CLI_IMPORT_FILTER_H
 #define SELPROF_CLI_IMPORT_FILTER_H
 
@@ -35,20 +36,19 @@ char *filter_take_line(Filter *filter, char **cursor);
 /* `kind` is of enum foreign_block_kind. */
 void filter_add(Filter *filter, unsigned kind, const char *glob);
 
-/* Marks the text `source` of the current line with the translation's remark, if it has one. */
+/* Records the translation's remark, if it has one, about the text `source` of the current line. */
 void filter_remark(Filter *filter, unsigned kind, const char *source,
                    const struct translation *translation);
 
-/* Adds the translation unless it is left out, and marks it. */
+/* Adds the translation unless it is left out, and records its remark. */
 void filter_adopt(Filter *filter, unsigned kind, const char *source,
                   const struct translation *translation);
 
-/* Counts work on one more glob. Fails once there is more than a selection can hold. */
+/* Counts one more glob of this many bytes. Fails once there is more than a selection can hold. */
 bool filter_spend(Filter *filter, size_t bytes, GError **error);
 
-/* A fault of the current line. */
-bool filter_fault(const Filter *filter, GError **error, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+/* As fail(), with the file and the current line before the message. */
+bool filter_fail(const Filter *filter, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* Keeps *open, the block that the reader is in, up to date with the word at `text`. Sets *taken if
  * that begins or ends a block, and fails if it does so out of turn. */

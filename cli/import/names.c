@@ -37,7 +37,7 @@ static bool may_be_fortran(const char *name, enum foreign_tool tool)
 }
 
 /* A glob that ends in a name matches only where the tool spells no parameters. */
-static void judge_bare_name(Translation *translation, const Prototype *prototype,
+static void check_bare_name(Translation *translation, const Prototype *prototype,
                             enum foreign_tool tool)
 {
     const char *name = prototype->name;
@@ -52,7 +52,7 @@ static void judge_bare_name(Translation *translation, const Prototype *prototype
 }
 
 /* The tool tries the start of a glob on the return type, and its end on the parameters. */
-static void judge_reach(Translation *translation, const Prototype *prototype,
+static void check_reach(Translation *translation, const Prototype *prototype,
                         enum foreign_tool tool)
 {
     const char *name = prototype->name;
@@ -112,7 +112,7 @@ static bool append_name(GString *pattern, const char *name)
 }
 
 /* A rule's list has no wildcards. Fails unless each plainly stands for a blank or a pointer. */
-static bool settle_wildcards(Translation *translation, char *list, enum foreign_tool tool)
+static bool resolve_wildcards(Translation *translation, char *list, enum foreign_tool tool)
 {
     bool has_pointer = false;
     for (char *next = list; (next = strpbrk(next, WILDCARDS));) {
@@ -155,13 +155,13 @@ static void append_list(Translation *translation, GString *pattern, Prototype *p
     bool any_list = g_str_equal(prototype->list, ANY_RUN);
     if (in_c || generic || (any_list && !*tail))
         return;
-    if (any_list || settle_wildcards(translation, prototype->list, tool))
+    if (any_list || resolve_wildcards(translation, prototype->list, tool))
         g_string_append_printf(pattern, "(%s)%s%s", prototype->list, *tail ? " " : "", tail);
     else
         translation_qualify(translation, EVERY_OVERLOAD);
 }
 
-/* Such a glob tells functions apart by something else: their types, or their language. */
+/* Whether the glob picks functions only by their types or their language, which no rule can do. */
 static bool lacks_name(const Prototype *prototype, enum foreign_tool tool)
 {
     const char *name = prototype->name;
@@ -189,11 +189,11 @@ Translation names_translate(const char *glob, enum foreign_tool tool)
     if (generic)
         translation_qualify(&translation, prototype.list ? EVERY_INSTANCE ", and every overload"
                                                          : EVERY_INSTANCE);
-    judge_reach(&translation, &prototype, tool);
+    check_reach(&translation, &prototype, tool);
     if (prototype.list)
         append_list(&translation, pattern, &prototype, generic, tool);
     else if (!prototype.has_bindings && !is_wildcard(glob[strlen(glob) - 1]))
-        judge_bare_name(&translation, &prototype, tool);
+        check_bare_name(&translation, &prototype, tool);
     translation_spell_name(&translation, pattern->str);
     return translation;
 }

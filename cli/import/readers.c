@@ -1,19 +1,21 @@
 #include "cli/import/readers.h"
 
+#include "cli/import/scorep.h"
+#include "cli/import/tau.h"
 #include "selection/parse/source.h"
 
 #define MAX_LINE_BYTES (256 * 1024)
 
 /* Takes the tool from the first line that begins a block, and refuses overlong lines. */
-static bool survey(Filter *filter, const char *text, GError **error)
+static bool detect_tool(Filter *filter, const char *text, GError **error)
 {
     unsigned first_entry = 0;
     for (filter->line = 1; *text; filter->line++) {
         text += strspn(text, " ");
         size_t length = strcspn(text, "\n");
         if (length > MAX_LINE_BYTES)
-            return filter_fault(filter, error, "a line may have %d KiB at most; break it up",
-                                MAX_LINE_BYTES >> 10);
+            return filter_fail(filter, error, "a line may have %d KiB at most; break it up",
+                               MAX_LINE_BYTES >> 10);
         if (!first_entry && length && *text != '#')
             first_entry = filter->line;
         const struct foreign_block *block = filter->tool ? NULL : foreign_block_begun_by(text);
@@ -23,9 +25,9 @@ static bool survey(Filter *filter, const char *text, GError **error)
     }
     filter->line = MAX(first_entry, 1);
     return filter->tool ||
-           filter_fault(filter, error,
-                        "this is neither a Score-P filter nor a TAU selection: no line begins a "
-                        "block, as SCOREP_REGION_NAMES_BEGIN or BEGIN_EXCLUDE_LIST does");
+           filter_fail(filter, error,
+                       "this is neither a Score-P filter nor a TAU selection: no line begins a "
+                       "block, as SCOREP_REGION_NAMES_BEGIN or BEGIN_EXCLUDE_LIST does");
 }
 
 static char *read_clean_text(const char *path, GError **error)
@@ -48,7 +50,7 @@ Filter *readers_read(const char *path, GError **error)
 {
     g_autofree char *text = read_clean_text(path, error);
     g_autoptr(Filter) filter = filter_new(path);
-    if (!text || !survey(filter, text, error))
+    if (!text || !detect_tool(filter, text, error))
         return NULL;
     filter->line = 0;
     bool read = (filter->tool == FOREIGN_TAU ? tau_read : scorep_read)(filter, text, error);

@@ -1,9 +1,9 @@
-/* Score-P's filter files: blocks of INCLUDE and EXCLUDE rules, made of fnmatch() patterns. */
+#include "cli/import/scorep.h"
+
 #include "cli/import/brackets.h"
 #include "cli/import/files.h"
 #include "cli/import/names.h"
 #include "cli/import/prototype.h"
-#include "cli/import/readers.h"
 #include "cli/import/symbols.h"
 
 enum keyword { INCLUDE, EXCLUDE, MANGLED, DEMANGLED, NO_KEYWORD };
@@ -35,7 +35,7 @@ static GArray *translate(const struct reader *reader, const char *glob)
 }
 
 /* Adds a pattern's choices with one remark for them all. It is left out only if they all are. */
-static bool add_pattern(struct reader *reader, const char *pattern, bool is_marked, GError **error)
+static bool add_pattern(struct reader *reader, const char *pattern, bool has_remark, GError **error)
 {
     g_auto(Brackets) brackets = brackets_read(pattern, !(reader->kind & FOREIGN_FILES));
     g_auto(Translation) refused = {0};
@@ -64,7 +64,7 @@ static bool add_pattern(struct reader *reader, const char *pattern, bool is_mark
             }
         }
     }
-    if (!added.left_out || !is_marked)
+    if (!added.left_out || !has_remark)
         filter_remark(reader->filter, reader->kind, pattern, added.left_out ? &refused : &added);
     return true;
 }
@@ -93,7 +93,7 @@ static bool are_fragments(char **patterns)
     return has_list && is_cut;
 }
 
-static void mark_fragments(const struct reader *reader, char **patterns)
+static void remark_on_fragments(const struct reader *reader, char **patterns)
 {
     g_autofree char *prototype = g_strjoinv(" ", patterns);
     g_auto(Translation) meant = names_translate(prototype, FOREIGN_SCOREP);
@@ -104,13 +104,16 @@ static void mark_fragments(const struct reader *reader, char **patterns)
 
 static bool add_patterns(struct reader *reader, GError **error)
 {
-    g_ptr_array_add(reader->patterns, NULL);
-    g_autofree char **patterns = (char **)g_ptr_array_steal(reader->patterns, NULL);
+    g_autofree char **patterns = g_new0(char *, reader->patterns->len + 1);
+    for (guint index = 0; index < reader->patterns->len; index++)
+        patterns[index] = reader->patterns->pdata[index];
+    g_ptr_array_set_size(reader->patterns, 0);
     bool fragments = !reader->mangled && !(reader->kind & FOREIGN_FILES) && are_fragments(patterns);
     if (fragments)
-        mark_fragments(reader, patterns);
+        remark_on_fragments(reader, patterns);
 
-    /* A piece is a pattern all the same: the star of "char * name" matches every function. */
+    /* Score-P still takes each piece for a pattern: the star of "char * name" matches every
+     * function. */
     int depth = 0;
     for (char **pattern = patterns; *pattern; pattern++) {
         bool is_harmless = fragments && **pattern != '*';
@@ -121,7 +124,8 @@ static bool add_patterns(struct reader *reader, GError **error)
     return true;
 }
 
-/* Keywords pass in any case. But amid a rule in capitals, "include" is a function. */
+/* Keywords may be in any case. But within a rule whose keyword is in capitals, "include" is taken
+ * for a function's name. */
 static enum keyword keyword_of(const struct reader *reader, const char *word, bool starts_line)
 {
     enum keyword keyword = INCLUDE;
@@ -136,15 +140,16 @@ static enum keyword keyword_of(const struct reader *reader, const char *word, bo
     return starts_line ? keyword : NO_KEYWORD;
 }
 
-static bool obey(struct reader *reader, enum keyword keyword, const char *word, GError **error)
+static bool apply_keyword(struct reader *reader, enum keyword keyword, const char *word,
+                          GError **error)
 {
     if (keyword == INCLUDE || keyword == EXCLUDE) {
         reader->in_rule = true;
         reader->in_capitals = g_str_equal(word, keywords[keyword]);
         reader->kind = reader->block->kind | (keyword == EXCLUDE ? FOREIGN_EXCLUDING : 0);
     } else if (!reader->in_rule || reader->kind & FOREIGN_FILES) {
-        return filter_fault(reader->filter, error,
-                            "%s belongs after an INCLUDE or EXCLUDE of region names", word);
+        return filter_fail(reader->filter, error,
+                           "%s belongs after an INCLUDE or EXCLUDE of region names", word);
     }
     reader->mangled = keyword == MANGLED;
     return filter_spend(reader->filter, 0, error);
@@ -160,17 +165,17 @@ static bool read_word(struct reader *reader, char *word, bool starts_line, GErro
         return add_patterns(reader, error);
     }
     if (!reader->block)
-        return filter_fault(reader->filter, error,
-                            "'%.120s' is outside any block; begin one with "
-                            "SCOREP_REGION_NAMES_BEGIN or SCOREP_FILE_NAMES_BEGIN, or a comment "
-                            "with '#'",
-                            word);
+        return filter_fail(reader->filter, error,
+                           "'%.120s' is outside any block; begin one with "
+                           "SCOREP_REGION_NAMES_BEGIN or SCOREP_FILE_NAMES_BEGIN, or a comment "
+                           "with '#'",
+                           word);
     enum keyword keyword = keyword_of(reader, word, starts_line);
     if (keyword != NO_KEYWORD)
-        return add_patterns(reader, error) && obey(reader, keyword, word, error);
+        return add_patterns(reader, error) && apply_keyword(reader, keyword, word, error);
     if (!reader->in_rule)
-        return filter_fault(reader->filter, error,
-                            "'%.120s' is in no rule; put INCLUDE or EXCLUDE before it", word);
+        return filter_fail(reader->filter, error,
+                           "'%.120s' is in no rule; put INCLUDE or EXCLUDE before it", word);
     g_ptr_array_add(reader->patterns, word);
     return true;
 }
@@ -181,9 +186,9 @@ static bool read_line(struct reader *reader, char *line, GError **error)
         char *end = word;
         for (; *end && *end != ' ' && *end != '#'; end++)
             if (*end == '\\' && !*++end)
-                return filter_fault(reader->filter, error,
-                                    "a backslash cannot join lines; remove it, as a rule goes on "
-                                    "to the next keyword anyway");
+                return filter_fail(reader->filter, error,
+                                   "a backslash cannot join lines; remove it, as a rule goes on "
+                                   "to the next keyword anyway");
         char *next = end + strspn(end, " ");
         *end = '\0';
         if (!read_word(reader, word, word == line, error))

@@ -15,7 +15,8 @@ static void add(GArray *translations, const char *glob, const char *remark)
     g_array_append_val(translations, translation);
 }
 
-/* Adds a glob that starts with _Z for each way in which `glob` can match what is left of it. */
+/* Adds a glob that starts with _Z for each way in which the start of `glob` can match `prefix`, the
+ * part of "_Z" that is not matched yet. */
 static void add_mangled(GArray *translations, const char *glob, const char *prefix)
 {
     if (!*prefix) {

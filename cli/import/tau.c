@@ -1,7 +1,7 @@
-/* TAU's selection files: lists of routines and of files, with one entry a line. */
+#include "cli/import/tau.h"
+
 #include "cli/import/files.h"
 #include "cli/import/names.h"
-#include "cli/import/readers.h"
 
 struct reader {
     Filter *filter;
@@ -24,7 +24,8 @@ static Translation translate(const char *entry, unsigned kind)
     return (kind & FOREIGN_FILES ? files_translate : names_translate)(glob->str, FOREIGN_TAU);
 }
 
-/* As "#name#" and "# name(#" do, unlike prose and an entry that is commented out. */
+/* Whether a comment was meant as an entry, like "#name#" or "# name(#". Prose and entries that are
+ * commented out are not. */
 static bool looks_like_pattern(const char *comment)
 {
     const char *text = comment + 1;
@@ -40,7 +41,7 @@ static bool opens_like_keyword(const char *line)
            (strstr(line, "CLUDE") || strstr(line, "INSTRUMENT_"));
 }
 
-static void mark(const struct reader *reader, const char *line, const char *remark)
+static void leave_out_line(const struct reader *reader, const char *line, const char *remark)
 {
     filter_remark(reader->filter, 0, line, &(Translation){.left_out = true, .remark = remark});
 }
@@ -70,15 +71,16 @@ static bool read_line(struct reader *reader, const char *line, GError **error)
     if (taken)
         return true;
     if (opens_like_keyword(line))
-        return filter_fault(reader->filter, error,
-                            "unknown keyword '%.120s'; after BEGIN_ or END_ comes INCLUDE_LIST, "
-                            "EXCLUDE_LIST, FILE_INCLUDE_LIST, FILE_EXCLUDE_LIST or "
-                            "INSTRUMENT_SECTION",
-                            line);
+        return filter_fail(reader->filter, error,
+                           "unknown keyword '%.120s'; after BEGIN_ or END_ comes INCLUDE_LIST, "
+                           "EXCLUDE_LIST, FILE_INCLUDE_LIST, FILE_EXCLUDE_LIST or "
+                           "INSTRUMENT_SECTION",
+                           line);
     if (!reader->block)
-        mark(reader, line, "TAU ignores what is outside its lists");
+        leave_out_line(reader, line, "TAU ignores what is outside its lists");
     else if (reader->block->kind == FOREIGN_STATEMENTS)
-        mark(reader, line, "a rule selects whole functions, and no loops, phases or statements");
+        leave_out_line(reader, line,
+                       "a rule selects whole functions, and no loops, phases or statements");
     else
         read_entry(reader, line);
     return filter_spend(reader->filter, strlen(line), error);

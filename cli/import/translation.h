@@ -1,5 +1,5 @@
 /* What becomes of one glob of another tool. Such a glob is held as selection/base/glob.h compiles
- * one: with marks for its wildcards, and without escapes. */
+ * one: with control bytes for its wildcards, and without escapes. */
 #ifndef SELPROF_CLI_IMPORT_TRANSLATION_H
 #define SELPROF_CLI_IMPORT_TRANSLATION_H
 
@@ -20,7 +20,7 @@ typedef struct translation {
 void translation_clear(Translation *translation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translation, translation_clear)
 
-/* Leaves the glob out. The first reason stands. */
+/* Leaves the glob out. The first reason is kept. */
 void translation_leave_out(Translation *translation, const char *remark);
 
 /* Notes a difference, unless there is a remark already. */
@@ -30,7 +30,7 @@ void translation_qualify(Translation *translation, const char *remark);
 void translation_spell_name(Translation *translation, const char *glob);
 void translation_spell_file(Translation *translation, const char *glob);
 
-/* Appends a character or a wildcard. Two runs in a row make one. */
+/* Appends a character or a wildcard. Two stars in a row become one. */
 void translation_append(GString *glob, char character);
 
 #endif

@@ -23,7 +23,8 @@ static bool matches_all(const struct filter_entry *entry)
     return g_str_equal(entry->glob, "*");
 }
 
-/* The entries that can decide: from the last that matches all, and from an inclusion on. */
+/* The entries that have an effect. They start at the last one that matches everything, or at the
+ * first inclusion after it. */
 static struct span deciding_entries(const GArray *entries)
 {
     const struct filter_entry *end = &g_array_index(entries, struct filter_entry, entries->len);
@@ -64,7 +65,7 @@ static void write_names(struct writer *writer, struct span names, const char *fi
 }
 
 /* A selection has one list where a filter has two. So each included file gets the whole list of
- * names, but for the exclusions at its end: those hold in every file, and are written once. */
+ * names, except for the exclusions at its end: those hold in every file, and are written once. */
 static const struct filter_entry *write_rules(struct writer *writer, struct span names,
                                               struct span files)
 {

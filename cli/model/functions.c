@@ -10,7 +10,7 @@
 
 struct function *function_copy(const struct function *function)
 {
-    struct function *copy = g_memdup2(function, sizeof *function);
+    struct function *copy = g_memdup(function, sizeof *function);
     copy->symbol = g_strdup(function->symbol);
     copy->name = g_strdup(function->name);
     copy->spare_name = g_strdup(function->spare_name);
@@ -46,7 +46,7 @@ static void recorded_selection_free(void *pointer)
     struct recorded_selection *selection = pointer;
     g_free(selection->path);
     g_free(selection->text);
-    g_hash_table_unref(selection->deciders);
+    g_hash_table_unref(selection->rule_lines);
     g_free(selection);
 }
 
@@ -171,7 +171,7 @@ static struct recorded_selection *add_selection(struct functions *functions,
         selection = g_new(struct recorded_selection, 1);
         selection->path = g_strdup(entry->fields[SELPROF_FIELD_SELECTION_PATH]);
         selection->text = g_strdup(text);
-        selection->deciders = g_hash_table_new(NULL, NULL);
+        selection->rule_lines = g_hash_table_new(NULL, NULL);
         g_ptr_array_add(functions->selections, selection);
         g_hash_table_insert(functions->by_text, selection->text, selection);
     }
@@ -204,7 +204,41 @@ void functions_add_catalog(struct functions *functions, const GArray *entries)
             continue;
         struct function *function = add_entry(functions, entry);
         if (selection)
-            g_hash_table_insert(selection->deciders, function, GUINT_TO_POINTER(entry->rule));
+            g_hash_table_insert(selection->rule_lines, function, GUINT_TO_POINTER(entry->rule));
+    }
+}
+
+static GPtrArray *probed_functions(struct functions *functions, const GPtrArray *catalogs)
+{
+    GPtrArray *probed = g_ptr_array_new();
+    for (guint module = 0; module < catalogs->len; module++) {
+        const GArray *entries = catalogs->pdata[module];
+        for (guint index = 0; index < entries->len; index++) {
+            const struct catalog_entry *entry =
+                &g_array_index(entries, struct catalog_entry, index);
+            if (entry->kind == SELPROF_ENTRY_PROBED)
+                g_ptr_array_add(probed, functions_find(functions, entry->id));
+        }
+    }
+    return probed;
+}
+
+/* Matches by name, since a constructor has several symbols. */
+void functions_find_duplicates(struct functions *functions, const GPtrArray *catalogs)
+{
+    g_autoptr(GPtrArray) probed = probed_functions(functions, catalogs);
+    g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint index = 0; index < probed->len; index++) {
+        struct function *function = probed->pdata[index];
+        function->duplicate = false;
+        if (function->callee)
+            g_hash_table_insert(callees, (char *)function_name(function), function);
+    }
+    for (guint index = 0; g_hash_table_size(callees) && index < probed->len; index++) {
+        struct function *body = probed->pdata[index];
+        struct function *callee = g_hash_table_lookup(callees, function_name(body));
+        if (callee && !body->callee && !body->local)
+            callee->duplicate = true;
     }
 }
 

@@ -15,7 +15,7 @@ struct function {
     char *spare_name; /* for a symbol that the demangler does not know; may be NULL */
     char *scoped_name, **optional_scopes; /* see struct selection_function; both may be NULL */
     char *file;
-    const char *short_file; /* the shortest tail of `file` that no other file of the run has */
+    const char *short_file; /* the shortest suffix of `file` that no other file of the run has */
     unsigned line;
     enum selection_mode mode;
     unsigned metrics;    /* a set of enum selprof_metric */
@@ -24,15 +24,15 @@ struct function {
     char *own_probes;    /* what follows "probes=", if it has those and not the runtime's */
     bool fortran, in_system_header, implicit;
     bool callee, local; /* see selprof_trait */
-    bool optimised; /* see SELPROF_ENTRY_SAVED_CALLS */
-    bool doubled;       /* see doubles.h */
+    bool optimised;     /* see SELPROF_ENTRY_SAVED_CALLS */
+    bool duplicate;     /* see functions_find_duplicates() */
     bool unknown;       /* it has calls, but no catalog entry */
 };
 
 /* A selection file as it was when something was compiled with it. */
 struct recorded_selection {
     char *path, *text;
-    GHashTable *deciders; /* struct function -> the line of the rule that selected it */
+    GHashTable *rule_lines; /* struct function -> the line of the rule that selected it */
 };
 
 struct functions {
@@ -47,6 +47,11 @@ void functions_free(struct functions *functions);
 
 /* `entries` is what catalog_parse() gave. */
 void functions_add_catalog(struct functions *functions, const GArray *entries);
+
+/* Sets `duplicate` for the callees of one process, whose catalogs have been added. A file that
+ * only declares a function cannot know whether its body has probes, so `calls` may add a second
+ * pair. The body's probes see every call, and the second pair is then ignored. */
+void functions_find_duplicates(struct functions *functions, const GPtrArray *catalogs);
 
 /* Makes an `unknown` function if no catalog has the id. */
 struct function *functions_find(struct functions *functions, uint64_t id);

@@ -1,23 +1,25 @@
 #include "cli/model/groups.h"
 
+#include "cli/model/aggregate.h"
 #include "cli/model/job.h"
-#include "cli/model/scope.h"
+#include "cli/model/query.h"
 
 #define MOST_THREADS_APART 256
 
-static struct scope *open_rank(const struct model *model, struct whereabouts where)
+static struct aggregate *open_rank(const struct model *model, struct process_identity where)
 {
     const GPtrArray *groups = model->groups;
-    struct scope *last = groups->len > model->closed_groups ? groups->pdata[groups->len - 1] : NULL;
+    struct aggregate *last =
+        groups->len > model->closed_groups ? groups->pdata[groups->len - 1] : NULL;
     return last && last->where.job == where.job && last->where.rank == where.rank ? last : NULL;
 }
 
-struct scope *groups_open(const struct merge *merge, const struct profile_thread *thread)
+struct aggregate *groups_open(const struct merge *merge, const struct profile_thread *thread)
 {
     struct model *model = merge->model;
     const struct profile *profile = merge->profile;
     bool is_rank = !thread && merge->where.job;
-    struct scope *group = is_rank ? open_rank(model, merge->where) : NULL;
+    struct aggregate *group = is_rank ? open_rank(model, merge->where) : NULL;
     if (group)
         return group;
     bool folds =
@@ -26,10 +28,11 @@ struct scope *groups_open(const struct merge *merge, const struct profile_thread
         return model->groups->pdata[MOST_THREADS_APART];
     if (!model->awaits_window)
         groups_close(model);
-    group = scope_new();
+    group = aggregate_new();
     g_ptr_array_add(model->groups, group);
     if (folds) {
-        group->name = g_strdup("all other threads");
+        group->name = g_strdup("");
+        group->is_remainder = true;
         return group;
     }
     group->name = g_strdup(thread ? thread->name : profile->header.program);
@@ -41,31 +44,31 @@ struct scope *groups_open(const struct merge *merge, const struct profile_thread
     return group;
 }
 
-struct team *groups_team(const struct model *model, const struct scope *group)
+struct cohort *groups_cohort(const struct model *model, const struct aggregate *group)
 {
     struct job *job = group->where.job;
-    return job && job->rank_count > 1 ? &job->team : model->loners;
+    return job && job->rank_count > 1 ? &job->cohort : model->standalone;
 }
 
 void groups_close(struct model *model)
 {
     GPtrArray *groups = model->groups;
     for (guint index = model->closed_groups; index < groups->len; index++) {
-        struct scope *group = g_steal_pointer(&groups->pdata[index]);
+        struct aggregate *group = g_steal_pointer(&groups->pdata[index]);
         const struct job *job = group->where.job;
-        scope_finish(group, &model->costs);
+        aggregate_finish(group, &model->costs);
         if (model->grouping == GROUP_BY_PROCESS) {
-            team_add(groups_team(model, group), group);
+            cohort_add(groups_cohort(model, group), group);
             if (model->detail == DETAIL_SUMMARY && job && job->rank_count > GROUPS_MOST_RANKS) {
-                scope_free(group);
+                aggregate_free(group);
                 continue;
             }
         }
-        if (model->choice.choose) {
-            g_autoptr(GPtrArray) chosen = model->choice.choose(model->choice.view, group);
-            scope_keep_rows(group, chosen);
+        if (model->kept_rows) {
+            g_autoptr(GPtrArray) chosen = query_rows(model->kept_rows, group);
+            aggregate_keep_rows(group, chosen);
         }
-        scope_shrink(group, model->detail == DETAIL_PATHS);
+        aggregate_shrink(group, model->detail == DETAIL_PATHS);
         groups->pdata[model->closed_groups++] = group;
     }
     g_ptr_array_set_size(groups, model->closed_groups);

@@ -14,7 +14,7 @@ void job_free(struct job *job)
 {
     g_hash_table_unref(job->ranks);
     g_hash_table_unref(job->hosts);
-    team_clear(&job->team);
+    cohort_clear(&job->cohort);
     g_free(job);
 }
 

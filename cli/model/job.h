@@ -10,7 +10,7 @@ struct job {
     uint64_t rank_count; /* as launched */
     GHashTable *ranks;   /* the numbers of those that have a profile */
     GHashTable *hosts;   /* their interned names */
-    struct team team;
+    struct cohort cohort;
 };
 
 struct rank_run {

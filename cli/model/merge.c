@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "cli/model/scope.h"
+#include "cli/model/aggregate.h"
 
 /* A stack with all that has been derived from it, in arrays parallel to its nodes. */
 struct derived_stack {
@@ -13,7 +13,7 @@ struct derived_stack {
     GPtrArray *metrics; /* may be NULL */
 };
 
-/* Where a node went in a scope. */
+/* Where a node went in an aggregate. */
 struct placement {
     struct row *row;
     struct call_path *path;
@@ -37,7 +37,7 @@ static double derive(const struct merge *merge, const struct profile_stack *stac
     for (guint index = count; index--;) {
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
-        derived->within_ns[index] += error_node_cost(&merge->rates, node);
+        derived->within_ns[index] += probe_cost_of(&merge->calibration, node);
         derived->reached[index] |= outcome->calls || outcome->total || outcome->self;
         if (node->parent == PROFILE_NO_NODE) {
             ticks += outcome->total;
@@ -46,22 +46,22 @@ static double derive(const struct merge *merge, const struct profile_stack *stac
             derived->reached[node->parent] |= derived->reached[index];
         }
     }
-    return ticks * merge->rates.ns_per_tick;
+    return ticks * merge->calibration.ns_per_tick;
 }
 
-static unsigned marks_of(const struct merge *merge, const struct profile_node *node,
+static unsigned flags_of(const struct merge *merge, const struct profile_node *node,
                          const struct outcome *outcome)
 {
     if (merge->profile->firmware.is_untimed)
-        return MARK_COUNTED;
+        return FLAG_COUNTED;
     if (node->site_flags & SELPROF_SITE_BRIEF)
-        return MARK_BRIEF | MARK_SAMPLED;
+        return FLAG_BRIEF | FLAG_SAMPLED;
     bool recursive = node->path_flags & SELPROF_PATH_RECURSIVE;
-    return (recursive ? MARK_RECURSIVE : 0) | (!recursive || outcome->total ? MARK_TIMED : 0) |
-           (outcome->unclocked || node->sampled_total ? MARK_SAMPLED : 0) |
-           (node->sampled_self ? MARK_SAMPLED_SELF : 0) |
-           (node->path_flags & SELPROF_PATH_MERGED ? MARK_MERGED : 0) |
-           (node->path_flags & SELPROF_PATH_APPROXIMATE ? MARK_APPROXIMATE : 0);
+    return (recursive ? FLAG_RECURSIVE : 0) | (!recursive || outcome->total ? FLAG_TIMED : 0) |
+           (outcome->unclocked || node->sampled_total ? FLAG_SAMPLED : 0) |
+           (node->sampled_self ? FLAG_SAMPLED_SELF : 0) |
+           (node->path_flags & SELPROF_PATH_MERGED ? FLAG_MERGED : 0) |
+           (node->path_flags & SELPROF_PATH_APPROXIMATE ? FLAG_APPROXIMATE : 0);
 }
 
 static void add_sums(struct sums *sums, const struct sums *more)
@@ -69,85 +69,87 @@ static void add_sums(struct sums *sums, const struct sums *more)
     sums->calls += more->calls;
     sums->total_ns += more->total_ns;
     sums->self_ns += more->self_ns;
-    sums->marks |= more->marks;
+    sums->flags |= more->flags;
     metrics_add(&sums->metrics, more->metrics);
 }
 
-static void add_cost(struct scope *scope, struct row *row, double cost_ns)
+static void add_cost(struct aggregate *aggregate, struct row *row, double cost_ns)
 {
     row->overhead_ns += cost_ns;
-    scope->overhead_ns += cost_ns;
+    aggregate->overhead_ns += cost_ns;
 }
 
-static struct row *row_of(const struct merge *merge, struct scope *scope, uint64_t function)
+static struct row *row_of(const struct merge *merge, struct aggregate *aggregate, uint64_t function)
 {
-    return scope_row(scope, functions_find(merge->model->functions, function));
+    return aggregate_row(aggregate, functions_find(merge->model->functions, function));
 }
 
-static bool is_doubled(const struct merge *merge, uint64_t function)
+static bool is_duplicate(const struct merge *merge, uint64_t function)
 {
-    return functions_find(merge->model->functions, function)->doubled;
+    return functions_find(merge->model->functions, function)->duplicate;
 }
 
-static void add_nodes(const struct merge *merge, struct scope *scope,
+static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
                       const struct derived_stack *derived, double counting_share)
 {
-    double ns_per_tick = merge->rates.ns_per_tick;
+    double ns_per_tick = merge->calibration.ns_per_tick;
     const struct model *model = merge->model;
-    bool keeps_paths =
-        model->detail == DETAIL_PATHS && (model->grouping == GROUP_NONE || scope != model->whole);
-    g_autofree struct placement *places = g_new0(struct placement, derived->stack->nodes->len);
+    bool keeps_paths = model->detail == DETAIL_PATHS &&
+                       (model->grouping == GROUP_NONE || aggregate != model->whole);
+    g_autofree struct placement *placements = g_new0(struct placement, derived->stack->nodes->len);
     for (guint index = 0; index < derived->stack->nodes->len; index++) {
         if (!derived->reached[index])
             continue;
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
         struct sums sums = {outcome->calls, outcome->total * ns_per_tick,
-                            outcome->self * ns_per_tick, marks_of(merge, node, outcome),
+                            outcome->self * ns_per_tick, flags_of(merge, node, outcome),
                             derived->metrics ? derived->metrics->pdata[index] : NULL};
         struct placement caller =
-            node->parent == PROFILE_NO_NODE ? (struct placement){0} : places[node->parent];
-        if (is_doubled(merge, node->function)) {
-            places[index] = caller;
+            node->parent == PROFILE_NO_NODE ? (struct placement){0} : placements[node->parent];
+        if (is_duplicate(merge, node->function)) {
+            placements[index] = caller;
             continue;
         }
 
-        struct row *row = places[index].row = row_of(merge, scope, node->function);
-        places[index].timed_self_ns =
-            sums.marks & MARK_BRIEF ? caller.timed_self_ns : fmax(sums.self_ns, 0);
+        struct row *row = placements[index].row = row_of(merge, aggregate, node->function);
+        placements[index].timed_self_ns =
+            sums.flags & FLAG_BRIEF ? caller.timed_self_ns : fmax(sums.self_ns, 0);
         add_sums(&row->sums, &sums);
         row->open += outcome->open;
         row->unwound += outcome->unwound;
-        if (sums.marks & MARK_BRIEF)
+        if (sums.flags & FLAG_BRIEF)
             row->brief_calls += outcome->calls;
-        if (sums.marks & MARK_COUNTED)
+        if (sums.flags & FLAG_COUNTED)
             row->counted_calls += outcome->calls;
-        if (sums.marks & MARK_MERGED)
-            scope->merged_sampled_ns += fmax(node->sampled_self, 0) * ns_per_tick;
+        if (sums.flags & FLAG_MERGED)
+            aggregate->merged_sampled_ns += fmax(node->sampled_self, 0) * ns_per_tick;
         if (node->sampled_longest)
             row->max_ns = fmax(row->max_ns, node->sampled_longest * ns_per_tick);
-        add_cost(scope, row, error_node_cost(&merge->rates, node));
-        error_add_node(&row->terms, &merge->rates, node, outcome, derived->within_ns[index],
-                       places[index].timed_self_ns, counting_share);
+        add_cost(aggregate, row, probe_cost_of(&merge->calibration, node));
+        error_bound_add_node(&row->terms, &merge->calibration, node, outcome,
+                             derived->within_ns[index], placements[index].timed_self_ns,
+                             counting_share);
 
         if (sums.calls || sums.total_ns)
-            add_sums(&scope_edge(scope, caller.row, row)->sums, &sums);
+            add_sums(&aggregate_edge(aggregate, caller.row, row)->sums, &sums);
         if (keeps_paths) {
-            bool folds = sums.marks & MARK_RECURSIVE && caller.row == row;
-            places[index].path = folds ? caller.path : scope_path(scope, caller.path, row);
-            add_sums(&places[index].path->sums, &sums);
+            bool folds = sums.flags & FLAG_RECURSIVE && caller.row == row;
+            placements[index].path =
+                folds ? caller.path : aggregate_path(aggregate, caller.path, row);
+            add_sums(&placements[index].path->sums, &sums);
         }
     }
 }
 
-static void add_durations(const struct merge *merge, struct scope *scope,
+static void add_durations(const struct merge *merge, struct aggregate *aggregate,
                           const struct profile_durations *durations)
 {
     if (durations->shortest > durations->longest || merge->profile->firmware.is_untimed ||
-        is_doubled(merge, durations->function))
+        is_duplicate(merge, durations->function))
         return;
-    double ns_per_tick = merge->rates.ns_per_tick;
-    struct row *row = row_of(merge, scope, durations->function);
+    double ns_per_tick = merge->calibration.ns_per_tick;
+    struct row *row = row_of(merge, aggregate, durations->function);
     row->min_ns = fmin(row->min_ns, durations->shortest * ns_per_tick);
     row->max_ns = fmax(row->max_ns, durations->longest * ns_per_tick);
     if (!row->durations)
@@ -167,26 +169,27 @@ static void add_durations(const struct merge *merge, struct scope *scope,
 }
 
 /* Returns what the counting cost. */
-static double add_counts(const struct merge *merge, struct scope *scope, const GArray *counts)
+static double add_counts(const struct merge *merge, struct aggregate *aggregate,
+                         const GArray *counts)
 {
     double all_ns = 0;
     for (guint index = 0; index < counts->len; index++) {
         const struct profile_count *count = &g_array_index(counts, struct profile_count, index);
-        if (is_doubled(merge, count->function))
+        if (is_duplicate(merge, count->function))
             continue;
-        struct row *row = row_of(merge, scope, count->function);
-        double cost_ns = count->calls * merge->rates.costs.counted_ns;
+        struct row *row = row_of(merge, aggregate, count->function);
+        double cost_ns = count->calls * merge->calibration.costs.counted_ns;
         row->sums.calls += count->calls;
-        row->sums.marks |= MARK_COUNTED;
+        row->sums.flags |= FLAG_COUNTED;
         row->counted_calls += count->calls;
-        add_cost(scope, row, cost_ns);
+        add_cost(aggregate, row, cost_ns);
         all_ns += cost_ns;
     }
     return all_ns;
 }
 
 double merge_thread(const struct merge *merge, const struct profile_thread *thread,
-                    struct scope *group)
+                    struct aggregate *group)
 {
     guint stack_count = thread->stacks->len;
     g_autofree struct derived_stack *stacks = g_new(struct derived_stack, stack_count);
@@ -194,16 +197,16 @@ double merge_thread(const struct merge *merge, const struct profile_thread *thre
     for (guint index = 0; index < stack_count; index++)
         probed_ns += derive(merge, thread->stacks->pdata[index], &stacks[index]);
 
-    struct scope *scopes[] = {merge->model->whole, group, NULL};
-    for (struct scope **scope = scopes; *scope; scope++) {
-        (*scope)->thread_count += thread->thread_count;
-        double counting_ns = add_counts(merge, *scope, thread->counts);
+    struct aggregate *aggregates[] = {merge->model->whole, group, NULL};
+    for (struct aggregate **aggregate = aggregates; *aggregate; aggregate++) {
+        (*aggregate)->thread_count += thread->thread_count;
+        double counting_ns = add_counts(merge, *aggregate, thread->counts);
         double counting_share = counting_ns / fmax(fmax(probed_ns, merge->elapsed_ns), 1);
         for (guint index = 0; index < stack_count; index++) {
             const GArray *durations = stacks[index].stack->durations;
-            add_nodes(merge, *scope, &stacks[index], counting_share);
+            add_nodes(merge, *aggregate, &stacks[index], counting_share);
             for (guint each = 0; each < durations->len; each++)
-                add_durations(merge, *scope,
+                add_durations(merge, *aggregate,
                               &g_array_index(durations, struct profile_durations, each));
         }
     }

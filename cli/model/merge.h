@@ -1,21 +1,21 @@
-/* Adding one thread's records to the scopes that hold it. */
+/* Adding one thread's records to the aggregates that hold it. */
 #ifndef SELPROF_CLI_MODEL_MERGE_H
 #define SELPROF_CLI_MODEL_MERGE_H
 
-#include "cli/model/error.h"
+#include "cli/model/error_bound.h"
 
 struct merge {
     struct model *model;
     const struct profile *profile;
-    struct rates rates;
+    struct calibration calibration;
     uint64_t end; /* in ticks */
     double elapsed_ns;
-    struct whereabouts where;
+    struct process_identity where;
 };
 
 /* Adds to the whole run, and to `group` unless that is NULL. Returns the time that the thread
  * spent in probed functions. */
 double merge_thread(const struct merge *merge, const struct profile_thread *thread,
-                    struct scope *group);
+                    struct aggregate *group);
 
 #endif

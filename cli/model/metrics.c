@@ -40,22 +40,6 @@ double metric_value(struct metric_sum sum)
     return sum.measured ? sum.total : NAN;
 }
 
-const char *metric_reason(struct metric_sum sum)
-{
-    static const char *const reasons[SELPROF_METRIC_ERROR_KINDS] = {
-        [SELPROF_METRIC_OK] = "a call was still open, or it ended or changed threads unseen",
-        [SELPROF_METRIC_ABSENT] = "the machine has no such hardware counter, as is usual in a "
-                                  "virtual one",
-        [SELPROF_METRIC_FORBIDDEN] = "the system forbids it; set kernel.perf_event_paranoid to 2, "
-                                     "or allow the system call in the sandbox",
-        [SELPROF_METRIC_HIDDEN] = "the system does not let programs read counters with rdpmc; "
-                                  "write 1 to /sys/bus/event_source/devices/cpu/rdpmc",
-        [SELPROF_METRIC_BUSY] = "no hardware counter, descriptor or locked memory was free; ask "
-                                "for fewer metrics, or raise `ulimit -l`",
-    };
-    return reasons[sum.fault];
-}
-
 bool metric_is_time(const char *name)
 {
     return g_str_equal(name, selection_metric_name(SELPROF_METRIC_CPU));
@@ -69,9 +53,9 @@ void metrics_add(GArray **metrics, const GArray *more)
         sum->total += added->total;
         sum->self += added->self;
         sum->asked |= added->asked;
-        sum->stretches += added->stretches;
+        sum->intervals += added->intervals;
         sum->measured += added->measured;
-        sum->fault = MAX(sum->fault, added->fault);
+        sum->error = MAX(sum->error, added->error);
     }
 }
 
@@ -83,7 +67,7 @@ void metrics_subtract(GArray *later, const GArray *earlier)
         sum->self -= taken.self;
         sum->measured -= MIN(sum->measured, taken.measured);
         /* A call that was open at the earlier reading is measured, or missing, in the window. */
-        sum->stretches -= MIN(sum->stretches, taken.measured);
+        sum->intervals -= MIN(sum->intervals, taken.measured);
     }
 }
 
@@ -120,14 +104,14 @@ static void add_own(GArray **metrics, const struct function *function,
     for (unsigned metric = 0; metric < SELPROF_METRICS; metric++) {
         struct metric_sum *sum = ask(metrics, function, metric);
         if (sum && !meter && !(node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED)))
-            sum->stretches = node->calls; /* there was no room for one */
+            sum->intervals = node->calls; /* the profile had no space for a meter */
         if (!sum || !meter)
             continue;
-        /* In this order, a stretch made in between cannot look like a lost one. */
-        sum->stretches = __atomic_load_n(&meter->intervals, __ATOMIC_ACQUIRE);
+        /* Load `intervals` first, or one that ends between the loads would look unmeasured. */
+        sum->intervals = __atomic_load_n(&meter->intervals, __ATOMIC_ACQUIRE);
         sum->measured = meter->measured[metric];
-        uint8_t fault = meter->errors[metric];
-        sum->fault = fault < SELPROF_METRIC_ERROR_KINDS ? fault : SELPROF_METRIC_OK;
+        uint8_t error = meter->errors[metric];
+        sum->error = error < SELPROF_METRIC_ERROR_KINDS ? error : SELPROF_METRIC_OK;
         if (sum->measured) {
             double total = meter->sums[metric];
             sum->self = total - sum->total;
@@ -159,7 +143,7 @@ GPtrArray *metrics_derive(struct functions *functions, const struct profile_stac
     return all;
 }
 
-static unsigned rank_of(const char *name)
+static unsigned order_of(const char *name)
 {
     unsigned metric = 0;
     while (metric < SELPROF_METRIC_COUNTER && !g_str_equal(name, selection_metric_name(metric)))
@@ -170,8 +154,8 @@ static unsigned rank_of(const char *name)
 static int compare_names(const void *left, const void *right)
 {
     const char *one = *(const char *const *)left, *other = *(const char *const *)right;
-    int by_rank = (int)rank_of(one) - (int)rank_of(other);
-    return by_rank ? by_rank : strcmp(one, other);
+    int by_order = (int)order_of(one) - (int)order_of(other);
+    return by_order ? by_order : strcmp(one, other);
 }
 
 void metrics_list(GPtrArray *names, const GArray *metrics)

@@ -8,12 +8,12 @@
 
 struct metric_sum {
     const char *name;
-    /* With callees; and without those that have this metric too. A function that lacks the
-     * metric has only the total of such callees. */
+    /* `total` includes callees, and `self` leaves out those that have this metric too. A function
+     * that lacks the metric has only the total of such callees. */
     double total, self;
     bool asked; /* by the function's own rule */
-    uint64_t stretches, measured;
-    enum selprof_metric_error fault;
+    uint64_t intervals, measured;
+    enum selprof_metric_error error;
 };
 
 /* All zero if the array lacks it. */
@@ -25,11 +25,8 @@ double metric_value(struct metric_sum sum);
 /* Whether some calls are missing from the figure. */
 static inline bool metric_falls_short(struct metric_sum sum)
 {
-    return sum.measured < sum.stretches;
+    return sum.measured < sum.intervals;
 }
-
-/* Why they are. */
-const char *metric_reason(struct metric_sum sum);
 
 bool metric_is_time(const char *name);
 

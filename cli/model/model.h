@@ -8,34 +8,34 @@
 #include "cli/model/metrics.h"
 #include "cli/read/profile.h"
 
-enum mark {
-    MARK_SAMPLED = 1,      /* some of the time is sampled, or was too brief to take */
-    MARK_BRIEF = 2,        /* some calls are shorter than a probe: their time is the caller's */
-    MARK_RECURSIVE = 4,    /* some calls began within another of the same function */
-    MARK_MERGED = 8,       /* some calls came past the size limit, by an unknown path */
-    MARK_APPROXIMATE = 16, /* some call ended unseen, and was clocked until that showed */
-    MARK_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
-    MARK_TIMED = 64,       /* some calls add to the total */
-    MARK_SAMPLED_SELF = 128, /* samples split the total between the function and its callees */
-    MARK_COUNTED = 256,       /* some calls were only counted, while others have a time */
-    MARK_OPTIMISED = 512 /* GCC has saved some of the calls that the source makes */
+enum flag {
+    FLAG_SAMPLED = 1,      /* some of the time is sampled, or was too brief to take */
+    FLAG_BRIEF = 2,        /* some calls are shorter than a probe: their time is the caller's */
+    FLAG_RECURSIVE = 4,    /* some calls began within another of the same function */
+    FLAG_MERGED = 8,       /* some calls came past the size limit, by an unknown path */
+    FLAG_APPROXIMATE = 16, /* some call ended unseen, and was clocked until that showed */
+    FLAG_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
+    FLAG_TIMED = 64,       /* some calls add to the total */
+    FLAG_SAMPLED_SELF = 128, /* samples split the total between the function and its callees */
+    FLAG_COUNTED = 256,      /* some calls were only counted, while others have a time */
+    FLAG_OPTIMISED = 512     /* GCC has saved some of the calls that the source makes */
 };
 
-/* The marks that a self time bears: a clocked total less sampled callees is itself sampled. */
-static inline unsigned marks_of_self(unsigned marks)
+/* The flags that a self time bears: a clocked total less sampled callees is itself sampled. */
+static inline unsigned flags_of_self(unsigned flags)
 {
-    return marks & MARK_SAMPLED_SELF ? marks | MARK_SAMPLED : marks;
+    return flags & FLAG_SAMPLED_SELF ? flags | FLAG_SAMPLED : flags;
 }
 
 /* What a function, an edge or a call path adds up. */
 struct sums {
     uint64_t calls;
     double total_ns, self_ns;
-    unsigned marks;
+    unsigned flags;
     GArray *metrics; /* see metrics.h */
 };
 
-/* What an error figure is made of; see error.c. */
+/* What an error figure is made of; see error_bound.c. */
 struct error_terms {
     double probes_ns;         /* the probes' cost within the total */
     double proportional_ns;   /* of that, what is a share of the total itself */
@@ -46,7 +46,7 @@ struct error_terms {
     double clocked_ns;
 };
 
-/* One function's figures within a scope. */
+/* One function's figures within an aggregate. */
 struct row {
     struct function *function;
     struct sums sums;
@@ -57,7 +57,7 @@ struct row {
     double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     struct histogram *durations; /* may be NULL */
     struct error_terms terms;
-    unsigned index; /* in the scope's `rows` */
+    unsigned index; /* in the aggregate's `rows` */
 };
 
 /* A forked child has time in functions that it never called. */
@@ -79,8 +79,8 @@ struct call_path {
     struct row *row;
     struct sums sums;
     double extent_ns; /* the total; without one, the time of all that lies beneath */
-    unsigned index;   /* in the scope's `paths` */
-    unsigned first_child, next_sibling; /* for scope_path() alone */
+    unsigned index;   /* in the aggregate's `paths` */
+    unsigned first_child, next_sibling; /* for aggregate_path() alone */
 };
 
 /* What one call adds, in nanoseconds. */
@@ -88,8 +88,8 @@ struct probe_costs {
     double clocked_ns, unclocked_ns, counted_ns;
 };
 
-/* Where a process ran. */
-struct whereabouts {
+/* Which process it is, and where it ran. */
+struct process_identity {
     struct job *job;  /* NULL outside one */
     const char *host; /* interned */
     uint32_t rank;
@@ -97,11 +97,12 @@ struct whereabouts {
 };
 
 /* The whole run, one process or rank, or one thread. */
-struct scope {
-    char *name;               /* the program's or the thread's; NULL for the whole run */
-    char *origin;             /* its place among the profiles, which is the same at every reading */
-    struct whereabouts where; /* of a rank's first process */
+struct aggregate {
+    char *name;                    /* the program's or the thread's; NULL for the whole run */
+    char *origin;                  /* identifies it across readings of a live run */
+    struct process_identity where; /* of a rank's first process */
     uint32_t tid;
+    bool is_remainder;      /* it stands for all threads past the first few hundred */
     unsigned process_count; /* only by process */
     uint64_t thread_count;
     double elapsed_ns;  /* summed over processes */
@@ -123,14 +124,6 @@ enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_TH
  * call paths. A summary even lacks the groups of a job with many ranks. */
 enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE };
 
-struct view;
-
-/* Which rows of a finished group a report will show, so that the others need not be kept. */
-struct row_choice {
-    GPtrArray *(*choose)(const struct view *view, const struct scope *scope); /* NULL for all */
-    const struct view *view;
-};
-
 struct unmatched_rule {
     const char *path;
     unsigned line;
@@ -141,23 +134,23 @@ struct model {
     enum grouping grouping;
     enum detail detail;
     bool folds_threads;
-    struct row_choice choice;
-    bool awaits_window;     /* so groups stay open until the model is finished */
-    unsigned closed_groups; /* the first of `groups`, to which nothing more is added */
+    const struct query *kept_rows; /* a finished group keeps only these; NULL for all */
+    bool awaits_window;            /* so groups stay open until the model is finished */
+    unsigned closed_groups;        /* the first of `groups`, to which nothing more is added */
 
     struct functions *functions;
-    struct scope *whole;
-    GPtrArray *groups;        /* struct scope, by `grouping` */
-    GPtrArray *jobs;          /* struct job, of job.h */
-    struct team *loners;      /* the processes that are not among several ranks; see spread.h */
-    GPtrArray *tracks;        /* struct track, of timeline.h */
-    GArray *unmatched_rules;  /* struct unmatched_rule */
-    GPtrArray *sources;       /* the files and folders that were named */
-    GPtrArray *programs;      /* their distinct names */
-    GPtrArray *metrics;       /* the names of those that some function has */
-    GArray *all_metrics;      /* of all functions together: only what was measured tells anything */
-    struct probe_costs costs; /* the highest of any process */
-    double window_ns;         /* if not 0, the figures are only of this long a part of the run */
+    struct aggregate *whole;
+    GPtrArray *groups;         /* struct aggregate, by `grouping` */
+    GPtrArray *jobs;           /* struct job, of job.h */
+    struct cohort *standalone; /* the processes that are not among several ranks; see spread.h */
+    GPtrArray *tracks;         /* struct track, of timeline.h */
+    GArray *unmatched_rules;   /* struct unmatched_rule */
+    GPtrArray *sources;        /* the files and folders that were named */
+    GPtrArray *programs;       /* their distinct names */
+    GPtrArray *metrics;        /* the names of those that some function has */
+    GArray *all_metrics;       /* summed over all functions, to tell which were measured */
+    struct probe_costs costs;  /* the highest of any process */
+    double window_ns;          /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;
     unsigned running_count;           /* processes that were seen to be running */
     unsigned unfinished_count;        /* the others that had not reached exit() */
@@ -165,18 +158,8 @@ struct model {
     unsigned incomplete_count;        /* those whose file could not grow */
     struct profile_firmware firmware; /* summed */
     unsigned firmware_count;
-    unsigned blank_count; /* files left out, of processes stopped while starting */
-    GPtrArray *notes;     /* sentences on what a reader should know of these figures */
+    unsigned blank_count;        /* files left out, of processes stopped while starting */
+    GPtrArray *selection_errors; /* the parser's, for recorded selections that it rejects */
 };
-
-/* Add any number of profiles, those of one job and of one rank in a row. Then finish the model
- * once before reading it. */
-struct model *model_new(enum grouping grouping, enum detail detail);
-void model_add(struct model *model, const struct profile *profile);
-void model_finish(struct model *model);
-void model_free(struct model *model);
-
-typedef struct model Model; /* g_autoptr() needs a name of one word */
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
 #endif

@@ -9,32 +9,32 @@ enum spread_figure { SPREAD_CALLS, SPREAD_TOTAL, SPREAD_SELF, SPREAD_FIGURES };
 
 struct range {
     double min, max, sum;
-    struct whereabouts min_at, max_at; /* the first member that has it */
+    struct process_identity min_at, max_at; /* the first member that has it */
 };
 
 struct spread {
-    unsigned marks;
+    unsigned flags;
     struct range ranges[SPREAD_FIGURES];
 };
 
-/* Those that are compared with one another. All zero, it is empty. */
-struct team {
+/* The ranks or processes that are compared with one another. It starts all zero. */
+struct cohort {
     unsigned member_count;
-    struct whereabouts first;
+    struct process_identity first;
     bool spans_hosts;
     GHashTable *spreads; /* struct function -> struct spread; only those that some member ran */
 };
 
-/* The scope is finished. A function that it never called counts as zero. */
-void team_add(struct team *team, const struct scope *member);
-void team_clear(struct team *team);
+/* The aggregate is finished. A function that it never called counts as zero. */
+void cohort_add(struct cohort *cohort, const struct aggregate *member);
+void cohort_clear(struct cohort *cohort);
 
 /* NULL if no member ran the function, or there is only one member. */
-const struct spread *team_spread(const struct team *team, const struct function *function);
+const struct spread *cohort_spread(const struct cohort *cohort, const struct function *function);
 
-double range_mean(const struct team *team, const struct range *range);
+double range_mean(const struct cohort *cohort, const struct range *range);
 
 /* By what share of the mean the maximum exceeds it. */
-double range_imbalance(const struct team *team, const struct range *range);
+double range_imbalance(const struct cohort *cohort, const struct range *range);
 
 #endif

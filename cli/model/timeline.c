@@ -37,7 +37,7 @@ static struct track *track_of(struct tracer *tracer, uint32_t tid)
     struct track *track = g_new(struct track, 1);
     *track = (struct track){
         .program = g_strdup(header->program),
-        .thread_name = g_strdup(tid == tracer->thread->tid ? tracer->thread->name : "ended thread"),
+        .thread_name = g_strdup(tid == tracer->thread->tid ? tracer->thread->name : NULL),
         .where = tracer->merge->where,
         .tid = tid,
         .fiber = fiber,
@@ -51,7 +51,7 @@ static struct track *track_of(struct tracer *tracer, uint32_t tid)
 static uint64_t unix_ns(const struct merge *merge, uint64_t ticks)
 {
     const struct selprof_header *header = &merge->profile->header;
-    double since_ns = (MAX(ticks, header->start) - header->start) * merge->rates.ns_per_tick;
+    double since_ns = (MAX(ticks, header->start) - header->start) * merge->calibration.ns_per_tick;
     return header->start_unix_ns + (uint64_t)fmin(since_ns, 0x1p62);
 }
 
@@ -63,7 +63,7 @@ static void add_call(struct tracer *tracer, const struct profile_event *event, b
     struct timed_call call = {functions_find(merge->model->functions, node->function),
                               unix_ns(merge, event->start), unix_ns(merge, event->end), open,
                               node->site_flags & SELPROF_SITE_TRACED};
-    if (!call.function->doubled)
+    if (!call.function->duplicate)
         g_array_append_val(track_of(tracer, event->tid)->calls, call);
 }
 
@@ -73,16 +73,18 @@ static int compare_starts(const void *left, const void *right)
     return (one->start_ns > other->start_ns) - (one->start_ns < other->start_ns);
 }
 
-/* Calls that nest, and come by falling end, are ordered by start in one pass: each waits until one
- * begins before it. Any others, as from a damaged file, need the sort. */
+/* Sorts by start time. The calls arrive latest end first and are properly nested, so one pass with
+ * a stack does it: a call is popped when an earlier one arrives. Only a damaged file needs the
+ * general sort at the end. */
 static void order_by_start(GArray *all)
 {
     struct timed_call *calls = (struct timed_call *)all->data;
-    g_autofree struct timed_call *unordered = g_memdup2(calls, all->len * sizeof *calls);
-    guint waiting = 0, place = all->len;
+    g_autofree struct timed_call *unordered = g_new(struct timed_call, all->len);
+    memcpy(unordered, calls, all->len * sizeof *calls);
+    guint waiting = 0, filled_from = all->len;
     for (guint index = 0; index < all->len; index++) {
         while (waiting && calls[waiting - 1].start_ns > unordered[index].start_ns)
-            calls[--place] = calls[--waiting];
+            calls[--filled_from] = calls[--waiting];
         calls[waiting++] = unordered[index];
     }
     for (guint index = 1; index < all->len; index++) {

@@ -13,8 +13,9 @@ struct timed_call {
 
 /* One thread's or fiber's calls. They nest, and each comes after those that it lies within. */
 struct track {
-    char *program, *thread_name;
-    struct whereabouts where;
+    char *program;
+    char *thread_name; /* NULL for an ended thread whose record another has taken over */
+    struct process_identity where;
     uint32_t tid;
     bool fiber;    /* `tid` is that of the thread that first ran it */
     bool overrun;  /* earlier calls have been overwritten */

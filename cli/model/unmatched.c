@@ -7,7 +7,7 @@ static GHashTable *deciding_lines(const struct recorded_selection *recorded)
 {
     GHashTable *lines = g_hash_table_new(NULL, NULL);
     GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, recorded->deciders);
+    g_hash_table_iter_init(&iterator, recorded->rule_lines);
     for (gpointer line; g_hash_table_iter_next(&iterator, NULL, &line);)
         g_hash_table_add(lines, line);
     return lines;
@@ -54,10 +54,7 @@ void unmatched_find(struct model *model)
             find_in(model, recorded, selection);
             selection_free(selection);
         } else {
-            g_ptr_array_add(model->notes,
-                            g_strconcat("The recorded selection cannot be read, so its unmatched "
-                                        "rules are not listed: ",
-                                        error, NULL));
+            g_ptr_array_add(model->selection_errors, g_strdup(error));
             free(error);
         }
     }

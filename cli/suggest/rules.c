@@ -85,15 +85,17 @@ static unsigned *count_matches(const struct functions *functions, const char *te
     return counts;
 }
 
-/* Replaces each rule that this spelling betters. `reaches` is how many functions each selects. */
+/* Replaces a rule if this spelling selects fewer other functions. `match_counts` is how many
+ * functions each selects.
+ */
 static void try_spelling(const struct functions *functions, const GPtrArray *rows,
-                         struct spelling spelling, GPtrArray *rules, unsigned *reaches)
+                         struct spelling spelling, GPtrArray *rules, unsigned *match_counts)
 {
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autofree guint *owners = g_new0(guint, rows->len);
     for (guint index = 0; index < rows->len; index++) {
-        if (reaches[index] == 1)
+        if (match_counts[index] == 1)
             continue;
         struct function *function = ((struct row *)rows->pdata[index])->function;
         g_autofree char *trial = spell(function, spelling);
@@ -108,8 +110,8 @@ static void try_spelling(const struct functions *functions, const GPtrArray *row
     g_autofree unsigned *counts = count_matches(functions, text->str, trials->len);
     for (guint trial = 0; trial < trials->len; trial++) {
         guint owner = owners[trial];
-        if (!reaches[owner] || counts[trial] < reaches[owner]) {
-            reaches[owner] = counts[trial];
+        if (!match_counts[owner] || counts[trial] < match_counts[owner]) {
+            match_counts[owner] = counts[trial];
             g_free(rules->pdata[owner]);
             rules->pdata[owner] = g_strdup(trials->pdata[trial]);
         }
@@ -120,8 +122,8 @@ GPtrArray *rules_for_rows(const struct functions *functions, const GPtrArray *ro
 {
     GPtrArray *rules = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_set_size(rules, rows->len);
-    g_autofree unsigned *reaches = g_new0(unsigned, rows->len);
+    g_autofree unsigned *match_counts = g_new0(unsigned, rows->len);
     for (unsigned index = 0; index < G_N_ELEMENTS(spellings); index++)
-        try_spelling(functions, rows, spellings[index], rules, reaches);
+        try_spelling(functions, rows, spellings[index], rules, match_counts);
     return rules;
 }

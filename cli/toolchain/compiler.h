@@ -1,4 +1,4 @@
-/* What a GCC says of itself. A compiler's command may be several words, as in "ccache gcc". */
+/* Querying a GCC. A compiler's command may be several words, as in "ccache gcc". */
 #ifndef SELPROF_CLI_TOOLCHAIN_COMPILER_H
 #define SELPROF_CLI_TOOLCHAIN_COMPILER_H
 
@@ -11,7 +11,7 @@ struct compiler {
     char *version;
 };
 
-/* NULL on failure, which it also is if the command is no GCC. */
+/* Returns NULL if the command fails or is not GCC. */
 struct compiler *compiler_identify(const char *given, GError **error);
 void compiler_free(struct compiler *compiler);
 

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "cli/base/path.h"
+
 #define DIGEST_DIGITS 8
 
 char *installation_resolve(const char *path, GError **error)
@@ -16,8 +18,7 @@ char *installation_resolve(const char *path, GError **error)
 char *installation_path(const char *relative, GError **error)
 {
     g_autofree char *self = installation_resolve("/proc/self/exe", error);
-    g_autofree char *from_self = g_build_filename("../..", relative, NULL);
-    return self ? g_canonicalize_filename(from_self, self) : NULL;
+    return self ? path_beside(self, 2, relative) : NULL;
 }
 
 /* Not in the cache, which may be emptied while programs still load their runtime from it. */
@@ -32,7 +33,7 @@ char *installation_user_prefix(const struct compiler *compiler, GError **error)
     g_autofree char *prefix =
         g_strdup_printf("%s/selprof/%s-%s-%.*s", g_get_user_data_dir(), compiler->machine,
                         compiler->version, DIGEST_DIGITS, digest);
-    return g_canonicalize_filename(prefix, NULL);
+    return path_absolute(prefix);
 }
 
 /* NULL unless the prefix has a plugin that works with the compiler. */
@@ -74,7 +75,7 @@ static void tell_how_to_build(const struct compiler *compiler, GError **error)
 char *installation_library(const char *command, GError **error)
 {
     g_autoptr(Compiler) compiler = compiler_identify(command, error);
-    g_autofree char *prefix = compiler ? installation_path(".", error) : NULL;
+    g_autofree char *prefix = compiler ? installation_path("", error) : NULL;
     if (!prefix)
         return NULL;
     char *library = library_under(prefix, compiler);

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "cli/formats/common/grid.h"
 #include "cli/formats/common/heading.h"
+#include "cli/formats/terminal/grid.h"
 
-#define PLACE_GIVES_WAY 1
+#define LOCATION_DROP_ORDER 1
 #define NS_PER_S 1e9
 
 enum column {
@@ -36,11 +36,11 @@ static struct figure rate(uint64_t calls, double window_ns)
     return figure;
 }
 
-static struct figure share(const struct page *page, unsigned marks, double ns)
+static struct figure share(const struct page *page, unsigned flags, double ns)
 {
     struct figure figure = {"~"};
-    bool sampled = marks & MARK_SAMPLED;
-    g_strlcpy(figure.text + sampled, text_share(ns, page->scope->busy_ns).text,
+    bool sampled = flags & FLAG_SAMPLED;
+    g_strlcpy(figure.text + sampled, text_share(ns, page->aggregate->busy_ns).text,
               sizeof figure.text - sampled);
     return figure;
 }
@@ -51,21 +51,22 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     *line = (struct grid_line){
         .function = row->function,
         .cells = {[COLUMN_RATE] = rate(row->sums.calls, page->view->model->window_ns),
-                  [COLUMN_TOTAL] = share(page, row->sums.marks, row->sums.total_ns),
-                  [COLUMN_SELF] = share(page, marks_of_self(row->sums.marks), row->sums.self_ns),
+                  [COLUMN_TOTAL] = share(page, row->sums.flags, row->sums.total_ns),
+                  [COLUMN_SELF] = share(page, flags_of_self(row->sums.flags), row->sums.self_ns),
                   [COLUMN_OPEN] = row->open ? text_count(row->open) : (struct figure){""},
-                  [COLUMN_MEAN] = page_time(page, row->sums.marks, row->mean_ns),
-                  [COLUMN_P50] = page_length(page, row->sums.marks, row->p50_ns),
-                  [COLUMN_P99] = page_length(page, row->sums.marks, row->p99_ns),
-                  [COLUMN_MAX] = page_length(page, row->sums.marks, row->max_ns)}};
+                  [COLUMN_MEAN] = page_time(page, row->sums.flags, row->mean_ns),
+                  [COLUMN_P50] = page_length(page, row->sums.flags, row->p50_ns),
+                  [COLUMN_P99] = page_length(page, row->sums.flags, row->p99_ns),
+                  [COLUMN_MAX] = page_length(page, row->sums.flags, row->max_ns)}};
 }
 
 void rates_write(FILE *out, const struct view *view, const GPtrArray *rows)
 {
     g_autofree char *heading = heading_of_run(view->model);
     fprintf(out, "%s\n", heading);
-    struct page page = {.out = out, .view = view, .scope = view->model->whole};
-    struct grid grid = {columns, PLACE_GIVES_WAY, view_sort_names[view->sort], fill_line};
+    struct page page = {.out = out, .view = view, .aggregate = view->model->whole};
+    struct grid grid = {columns, LOCATION_DROP_ORDER, query_sort_names[view->query.sort],
+                        fill_line};
     if (rows->len)
         grid_write(&page, &grid, rows);
     else

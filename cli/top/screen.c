@@ -49,7 +49,7 @@ static void draw_line(int line, attr_t attributes, const char *text)
 /* Returns how many rows there are to scroll through. */
 static int draw_rows(struct screen *screen)
 {
-    g_autoptr(GPtrArray) rows = view_rows(&screen->view, screen->view.model->whole);
+    g_autoptr(GPtrArray) rows = query_rows(&screen->view.query, screen->view.model->whole);
     for (guint index = rows->len; index--;) {
         const struct row *row = rows->pdata[index];
         if (!row_has_run(row) && !row->open)
@@ -89,15 +89,15 @@ static void draw(struct screen *screen)
         g_string_append_printf(foot, "%d-%d of %d  ", screen->first_row + 1,
                                screen->first_row + rows_per_screen(), count);
     g_string_append_printf(foot, "by %s  |  q quit  space pause  ",
-                           view_sort_names[screen->view.sort]);
+                           query_sort_names[screen->view.query.sort]);
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++)
         g_string_append_printf(foot, "%c %s  ", sort_keys[index].key,
-                               view_sort_names[sort_keys[index].sort]);
+                               query_sort_names[sort_keys[index].sort]);
     draw_line(LINES - 1, A_DIM, foot->str);
     refresh();
 }
 
-static void obey(struct screen *screen, int key)
+static void handle_key(struct screen *screen, int key)
 {
     const struct {
         int key, rows;
@@ -111,7 +111,7 @@ static void obey(struct screen *screen, int key)
             screen->first_row += moves[index].rows;
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++) {
         if (key == sort_keys[index].key) {
-            screen->view.sort = sort_keys[index].sort;
+            screen->view.query.sort = sort_keys[index].sort;
             screen->first_row = 0;
         }
     }
@@ -126,7 +126,7 @@ void screen_show_until(struct screen *screen, gint64 deadline)
     while (!screen->quit && (left > 0 || screen->paused)) {
         draw(screen);
         timeout(screen->paused ? -1 : (int)MIN(left / G_TIME_SPAN_MILLISECOND + 1, G_MAXINT));
-        obey(screen, getch());
+        handle_key(screen, getch());
         left = deadline - g_get_monotonic_time();
     }
 }

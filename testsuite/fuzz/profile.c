@@ -1,5 +1,6 @@
 /* The profile reader, the model and every format. */
-#include "cli/formats/format.h"
+#include "cli/formats/formats.h"
+#include "cli/model/builder.h"
 #include "cli/read/reader.h"
 #include "testsuite/fuzz/target.h"
 
@@ -13,9 +14,10 @@ static void report(const struct profile *profile, enum grouping grouping, enum d
     model_add(model, profile);
     model_finish(model);
     struct view view = {.model = model, .width = 80};
-    for (const struct format *format = formats; format->name; format++)
-        if (!format->runs_dot && (detail == DETAIL_TIMELINE) == (format->detail == DETAIL_TIMELINE))
-            format->write(out, &view, NULL);
+    for (const struct format *const *format = report_formats; *format; format++)
+        if (!(*format)->runs_dot &&
+            (detail == DETAIL_TIMELINE) == ((*format)->detail == DETAIL_TIMELINE))
+            (*format)->write(out, &view, NULL);
 }
 
 bool fuzz_target(const char *path)

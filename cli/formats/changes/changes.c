@@ -4,15 +4,11 @@
 
 #include "cli/diff/verdict.h"
 #include "cli/formats/common/metrics.h"
+#include "cli/formats/common/notes.h"
 
-#define PLACE_GIVES_WAY 1
+#define LOCATION_DROP_ORDER 1
 
-const struct format changes_formats[] = {
-    {"table", ".txt", changes_table_write, .holds_notes = true},
-    {"json", ".json", changes_json_write, .holds_notes = true},
-    {"markdown", ".md", changes_markdown_write, .holds_notes = true},
-    {0},
-};
+const char *const changes_side_names[SIDES] = {"Before", "After"};
 
 enum column {
     COLUMN_VERDICT,
@@ -30,13 +26,13 @@ enum column {
 static const struct grid_column columns[COLUMNS + 1] = {
     [COLUMN_VERDICT] = {.title = "verdict"},
     [COLUMN_CHANGE] = {.title = "change"},
-    [COLUMN_NOISE] = {"noise", .gives_way = 5},
-    [COLUMN_BEFORE] = {"before", .gives_way = 4},
+    [COLUMN_NOISE] = {"noise", .drop_order = 5},
+    [COLUMN_BEFORE] = {"before", .drop_order = 4},
     [COLUMN_AFTER] = {.title = "after"},
     [COLUMN_STEADY] = {.title = ""},
-    [COLUMN_SELF] = {"+self", .gives_way = 2},
-    [COLUMN_CALLS] = {"calls", .gives_way = 3},
-    [COLUMN_MORE_CALLS] = {"+calls", .gives_way = GRID_LAST_RESORT},
+    [COLUMN_SELF] = {"+self", .drop_order = 2},
+    [COLUMN_CALLS] = {"calls", .drop_order = 3},
+    [COLUMN_MORE_CALLS] = {"+calls", .drop_order = GRID_LAST_RESORT},
 };
 
 const char *changes_verdict_name(enum verdict verdict)
@@ -84,16 +80,16 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     double before_ns = change->judged_ns[SIDE_BEFORE], after_ns = change->judged_ns[SIDE_AFTER];
     double rise = comparison_rise(before_ns, after_ns), self_ns = after->self_ns - before->self_ns;
     double more_calls = round(fmax(after->calls, 0) - fmax(before->calls, 0));
-    unsigned marks = change->sampled ? MARK_SAMPLED : 0;
+    unsigned flags = change->sampled ? FLAG_SAMPLED : 0;
     struct figure *cells = line->cells;
     line->function = change->function;
     cells[COLUMN_VERDICT] =
         join(change->fails ? "FAILS" : changes_verdict_name(change->verdict), "");
     cells[COLUMN_CHANGE] = with_sign(rise, text_share(fabs(rise), 1));
-    bool has_noise = !isnan(change->chance) && before_ns > 0;
+    bool has_noise = !isnan(change->p_value) && before_ns > 0;
     cells[COLUMN_NOISE] = text_share(has_noise ? change->noise_ns : NAN, before_ns);
-    cells[COLUMN_BEFORE] = page_time(page, isnan(before_ns) ? 0 : marks, before_ns);
-    cells[COLUMN_AFTER] = page_time(page, isnan(after_ns) ? 0 : marks, after_ns);
+    cells[COLUMN_BEFORE] = page_time(page, isnan(before_ns) ? 0 : flags, before_ns);
+    cells[COLUMN_AFTER] = page_time(page, isnan(after_ns) ? 0 : flags, after_ns);
     cells[COLUMN_STEADY] = join(change->steady ? "s" : "", "");
     /* What disturbed the totals is in the self time too. */
     if (!change->steady)
@@ -102,7 +98,7 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     if (more_calls)
         cells[COLUMN_MORE_CALLS] = with_sign(more_calls, text_count(fabs(more_calls)));
     const struct comparison *comparison = page->view->comparison;
-    for (guint index = 0; index < MIN(comparison->metrics->len, METRICS_MOST_COLUMNS); index++)
+    for (guint index = 0; index < MIN(comparison->metrics->len, GRID_MOST_METRICS); index++)
         cells[COLUMNS + index] =
             metric_change(comparison, change, comparison->metrics->pdata[index]);
     line->styles[COLUMN_NOISE] = STYLE_FAINT;
@@ -115,16 +111,17 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
 struct grid changes_grid(const struct comparison *comparison, struct grid_column *titled)
 {
     memcpy(titled, columns, sizeof columns);
-    unsigned count = COLUMNS + metrics_title_columns(&titled[COLUMNS], comparison->metrics, "+");
+    unsigned count = COLUMNS + grid_add_metrics(&titled[COLUMNS], comparison->metrics, "+");
     titled[count].title = NULL;
-    return (struct grid){titled, PLACE_GIVES_WAY, NULL, fill_line};
+    return (struct grid){titled, LOCATION_DROP_ORDER, NULL, fill_line};
 }
 
 GPtrArray *changes_shown(const struct view *view)
 {
     const GPtrArray *all = view->comparison->changes;
     GPtrArray *shown = g_ptr_array_new();
-    for (guint index = 0; index < all->len && (!view->top || index < view->top); index++)
+    for (guint index = 0; index < all->len && (!view->query.top || index < view->query.top);
+         index++)
         g_ptr_array_add(shown, all->pdata[index]);
     return shown;
 }
@@ -189,9 +186,29 @@ GPtrArray *changes_footnotes(const struct comparison *comparison, const GPtrArra
                         g_strdup_printf("Times are totals with callees, of the mean run. The test "
                                         "is Student's t, plain and trimmed, with a %g%% risk of "
                                         "any false verdict among %u function%s (Bonferroni).",
-                                        VERDICT_RISK * 100, comparison->tested_count,
+                                        VERDICT_SIGNIFICANCE * 100, comparison->tested_count,
                                         comparison->tested_count == 1 ? "" : "s"));
     for (guint index = 0; index < comparison->notes->len; index++)
         g_ptr_array_add(notes, g_strdup(comparison->notes->pdata[index]));
     return notes;
+}
+
+static void add_note(struct comparison *comparison, enum side side, const char *text)
+{
+    char *note = g_strdup_printf("%s: %s", changes_side_names[side], text);
+    if (g_ptr_array_find_with_equal_func(comparison->notes, note, g_str_equal, NULL))
+        g_free(note);
+    else
+        g_ptr_array_add(comparison->notes, note);
+}
+
+void changes_add_notes(struct comparison *comparison, enum side side, const struct model *run)
+{
+    g_autoptr(GPtrArray) notes = notes_of_run(&(struct view){.model = run});
+    for (guint index = 0; index < notes->len; index++)
+        add_note(comparison, side, notes->pdata[index]);
+    if (run->process_count > 1 && run->jobs->len != 1)
+        add_note(comparison, side,
+                 "the profiles in one folder were added up as one run. If they are repeats, give "
+                 "each a folder of its own.");
 }

@@ -1,17 +1,17 @@
-/* The formats of `diff`, and the words that they share. Each reads the view's `comparison`. */
+/* What the formats of `diff` share. Each reads the view's `comparison`. */
 #ifndef SELPROF_CLI_FORMATS_CHANGES_CHANGES_H
 #define SELPROF_CLI_FORMATS_CHANGES_CHANGES_H
 
 #include "cli/diff/comparison.h"
-#include "cli/formats/common/grid.h"
-#include "cli/formats/format.h"
+#include "cli/formats/common/format.h"
+#include "cli/formats/terminal/grid.h"
 
-/* The first is the default, and the last has no name. */
-extern const struct format changes_formats[];
+extern const char *const changes_side_names[SIDES];
 
-format_writer changes_table_write, changes_json_write, changes_markdown_write;
+/* Adds what a reader must know about one run of a side to the comparison's notes. */
+void changes_add_notes(struct comparison *comparison, enum side side, const struct model *run);
 
-/* The columns for people. An item is a struct change. `titled` is room for GRID_MOST_COLUMNS. */
+/* The columns for people. An item is a struct change. `titled` has GRID_MOST_COLUMNS elements. */
 struct grid changes_grid(const struct comparison *comparison, struct grid_column *titled);
 
 const char *changes_verdict_name(enum verdict verdict);

@@ -45,12 +45,12 @@ static json_t *describe_change(const struct comparison *comparison, const struct
                      "file", fields_text(function->file), "line", (json_int_t)function->line,
                      "verdict", changes_verdict_name(change->verdict), "fails", change->fails,
                      "change", number(rise), "noise_ns", fields_time(change->noise_ns), "p_value",
-                     number(change->chance), "steady", change->steady, "sampled", change->sampled,
+                     number(change->p_value), "steady", change->steady, "sampled", change->sampled,
                      "before", describe_figures(comparison, change, SIDE_BEFORE), "after",
                      describe_figures(comparison, change, SIDE_AFTER));
 }
 
-bool changes_json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool changes_json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     const struct comparison *comparison = view->comparison;
     g_autoptr(GPtrArray) shown = changes_shown(view);
@@ -68,3 +68,10 @@ bool changes_json_write(FILE *out, const struct view *view, GError **error G_GNU
     putc('\n', out);
     return true;
 }
+
+const struct format changes_json_format = {
+    .name = "json",
+    .extension = ".json",
+    .write = changes_json_write,
+    .holds_notes = true,
+};

@@ -1,20 +1,24 @@
 /* A comparison as GitHub's Markdown, for a comment on a pull request. */
 #include "cli/formats/changes/changes.h"
 
-/* In a code span nothing is markup, a link or a mention. Only the table's bars reach into it. */
+static char *escape_bars(const char *text)
+{
+    /* Parsers differ on a bar after two backslashes. */
+    g_autofree char *unambiguous = text_replaced(text, "\\|", "\\\\x7c");
+    return text_replaced(unambiguous, "|", "\\|");
+}
+
+/* In a code span nothing is markup, a link or a mention, but a bar still ends a table's cell. */
 static void write_code(FILE *out, const char *bytes, bool in_table)
 {
     g_autofree char *printable = text_printable(bytes);
-    g_autoptr(GString) text = g_string_new(printable), fence = g_string_new("`");
-    if (in_table) {
-        g_string_replace(text, "\\|", "\\\\x7c", 0); /* parsers differ on two backslashes */
-        g_string_replace(text, "|", "\\|", 0);
-    }
-    while (strstr(text->str, fence->str))
+    g_autofree char *text = in_table ? escape_bars(printable) : g_strdup(printable);
+    g_autoptr(GString) fence = g_string_new("`");
+    while (strstr(text, fence->str))
         g_string_append_c(fence, '`');
     const char *padding = fence->len > 1 ? " " : "";
-    if (text->len)
-        fprintf(out, "%s%s%s%s%s", fence->str, padding, text->str, padding, fence->str);
+    if (*text)
+        fprintf(out, "%s%s%s%s%s", fence->str, padding, text, padding, fence->str);
 }
 
 /* A pair of tildes would strike out what lies between. */
@@ -48,22 +52,22 @@ static void write_table(struct page *page, const GPtrArray *shown)
             write_words(out, line.cells[column].text);
             putc(' ', out);
         }
-        g_autofree char *place = page_place(line.function);
+        g_autofree char *location = label_of_location(line.function);
         fputs("| ", out);
         write_code(out, function_name(line.function), true);
         fputs(" | ", out);
-        write_code(out, place, true);
+        write_code(out, location, true);
         fputs(" |\n", out);
     }
 }
 
-bool changes_markdown_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool changes_markdown_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     const struct comparison *comparison = view->comparison;
     g_autofree char *conclusion = changes_conclusion(comparison);
     fprintf(out, "**%s**\n\n", conclusion);
     for (enum side side = 0; side < SIDES; side++) {
-        fprintf(out, "- %s: %s from ", comparison_side_names[side],
+        fprintf(out, "- %s: %s from ", changes_side_names[side],
                 changes_extent(comparison, side).text);
         write_code(out, comparison->sides[side].source, false);
         putc('\n', out);
@@ -81,3 +85,10 @@ bool changes_markdown_write(FILE *out, const struct view *view, GError **error G
     }
     return true;
 }
+
+const struct format changes_markdown_format = {
+    .name = "markdown",
+    .extension = ".md",
+    .write = changes_markdown_write,
+    .holds_notes = true,
+};

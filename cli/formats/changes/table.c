@@ -1,12 +1,12 @@
 /* A comparison for the terminal. */
 #include "cli/formats/changes/changes.h"
 
-bool changes_table_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool changes_table_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     const struct comparison *comparison = view->comparison;
     struct page page = {.out = out, .view = view};
     for (enum side side = 0; side < SIDES; side++)
-        page_paragraph(&page, STYLE_STRONG, "%s: %s from %s", comparison_side_names[side],
+        page_paragraph(&page, STYLE_STRONG, "%s: %s from %s", changes_side_names[side],
                        changes_extent(comparison, side).text, comparison->sides[side].source);
     g_autoptr(GPtrArray) shown = changes_shown(view);
     struct grid_column columns[GRID_MOST_COLUMNS];
@@ -21,3 +21,10 @@ bool changes_table_write(FILE *out, const struct view *view, GError **error G_GN
     page_paragraph(&page, comparison->failed_count ? STYLE_HOT : STYLE_STRONG, "%s", conclusion);
     return true;
 }
+
+const struct format changes_table_format = {
+    .name = "table",
+    .extension = ".txt",
+    .write = changes_table_write,
+    .holds_notes = true,
+};

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "cli/base/text.h"
-#include "cli/model/job.h"
 
 json_t *fields_text(const char *bytes)
 {
@@ -34,12 +33,12 @@ json_t *fields_job(const struct job *job)
     return job ? json_integer(job->number) : json_null();
 }
 
-json_t *fields_rank(struct whereabouts where)
+json_t *fields_rank(struct process_identity where)
 {
     return where.job ? json_integer(where.rank) : json_null();
 }
 
-json_t *fields_of_group(const struct scope *group, enum grouping grouping)
+json_t *fields_of_group(const struct aggregate *group, enum grouping grouping)
 {
     json_t *fields = json_object();
     set(fields, "job", fields_job(group->where.job));
@@ -55,7 +54,7 @@ json_t *fields_of_group(const struct scope *group, enum grouping grouping)
 json_t *fields_of_row(const struct row *row)
 {
     struct function *function = row->function;
-    unsigned marks = row->sums.marks;
+    unsigned flags = row->sums.flags;
     json_t *fields = json_object();
     set(fields, "name", fields_text(function_name(function)));
     set(fields, "symbol", fields_text(function->symbol));
@@ -76,11 +75,39 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "max_ns", fields_time(row->max_ns));
     set(fields, "brief_calls", json_integer(row->brief_calls));
     set(fields, "counted_calls", json_integer(row->counted_calls));
-    set(fields, "sampled", json_boolean(marks & MARK_SAMPLED));
-    set(fields, "approximate", json_boolean(marks & MARK_APPROXIMATE));
-    set(fields, "recursive", json_boolean(marks & MARK_RECURSIVE));
-    set(fields, "merged", json_boolean(marks & MARK_MERGED));
-    set(fields, "optimised", json_boolean(marks & MARK_OPTIMISED));
-    set(fields, "too_short", json_boolean(marks & MARK_TOO_SHORT));
+    set(fields, "sampled", json_boolean(flags & FLAG_SAMPLED));
+    set(fields, "approximate", json_boolean(flags & FLAG_APPROXIMATE));
+    set(fields, "recursive", json_boolean(flags & FLAG_RECURSIVE));
+    set(fields, "merged", json_boolean(flags & FLAG_MERGED));
+    set(fields, "optimised", json_boolean(flags & FLAG_OPTIMISED));
+    set(fields, "too_short", json_boolean(flags & FLAG_TOO_SHORT));
+    return fields;
+}
+
+const char *const fields_spread_keys[SPREAD_FIGURES] = {"calls", "total_ns", "self_ns"};
+
+static json_t *fields_of_range(const struct cohort *cohort, const struct range *range, bool is_time)
+{
+    double mean = range_mean(cohort, range);
+    return json_pack("{so so so so so so so so so so}", "min", fields_time(range->min), "mean",
+                     is_time ? fields_time(mean) : json_real(mean), "max", fields_time(range->max),
+                     "imbalance", json_real(range_imbalance(cohort, range)), "min_rank",
+                     fields_rank(range->min_at), "max_rank", fields_rank(range->max_at), "min_host",
+                     fields_text(range->min_at.host), "max_host", fields_text(range->max_at.host),
+                     "min_pid", json_integer(range->min_at.pid), "max_pid",
+                     json_integer(range->max_at.pid));
+}
+
+json_t *fields_of_spread(const struct cohort *cohort, const struct function *function)
+{
+    const struct spread *spread = cohort_spread(cohort, function);
+    json_t *fields = json_object();
+    for (unsigned figure = 0; figure < SPREAD_FIGURES; figure++) {
+        bool is_time = figure != SPREAD_CALLS;
+        bool is_measured = spread && !(is_time && function->mode == SELECTION_COUNT);
+        json_object_set_new(fields, fields_spread_keys[figure],
+                            is_measured ? fields_of_range(cohort, &spread->ranges[figure], is_time)
+                                        : json_null());
+    }
     return fields;
 }

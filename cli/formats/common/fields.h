@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "cli/model/model.h"
+#include "cli/model/job.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -16,10 +16,17 @@ json_t *fields_time(double ns);
 
 /* Their numbers; null outside a job. */
 json_t *fields_job(const struct job *job);
-json_t *fields_rank(struct whereabouts where);
+json_t *fields_rank(struct process_identity where);
 
 /* Objects with no nested values. The first tells a thread or process from the others. */
-json_t *fields_of_group(const struct scope *group, enum grouping grouping);
+json_t *fields_of_group(const struct aggregate *group, enum grouping grouping);
 json_t *fields_of_row(const struct row *row);
+
+/* By enum spread_figure. */
+extern const char *const fields_spread_keys[SPREAD_FIGURES];
+
+/* Under each of those keys, an object with no nested values; or null, for a figure that was not
+ * measured or where cohort_spread() has none. */
+json_t *fields_of_spread(const struct cohort *cohort, const struct function *function);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "cli/base/text.h"
 
-/* Shares out one function's self time. Its paths' own do not add up to it where sampling took
- * some of them below zero. */
+/* Divides a function's self time among its call paths. Their own self times may not add up to it,
+ * since sampling can make one negative, and that is then clamped to zero. */
 struct share {
     double all_ns, passed_ns; /* of its paths */
     uint64_t given_ns;
@@ -19,20 +19,20 @@ static uint64_t take_share(struct share *share, const struct call_path *path)
     return share->given_ns - before_ns;
 }
 
-struct flame *flame_derive(const struct view *view, const struct scope *scope)
+struct flame *flame_derive(const struct view *view, const struct aggregate *aggregate)
 {
-    struct flame *flames = g_new0(struct flame, scope->paths->len);
-    g_autoptr(GPtrArray) chosen = view_paths(view, scope);
+    struct flame *flames = g_new0(struct flame, aggregate->paths->len);
+    g_autoptr(GPtrArray) chosen = view_paths(view, aggregate);
     for (guint index = 0; index < chosen->len; index++)
         flames[((struct call_path *)chosen->pdata[index])->index].chosen = true;
 
-    g_autofree struct share *shares = g_new0(struct share, scope->rows->len);
-    for (guint index = scope->paths->len; index--;) {
-        const struct call_path *path = scope->paths->pdata[index];
+    g_autofree struct share *shares = g_new0(struct share, aggregate->rows->len);
+    for (guint index = aggregate->paths->len; index--;) {
+        const struct call_path *path = aggregate->paths->pdata[index];
         shares[path->row->index].all_ns += path->sums.self_ns;
     }
-    for (guint index = scope->paths->len; index--;) {
-        const struct call_path *path = scope->paths->pdata[index];
+    for (guint index = aggregate->paths->len; index--;) {
+        const struct call_path *path = aggregate->paths->pdata[index];
         struct flame *flame = &flames[index];
         uint64_t self_ns = take_share(&shares[path->row->index], path);
         flame->self_ns = flame->chosen ? self_ns : 0;

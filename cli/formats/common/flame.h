@@ -11,7 +11,7 @@ struct flame {
     bool chosen;       /* by the view; any other path has no self time */
 };
 
-/* Returns an array parallel to the scope's paths. */
-struct flame *flame_derive(const struct view *view, const struct scope *scope);
+/* Returns an array parallel to the aggregate's paths. */
+struct flame *flame_derive(const struct view *view, const struct aggregate *aggregate);
 
 #endif

@@ -1,7 +1,7 @@
 #include "cli/formats/common/heading.h"
 
 #include "cli/base/text.h"
-#include "cli/formats/common/names.h"
+#include "cli/formats/common/labels.h"
 #include "cli/model/job.h"
 
 #define MOST_NAMES_LISTED 3
@@ -17,14 +17,15 @@ char *heading_list(const GPtrArray *names)
 }
 
 /* "4 threads, 2.31 s" */
-static char *describe_extent(const struct scope *scope)
+static char *describe_extent(const struct aggregate *aggregate)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s thread%s, %s", text_count(scope->thread_count).text,
-                    scope->thread_count == 1 ? "" : "s", text_duration("", scope->elapsed_ns).text);
-    if (scope->busy_ns > scope->elapsed_ns * 1.01)
+    g_string_printf(text, "%s thread%s, %s", text_count(aggregate->thread_count).text,
+                    aggregate->thread_count == 1 ? "" : "s",
+                    text_duration("", aggregate->elapsed_ns).text);
+    if (aggregate->busy_ns > aggregate->elapsed_ns * 1.01)
         g_string_append_printf(text, " (%s over all threads)",
-                               text_duration("", scope->busy_ns).text);
+                               text_duration("", aggregate->busy_ns).text);
     return g_string_free(text, false);
 }
 
@@ -61,12 +62,12 @@ char *heading_of_run(const struct model *model)
     return text_printable(heading);
 }
 
-char *heading_of_group(const struct model *model, const struct scope *group)
+char *heading_of_group(const struct model *model, const struct aggregate *group)
 {
     if (!group->where.pid)
         return g_strdup(group->name);
     g_autofree char *extent = describe_extent(group);
-    g_autofree char *process = group->where.job ? names_of_rank(model, group->where)
+    g_autofree char *process = group->where.job ? label_of_rank(model, group->where)
                                                 : g_strdup_printf("process %u", group->where.pid);
     if (group->process_count > 1)
         return g_strdup_printf("%s (%s): %s processes, %s", process, group->name,

@@ -8,7 +8,7 @@
 char *heading_of_run(const struct model *model);
 
 /* "thread 7 (worker) of process 5" */
-char *heading_of_group(const struct model *model, const struct scope *group);
+char *heading_of_group(const struct model *model, const struct aggregate *group);
 
 /* "a, b, c and 2 more" */
 char *heading_list(const GPtrArray *names);

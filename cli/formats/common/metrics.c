@@ -4,15 +4,20 @@
 
 #define LARGEST_AMOUNT 0x1p62
 
-unsigned metrics_title_columns(struct grid_column *columns, const GPtrArray *names,
-                               const char *prefix)
+const char *metric_reason(struct metric_sum sum)
 {
-    unsigned count = MIN(names->len, METRICS_MOST_COLUMNS);
-    for (unsigned index = 0; index < count; index++) {
-        g_autofree char *title = g_strconcat(prefix, names->pdata[index], NULL);
-        columns[index] = (struct grid_column){.title = g_intern_string(title)};
-    }
-    return count;
+    static const char *const reasons[SELPROF_METRIC_ERROR_KINDS] = {
+        [SELPROF_METRIC_OK] = "a call was still open, or it ended or changed threads unseen",
+        [SELPROF_METRIC_ABSENT] = "the machine has no such hardware counter, as is usual in a "
+                                  "virtual one",
+        [SELPROF_METRIC_FORBIDDEN] = "the system forbids it; set kernel.perf_event_paranoid to 2, "
+                                     "or allow the system call in the sandbox",
+        [SELPROF_METRIC_HIDDEN] = "the system does not let programs read counters with rdpmc; "
+                                  "write 1 to /sys/bus/event_source/devices/cpu/rdpmc",
+        [SELPROF_METRIC_BUSY] = "no hardware counter, descriptor or locked memory was free; ask "
+                                "for fewer metrics, or raise `ulimit -l`",
+    };
+    return reasons[sum.error];
 }
 
 uint64_t metrics_cost(double amount)

@@ -2,21 +2,17 @@
 #ifndef SELPROF_CLI_FORMATS_COMMON_METRICS_H
 #define SELPROF_CLI_FORMATS_COMMON_METRICS_H
 
+#include "cli/base/text.h"
 #include "cli/formats/common/fields.h"
-#include "cli/formats/common/grid.h"
-
-/* A table shows no more than these: all the built-in ones, and four counters. */
-#define METRICS_MOST_COLUMNS 11
-
-/* Titles as many columns as there are names, or as fit. Returns how many. */
-unsigned metrics_title_columns(struct grid_column *columns, const GPtrArray *names,
-                               const char *prefix);
 
 /* "3.10 ms" or "-10,062", after the prefix. */
 struct figure metrics_amount(const char *prefix, const char *name, double amount);
 
 /* Empty if the function lacks the metric; with ">" or as "n/a" if calls are missing from it. */
 struct figure metrics_figure(struct metric_sum sum);
+
+/* Why calls are missing from the figure. */
+const char *metric_reason(struct metric_sum sum);
 
 /* A whole number, or null. */
 json_t *metrics_number(double amount);

@@ -2,16 +2,16 @@
  * the line of a call, so all of a function's costs stand on its first line. */
 #include <inttypes.h>
 
+#include "cli/base/text.h"
+#include "cli/formats/common/format.h"
 #include "cli/formats/common/heading.h"
+#include "cli/formats/common/labels.h"
 #include "cli/formats/common/metrics.h"
-#include "cli/formats/common/names.h"
-#include "cli/formats/common/page.h"
-#include "cli/formats/format.h"
 
 /* The format holds a count only on a call, so every call needs some caller. */
 #define NO_CALLER "(no selected caller)"
 
-/* Parallel to the scope's rows. */
+/* Parallel to the aggregate's rows. */
 struct entry {
     unsigned number, file_number; /* 0 if the view leaves the function out */
     GSList *callees;              /* struct edge */
@@ -123,10 +123,10 @@ static uint64_t sum_of_selves(const GPtrArray *rows, const char *metric)
     return all;
 }
 
-bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    const struct scope *scope = view->model->whole;
-    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    const struct aggregate *aggregate = view->model->whole;
+    g_autoptr(GPtrArray) rows = query_rows(&view->query, aggregate);
     uint64_t all_ns = 0;
     for (guint index = 0; index < rows->len; index++)
         all_ns += text_whole_ns(((struct row *)rows->pdata[index])->sums.self_ns);
@@ -142,8 +142,8 @@ bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_U
         text_put_number(out, ' ', sum_of_selves(rows, metrics->pdata[index]));
     fputs("\n\n", out);
 
-    g_autoptr(GPtrArray) names = names_of_rows(view->model, scope);
-    g_autofree struct entry *entries = g_new0(struct entry, scope->rows->len);
+    g_autoptr(GPtrArray) names = labels_of_rows(view->model, aggregate);
+    g_autofree struct entry *entries = g_new0(struct entry, aggregate->rows->len);
     g_autoptr(GHashTable) file_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     struct writer writer = {out, entries, file_numbers, metrics};
     for (guint index = 0; index < rows->len; index++) {
@@ -151,8 +151,8 @@ bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_U
         if (row_has_run(row))
             declare(&writer, row, names->pdata[row->index]);
     }
-    for (guint index = scope->edges->len; index--;)
-        link_edge(entries, scope->edges->pdata[index]);
+    for (guint index = aggregate->edges->len; index--;)
+        link_edge(entries, aggregate->edges->pdata[index]);
     for (guint index = 0; index < rows->len; index++)
         write_callees(&writer, rows->pdata[index]);
 
@@ -164,3 +164,10 @@ bool callgrind_write(FILE *out, const struct view *view, GError **error G_GNUC_U
     }
     return true;
 }
+
+const struct format callgrind_format = {
+    .name = "callgrind",
+    .extension = ".callgrind",
+    .write = callgrind_write,
+    .refuses_groups = true,
+};

@@ -1,18 +1,15 @@
 /* A line for each function, with the fields that JSON gives it. */
-#include "cli/formats/common/balance.h"
+#include "cli/formats/common/format.h"
 #include "cli/formats/common/metrics.h"
-#include "cli/formats/format.h"
 #include "cli/model/groups.h"
 
 static void write_text(FILE *out, const char *bytes)
 {
     g_autofree char *printable = text_printable(bytes);
-    g_autoptr(GString) text = g_string_new(printable);
+    g_autofree char *text = text_replaced(printable, "\"", "\"\"");
     /* A spreadsheet would take these for the start of a formula. */
-    if (*printable && strchr("=+-@", *printable))
-        g_string_prepend_c(text, '\'');
-    g_string_replace(text, "\"", "\"\"", 0);
-    fprintf(out, strpbrk(text->str, "\",;") ? "\"%s\"" : "%s", text->str);
+    const char *guard = *text && strchr("=+-@", *text) ? "'" : "";
+    fprintf(out, strpbrk(text, "\",;") ? "\"%s%s\"" : "%s%s", guard, text);
 }
 
 static void write_fields(FILE *out, json_t *fields, bool titles)
@@ -33,14 +30,15 @@ static void write_fields(FILE *out, json_t *fields, bool titles)
 }
 
 /* The last columns of a process's line. The caller frees them. */
-static char *format_spread(const struct team *team, const struct function *function, bool titles)
+static char *format_spread(const struct cohort *cohort, const struct function *function,
+                           bool titles)
 {
     static const char *const parts[] = {"min", "mean", "max", "imbalance", "min_rank", "max_rank"};
-    g_autoptr(json_t) figures = balance_fields(team, function);
+    g_autoptr(json_t) figures = fields_of_spread(cohort, function);
     g_autoptr(json_t) fields = json_object();
     for (unsigned figure = 0; figure < SPREAD_FIGURES; figure++) {
         for (unsigned part = 0; part < G_N_ELEMENTS(parts); part++) {
-            const char *key = balance_keys[figure];
+            const char *key = fields_spread_keys[figure];
             json_t *value = json_object_get(json_object_get(figures, key), parts[part]);
             g_autofree char *title = g_strconcat(key, "_", parts[part], NULL);
             json_object_set(fields, title, value ? value : json_null());
@@ -54,16 +52,17 @@ static char *format_spread(const struct team *team, const struct function *funct
     return text;
 }
 
-/* `spreads` keeps the text for each spread, which every member of its team repeats. Without it,
+/* `spreads` keeps the text for each spread, which every member of its cohort repeats. Without it,
  * the line has the titles. */
-static void write_line(FILE *out, const struct view *view, const struct scope *scope,
+static void write_line(FILE *out, const struct view *view, const struct aggregate *aggregate,
                        const struct row *row, GHashTable *spreads)
 {
     bool titles = !spreads;
     enum grouping grouping = view->model->grouping;
     g_autoptr(json_t) fields =
-        grouping == GROUP_NONE ? json_object() : fields_of_group(scope, grouping);
-    json_object_update_new(fields, fields_of_row(row));
+        grouping == GROUP_NONE ? json_object() : fields_of_group(aggregate, grouping);
+    g_autoptr(json_t) figures = fields_of_row(row);
+    json_object_update(fields, figures);
     for (guint index = 0; index < view->model->metrics->len; index++) {
         struct metric_sum sum = metrics_find(row->sums.metrics, view->model->metrics->pdata[index]);
         g_autofree char *title = g_strconcat("metric_", sum.name, NULL);
@@ -71,26 +70,33 @@ static void write_line(FILE *out, const struct view *view, const struct scope *s
     }
     write_fields(out, fields, titles);
     if (grouping == GROUP_BY_PROCESS) {
-        const struct team *team = groups_team(view->model, scope);
-        void *spread = (void *)team_spread(team, row->function);
+        const struct cohort *cohort = groups_cohort(view->model, aggregate);
+        void *spread = (void *)cohort_spread(cohort, row->function);
         if (spreads && !g_hash_table_contains(spreads, spread))
-            g_hash_table_insert(spreads, spread, format_spread(team, row->function, false));
-        g_autofree char *heads = titles ? format_spread(team, row->function, true) : NULL;
+            g_hash_table_insert(spreads, spread, format_spread(cohort, row->function, false));
+        g_autofree char *heads = titles ? format_spread(cohort, row->function, true) : NULL;
         fprintf(out, ",%s", titles ? heads : (char *)g_hash_table_lookup(spreads, spread));
     }
     putc('\n', out);
 }
 
-bool csv_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool csv_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     struct row blank = {.function = &(struct function){.name = ""}};
     write_line(out, view, view->model->whole, &blank, NULL);
     g_autoptr(GHashTable) spreads = g_hash_table_new_full(NULL, NULL, NULL, free);
-    for (unsigned index = 0; index < view_scope_count(view); index++) {
-        const struct scope *scope = view_scope(view, index);
-        g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    for (unsigned index = 0; index < view_aggregate_count(view); index++) {
+        const struct aggregate *aggregate = view_aggregate(view, index);
+        g_autoptr(GPtrArray) rows = query_rows(&view->query, aggregate);
         for (guint row = 0; row < rows->len; row++)
-            write_line(out, view, scope, rows->pdata[row], spreads);
+            write_line(out, view, aggregate, rows->pdata[row], spreads);
     }
     return true;
 }
+
+const struct format csv_format = {
+    .name = "csv",
+    .extension = ".csv",
+    .write = csv_write,
+    .shows_rows_alone = true,
+};

@@ -1,7 +1,7 @@
 /* One JSON object. It is written a line at a time, so that it is never whole in memory. */
-#include "cli/formats/common/balance.h"
+#include "cli/formats/common/format.h"
 #include "cli/formats/common/metrics.h"
-#include "cli/formats/format.h"
+#include "cli/formats/common/notes.h"
 
 #define JSON_FORMAT 1
 
@@ -19,14 +19,14 @@ static void write_members(FILE *out, json_t *object)
     json_decref(object);
 }
 
-/* `places` gives a listed row's index + 1. An edge is left out unless both its ends are listed. */
-static void write_edges(FILE *out, const struct scope *scope, GHashTable *places)
+/* `numbers` gives a listed row's index + 1. An edge is left out unless both its ends are listed. */
+static void write_edges(FILE *out, const struct aggregate *aggregate, GHashTable *numbers)
 {
     fputs(",\n \"edges\": [", out);
-    for (guint index = 0, written = 0; index < scope->edges->len; index++) {
-        const struct edge *edge = scope->edges->pdata[index];
-        json_int_t caller = GPOINTER_TO_UINT(g_hash_table_lookup(places, edge->caller));
-        json_int_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(places, edge->callee));
+    for (guint index = 0, written = 0; index < aggregate->edges->len; index++) {
+        const struct edge *edge = aggregate->edges->pdata[index];
+        json_int_t caller = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, edge->caller));
+        json_int_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, edge->callee));
         if (!callee || (edge->caller && !caller))
             continue;
         write_element(out, written++,
@@ -38,16 +38,17 @@ static void write_edges(FILE *out, const struct scope *scope, GHashTable *places
     putc(']', out);
 }
 
-static void write_scope(FILE *out, const struct view *view, const struct scope *scope)
+static void write_aggregate(FILE *out, const struct view *view, const struct aggregate *aggregate)
 {
     fputs(",\n ", out);
-    write_members(out, json_pack("{sI so so so}", "thread_count", (json_int_t)scope->thread_count,
-                                 "elapsed_ns", fields_time(scope->elapsed_ns), "busy_ns",
-                                 fields_time(scope->busy_ns), "overhead_ns",
-                                 fields_time(scope->overhead_ns)));
+    write_members(out,
+                  json_pack("{sI so so so}", "thread_count", (json_int_t)aggregate->thread_count,
+                            "elapsed_ns", fields_time(aggregate->elapsed_ns), "busy_ns",
+                            fields_time(aggregate->busy_ns), "overhead_ns",
+                            fields_time(aggregate->overhead_ns)));
 
-    g_autoptr(GPtrArray) rows = view_rows(view, scope);
-    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) rows = query_rows(&view->query, aggregate);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     fputs(",\n \"functions\": [", out);
     for (guint index = 0; index < rows->len; index++) {
         const struct row *row = rows->pdata[index];
@@ -57,10 +58,10 @@ static void write_scope(FILE *out, const struct view *view, const struct scope *
         if (names->len)
             json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
         write_element(out, index, fields);
-        g_hash_table_insert(places, rows->pdata[index], GUINT_TO_POINTER(index + 1));
+        g_hash_table_insert(numbers, rows->pdata[index], GUINT_TO_POINTER(index + 1));
     }
     putc(']', out);
-    write_edges(out, scope, places);
+    write_edges(out, aggregate, numbers);
 }
 
 static void write_groups(FILE *out, const struct view *view)
@@ -69,11 +70,11 @@ static void write_groups(FILE *out, const struct view *view)
     fprintf(out, ",\n \"%s\": [", model->grouping == GROUP_BY_THREAD ? "threads" : "processes");
     for (guint index = 0; index < model->groups->len; index++) {
         fputs(index ? ",\n{" : "\n{", out);
-        const struct scope *group = model->groups->pdata[index];
+        const struct aggregate *group = model->groups->pdata[index];
         write_members(out, fields_of_group(group, model->grouping));
         if (group->process_count)
             fprintf(out, ", \"process_count\": %u", group->process_count);
-        write_scope(out, view, group);
+        write_aggregate(out, view, group);
         putc('}', out);
     }
     putc(']', out);
@@ -102,28 +103,30 @@ static void write_jobs(FILE *out, const GPtrArray *jobs)
 static void write_spreads(FILE *out, const struct view *view)
 {
     const struct model *model = view->model;
-    g_autoptr(GPtrArray) rows = view_rows(view, model->whole);
+    g_autoptr(GPtrArray) rows = query_rows(&view->query, model->whole);
     fputs(",\n \"spreads\": [", out);
     for (guint each = 0, written = 0; each <= model->jobs->len; each++) {
         const struct job *job = each < model->jobs->len ? model->jobs->pdata[each] : NULL;
-        const struct team *team = job ? &job->team : model->loners;
+        const struct cohort *cohort = job ? &job->cohort : model->standalone;
         for (guint index = 0; index < rows->len; index++) {
             struct function *function = ((struct row *)rows->pdata[index])->function;
-            if (!team_spread(team, function))
+            if (!cohort_spread(cohort, function))
                 continue;
             json_t *fields = json_pack(
                 "{so sI so sI}", "job", fields_job(job), "function", (json_int_t)index, "name",
-                fields_text(function_name(function)), "members", (json_int_t)team->member_count);
-            json_object_update_new(fields, balance_fields(team, function));
+                fields_text(function_name(function)), "members", (json_int_t)cohort->member_count);
+            g_autoptr(json_t) spread = fields_of_spread(cohort, function);
+            json_object_update(fields, spread);
             write_element(out, written++, fields);
         }
     }
     putc(']', out);
 }
 
-bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     const struct model *model = view->model;
+    g_autoptr(GPtrArray) notes = notes_of_run(view);
     putc('{', out);
     write_members(out,
                   json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
@@ -131,10 +134,10 @@ bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED
                             "process_count", (int)model->process_count, "merged_paths",
                             model->merged_count > 0, "incomplete",
                             model->incomplete_count || model->firmware.lost_calls, "notes",
-                            fields_texts(model->notes)));
+                            fields_texts(notes)));
     if (model->window_ns)
         fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
-    write_scope(out, view, model->whole);
+    write_aggregate(out, view, model->whole);
     write_jobs(out, model->jobs);
     if (model->grouping == GROUP_BY_PROCESS)
         write_spreads(out, view);
@@ -152,3 +155,11 @@ bool json_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED
     fputs("]}\n", out);
     return true;
 }
+
+const struct format json_format = {
+    .name = "json",
+    .extension = ".json",
+    .write = json_write,
+    .shows_rows_alone = true,
+    .holds_notes = true,
+};

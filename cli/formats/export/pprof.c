@@ -5,9 +5,9 @@
 
 #include "cli/base/text.h"
 #include "cli/formats/common/flame.h"
+#include "cli/formats/common/format.h"
+#include "cli/formats/common/labels.h"
 #include "cli/formats/common/metrics.h"
-#include "cli/formats/common/names.h"
-#include "cli/formats/format.h"
 #include "pprof.pb-c.h"
 
 #define MAPPING_ID 1
@@ -81,7 +81,7 @@ static void write_head(struct writer *writer, const struct model *model)
     }
     write_sample_type(writer, "wall", true);
 
-    /* Without these claims, pprof looks for the binary. */
+    /* Unless the mapping says that it has names and lines, pprof looks for the binary. */
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
     mapping.id = MAPPING_ID;
     mapping.file = write_string(writer, model->programs->len ? model->programs->pdata[0] : "");
@@ -117,7 +117,7 @@ static void write_function(struct writer *writer, const struct row *row, const c
     write_piece(writer, &piece);
 }
 
-/* `ids` is parallel to the rows of the path's scope. */
+/* `ids` is parallel to the rows of the path's aggregate. */
 static void write_sample(struct writer *writer, const uint64_t *ids, Pprof__Label *label,
                          const struct call_path *path, uint64_t self_ns)
 {
@@ -148,32 +148,34 @@ static void write_sample(struct writer *writer, const uint64_t *ids, Pprof__Labe
     write_piece(writer, &piece);
 }
 
-static void write_scope(struct writer *writer, const struct view *view, const struct scope *scope)
+static void write_aggregate(struct writer *writer, const struct view *view,
+                            const struct aggregate *aggregate)
 {
     const struct model *model = view->model;
     Pprof__Label label = PPROF__LABEL__INIT;
-    if (scope->name) {
-        g_autofree char *name = names_of_group(model, scope);
+    if (aggregate->name) {
+        g_autofree char *name = label_of_group(model, aggregate);
         label.key = write_string(writer, model->grouping == GROUP_BY_THREAD ? "thread" : "process");
         label.text = write_string(writer, name);
     }
 
-    g_autofree uint64_t *ids = g_new(uint64_t, scope->rows->len);
-    for (guint index = 0; index < scope->rows->len; index++) {
-        struct row *row = scope->rows->pdata[index];
+    g_autofree uint64_t *ids = g_new(uint64_t, aggregate->rows->len);
+    for (guint index = 0; index < aggregate->rows->len; index++) {
+        struct row *row = aggregate->rows->pdata[index];
         ids[index] = view_whole_row(view, row)->index + 1;
         /* A `count` function has no paths, so its calls stand alone. */
-        if (row->function->mode == SELECTION_COUNT && view_includes(view, row->function))
+        if (row->function->mode == SELECTION_COUNT && query_includes(&view->query, row->function))
             write_sample(writer, ids, &label, &(struct call_path){.row = row, .sums = row->sums},
                          0);
     }
-    g_autofree struct flame *flames = flame_derive(view, scope);
-    for (guint index = 0; index < scope->paths->len; index++)
+    g_autofree struct flame *flames = flame_derive(view, aggregate);
+    for (guint index = 0; index < aggregate->paths->len; index++)
         if (flames[index].chosen)
-            write_sample(writer, ids, &label, scope->paths->pdata[index], flames[index].self_ns);
+            write_sample(writer, ids, &label, aggregate->paths->pdata[index],
+                         flames[index].self_ns);
 }
 
-bool pprof_write(FILE *out, const struct view *view, GError **error)
+static bool pprof_write(FILE *out, const struct view *view, GError **error)
 {
     g_autoptr(GString) pending = g_string_new(NULL);
     g_autoptr(GArray) locations = g_array_new(false, false, sizeof(uint64_t));
@@ -186,12 +188,20 @@ bool pprof_write(FILE *out, const struct view *view, GError **error)
 
     const struct model *model = view->model;
     write_head(&writer, model);
-    g_autoptr(GPtrArray) names = names_of_rows(model, model->whole);
+    g_autoptr(GPtrArray) names = labels_of_rows(model, model->whole);
     for (guint index = 0; index < names->len; index++)
         write_function(&writer, model->whole->rows->pdata[index], names->pdata[index]);
-    for (unsigned index = 0; index < view_scope_count(view); index++)
-        write_scope(&writer, view, view_scope(view, index));
+    for (unsigned index = 0; index < view_aggregate_count(view); index++)
+        write_aggregate(&writer, view, view_aggregate(view, index));
     compress_pending(&writer, Z_FINISH);
     deflateEnd(&writer.stream);
     return true;
 }
+
+const struct format pprof_format = {
+    .name = "pprof",
+    .extension = ".pprof",
+    .write = pprof_write,
+    .detail = DETAIL_PATHS,
+    .binary = true,
+};

@@ -1,15 +1,15 @@
 /* The timeline as Chrome's trace JSON, for Perfetto. */
 #include "cli/base/text.h"
 #include "cli/formats/common/fields.h"
-#include "cli/formats/common/names.h"
-#include "cli/formats/format.h"
+#include "cli/formats/common/format.h"
+#include "cli/formats/common/labels.h"
 #include "cli/model/timeline.h"
 
 /* Beyond Linux's ids. Fibers, and processes whose id another has taken, are numbered from here. */
 #define ID_LIMIT (1U << 22)
 
-#define TIME_ROOM sizeof "18446744073709551.615"
-#define TAIL_ROOM sizeof ",\"pid\":4294967295,\"tid\":4294967295,\"cat\":\"call\"}"
+#define TIME_SIZE sizeof "18446744073709551.615"
+#define TAIL_SIZE sizeof ",\"pid\":4294967295,\"tid\":4294967295,\"cat\":\"call\"}"
 
 struct writer {
     FILE *out;
@@ -25,8 +25,8 @@ struct writer {
 static GHashTable *make_heads(const struct view *view)
 {
     GHashTable *heads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GPtrArray) names = names_of_rows(view->model, view->model->whole);
-    g_autoptr(GPtrArray) rows = view_rows(view, view->model->whole);
+    g_autoptr(GPtrArray) names = labels_of_rows(view->model, view->model->whole);
+    g_autoptr(GPtrArray) rows = query_rows(&view->query, view->model->whole);
     for (guint index = 0; index < rows->len; index++) {
         const struct row *row = rows->pdata[index];
         g_autoptr(json_t) name = fields_text(names->pdata[row->index]);
@@ -74,10 +74,10 @@ static void write_calls(const struct writer *writer, const GArray *calls, unsign
                         unsigned tid)
 {
     static const char duration[] = ",\"dur\":", closed[] = "call\"}", unclosed[] = "open\"}";
-    char line[2 * TIME_ROOM + sizeof duration + TAIL_ROOM];
-    char *tail = line + sizeof line - TAIL_ROOM;
+    char line[2 * TIME_SIZE + sizeof duration + TAIL_SIZE];
+    char *tail = line + sizeof line - TAIL_SIZE;
     char *category =
-        tail + g_snprintf(tail, TAIL_ROOM, ",\"pid\":%u,\"tid\":%u,\"cat\":\"", pid, tid);
+        tail + g_snprintf(tail, TAIL_SIZE, ",\"pid\":%u,\"tid\":%u,\"cat\":\"", pid, tid);
     const struct timed_call *open = NULL;
     for (guint index = 0; index < calls->len; index++) {
         const struct timed_call *call = &g_array_index(calls, struct timed_call, index);
@@ -104,8 +104,9 @@ static void write_calls(const struct writer *writer, const GArray *calls, unsign
 static unsigned pid_of(struct writer *writer, const struct track *track)
 {
     g_autofree char *process = track_process(track);
-    void *pid = GUINT_TO_POINTER(track->where.pid);
+    void *pid;
     if (!g_hash_table_lookup_extended(writer->pids, process, NULL, &pid)) {
+        pid = GUINT_TO_POINTER(track->where.pid);
         if (g_hash_table_contains(writer->taken, pid))
             pid = GUINT_TO_POINTER(ID_LIMIT + g_hash_table_size(writer->pids));
         g_hash_table_add(writer->taken, pid);
@@ -118,13 +119,14 @@ static void write_track(struct writer *writer, const struct track *track)
 {
     unsigned pid = pid_of(writer, track);
     unsigned tid = track->fiber ? ID_LIMIT + writer->fiber_count++ : track->tid;
-    g_autofree char *rank = track->where.job ? names_of_rank(writer->model, track->where) : NULL;
+    g_autofree char *rank = track->where.job ? label_of_rank(writer->model, track->where) : NULL;
     g_autofree char *process = rank ? g_strdup_printf("%s (%s)", track->program, rank)
                                : track->where.host != writer->first_host
                                    ? g_strdup_printf("%s on %s", track->program, track->where.host)
                                    : g_strdup(track->program);
     g_autofree char *thread =
-        g_strconcat(track->fiber ? "fiber of " : "", track->thread_name, NULL);
+        g_strconcat(track->fiber ? "fiber of " : "",
+                    track->thread_name ? track->thread_name : "ended thread", NULL);
     write_name(writer->out, "process_name", pid, tid, process);
     fputs(",\n", writer->out);
     write_name(writer->out, "thread_name", pid, tid, thread);
@@ -139,7 +141,7 @@ static bool has_traced_call(const struct track *track)
     return false;
 }
 
-bool trace_write(FILE *out, const struct view *view, GError **error)
+static bool trace_write(FILE *out, const struct view *view, GError **error)
 {
     const GPtrArray *tracks = view->model->tracks;
     uint64_t origin_ns = UINT64_MAX;
@@ -166,3 +168,10 @@ bool trace_write(FILE *out, const struct view *view, GError **error)
     fputs("]}\n", out);
     return true;
 }
+
+const struct format trace_format = {
+    .name = "trace",
+    .extension = ".trace",
+    .write = trace_write,
+    .detail = DETAIL_TIMELINE,
+};

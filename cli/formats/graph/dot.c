@@ -1,10 +1,10 @@
-/* The call graph in Graphviz's language. */
+#include "cli/formats/graph/dot.h"
+
 #include <math.h>
 
+#include "cli/base/text.h"
 #include "cli/formats/common/heading.h"
-#include "cli/formats/common/names.h"
-#include "cli/formats/common/page.h"
-#include "cli/formats/format.h"
+#include "cli/formats/common/labels.h"
 #include "cli/formats/graph/graph.h"
 #include "selection/names/name.h"
 
@@ -15,9 +15,8 @@
 static void write_markup(FILE *out, const char *printable)
 {
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
-    g_autoptr(GString) text = g_string_new(escaped);
-    g_string_replace(text, "\\", "\\\\", 0);
-    fputs(text->str, out);
+    g_autofree char *text = text_replaced(escaped, "\\", "\\\\");
+    fputs(text, out);
 }
 
 /* The square root tells the many small shares apart. */
@@ -32,9 +31,9 @@ static void write_fill(FILE *out, double heat)
     fprintf(out, "fillcolor=\"%.3f %.3f 1\"", 0.14 - 0.12 * heat, 0.04 + 0.58 * heat);
 }
 
-static const char *sign_of(unsigned marks)
+static const char *sign_of(unsigned flags)
 {
-    return marks & MARK_SAMPLED ? "~" : "";
+    return flags & FLAG_SAMPLED ? "~" : "";
 }
 
 static void write_calls(FILE *out, uint64_t calls)
@@ -42,7 +41,7 @@ static void write_calls(FILE *out, uint64_t calls)
     fprintf(out, "%s call%s", text_count(calls).text, calls == 1 ? "" : "s");
 }
 
-static void write_node(FILE *out, const struct scope *scope, const struct row *row,
+static void write_node(FILE *out, const struct aggregate *aggregate, const struct row *row,
                        const char *name, double hottest_ns)
 {
     const struct sums *sums = &row->sums;
@@ -51,25 +50,25 @@ static void write_node(FILE *out, const struct scope *scope, const struct row *r
     write_markup(out, *shorter ? shorter : " ");
     fputs("</b></td></tr><tr><td><font point-size=\"10\">", out);
     if (!isnan(sums->total_ns))
-        fprintf(out, "%s%s total, %s%s self<br/>", sign_of(sums->marks),
-                text_share(sums->total_ns, scope->busy_ns).text,
-                sign_of(marks_of_self(sums->marks)),
-                text_share(sums->self_ns, scope->busy_ns).text);
+        fprintf(out, "%s%s total, %s%s self<br/>", sign_of(sums->flags),
+                text_share(sums->total_ns, aggregate->busy_ns).text,
+                sign_of(flags_of_self(sums->flags)),
+                text_share(sums->self_ns, aggregate->busy_ns).text);
     write_calls(out, sums->calls);
     fputs("</font></td></tr></table>>, ", out);
     write_fill(out, scale(sums->self_ns, hottest_ns));
     fputs("];\n", out);
 }
 
-static void write_arrow(FILE *out, const struct scope *scope, const struct arrow *arrow)
+static void write_arrow(FILE *out, const struct aggregate *aggregate, const struct arrow *arrow)
 {
     const struct sums *sums = &arrow->edge.sums;
-    bool timed = sums->marks & MARK_TIMED;
-    double size = scale(arrow->weight_ns, scope->busy_ns);
+    bool timed = sums->flags & FLAG_TIMED;
+    double size = scale(arrow->weight_ns, aggregate->busy_ns);
     fprintf(out, "    f%u -> f%u [label=\" ", arrow->edge.caller->index, arrow->edge.callee->index);
     if (timed)
-        fprintf(out, "%s\\l ", text_duration(sign_of(sums->marks), sums->total_ns).text);
-    else if (sums->marks & MARK_RECURSIVE)
+        fprintf(out, "%s\\l ", text_duration(sign_of(sums->flags), sums->total_ns).text);
+    else if (sums->flags & FLAG_RECURSIVE)
         fputs("recursive\\l ", out);
     write_calls(out, sums->calls);
     fprintf(out, "\\l\", penwidth=%.1f, weight=%.0f%s];\n", 0.6 + 4 * size, 1 + 20 * size,
@@ -89,18 +88,18 @@ static void write_caption(FILE *out, const struct model *model, const struct gra
 }
 
 /* Boxes are wide and low, so many callees of one function fit better in a column than in a row. */
-static bool runs_sideways(const struct graph *graph, const struct scope *scope)
+static bool runs_sideways(const struct graph *graph, const struct aggregate *aggregate)
 {
-    g_autofree unsigned *fans = g_new0(unsigned, scope->rows->len);
+    g_autofree unsigned *fans = g_new0(unsigned, aggregate->rows->len);
     for (guint index = 0; index < graph->arrows->len; index++)
         if (++fans[((struct arrow *)graph->arrows->pdata[index])->edge.caller->index] > WIDEST_FAN)
             return true;
     return false;
 }
 
-bool dot_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool dot_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    const struct scope *scope = view->model->whole;
+    const struct aggregate *aggregate = view->model->whole;
     g_auto(Graph) graph = graph_prune(view);
     fputs("digraph calls {\n"
           "    graph [fontname=Helvetica, fontsize=12, labelloc=t, pad=0.2, nodesep=0.2,\n"
@@ -110,19 +109,27 @@ bool dot_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
           "    edge [fontname=Helvetica, fontsize=9, color=\"#8a8075\", fontcolor=\"#403a34\",\n"
           "          arrowsize=0.7];\n",
           out);
-    if (runs_sideways(&graph, scope))
+    if (runs_sideways(&graph, aggregate))
         fputs("    rankdir=LR;\n", out);
     write_caption(out, view->model, &graph);
     double hottest_ns = 0;
     for (guint index = 0; index < graph.rows->len; index++)
         hottest_ns = fmax(hottest_ns, ((struct row *)graph.rows->pdata[index])->sums.self_ns);
-    g_autoptr(GPtrArray) names = names_of_rows(view->model, scope);
+    g_autoptr(GPtrArray) names = labels_of_rows(view->model, aggregate);
     for (guint index = 0; index < graph.rows->len; index++) {
         const struct row *row = graph.rows->pdata[index];
-        write_node(out, scope, row, names->pdata[row->index], hottest_ns);
+        write_node(out, aggregate, row, names->pdata[row->index], hottest_ns);
     }
     for (guint index = 0; index < graph.arrows->len; index++)
-        write_arrow(out, scope, graph.arrows->pdata[index]);
+        write_arrow(out, aggregate, graph.arrows->pdata[index]);
     fputs("}\n", out);
     return true;
 }
+
+const struct format dot_format = {
+    .name = "dot",
+    .extension = ".dot",
+    .write = dot_write,
+    .detail = DETAIL_PATHS,
+    .refuses_groups = true,
+};

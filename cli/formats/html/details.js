@@ -25,10 +25,11 @@ function makeHistogram({histogram}) {
     const octave = ns => Math.log2(Math.max(ns, 4));
     const low = octave(bars[0].from) - 1, span = octave(bars.at(-1).to) + 1 - low;
     const most = Math.max(...bars.map(bar => bar.calls));
-    const place = ns => 100 * (octave(ns) - low) / span;
+    const position = ns => 100 * (octave(ns) - low) / span;
     const makeBar = ({from, to, calls}) => element("div", {
         title: `${durationText(from)} to ${durationText(to)}: ${countOf(calls, "call")}`,
-        style: `left: ${place(from)}%; right: ${100 - place(to)}%; height: ${100 * calls / most}%`,
+        style: `left: ${position(from)}%; right: ${100 - position(to)}%; ` +
+            `height: ${100 * calls / most}%`,
     });
     const ticks = [0, 0.25, 0.5, 0.75, 1].map(part => durationText(2 ** (low + span * part)));
     return [
@@ -62,20 +63,21 @@ function makeNeighbours(title, edges, select) {
                                               `and ${countText(rest)} more`)));
 }
 
-function showDetails({scope, selected}, select) {
-    const pane = byId("details"), row = scope.rowOf[selected];
+function showDetails({aggregate, selected}, select) {
+    const pane = byId("details"), row = aggregate.rowOf[selected];
     pane.scrollTop = 0;
     if (!selected) {
         pane.replaceChildren(faint("Select a function to see its callers, callees and durations."));
         return;
     }
     pane.replaceChildren(
-        element("h2", {tabIndex: -1}, functions[selected].name), faint(functions[selected].place),
+        element("h2", {tabIndex: -1}, functions[selected].name),
+        faint(functions[selected].location),
         row ? makeFigures(row) : element("p", {}, "It is not among the functions listed here."),
         ...(row ? makeHistogram(row) : []),
-        makeNeighbours("Callers", neighbours(scope, selected, 1), select),
-        makeNeighbours("Callees", neighbours(scope, selected, 0), select),
-        ...(row ? marksOf(row) : []).map(mark =>
+        makeNeighbours("Callers", neighbours(aggregate, selected, 1), select),
+        makeNeighbours("Callees", neighbours(aggregate, selected, 0), select),
+        ...(row ? flagsOf(row) : []).map(flag =>
             element("p", {className: "faint", style: "margin-top: 8px"},
-                    `${mark.sign} ${mark.text}`)));
+                    `${flag.sign} ${flag.text}`)));
 }

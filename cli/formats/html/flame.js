@@ -20,7 +20,7 @@ class Flame {
     }
 
     open() {
-        this.tree = this.state.scope.tree;
+        this.tree = this.state.aggregate.tree;
         const deepest = this.tree.depth.reduce((one, other) => Math.max(one, other));
         const height = Math.max(deepest + 1, 2) * FRAME_HEIGHT;
         this.pane.style.height = `min(${height}px, 46vh)`;
@@ -52,7 +52,7 @@ class Flame {
     }
 
     describe(path) {
-        const {tree} = this, {busy} = this.state.scope;
+        const {tree} = this, {busy} = this.state.aggregate;
         const time = durationText(tree.width[path]);
         const text = path
             ? `${time} (${shareText(tree.width[path], busy)}), ` +
@@ -129,23 +129,23 @@ class Flame {
     }
 
     fillOf(path, palette) {
-        const {scope, matches} = this.state, id = this.tree.id[path];
+        const {aggregate, matches} = this.state, id = this.tree.id[path];
         if (matches?.[id])
             return palette.match;
         if (matches || !path || this.tree.depth[path] < this.tree.depth[this.zoom])
             return palette.idle;
-        return palette.heat(Math.sqrt(scope.rowOf[id]?.self / scope.hottest?.self) || 0);
+        return palette.heat(Math.sqrt(aggregate.rowOf[id]?.self / aggregate.hottest?.self) || 0);
     }
 
     // The parameters give way first, and then the start, where prefixes and namespaces are.
-    static fit(context, name, room) {
-        if (context.measureText(name).width <= room)
+    static fit(context, name, available) {
+        if (context.measureText(name).width <= available)
             return name;
         const text = name.replace(/\([^()]*\)( const)?$/, "");
-        let kept = Math.min(text.length, Math.ceil(room / 3)), width;
+        let kept = Math.min(text.length, Math.ceil(available / 3)), width;
         const shown = () => kept < text.length ? `…${text.slice(text.length - kept)}` : text;
-        while (kept > 0 && (width = context.measureText(shown()).width) > room)
-            kept = Math.min(kept - 1, Math.ceil(kept * room / width));
+        while (kept > 0 && (width = context.measureText(shown()).width) > available)
+            kept = Math.min(kept - 1, Math.ceil(kept * available / width));
         return shown();
     }
 

@@ -4,11 +4,11 @@
 
 #include "cli/formats/common/fields.h"
 #include "cli/formats/common/flame.h"
+#include "cli/formats/common/format.h"
 #include "cli/formats/common/heading.h"
+#include "cli/formats/common/labels.h"
 #include "cli/formats/common/metrics.h"
-#include "cli/formats/common/names.h"
-#include "cli/formats/common/page.h"
-#include "cli/formats/format.h"
+#include "cli/formats/terminal/page.h"
 
 #define BARS_PER_OCTAVE 4
 
@@ -28,9 +28,8 @@ static void write_value(FILE *out, json_t *value)
 {
     g_autofree char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT);
     json_decref(value);
-    g_autoptr(GString) text = g_string_new(dumped);
-    g_string_replace(text, "<", "\\u003c", 0);
-    fputs(text->str, out);
+    g_autofree char *text = text_replaced(dumped, "<", "\\u003c");
+    fputs(text, out);
 }
 
 static void write_time(FILE *out, double ns)
@@ -71,16 +70,16 @@ static void write_metrics(FILE *out, const GPtrArray *names, const GArray *metri
     }
 }
 
-static void write_rows(FILE *out, const struct view *view, const struct scope *scope,
+static void write_rows(FILE *out, const struct view *view, const struct aggregate *aggregate,
                        const unsigned *functions)
 {
-    g_autoptr(GPtrArray) rows = view_rows(view, scope);
+    g_autoptr(GPtrArray) rows = query_rows(&view->query, aggregate);
     fputs(",\"rows\":[", out);
     for (guint index = 0; index < rows->len; index++) {
         const struct row *row = rows->pdata[index];
         fputs(index ? ",\n" : "\n", out);
         text_put_number(out, '[', functions[row->index]);
-        const uint64_t counts[] = {row->sums.marks, row->sums.calls, row->unwound, row->open};
+        const uint64_t counts[] = {row->sums.flags, row->sums.calls, row->unwound, row->open};
         for (unsigned each = 0; each < G_N_ELEMENTS(counts); each++)
             text_put_number(out, ',', counts[each]);
         const double times[] = {row->sums.total_ns, row->sums.self_ns, ceil(row->error_ns),
@@ -95,14 +94,14 @@ static void write_rows(FILE *out, const struct view *view, const struct scope *s
     putc(']', out);
 }
 
-static void write_edges(FILE *out, const struct scope *scope, const unsigned *functions)
+static void write_edges(FILE *out, const struct aggregate *aggregate, const unsigned *functions)
 {
     fputs(",\n\"edges\":[", out);
-    for (guint index = 0; index < scope->edges->len; index++) {
-        const struct edge *edge = scope->edges->pdata[index];
+    for (guint index = 0; index < aggregate->edges->len; index++) {
+        const struct edge *edge = aggregate->edges->pdata[index];
         text_put_number(out, index ? ',' : ' ', edge->caller ? functions[edge->caller->index] : 0);
         text_put_number(out, ',', functions[edge->callee->index]);
-        text_put_number(out, ',', edge->sums.marks);
+        text_put_number(out, ',', edge->sums.flags);
         text_put_number(out, ',', edge->sums.calls);
         write_time(out, edge->sums.total_ns);
     }
@@ -110,14 +109,14 @@ static void write_edges(FILE *out, const struct scope *scope, const unsigned *fu
 }
 
 /* A path without width could never be seen, and is left out. */
-static void write_paths(FILE *out, const struct view *view, const struct scope *scope,
+static void write_paths(FILE *out, const struct view *view, const struct aggregate *aggregate,
                         const unsigned *functions)
 {
-    g_autofree struct flame *flames = flame_derive(view, scope);
-    g_autofree unsigned *numbers = g_new(unsigned, scope->paths->len);
+    g_autofree struct flame *flames = flame_derive(view, aggregate);
+    g_autofree unsigned *numbers = g_new(unsigned, aggregate->paths->len);
     fputs(",\n\"paths\":[0,0,0,0", out);
-    for (guint index = 0, count = 0; index < scope->paths->len; index++) {
-        const struct call_path *path = scope->paths->pdata[index];
+    for (guint index = 0, count = 0; index < aggregate->paths->len; index++) {
+        const struct call_path *path = aggregate->paths->pdata[index];
         if (!flames[index].width_ns)
             continue;
         numbers[index] = ++count;
@@ -129,53 +128,53 @@ static void write_paths(FILE *out, const struct view *view, const struct scope *
     putc(']', out);
 }
 
-static void write_scope(FILE *out, const struct view *view, const struct scope *scope)
+static void write_aggregate(FILE *out, const struct view *view, const struct aggregate *aggregate)
 {
-    g_autofree unsigned *functions = g_new(unsigned, scope->rows->len);
-    for (guint index = 0; index < scope->rows->len; index++)
-        functions[index] = view_whole_row(view, scope->rows->pdata[index])->index + 1;
-    g_autofree char *name = scope->name ? names_of_group(view->model, scope) : NULL;
+    g_autofree unsigned *functions = g_new(unsigned, aggregate->rows->len);
+    for (guint index = 0; index < aggregate->rows->len; index++)
+        functions[index] = view_whole_row(view, aggregate->rows->pdata[index])->index + 1;
+    g_autofree char *name = aggregate->name ? label_of_group(view->model, aggregate) : NULL;
     fputs("{\"name\":", out);
     write_value(out, fields_text(name));
     fputs(",\"busy\"", out);
-    text_put_number(out, ':', text_whole_ns(scope->busy_ns));
-    write_rows(out, view, scope, functions);
-    write_edges(out, scope, functions);
-    write_paths(out, view, scope, functions);
+    text_put_number(out, ':', text_whole_ns(aggregate->busy_ns));
+    write_rows(out, view, aggregate, functions);
+    write_edges(out, aggregate, functions);
+    write_paths(out, view, aggregate, functions);
     putc('}', out);
 }
 
 static json_t *describe_run(const struct view *view)
 {
-    json_t *marks = json_array();
+    json_t *flags = json_array();
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
-        json_array_append_new(marks, json_pack("{si ss# ss}", "bit", (int)footnote->mark, "sign",
+        json_array_append_new(flags, json_pack("{si ss# ss}", "bit", (int)footnote->flag, "sign",
                                                &footnote->sign, 1, "text", footnote->text));
     g_autofree char *heading = heading_of_run(view->model);
     g_autofree char *notes = NULL;
     size_t size;
     FILE *text = open_memstream(&notes, &size);
-    page_write_ending(text, &(struct view){.model = view->model});
+    page_write_ending(text, &(struct view){.model = view->model, .query = view->query});
     fclose(text);
-    return json_pack("{si ss so ss ss so}", "sampledSelf", MARK_SAMPLED_SELF, "heading", heading,
+    return json_pack("{si ss so ss ss so}", "sampledSelf", FLAG_SAMPLED_SELF, "heading", heading,
                      "metrics", fields_texts(view->model->metrics), "notes", notes, "groups",
-                     view->model->grouping == GROUP_BY_PROCESS ? "processes" : "threads", "marks",
-                     marks);
+                     view->model->grouping == GROUP_BY_PROCESS ? "processes" : "threads", "flags",
+                     flags);
 }
 
-static void write_functions(FILE *out, const struct scope *whole)
+static void write_functions(FILE *out, const struct aggregate *whole)
 {
     json_t *functions = json_pack("[[ss]]", "all", "");
     for (guint index = 0; index < whole->rows->len; index++) {
         struct function *function = ((struct row *)whole->rows->pdata[index])->function;
         g_autofree char *name = text_printable(function_name(function));
-        g_autofree char *place = page_place(function);
-        json_array_append_new(functions, json_pack("[ss]", name, place));
+        g_autofree char *location = label_of_location(function);
+        json_array_append_new(functions, json_pack("[ss]", name, location));
     }
     write_value(out, functions);
 }
 
-bool html_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool html_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
     const struct model *model = view->model;
     fprintf(out, "%s<style>\n%s</style>\n", html_markup, html_style);
@@ -183,12 +182,21 @@ bool html_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED
     write_value(out, describe_run(view));
     fputs(",\n\"functions\":", out);
     write_functions(out, model->whole);
-    fputs(",\n\"scopes\":[", out);
-    write_scope(out, view, model->whole);
+    fputs(",\n\"aggregates\":[", out);
+    write_aggregate(out, view, model->whole);
     for (guint index = 0; index < model->groups->len; index++) {
         fputs(",\n", out);
-        write_scope(out, view, model->groups->pdata[index]);
+        write_aggregate(out, view, model->groups->pdata[index]);
     }
     fprintf(out, "]}</script>\n<script>\n\"use strict\";\n%s</script>\n", html_script);
     return true;
 }
+
+const struct format html_format = {
+    .name = "html",
+    .extension = ".html",
+    .write = html_write,
+    .detail = DETAIL_PATHS,
+    .grouping = GROUP_BY_FIRST_THREADS,
+    .holds_notes = true,
+};

@@ -1,7 +1,7 @@
 // The page's state, and the controls that change it.
 
 const state = {
-    scope: null,
+    aggregate: null,
     selected: null, // a function's number
     matches: null,  // by function, while there is a search
 };
@@ -26,19 +26,19 @@ function matchedTime({size, parent, id, self}, matches) {
 }
 
 function search() {
-    const text = byId("search").value.trim().toLowerCase(), {scope} = state;
-    state.matches = !text ? null : functions.map(({name, place}, id) =>
-        id > 0 && `${name} ${place}`.toLowerCase().includes(text));
+    const text = byId("search").value.trim().toLowerCase(), {aggregate} = state;
+    state.matches = !text ? null : functions.map(({name, location}, id) =>
+        id > 0 && `${name} ${location}`.toLowerCase().includes(text));
     table.open();
-    const share = text && shareText(matchedTime(scope.tree, state.matches), scope.busy);
+    const share = text && shareText(matchedTime(aggregate.tree, state.matches), aggregate.busy);
     byId("matches").textContent = text && `${countOf(table.rows.length, "function")}, ${share}`;
 }
 
-function showScope(index) {
-    state.scope = openScope(index);
+function showAggregate(index) {
+    state.aggregate = openAggregate(index);
     search();
     flame.open();
-    select(state.selected ?? state.scope.hottest?.id);
+    select(state.selected ?? state.aggregate.hottest?.id);
 }
 
 function setTheme(dark) {
@@ -57,10 +57,10 @@ function start() {
     byId("summary").parentNode.open = warnings.length > 0;
     byId("notes").textContent = [sources, ...warnings].join("\n");
 
-    figures.scopes.forEach(({name}, index) =>
+    figures.aggregates.forEach(({name}, index) =>
         byId("scope").add(new Option(index ? name : `all ${groups}`)));
-    byId("scope").hidden = figures.scopes.length <= 2;
-    byId("scope").onchange = event => showScope(event.target.selectedIndex);
+    byId("scope").hidden = figures.aggregates.length <= 2;
+    byId("scope").onchange = event => showAggregate(event.target.selectedIndex);
     byId("search").oninput = () => {
         search();
         flame.draw();
@@ -77,7 +77,7 @@ function start() {
             byId("search").focus();
         }
     };
-    showScope(0);
+    showAggregate(0);
 
     const darkness = matchMedia("(prefers-color-scheme: dark)");
     darkness.onchange = () => setTheme(darkness.matches);

@@ -3,7 +3,7 @@
 const ROW_HEIGHT = 22, SPARE_ROWS = 10, LEAST_NAME_WIDTH = 200;
 
 // A width is in digits.
-const MOST_CALLS = figures.scopes[0].rows.reduce(
+const MOST_CALLS = figures.aggregates[0].rows.reduce(
     (most, values) => Math.max(most, values[ROW_KEYS.indexOf("calls")]), 1e5);
 const timeColumn = (key, text = row => timeText(row, key)) => ({title: key, key, width: 8, text});
 const shareColumn = key => ({title: "%", key, width: 6, share: true});
@@ -12,8 +12,9 @@ const COLUMNS = [
     {title: "calls", key: "calls", width: countText(MOST_CALLS).length,
      text: row => countText(row.calls)},
     timeColumn("mean"), timeColumn("p99", row => durationText(row.p99)),
-    ...METRICS.map(metric => ({...metric, width: figures.scopes[0].rows.reduce(
-        (most, values) => Math.max(most, values[metric.place][1].length), metric.title.length + 2)})),
+    ...METRICS.map(metric => ({...metric, width: figures.aggregates[0].rows.reduce(
+        (most, values) => Math.max(most, values[metric.index][1].length),
+        metric.title.length + 2)})),
     {title: "function", key: "name"},
 ];
 const widthOf = column => column.width ? `${column.width}ch + 12px` : `${LEAST_NAME_WIDTH}px`;
@@ -46,8 +47,9 @@ class Table {
 
     // A time that was not measured comes last, either way.
     open() {
-        const {scope, matches} = this.state, {key} = this.column, sign = this.ascending ? 1 : -1;
-        this.rows = scope.rows.filter(row => !matches || matches[row.id]);
+        const {aggregate, matches} = this.state, {key} = this.column;
+        const sign = this.ascending ? 1 : -1;
+        this.rows = aggregate.rows.filter(row => !matches || matches[row.id]);
         this.rows.sort(({[key]: one}, {[key]: other}) =>
             (one === null) - (other === null) || sign * ((one > other) - (one < other)));
         const order = this.ascending ? "ascending" : "descending";
@@ -64,9 +66,9 @@ class Table {
 
     reveal() {
         const {pane} = this, top = this.selectedIndex() * ROW_HEIGHT;
-        const room = pane.clientHeight - byId("titles").offsetHeight - ROW_HEIGHT;
+        const available = pane.clientHeight - byId("titles").offsetHeight - ROW_HEIGHT;
         if (top >= 0)
-            pane.scrollTop = Math.min(top, Math.max(pane.scrollTop, top - room));
+            pane.scrollTop = Math.min(top, Math.max(pane.scrollTop, top - available));
         this.draw();
     }
 
@@ -85,12 +87,12 @@ class Table {
         if (text)
             return element("td", {}, text(row));
         if (share) {
-            const part = shareText(row[key], this.state.scope.busy);
+            const part = shareText(row[key], this.state.aggregate.busy);
             return element("td", {className: "share", style: `--share: ${part}`}, part);
         }
-        const signs = marksOf(row).map(mark => mark.sign).join("").replace("~", "");
+        const signs = flagsOf(row).map(flag => flag.sign).join("").replace("~", "");
         return element("td", {className: "name", title: row.name}, row.name,
-                       faint(signs && `[${signs}]`), faint(row.place));
+                       faint(signs && `[${signs}]`), faint(row.location));
     }
 
     makeRow(row, index) {

@@ -1,5 +1,5 @@
 /* Each function, followed by those that call it and those that it calls. */
-#include "cli/formats/format.h"
+#include "cli/formats/common/format.h"
 #include "cli/formats/terminal/outline.h"
 
 struct neighbours {
@@ -9,8 +9,8 @@ struct neighbours {
 static int compare_edges(const void *left_pointer, const void *right_pointer)
 {
     const struct edge *left = left_pointer, *right = right_pointer;
-    int order = view_compare_figures(left->sums.total_ns, right->sums.total_ns);
-    return order ? order : view_compare_figures(left->sums.calls, right->sums.calls);
+    int order = query_compare_figures(left->sums.total_ns, right->sums.total_ns);
+    return order ? order : query_compare_figures(left->sums.calls, right->sums.calls);
 }
 
 /* Frees the list. */
@@ -26,9 +26,9 @@ static void write_edges(struct outline *outline, GSList *edges, bool inward)
     g_slist_free(edges);
 }
 
-static void write_scope(struct page *page)
+static void write_aggregate(struct page *page)
 {
-    g_autoptr(GPtrArray) rows = view_rows(page->view, page->scope);
+    g_autoptr(GPtrArray) rows = query_rows(&page->view->query, page->aggregate);
     g_autofree struct neighbours *all = g_new0(struct neighbours, rows->len);
     g_autoptr(GHashTable) by_row = g_hash_table_new(NULL, NULL);
     for (guint index = 0; index < rows->len; index++)
@@ -38,8 +38,8 @@ static void write_scope(struct page *page)
         page_explain_nothing(page);
         return;
     }
-    for (guint index = 0; index < page->scope->edges->len; index++) {
-        struct edge *edge = page->scope->edges->pdata[index];
+    for (guint index = 0; index < page->aggregate->edges->len; index++) {
+        struct edge *edge = page->aggregate->edges->pdata[index];
         struct neighbours *caller = g_hash_table_lookup(by_row, edge->caller);
         struct neighbours *callee = g_hash_table_lookup(by_row, edge->callee);
         if (caller)
@@ -62,8 +62,14 @@ static void write_scope(struct page *page)
     outline_end(&outline);
 }
 
-bool callers_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
+static bool callers_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    page_write(out, view, NULL, write_scope);
+    page_write(out, view, NULL, write_aggregate);
     return true;
 }
+
+const struct format callers_format = {
+    .name = "callers",
+    .write = callers_write,
+    .holds_notes = true,
+};

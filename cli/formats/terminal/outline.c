@@ -3,18 +3,18 @@
 #define TIME_WIDTH 8
 #define SHARE_WIDTH 6
 #define GAP 2
-#define LEAST_ROOM 16
+#define LEAST_LABEL_WIDTH 16
 
 struct label {
-    char *name, *place;
-    unsigned name_width, place_width;
+    char *name, *location;
+    unsigned name_width, location_width;
 };
 
 static void label_free(void *pointer)
 {
     struct label *label = pointer;
     g_free(label->name);
-    g_free(label->place);
+    g_free(label->location);
     g_free(label);
 }
 
@@ -42,11 +42,11 @@ void outline_end(struct outline *outline)
     g_hash_table_unref(outline->labels);
 }
 
-unsigned outline_room(const struct outline *outline)
+unsigned outline_label_width(const struct outline *outline)
 {
     int width = outline->page->view->width;
     int figures = 2 * TIME_WIDTH + SHARE_WIDTH + outline->page->calls_width + 4 * GAP;
-    return width ? MAX(width - figures, LEAST_ROOM) : 0;
+    return width ? MAX(width - figures, LEAST_LABEL_WIDTH) : 0;
 }
 
 static const struct label *label_of(struct outline *outline, struct function *function)
@@ -55,30 +55,32 @@ static const struct label *label_of(struct outline *outline, struct function *fu
     if (!label) {
         label = g_new(struct label, 1);
         label->name = page_name(outline->page, function, 0);
-        label->place = page_place(function);
+        label->location = label_of_location(function);
         label->name_width = text_width(label->name);
-        label->place_width = text_width(label->place);
+        label->location_width = text_width(label->location);
         g_hash_table_insert(outline->labels, function, label);
     }
     return label;
 }
 
-/* The place is the first thing to give way. */
+/* Where the line is too narrow, the location is dropped before the name is shortened. */
 static void write_label(struct outline *outline, unsigned taken, enum style style,
                         struct function *function, const char *signs)
 {
     struct page *page = outline->page;
     const struct label *label = label_of(outline, function);
     taken += *signs ? strlen(signs) + strlen(" []") : 0;
-    int limit = outline_room(outline);
-    unsigned room = limit ? MAX(limit - (int)taken, LEAST_ROOM / 2) : G_MAXINT;
-    g_autofree char *shorter = label->name_width > room ? page_name(page, function, room) : NULL;
+    int limit = outline_label_width(outline);
+    unsigned available = limit ? MAX(limit - (int)taken, LEAST_LABEL_WIDTH / 2) : G_MAXINT;
+    g_autofree char *shorter =
+        label->name_width > available ? page_name(page, function, available) : NULL;
     page_put(page, style, 0, shorter ? shorter : label->name);
     if (*signs)
         fprintf(page->out, " [%s]", signs);
-    if (label->place_width &&
-        (shorter ? text_width(shorter) : label->name_width) + GAP + label->place_width <= room)
-        page_put(page, STYLE_FAINT, GAP + label->place_width, label->place);
+    if (label->location_width &&
+        (shorter ? text_width(shorter) : label->name_width) + GAP + label->location_width <=
+            available)
+        page_put(page, STYLE_FAINT, GAP + label->location_width, label->location);
 }
 
 void outline_line(struct outline *outline, const struct sums *sums, const char *lead,
@@ -86,14 +88,14 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
 {
     struct page *page = outline->page;
     write_figures(page,
-                  (const char *[]){page_time(page, sums->marks, sums->total_ns).text,
-                                   text_share(sums->total_ns, page->scope->busy_ns).text,
-                                   page_time(page, marks_of_self(sums->marks), sums->self_ns).text,
+                  (const char *[]){page_time(page, sums->flags, sums->total_ns).text,
+                                   text_share(sums->total_ns, page->aggregate->busy_ns).text,
+                                   page_time(page, flags_of_self(sums->flags), sums->self_ns).text,
                                    text_count(sums->calls).text},
                   (enum style[]){STYLE_PLAIN, page_heat(page, sums->total_ns),
                                  page_heat(page, sums->self_ns), STYLE_PLAIN});
     page_put(page, STYLE_FAINT, 0, lead);
     if (function)
-        write_label(outline, strlen(lead), style, function, page_signs(page, sums->marks).text);
+        write_label(outline, strlen(lead), style, function, page_signs(page, sums->flags).text);
     putc_unlocked('\n', page->out);
 }

@@ -1,0 +1,134 @@
+#include "cli/formats/common/notes.h"
+
+#include <string.h>
+
+#include "abi/catalog.h"
+#include "cli/formats/common/metrics.h"
+#include "cli/model/job.h"
+#include "cli/model/timeline.h"
+
+#define MOST_RUNS_LISTED 8
+
+static void note(GPtrArray *notes, unsigned count, const char *one, const char *several,
+                 const char *rest)
+{
+    if (count)
+        g_ptr_array_add(notes,
+                        g_strdup_printf("%u %s %s", count, count == 1 ? one : several, rest));
+}
+
+static void note_metric(GPtrArray *notes, struct metric_sum sum)
+{
+    if (!metric_falls_short(sum))
+        return;
+    g_ptr_array_add(notes,
+                    g_strdup_printf("The metric %s %s: %s.", sum.name,
+                                    sum.measured ? "lacks some calls (> or n/a)" : "is unavailable",
+                                    metric_reason(sum)));
+}
+
+static void note_missing_ranks(GPtrArray *notes, const struct model *model, const struct job *job)
+{
+    g_autoptr(GArray) missing = job_missing_ranks(job);
+    if (!missing->len)
+        return;
+    uint64_t count = job->rank_count - g_hash_table_size(job->ranks);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GUINT64_FORMAT " of %" G_GUINT64_FORMAT " ranks", count,
+                    job->rank_count);
+    if (model->jobs->len > 1)
+        g_string_append_printf(text, " of job %u", job->number);
+    g_string_append_printf(text, " %s missing, and not in any figure:", count == 1 ? "is" : "are");
+    for (guint index = 0; index < MIN(missing->len, MOST_RUNS_LISTED); index++) {
+        struct rank_run run = g_array_index(missing, struct rank_run, index);
+        g_string_append_printf(text, run.first < run.last ? "%s %u-%u" : "%s %u", index ? "," : "",
+                               run.first, run.last);
+    }
+    g_string_append_printf(text,
+                           "%s. Such a rank has not started, has no probes, or wrote to another "
+                           "folder or its host's own disk: name that folder too.",
+                           missing->len > MOST_RUNS_LISTED ? " and more" : "");
+    g_ptr_array_add(notes, g_string_free(text, false));
+}
+
+static void note_firmware(GPtrArray *notes, const struct profile_firmware *firmware)
+{
+    if (firmware->lost_calls)
+        g_ptr_array_add(
+            notes,
+            g_strdup_printf(
+                "The profile is incomplete: %" G_GUINT64_FORMAT " %s missing.%s%s",
+                firmware->lost_calls, firmware->lost_calls == 1 ? "call is" : "calls are",
+                firmware->is_full ? " The firmware's buffer was full: give SELPROF_FIRMWARE more "
+                                    "bytes, or select fewer functions."
+                                  : "",
+                firmware->is_unguarded ? " Calls cannot be recorded from an NMI or a fault that "
+                                         "interrupts a probe, nor from unprivileged code."
+                                       : ""));
+    if (firmware->is_untimed)
+        g_ptr_array_add(notes,
+                        g_strdup("The firmware's clock never moved, so its calls have no times. "
+                                 "Start that clock, or give SELPROF_FIRMWARE another."));
+}
+
+static bool includes_any(const struct view *view)
+{
+    const GPtrArray *rows = view->model->whole->rows;
+    for (guint index = 0; index < rows->len; index++)
+        if (query_includes(&view->query, ((struct row *)rows->pdata[index])->function))
+            return true;
+    return false;
+}
+
+GPtrArray *notes_of_run(const struct view *view)
+{
+    const struct model *model = view->model;
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    unsigned skipped = 0, unknown = 0;
+    for (guint index = 0; index < model->functions->all->len; index++) {
+        const struct function *function = model->functions->all->pdata[index];
+        skipped +=
+            function->skip_reason && strcmp(function->skip_reason, SELPROF_SKIPPED_HOOK) != 0;
+        unknown += function->unknown;
+    }
+    for (guint index = 0; !model->window_ns && index < model->jobs->len; index++)
+        note_missing_ranks(notes, model, model->jobs->pdata[index]);
+    note(notes, model->incomplete_count, "profile is", "profiles are",
+         "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
+         "or raise the file size limit or " SELPROF_SIZE_VARIABLE ".");
+    note_firmware(notes, &model->firmware);
+    note(notes, model->merged_count, "profile", "profiles",
+         "reached the size limit, and later call paths were merged. Merging keeps counts and "
+         "direct callers, but blurs the tree. Raise " SELPROF_SIZE_VARIABLE
+         ", or select fewer functions.");
+    if (!model->window_ns)
+        note(notes, model->running_count, "process is", "processes are",
+             "still running. Open calls are timed up to now.");
+    note(notes, model->unfinished_count, "process", "processes",
+         "had not called exit() (killed, ended by _exit or exec, or running out of sight). Open "
+         "calls are timed as far as is known.");
+    for (guint index = 0; index < model->metrics->len; index++)
+        note_metric(notes, metrics_find(model->all_metrics, model->metrics->pdata[index]));
+    unsigned overrun = 0;
+    for (guint index = 0; index < model->tracks->len; index++)
+        overrun += ((struct track *)model->tracks->pdata[index])->overrun;
+    note(notes, overrun, "thread", "threads",
+         "made more traced calls than a profile keeps, so the timeline has only the latest. "
+         "Trace fewer functions to see further back.");
+    note(notes, model->blank_count, "blank file was", "blank files were",
+         "left out: the process was stopped while starting.");
+    note(notes, skipped, "selected function", "selected functions",
+         "could not be probed. `selprof check SELECTION BINARY` says why.");
+    note(notes, unknown, "function has", "functions have",
+         "calls but no name: the process ended while loading a library, or the file is damaged.");
+
+    for (guint index = 0; index < model->selection_errors->len; index++)
+        g_ptr_array_add(notes,
+                        g_strconcat("The recorded selection cannot be read, so its unmatched "
+                                    "rules are not listed: ",
+                                    model->selection_errors->pdata[index], NULL));
+    if (view->query.only && !includes_any(view))
+        g_ptr_array_add(notes, g_strdup("--only matches no function of this run. It takes "
+                                        "a whole name or a glob, such as '*parse*'."));
+    return notes;
+}

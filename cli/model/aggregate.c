@@ -1,0 +1,231 @@
+#include "cli/model/aggregate.h"
+
+#include <math.h>
+
+#include "cli/model/error_bound.h"
+
+static guint hash_pair(const void *first, const void *second)
+{
+    const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+    return ((uintptr_t)first * odd + (uintptr_t)second) * odd >> 32;
+}
+
+static guint hash_edge(const void *pointer)
+{
+    const struct edge *edge = pointer;
+    return hash_pair(edge->caller, edge->callee);
+}
+
+static gboolean same_edge(const void *left, const void *right)
+{
+    const struct edge *one = left, *other = right;
+    return one->caller == other->caller && one->callee == other->callee;
+}
+
+static guint hash_path(const void *pointer)
+{
+    const struct call_path *path = pointer;
+    return hash_pair(path->parent, path->row);
+}
+
+static gboolean same_path(const void *left, const void *right)
+{
+    const struct call_path *one = left, *other = right;
+    return one->parent == other->parent && one->row == other->row;
+}
+
+static void row_free(void *pointer)
+{
+    struct row *row = pointer;
+    if (!row)
+        return;
+    if (row->durations)
+        histogram_free(row->durations);
+    metrics_free(row->sums.metrics);
+    g_free(row);
+}
+
+static void edge_free(void *edge)
+{
+    if (edge)
+        metrics_free(((struct edge *)edge)->sums.metrics);
+    g_free(edge);
+}
+
+void aggregate_free_path(void *path)
+{
+    metrics_free(((struct call_path *)path)->sums.metrics);
+    g_free(path);
+}
+
+struct aggregate *aggregate_new(void)
+{
+    struct aggregate *aggregate = g_new0(struct aggregate, 1);
+    aggregate->rows = g_ptr_array_new_with_free_func(row_free);
+    aggregate->edges = g_ptr_array_new_with_free_func(edge_free);
+    aggregate->paths = g_ptr_array_new_with_free_func(aggregate_free_path);
+    aggregate->row_index = g_hash_table_new(NULL, NULL);
+    aggregate->edge_index = g_hash_table_new(hash_edge, same_edge);
+    aggregate->path_index = g_hash_table_new(hash_path, same_path);
+    return aggregate;
+}
+
+static void free_indexes(struct aggregate *aggregate)
+{
+    g_clear_pointer(&aggregate->row_index, g_hash_table_unref);
+    g_clear_pointer(&aggregate->edge_index, g_hash_table_unref);
+    g_clear_pointer(&aggregate->path_index, g_hash_table_unref);
+}
+
+void aggregate_keep_rows(struct aggregate *aggregate, const GPtrArray *kept)
+{
+    g_autofree bool *stays = g_new0(bool, aggregate->rows->len);
+    for (guint index = 0; index < kept->len; index++)
+        stays[((struct row *)kept->pdata[index])->index] = true;
+    g_autoptr(GPtrArray) rows = g_steal_pointer(&aggregate->rows);
+    g_autoptr(GPtrArray) edges = g_steal_pointer(&aggregate->edges);
+    aggregate->rows = g_ptr_array_new_with_free_func(row_free);
+    aggregate->edges = g_ptr_array_new_with_free_func(edge_free);
+    for (guint index = 0; index < edges->len; index++) {
+        const struct edge *edge = edges->pdata[index];
+        if (stays[edge->callee->index] && (!edge->caller || stays[edge->caller->index]))
+            g_ptr_array_add(aggregate->edges, g_steal_pointer(&edges->pdata[index]));
+    }
+    for (guint index = 0; index < rows->len; index++) {
+        if (stays[index]) {
+            ((struct row *)rows->pdata[index])->index = aggregate->rows->len;
+            g_ptr_array_add(aggregate->rows, g_steal_pointer(&rows->pdata[index]));
+        }
+    }
+}
+
+void aggregate_shrink(struct aggregate *aggregate, bool keeps_durations)
+{
+    free_indexes(aggregate);
+    for (guint index = 0; !keeps_durations && index < aggregate->rows->len; index++)
+        g_clear_pointer(&((struct row *)aggregate->rows->pdata[index])->durations, histogram_free);
+}
+
+void aggregate_free(struct aggregate *aggregate)
+{
+    if (!aggregate)
+        return;
+    free_indexes(aggregate);
+    g_ptr_array_unref(aggregate->rows);
+    g_ptr_array_unref(aggregate->edges);
+    g_ptr_array_unref(aggregate->paths);
+    g_free(aggregate->name);
+    g_free(aggregate->origin);
+    g_free(aggregate);
+}
+
+struct row *aggregate_row(struct aggregate *aggregate, struct function *function)
+{
+    struct row *row = g_hash_table_lookup(aggregate->row_index, function);
+    if (!row) {
+        row = g_new(struct row, 1);
+        *row = (struct row){
+            .function = function, .min_ns = NAN, .max_ns = NAN, .index = aggregate->rows->len};
+        g_hash_table_insert(aggregate->row_index, function, row);
+        g_ptr_array_add(aggregate->rows, row);
+    }
+    return row;
+}
+
+static void *find_or_add(GHashTable *index, GPtrArray *all, const void *wanted, size_t size)
+{
+    void *found = g_hash_table_lookup(index, wanted);
+    if (!found) {
+        found = g_memdup(wanted, size);
+        g_hash_table_add(index, found);
+        g_ptr_array_add(all, found);
+    }
+    return found;
+}
+
+struct edge *aggregate_edge(struct aggregate *aggregate, struct row *caller, struct row *callee)
+{
+    struct edge edge = {.caller = caller, .callee = callee};
+    return find_or_add(aggregate->edge_index, aggregate->edges, &edge, sizeof edge);
+}
+
+/* Most paths have few children, and a short list finds them in half the time of a large table.
+ * The links are indices; 0 ends the list, since the first path has no parent. */
+struct call_path *aggregate_path(struct aggregate *aggregate, struct call_path *parent,
+                                 struct row *row)
+{
+    enum { MOST_LISTED = 8 };
+    struct call_path path = {.parent = parent, .row = row, .index = aggregate->paths->len};
+    unsigned *link = parent ? &parent->first_child : NULL;
+    for (unsigned count = 0; link && count < MOST_LISTED; count++) {
+        if (!*link) {
+            *link = path.index;
+            g_ptr_array_add(aggregate->paths, g_memdup(&path, sizeof path));
+        }
+        struct call_path *child = aggregate->paths->pdata[*link];
+        if (child->row == row)
+            return child;
+        link = &child->next_sibling;
+    }
+    return find_or_add(aggregate->path_index, aggregate->paths, &path, sizeof path);
+}
+
+static double percentile(const struct row *row, double share)
+{
+    double duration_ns = row->durations ? histogram_quantile(row->durations, share) : NAN;
+    return isnan(duration_ns) ? NAN : fmin(fmax(duration_ns, row->min_ns), row->max_ns);
+}
+
+/* A recursive function's total holds only its outermost calls, so it gives no mean. */
+static double mean(const struct row *row)
+{
+    if (row->sums.flags & FLAG_RECURSIVE)
+        return row->durations ? row->durations->sum_ns / row->durations->weight : NAN;
+    uint64_t timed_calls = row->sums.calls - row->brief_calls - row->counted_calls;
+    return timed_calls ? row->sums.total_ns / timed_calls : NAN;
+}
+
+static void finish_row(struct row *row, const struct aggregate *aggregate,
+                       const struct probe_costs *costs)
+{
+    struct sums *sums = &row->sums;
+    sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
+    row->error_ns = error_bound_of_row(row, aggregate);
+    if (row->function->mode == SELECTION_COUNT || sums->flags == FLAG_COUNTED) {
+        sums->total_ns = sums->self_ns = row->error_ns = NAN;
+        sums->flags &= ~FLAG_COUNTED;
+    }
+    if (row->function->optimised)
+        sums->flags |= FLAG_OPTIMISED;
+    metrics_ask(&sums->metrics, row->function);
+    row->mean_ns = mean(row);
+    row->p50_ns = percentile(row, 0.50);
+    row->p90_ns = percentile(row, 0.90);
+    row->p99_ns = percentile(row, 0.99);
+    if (is_too_short_to_clock(row, costs))
+        sums->flags |= FLAG_TOO_SHORT;
+}
+
+static void finish_sums(struct sums *sums)
+{
+    sums->flags &= ~FLAG_COUNTED;
+    if (!(sums->flags & FLAG_TIMED))
+        sums->total_ns = NAN;
+    sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
+}
+
+void aggregate_finish(struct aggregate *aggregate, const struct probe_costs *costs)
+{
+    for (guint index = 0; index < aggregate->rows->len; index++)
+        finish_row(aggregate->rows->pdata[index], aggregate, costs);
+    for (guint index = 0; index < aggregate->edges->len; index++)
+        finish_sums(&((struct edge *)aggregate->edges->pdata[index])->sums);
+    for (guint index = aggregate->paths->len; index--;) {
+        struct call_path *path = aggregate->paths->pdata[index];
+        finish_sums(&path->sums);
+        path->extent_ns =
+            isnan(path->sums.total_ns) ? path->extent_ns + path->sums.self_ns : path->sums.total_ns;
+        if (path->parent)
+            path->parent->extent_ns += path->extent_ns;
+    }
+}

@@ -1,0 +1,164 @@
+#include "cli/model/builder.h"
+
+#include <math.h>
+
+#include "cli/model/aggregate.h"
+#include "cli/model/groups.h"
+#include "cli/model/job.h"
+#include "cli/model/path_suffix.h"
+#include "cli/model/timeline.h"
+#include "cli/model/unmatched.h"
+
+static void clear_rule(void *pointer)
+{
+    g_free(((struct unmatched_rule *)pointer)->text);
+}
+
+struct model *model_new(enum grouping grouping, enum detail detail)
+{
+    struct model *model = g_new0(struct model, 1);
+    model->folds_threads = grouping == GROUP_BY_FIRST_THREADS;
+    model->grouping = model->folds_threads ? GROUP_BY_THREAD : grouping;
+    model->detail = detail;
+    model->functions = functions_new();
+    model->whole = aggregate_new();
+    model->groups = g_ptr_array_new_with_free_func((GDestroyNotify)aggregate_free);
+    model->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    model->standalone = g_new0(struct cohort, 1);
+    model->tracks = g_ptr_array_new_with_free_func((GDestroyNotify)track_free);
+    model->unmatched_rules = g_array_new(false, false, sizeof(struct unmatched_rule));
+    g_array_set_clear_func(model->unmatched_rules, clear_rule);
+    model->sources = g_ptr_array_new_with_free_func(g_free);
+    model->programs = g_ptr_array_new_with_free_func(g_free);
+    model->metrics = g_ptr_array_new();
+    model->selection_errors = g_ptr_array_new_with_free_func(g_free);
+    return model;
+}
+
+void model_free(struct model *model)
+{
+    aggregate_free(model->whole);
+    g_ptr_array_unref(model->groups);
+    g_ptr_array_unref(model->jobs);
+    cohort_clear(model->standalone);
+    g_free(model->standalone);
+    g_ptr_array_unref(model->tracks);
+    g_array_unref(model->unmatched_rules);
+    g_ptr_array_unref(model->sources);
+    g_ptr_array_unref(model->programs);
+    g_ptr_array_unref(model->metrics);
+    metrics_free(model->all_metrics);
+    g_ptr_array_unref(model->selection_errors);
+    functions_free(model->functions);
+    g_free(model);
+}
+
+/* The latest job is tried first; an earlier one comes back only if its file was still blank when
+ * the files were put in order. */
+static struct job *find_job(struct model *model, uint64_t id)
+{
+    GPtrArray *jobs = model->jobs;
+    for (guint index = jobs->len; index--;)
+        if (((struct job *)jobs->pdata[index])->id == id)
+            return jobs->pdata[index];
+    g_ptr_array_add(jobs, job_new(id, jobs->len + 1));
+    return jobs->pdata[jobs->len - 1];
+}
+
+static struct process_identity locate(struct model *model, const struct selprof_header *header)
+{
+    struct job *job = header->rank.job ? find_job(model, header->rank.job) : NULL;
+    if (job)
+        job_add(job, header);
+    return (struct process_identity){job, g_intern_string(header->host), header->rank.number,
+                                     header->pid};
+}
+
+static void add_time(struct aggregate *aggregate, double elapsed_ns, double probed_ns)
+{
+    aggregate->elapsed_ns += elapsed_ns;
+    aggregate->busy_ns += fmax(elapsed_ns, probed_ns);
+}
+
+static void count_firmware(struct model *model, const struct profile_firmware *firmware)
+{
+    model->firmware_count++;
+    model->firmware.lost_calls += firmware->lost_calls;
+    model->firmware.is_full |= firmware->is_full;
+    model->firmware.is_unguarded |= firmware->is_unguarded;
+    model->firmware.is_untimed |= firmware->is_untimed;
+}
+
+static void count_process(const struct merge *merge)
+{
+    struct model *model = merge->model;
+    const struct selprof_header *header = &merge->profile->header;
+    model->process_count++;
+    if (merge->profile->firmware_start)
+        count_firmware(model, &merge->profile->firmware);
+    bool running = merge->profile->liveness == LIVENESS_RUNNING;
+    model->running_count += running;
+    model->unfinished_count += !running && !(header->flags & SELPROF_PROFILE_EXITED);
+    model->merged_count += !!(header->flags & SELPROF_PROFILE_MERGED);
+    model->incomplete_count += !!(header->flags & SELPROF_PROFILE_INCOMPLETE);
+    model->costs.clocked_ns = fmax(model->costs.clocked_ns, merge->calibration.costs.clocked_ns);
+    model->costs.unclocked_ns =
+        fmax(model->costs.unclocked_ns, merge->calibration.costs.unclocked_ns);
+    model->costs.counted_ns = fmax(model->costs.counted_ns, merge->calibration.costs.counted_ns);
+    if (!g_ptr_array_find_with_equal_func(model->programs, header->program, g_str_equal, NULL))
+        g_ptr_array_add(model->programs, g_strdup(header->program));
+}
+
+void model_add(struct model *model, const struct profile *profile)
+{
+    struct merge merge = {model,
+                          profile,
+                          calibration_of(&profile->header),
+                          outcome_end(profile),
+                          0,
+                          locate(model, &profile->header)};
+    merge.elapsed_ns = (merge.end - profile->header.start) * merge.calibration.ns_per_tick;
+    count_process(&merge);
+    for (guint index = 0; index < profile->catalogs->len; index++)
+        functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
+    functions_find_duplicates(model->functions, profile->catalogs);
+
+    struct aggregate *process =
+        model->grouping == GROUP_BY_PROCESS ? groups_open(&merge, NULL) : NULL;
+    double process_ns = 0;
+    for (guint index = profile->threads->len; index--;) {
+        const struct profile_thread *thread = profile->threads->pdata[index];
+        struct aggregate *own =
+            model->grouping == GROUP_BY_THREAD ? groups_open(&merge, thread) : NULL;
+        double thread_ns = merge_thread(&merge, thread, own ? own : process);
+        if (own)
+            add_time(own, merge.elapsed_ns, thread_ns);
+        if (model->detail == DETAIL_TIMELINE)
+            timeline_add_thread(&merge, thread);
+        if (!profile->firmware_start) /* its tasks take turns */
+            process_ns += thread_ns;
+    }
+    if (process) {
+        process->process_count++;
+        add_time(process, merge.elapsed_ns, process_ns);
+    }
+    add_time(model->whole, merge.elapsed_ns, process_ns);
+}
+
+void model_finish(struct model *model)
+{
+    GPtrArray *functions = model->functions->all;
+    for (guint index = 0; index < functions->len; index++) {
+        struct function *function = functions->pdata[index];
+        if (!function->skip_reason && !function->own_probes && !function->duplicate)
+            aggregate_row(model->whole, function);
+    }
+    path_suffix_assign_all(model->functions);
+    aggregate_finish(model->whole, &model->costs);
+    groups_close(model);
+    for (guint index = 0; index < model->whole->rows->len; index++)
+        metrics_add(&model->all_metrics,
+                    ((struct row *)model->whole->rows->pdata[index])->sums.metrics);
+    metrics_list(model->metrics, model->all_metrics);
+    unmatched_find(model);
+}

@@ -1,0 +1,70 @@
+#include "cli/model/query.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *const query_sort_names[] = {"total", "self", "calls", "mean", "p50", "p90",
+                                        "p99",   "max",  "error", "name", NULL};
+
+bool query_includes(const struct query *query, struct function *function)
+{
+    if (!query->only)
+        return true;
+    /* What is in the profile was selected on purpose, so a wildcard reaches all of it. */
+    struct selection_function subject = function_subject(function);
+    subject.in_system_header = subject.implicit = false;
+    const struct selection_rule *rule = selection_match(query->only, &subject);
+    return rule && !rule->excludes;
+}
+
+static double figure(const struct row *row, enum sort_key key)
+{
+    const double figures[] = {
+        [SORT_TOTAL] = row->sums.total_ns, [SORT_SELF] = row->sums.self_ns,
+        [SORT_CALLS] = row->sums.calls,    [SORT_MEAN] = row->mean_ns,
+        [SORT_P50] = row->p50_ns,          [SORT_P90] = row->p90_ns,
+        [SORT_P99] = row->p99_ns,          [SORT_MAX] = row->max_ns,
+        [SORT_ERROR] = row->error_ns,
+    };
+    return figures[key];
+}
+
+int query_compare_figures(double left, double right)
+{
+    if (isnan(left) || isnan(right))
+        return !!isnan(left) - !!isnan(right);
+    return (left < right) - (left > right);
+}
+
+int query_compare_rows(const struct query *query, const struct row *left, const struct row *right)
+{
+    int order = query->sort == SORT_NAME
+                    ? strcmp(function_name(left->function), function_name(right->function))
+                    : row_has_run(right) - row_has_run(left);
+    if (!order && query->sort != SORT_NAME)
+        order = query_compare_figures(figure(left, query->sort), figure(right, query->sort));
+    if (!order)
+        order = query_compare_figures(left->sums.calls, right->sums.calls);
+    if (!order)
+        order = strcmp(left->function->symbol, right->function->symbol);
+    return order ? order : strcmp(left->function->file, right->function->file);
+}
+
+static int compare_rows(const void *left, const void *right, void *query)
+{
+    return query_compare_rows(query, *(struct row *const *)left, *(struct row *const *)right);
+}
+
+GPtrArray *query_rows(const struct query *query, const struct aggregate *aggregate)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint index = 0; index < aggregate->rows->len; index++) {
+        struct row *row = aggregate->rows->pdata[index];
+        if (query_includes(query, row->function))
+            g_ptr_array_add(rows, row);
+    }
+    g_ptr_array_sort_with_data(rows, compare_rows, (void *)query);
+    if (query->top && rows->len > query->top)
+        g_ptr_array_set_size(rows, query->top);
+    return rows;
+}
