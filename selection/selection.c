@@ -2,6 +2,8 @@
 
 #include "selection/match/match.h"
 #include "selection/parse/foreign.h"
+#include "selection/parse/metrics.h"
+#include "selection/parse/option.h"
 #include "selection/parse/source.h"
 
 #include <stdlib.h>
@@ -18,7 +20,7 @@ struct selection {
 
 static char *add_rule(struct selection *selection, struct slice text, unsigned line)
 {
-    /* Only the first rule is asked, so that a function may have such a name. */
+    /* Only the first rule is tested, so that later ones may name a function like such a keyword. */
     const struct foreign_block *block =
         selection->rule_count ? NULL : foreign_block_begun_by(text.start);
     if (block)
@@ -143,4 +145,14 @@ bool selection_reaches_system_headers(const struct selection *selection)
 size_t selection_longest_rule(const struct selection *selection)
 {
     return selection->longest_rule;
+}
+
+const char *selection_mode_name(enum selection_mode mode)
+{
+    return option_mode_name(mode);
+}
+
+const char *selection_metric_name(unsigned metric)
+{
+    return metrics_name(metric);
 }

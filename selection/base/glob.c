@@ -31,14 +31,14 @@ size_t glob_compile(char *glob, struct slice source)
 
 void glob_subject_init(struct glob_subject *subject, struct slice text)
 {
-    size_t places = text.length + 1;
-    uint32_t *arrays = selection_zeroed(places, 4 * sizeof *arrays + 1);
+    size_t positions = text.length + 1;
+    uint32_t *arrays = selection_zeroed(positions, 4 * sizeof *arrays + 1);
     *subject = (struct glob_subject){
         .optional_end = arrays,
-        .places = arrays + places,
-        .next_places = arrays + 2 * places,
-        .seen_in = arrays + 3 * places,
-        .text = memcpy(arrays + 4 * places, text.start, text.length),
+        .positions = arrays + positions,
+        .next_positions = arrays + 2 * positions,
+        .seen_in = arrays + 3 * positions,
+        .text = memcpy(arrays + 4 * positions, text.start, text.length),
         .length = (uint32_t)text.length,
     };
 }
@@ -48,23 +48,23 @@ void glob_subject_free(struct glob_subject *subject)
     free(subject->optional_end);
 }
 
-/* Adds a place to next_places, with those that leaving out stretches leads to from there. */
-static uint32_t reach(struct glob_subject *subject, uint32_t count, uint32_t place)
+/* Adds a position to the next set, with all that follow it by skipping optional ranges. */
+static uint32_t reach(struct glob_subject *subject, uint32_t count, uint32_t position)
 {
-    while (subject->seen_in[place] != subject->step) {
-        subject->seen_in[place] = subject->step;
-        subject->next_places[count++] = place;
-        if (subject->optional_end[place])
-            place = subject->optional_end[place];
+    while (subject->seen_in[position] != subject->step) {
+        subject->seen_in[position] = subject->step;
+        subject->next_positions[count++] = position;
+        if (subject->optional_end[position])
+            position = subject->optional_end[position];
     }
     return count;
 }
 
 static void begin_step(struct glob_subject *subject)
 {
-    uint32_t *reached = subject->next_places;
-    subject->next_places = subject->places;
-    subject->places = reached;
+    uint32_t *reached = subject->next_positions;
+    subject->next_positions = subject->positions;
+    subject->positions = reached;
     subject->step++;
 }
 
@@ -72,10 +72,10 @@ static uint32_t step_over_run(struct glob_subject *subject, uint32_t count)
 {
     uint32_t first = subject->length, reached = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (subject->places[i] < first)
-            first = subject->places[i];
-    for (uint32_t place = first; place <= subject->length; place++)
-        reached = reach(subject, reached, place);
+        if (subject->positions[i] < first)
+            first = subject->positions[i];
+    for (uint32_t position = first; position <= subject->length; position++)
+        reached = reach(subject, reached, position);
     return reached;
 }
 
@@ -85,15 +85,15 @@ static uint32_t step_over_one(struct glob_subject *subject, uint32_t count, char
     const char *text = subject->text;
     uint32_t reached = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = subject->places[i];
-        if (wanted == GLOB_ANY_ONE && text[place] && !continues_character(text[place])) {
-            while (continues_character(text[place + 1]))
-                place++;
-        } else if (ignore_case ? lower_case(text[place]) != lower_case(wanted)
-                               : text[place] != wanted) {
+        uint32_t position = subject->positions[i];
+        if (wanted == GLOB_ANY_ONE && text[position] && !continues_character(text[position])) {
+            while (continues_character(text[position + 1]))
+                position++;
+        } else if (ignore_case ? lower_case(text[position]) != lower_case(wanted)
+                               : text[position] != wanted) {
             continue;
         }
-        reached = reach(subject, reached, place + 1);
+        reached = reach(subject, reached, position + 1);
     }
     return reached;
 }

@@ -1,4 +1,4 @@
-/* Matching a glob against a text of which some stretches may be left out. */
+/* Matching a glob against a text that has optional ranges, by simulating an automaton. */
 #ifndef SELPROF_SELECTION_BASE_GLOB_H
 #define SELPROF_SELECTION_BASE_GLOB_H
 
@@ -17,18 +17,18 @@ static inline bool is_wildcard(char character)
 struct glob_subject {
     char *text;
     uint32_t length;
-    /* For each place in the text, the end of an optional stretch that starts there, or 0. */
+    /* For each position in the text, the end of an optional range that starts there, or 0. */
     uint32_t *optional_end;
 
     /* glob_matches() only */
-    uint32_t *places, *next_places, *seen_in;
+    uint32_t *positions, *next_positions, *seen_in;
     uint32_t step;
 };
 
 /* Writes at most source.length + 1 bytes, and returns the glob's length. */
 size_t glob_compile(char *glob, struct slice source);
 
-/* Copies the text. No stretch is optional yet. */
+/* Copies the text. No range is optional yet. */
 void glob_subject_init(struct glob_subject *subject, struct slice text);
 void glob_subject_free(struct glob_subject *subject);
 

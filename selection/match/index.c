@@ -1,7 +1,6 @@
 #include "selection/match/index.h"
 
 #include "selection/base/glob.h"
-#include "selection/match/hash.h"
 #include "selection/names/symbol.h"
 
 #include <stdlib.h>
@@ -14,8 +13,38 @@ struct key {
     enum key_kind kind;
     size_t length; /* 0 while there is no key */
     uint32_t hash;
-    uint32_t sharers;
+    uint32_t chain_length;
 };
+
+/* The hash of a word grows a character at a time, and ignores case as Fortran does. */
+static uint64_t hash_add(uint64_t state, char character)
+{
+    return state * 131 + ((unsigned char)character | 0x20);
+}
+
+static uint64_t hash_state(struct slice word)
+{
+    uint64_t state = 0;
+    for (size_t i = 0; i < word.length; i++)
+        state = hash_add(state, word.start[i]);
+    return state;
+}
+
+/* Spreads the state over all bits. Equal states of different kinds give different hashes. */
+static uint32_t hash_finish(uint64_t state, unsigned kind)
+{
+    state = (state * 8 + kind) * UINT64_C(0x9E3779B97F4A7C15);
+    return (uint32_t)(((state ^ state >> 29) * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
+}
+
+/* The mask of a table with a power of two of slots, at least `count`. */
+static uint32_t hash_mask_for(size_t count)
+{
+    uint32_t size = 64;
+    while (size < count)
+        size *= 2;
+    return size - 1;
+}
 
 static uint32_t key_hash(uint64_t state, enum index_field field, enum key_kind kind)
 {
@@ -47,15 +76,15 @@ static struct key key_of(struct slice word, enum index_field field, bool after_w
 static void choose_key(const struct rule_index *index, struct key *best, enum index_field field,
                        const char *glob)
 {
-    for (const char *place = glob; *place;) {
-        struct slice word = {place, word_length(place)};
-        place += word.length ? word.length : 1;
+    for (const char *position = glob; *position;) {
+        struct slice word = {position, word_length(position)};
+        position += word.length ? word.length : 1;
         if (!word.length)
             continue;
         struct key key = key_of(word, field, word.start > glob && is_wildcard(word.start[-1]));
-        key.sharers = index->links[index->chains[key.hash & index->mask]].chain_length;
-        if (!best->length || key.sharers < best->sharers ||
-            (key.sharers == best->sharers && key.length > best->length))
+        key.chain_length = index->links[index->chains[key.hash & index->mask]].chain_length;
+        if (!best->length || key.chain_length < best->chain_length ||
+            (key.chain_length == best->chain_length && key.length > best->length))
             *best = key;
     }
 }
@@ -67,8 +96,8 @@ static void add_rule(struct rule_index *index, const struct rule *rule, uint32_t
     if (rule->file_glob)
         choose_key(index, &key, INDEX_FILE, rule->file_glob);
 
-    uint32_t *chain = key.length ? &index->chains[key.hash & index->mask] : &index->wordless;
-    index->links[number] = (struct index_link){*chain, key.hash, key.sharers + 1};
+    uint32_t *chain = key.length ? &index->chains[key.hash & index->mask] : &index->keyless;
+    index->links[number] = (struct index_link){*chain, key.hash, key.chain_length + 1};
     *chain = number;
     if (key.length)
         index->fields[key.field].last_rule = number;
@@ -96,7 +125,7 @@ void rule_index_free(struct rule_index *index)
 static void visit_chain(struct index_search *search, uint32_t number, uint32_t hash)
 {
     const struct index_link *links = search->index->links;
-    for (; number > search->floor; number = links[number].earlier)
+    for (; number > search->best_rule; number = links[number].earlier)
         if (links[number].hash == hash)
             search->visit(search, number);
 }
@@ -130,14 +159,14 @@ static void look_up_word(struct index_search *search, struct slice word, enum in
         look_up_starts(search, word, field, KEY_FRAGMENT, fragment_lengths);
 }
 
-void index_search_wordless(struct index_search *search)
+void index_search_keyless(struct index_search *search)
 {
-    visit_chain(search, search->index->wordless, 0);
+    visit_chain(search, search->index->keyless, 0);
 }
 
 void index_search_words(struct index_search *search, enum index_field field, const char *text)
 {
-    while (*text && search->index->fields[field].last_rule > search->floor) {
+    while (*text && search->index->fields[field].last_rule > search->best_rule) {
         size_t length = word_length(text);
         if (length)
             look_up_word(search, (struct slice){text, length}, field);

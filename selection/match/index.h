@@ -23,26 +23,26 @@ struct rule_index {
     uint32_t *chains;
     uint32_t mask;
     struct index_link *links; /* by rule number */
-    uint32_t wordless;        /* the chain of rules such as "*" */
+    uint32_t keyless;         /* the chain of rules such as "*" */
     struct {
         uint32_t last_rule;
         uint64_t prefix_lengths, fragment_lengths; /* a bit for each length in use */
     } fields[INDEX_FIELDS];
 };
 
-/* A look-up calls `visit` for each candidate whose number is above `floor`, perhaps more than
- * once. `visit` may raise `floor`. */
+/* A look-up calls `visit` for each candidate whose number is above `best_rule`, perhaps more than
+ * once. `visit` may raise `best_rule`. */
 struct index_search {
     const struct rule_index *index;
     void (*visit)(struct index_search *search, uint32_t number);
-    uint32_t floor;
+    uint32_t best_rule;
     uint32_t recent_hashes[32];
 };
 
 void rule_index_init(struct rule_index *index, const struct rule *rules, size_t count);
 void rule_index_free(struct rule_index *index);
 
-void index_search_wordless(struct index_search *search);
+void index_search_keyless(struct index_search *search);
 void index_search_words(struct index_search *search, enum index_field field, const char *text);
 
 #endif

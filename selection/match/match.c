@@ -82,7 +82,7 @@ static void try_rule(struct index_search *search, uint32_t number)
     if (matcher->matched)
         matcher->matched[number - 1] = true;
     else
-        search->floor = number;
+        search->best_rule = number;
 }
 
 static uint32_t match_name(const struct rule *rules, const struct rule_index *index,
@@ -93,14 +93,14 @@ static uint32_t match_name(const struct rule *rules, const struct rule_index *in
                               .function = function,
                               .matched = matched};
     struct index_search *search = &matcher.search;
-    index_search_wordless(search);
+    index_search_keyless(search);
     if (function->file)
         index_search_words(search, INDEX_FILE, function->file);
     if (function->spelled_file)
         index_search_words(search, INDEX_FILE, function->spelled_file);
     if (function->mapped_file)
         index_search_words(search, INDEX_FILE, function->mapped_file);
-    if (index->fields[INDEX_NAME].last_rule > search->floor) {
+    if (index->fields[INDEX_NAME].last_rule > search->best_rule) {
         index_search_words(search, INDEX_NAME, canonical_name(&matcher)->name.text);
         if (function->symbol)
             index_search_words(search, INDEX_NAME, function->symbol);

@@ -62,7 +62,7 @@ static bool is_default_argument(const struct token *first)
            slice_is_among(first[2].text, default_arguments) && first[3].kind == '<';
 }
 
-/* The token after the optional stretch that starts at this one, or NULL. */
+/* The token after the optional range that starts at this one, or NULL. */
 static struct token *after_optional(struct token *token, const char *const *optional_scopes)
 {
     switch (token->kind) {
@@ -104,7 +104,7 @@ static void init_subject(struct glob_subject *subject, struct token *first, stru
         /* Qualifiers behind template arguments belong to the type, and stay. */
         size_t stop = token->kind == '<' ? after[-1].printed_at + 1 : after->printed_at;
         subject->optional_end[token->printed_at] = (uint32_t)stop;
-        /* Of an enclosing function, the qualifiers alone may be left out too. */
+        /* A pattern may also give an enclosing function's parameters without its qualifiers. */
         if (token->kind == '(' && token->partner && token->partner->printed_at + 1 < stop)
             subject->optional_end[token->partner->printed_at + 1] = (uint32_t)stop;
     }

@@ -17,7 +17,7 @@ bool canonical_is_plain(const char *text);
 /* The text of the tokens from `first` up to `end`, which the caller frees. */
 char *canonical_print(struct token *first, struct token *end);
 
-/* Marks as optional what a pattern need not spell. */
+/* The parts that a pattern may leave out become optional ranges of the subjects. */
 void canonical_name_init(struct canonical_name *canonical, const char *name,
                          const char *const *optional_scopes);
 void canonical_name_free(struct canonical_name *canonical);

@@ -22,14 +22,14 @@ static unsigned qualifiers_between(const struct token *token, const struct token
     return qualifiers;
 }
 
-/* Whether the blank before this token can be the one between a return type and a name. */
-static bool starts_anew(const struct token *token)
+/* Whether the blank before this token may separate a return type from the name. */
+static bool may_start_name(const struct token *token)
 {
     return token->after_blank && token[-1].kind != TOKEN_SCOPE && token[-1].kind != '~' &&
            token->kind != TOKEN_SCOPE && token->kind != '(' && token->kind != '<';
 }
 
-static bool is_declarator_mark(const struct token *token)
+static bool is_pointer_or_reference(const struct token *token)
 {
     return token->kind == '*' || token->kind == '&' || token->kind == GLOB_ANY_RUN;
 }
@@ -62,10 +62,10 @@ struct signature signature_find(struct token_list tokens)
                 wrapped = true;
             }
         } else if (!found.conversion) {
-            if (starts_anew(token))
+            if (may_start_name(token))
                 found.name = token;
             bool after_type = token == found.name && token != tokens.first;
-            if (is_declarator_mark(token) && (wrapped || after_type))
+            if (is_pointer_or_reference(token) && (wrapped || after_type))
                 found.name = next;
             if (token_is(token, "operator") && (next->after_blank || next->kind == '"'))
                 found.conversion = token;

@@ -57,28 +57,30 @@ static bool has_word(const char *name, struct slice word)
     return false;
 }
 
-/* A class may well be called C1. The demangled name tells which stretches are identifiers. */
-static bool lies_in_identifier(const char *place, struct slice symbol, const char *name)
+/* A class may be called C1 too. The demangled name tells which parts of the symbol are identifiers.
+ */
+static bool lies_in_identifier(const char *position, struct slice symbol, const char *name)
 {
-    for (const char *digits = symbol.start; digits < place; digits++) {
+    for (const char *digits = symbol.start; digits < position; digits++) {
         if (!is_digit(*digits))
             continue;
         struct slice identifier = symbol_identifier_at(digits);
         if (!identifier.length || !has_word(name, identifier))
             continue;
-        if (place < identifier.start + identifier.length)
+        if (position < identifier.start + identifier.length)
             return true;
         digits = identifier.start + identifier.length - 1;
     }
     return false;
 }
 
-static bool is_variant_digit(const char *place)
+static bool is_variant_digit(const char *position)
 {
-    if (!symbol_may_vary_at(place) || *place > '5')
+    if (!symbol_may_vary_at(position) || *position > '5')
         return false;
-    bool inherited = place[-1] == 'I';
-    return inherited ? place[-2] == 'C' : place[1] == 'E' || place[1] == 'I' || place[1] == 'B';
+    bool inherited = position[-1] == 'I';
+    return inherited ? position[-2] == 'C'
+                     : position[1] == 'E' || position[1] == 'I' || position[1] == 'B';
 }
 
 bool symbol_is_variant(const char *wanted, struct slice symbol, const char *name)

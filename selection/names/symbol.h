@@ -22,11 +22,12 @@ static inline bool symbol_is_mangled(const char *symbol)
     return symbol[0] == '_' && symbol[1] == 'Z';
 }
 
-/* Whether this place in a mangled symbol may hold the digit that tells the variants of a
+/* Whether this position in a mangled symbol may hold the digit that tells the variants of a
  * constructor or destructor apart. */
-static inline bool symbol_may_vary_at(const char *place)
+static inline bool symbol_may_vary_at(const char *position)
 {
-    return is_digit(*place) && (place[-1] == 'C' || place[-1] == 'D' || place[-1] == 'I');
+    return is_digit(*position) &&
+           (position[-1] == 'C' || position[-1] == 'D' || position[-1] == 'I');
 }
 
 /* Whether the text is what GCC appends to the symbol of a clone, as ".isra.0" is. */

@@ -35,7 +35,8 @@ static const struct alias class_aliases[] = {
 #define QUOTED(type) #type
 #define SPELLING(type) QUOTED(type)
 
-/* As this machine has them. For another target a rule may then match nothing, which shows. */
+/* These are the build machine's types. On a target with others, a rule that uses one matches
+ * nothing and is reported as unmatched. */
 static const struct alias integer_aliases[] = {
     {"size_t", SPELLING(__SIZE_TYPE__)},       {"ptrdiff_t", SPELLING(__PTRDIFF_TYPE__)},
     {"ssize_t", SPELLING(__PTRDIFF_TYPE__)},   {"intptr_t", SPELLING(__INTPTR_TYPE__)},
@@ -57,8 +58,8 @@ static void add(struct lexer *lexer, int kind, struct slice text, const char *so
     lexer->after_blank = false;
 }
 
-/* A wildcard is the operator's own star only where the name plainly goes on as a copied one
- * does: "operator*" is every operator, and "operator*(int)" is one. */
+/* After "operator", a wildcard is a literal star only if '(', '=', '<' or '[' follows it:
+ * "operator*" is every operator, and "operator*(int)" is multiplication. */
 static bool spells_symbol(const char *text, const char *symbol)
 {
     for (; *symbol; text++, symbol++) {
@@ -92,7 +93,7 @@ static const char *meaning_among(const struct alias *alias, struct slice word)
     return alias->meaning;
 }
 
-/* What the word stands for, or NULL. Takes back the "std::" before an integer's name. */
+/* The type that a typedef stands for, or NULL. Removes the "std::" before an integer typedef. */
 static const char *resolve_alias(struct lexer *lexer, struct slice word)
 {
     bool in_std = follows_std(lexer);
@@ -145,7 +146,8 @@ static const char *read_token(struct lexer *lexer, const char *text)
             add(lexer, TOKEN_WORD, (struct slice){anonymous[0], strlen(anonymous[0])}, text);
             return text + strlen(anonymous[i]);
         }
-    if (*text == '[' && (starts_with(text, "[abi:") || starts_with(text, "[clone "))) {
+    if (*text == '[' && (starts_with(text, "[abi:") || starts_with(text, "[clone ") ||
+                         starts_with(text, "[friend]"))) {
         const char *end = text + strcspn(text, "]");
         return *end ? end + 1 : end;
     }
@@ -235,6 +237,58 @@ static void pair_brackets(struct token_list tokens)
     }
 }
 
+/* The token after one operand of a requires-clause: "(...)", "ns::C<T>" or "T::value". */
+static struct token *after_constraint(struct token *token)
+{
+    if (token->kind == '(') {
+        while (token->kind == '(')
+            token = token_after(token);
+        return token;
+    }
+    struct token *shortest = token_is(token, "true") ? token + 1 : NULL;
+    while (token->kind == TOKEN_WORD) {
+        bool is_value = token_is(token++, "value"), has_arguments = token->kind == '<';
+        token = has_arguments ? token_after(token) : token;
+        if (is_value || (has_arguments && !shortest))
+            shortest = token;
+        if (token->kind != TOKEN_SCOPE || token[1].kind != TOKEN_WORD)
+            break;
+        token++;
+    }
+    /* In "f() requires C<T>::Local::g()", nothing shows where the operand ends and the name of a
+     * local class begins. It is taken to be a concept, a variable or a trait's `value`. */
+    bool names_member = token->kind == '(' || (token->kind == TOKEN_SCOPE && token[1].kind != '{');
+    return names_member && shortest ? shortest : token;
+}
+
+/* The token after the requires-clause that starts at this one, or this one if none does. */
+static struct token *after_requires_clause(struct token *token)
+{
+    const struct token *before = token - 1;
+    if (!token_is(token, "requires") ||
+        !(before->kind == ')' || before->kind == '&' || token_qualifier(before)))
+        return token;
+    token = after_constraint(token + 1);
+    while ((token->kind == '&' || token->kind == '|') && token[1].kind == token->kind &&
+           (token[2].kind == '(' || token[2].kind == TOKEN_WORD))
+        token = after_constraint(token + 2);
+    return token;
+}
+
+/* Demanglers print these from GCC 14 on, between a function and what is local to it too. */
+static void drop_requires_clauses(struct token_list *tokens)
+{
+    struct token *kept = tokens->first;
+    for (struct token *token = tokens->first; token <= tokens->end; token++) {
+        token = after_requires_clause(token);
+        *kept = *token;
+        kept->partner = kept->enclosing = NULL;
+        kept++;
+    }
+    tokens->end = kept - 1;
+    pair_brackets(*tokens);
+}
+
 struct token_list token_list_read(const char *name)
 {
     struct lexer lexer = {0};
@@ -244,6 +298,8 @@ struct token_list token_list_read(const char *name)
     add(&lexer, TOKEN_END, nothing, name + strlen(name));
     struct token_list tokens = {lexer.tokens + 1, lexer.tokens + lexer.count - 1};
     pair_brackets(tokens);
+    if (strstr(name, " requires "))
+        drop_requires_clauses(&tokens);
     return tokens;
 }
 

@@ -22,10 +22,10 @@ struct token {
     struct slice text;  /* empty once the token is dropped */
     const char *source; /* where it stands in the name */
     bool after_blank;
-    unsigned qualifiers;     /* those that have been moved behind it */
+    unsigned qualifiers;     /* const or volatile, moved here from before its type */
     struct token *partner;   /* of a bracket that has one */
     struct token *enclosing; /* the innermost paired bracket around it, or NULL */
-    size_t printed_at;
+    size_t printed_at;       /* its offset in the text that canonical_print() made */
 };
 
 /* A TOKEN_END stands before `first` and at `end`, so every token has two neighbours. */
@@ -33,8 +33,8 @@ struct token_list {
     struct token *first, *end;
 };
 
-/* The tokens point into `name`. ABI tags and clone notes are left out, and the standard
- * library's best-known typedefs are spelt out. */
+/* The tokens point into `name`. ABI tags, clone notes and requires-clauses are left out, and the
+ * standard library's best-known typedefs are spelt out. */
 struct token_list token_list_read(const char *name);
 void token_list_free(struct token_list tokens);
 

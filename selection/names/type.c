@@ -117,7 +117,7 @@ static void respell_word(struct token *word, struct token *before)
         before->qualifiers |= token_qualifier(word);
         drop(word);
     } else if (is_digit(*word->text.start)) {
-        /* The demangler writes 3ul for gdb's 3, and they number auto parameters differently. */
+        /* The demangler writes 3ul where gdb writes 3. They also disagree on the N of auto:N. */
         while (strchr("ulUL", word->text.start[word->text.length - 1]))
             word->text.length--;
         if (before->kind == ':')

@@ -61,12 +61,12 @@ static const char *advice_on_stray(char stray)
     }
 }
 
-char *advice_on_pattern(enum pattern_fault fault, struct slice pattern, char culprit)
+char *advice_on_pattern(enum pattern_error error, struct slice pattern, char bad_character)
 {
     char *message = advice_on_option(pattern);
     if (message)
         return message;
-    switch (fault) {
+    switch (error) {
     case PATTERN_TWO_NAMES: {
         struct slice word = words_take_last(&pattern);
         return selection_format("'%.*s' after '%.*s' is no option; write one name a line, without "
@@ -76,10 +76,10 @@ char *advice_on_pattern(enum pattern_fault fault, struct slice pattern, char cul
     case PATTERN_UNPAIRED_BRACKET:
         return selection_format("unpaired '%c' in '%.*s'; complete the brackets, or leave them out "
                                 "to select every overload and instance",
-                                culprit, SLICE_SHOWN(pattern));
+                                bad_character, SLICE_SHOWN(pattern));
     case PATTERN_STRAY_CHARACTER:
-        return selection_format("stray '%c' in '%.*s'; %s", culprit, SLICE_SHOWN(pattern),
-                                advice_on_stray(culprit));
+        return selection_format("stray '%c' in '%.*s'; %s", bad_character, SLICE_SHOWN(pattern),
+                                advice_on_stray(bad_character));
     default:
         return selection_format("the rule names no function; write a name, or '*' for all");
     }

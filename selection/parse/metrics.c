@@ -14,7 +14,7 @@ static const char *const names[SELPROF_METRICS + 1] = {
     [SELPROF_METRIC_COUNTER] = "counter",
 };
 
-const char *selection_metric_name(unsigned metric)
+const char *metrics_name(unsigned metric)
 {
     return names[metric];
 }

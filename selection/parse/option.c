@@ -2,7 +2,6 @@
 
 #include "selection/base/spelling.h"
 #include "selection/parse/metrics.h"
-#include "selection/parse/probes.h"
 
 /* The modes come first, in the order of enum selection_mode. */
 static const char *const plain_names[] = {"auto", "time", "count", "trace", "calls", NULL};
@@ -13,7 +12,7 @@ struct spelt_option {
     const char *prefix, *name;
 };
 
-const char *selection_mode_name(enum selection_mode mode)
+const char *option_mode_name(enum selection_mode mode)
 {
     return plain_names[mode];
 }
@@ -24,6 +23,40 @@ static unsigned plain_named(struct slice word)
     while (option < NO_OPTION && !slice_is_in_any_case(word, plain_names[option]))
         option++;
     return option;
+}
+
+#define PROBES_PREFIX "probes="
+
+static bool probes_is_option(struct slice word)
+{
+    return word.length >= strlen(PROBES_PREFIX) &&
+           strncasecmp(word.start, PROBES_PREFIX, strlen(PROBES_PREFIX)) == 0;
+}
+
+/* The option probes=START,END or probes=cyg. */
+static char *probes_parse(struct selection_rule *rule, struct slice word, struct text_pool *pool)
+{
+    if (rule->probes)
+        return selection_format("the options '%.*s' and '" PROBES_PREFIX
+                                "%s' conflict; keep one of them",
+                                SLICE_SHOWN(word), rule->probes);
+    const char *value = text_pool_copy(pool, word.start + strlen(PROBES_PREFIX),
+                                       word.length - strlen(PROBES_PREFIX));
+    rule->probes = value;
+    rule->has_cyg_probes = strcasecmp(value, "cyg") == 0;
+    if (rule->has_cyg_probes) {
+        rule->start_probe = "__cyg_profile_func_enter";
+        rule->end_probe = "__cyg_profile_func_exit";
+        return NULL;
+    }
+    size_t length = strcspn(value, ",");
+    rule->start_probe = text_pool_copy(pool, value, length);
+    rule->end_probe = value + length + (value[length] == ',');
+    if (is_identifier(rule->start_probe) && is_identifier(rule->end_probe))
+        return NULL;
+    return selection_format("'%.*s' does not name two functions; write 'probes=START,END' with "
+                            "two plain names and no blank, or 'probes=cyg'",
+                            SLICE_SHOWN(word));
 }
 
 bool option_is_meant_by(struct slice word)
@@ -53,7 +86,7 @@ static struct spelt_option first_option(const struct selection_rule *rule, unsig
     if (plain)
         return (struct spelt_option){"", plain_names[__builtin_ctz(plain)]};
     if (rule->metrics)
-        return (struct spelt_option){"+", selection_metric_name(__builtin_ctz(rule->metrics))};
+        return (struct spelt_option){"+", metrics_name(__builtin_ctz(rule->metrics))};
     return (struct spelt_option){"probes=", rule->probes};
 }
 
@@ -63,7 +96,7 @@ static char *conflict(struct spelt_option one, struct spelt_option other, const 
                             one.prefix, one.name, other.prefix, other.name, reason);
 }
 
-char *option_settle(struct selection_rule *rule, unsigned plain)
+char *option_finish(struct selection_rule *rule, unsigned plain)
 {
     struct spelt_option first = first_option(rule, plain);
     if (rule->excludes && first.name)

@@ -51,9 +51,9 @@ static bool can_be_pointer(const struct token *star)
            star[1].kind != TOKEN_SCOPE;
 }
 
-/* In a parameter list a star is a pointer. A pattern that ends in such a list is a whole
- * signature, so there it is one in the other types too: "Vec<char*>::push(char*)". */
-static void settle_stars(const struct signature *signature, struct token *end)
+/* Turns wildcards into pointers where they must be. That is in a parameter list and, if the
+ * pattern ends in one, in its other types too: "Vec<char*>::push(char*)". */
+static void resolve_stars(const struct signature *signature, struct token *end)
 {
     const struct token *list_end = NULL;
     for (struct token *token = signature->name; token < end; token++) {
@@ -119,8 +119,8 @@ static bool follows_other_signature(const struct signature *signature)
     return before->kind == ')' && !slice_is_among(before->partner[-1].text, type_makers);
 }
 
-static enum pattern_fault check_brackets(struct token_list tokens, struct signature *signature,
-                                         char *culprit)
+static enum pattern_error check_brackets(struct token_list tokens, struct signature *signature,
+                                         char *bad_character)
 {
     const struct token *unpaired_angle = NULL;
     bool has_wildcard = false;
@@ -128,35 +128,35 @@ static enum pattern_fault check_brackets(struct token_list tokens, struct signat
         has_wildcard |= is_wildcard_token(token);
         if (!is_bracket(token) || token->partner)
             continue;
-        *culprit = (char)token->kind;
+        *bad_character = (char)token->kind;
         if (token->kind != '<' && token->kind != '>')
             return PATTERN_UNPAIRED_BRACKET;
         unpaired_angle = token;
     }
     /* A whole signature may hold comparisons, and a wildcard may stand for the other bracket. */
     if (!unpaired_angle || signature->parameters)
-        return PATTERN_SOUND;
+        return PATTERN_OK;
     if (!has_wildcard)
         return PATTERN_UNPAIRED_BRACKET;
     *signature = (struct signature){.name = tokens.first, .name_end = tokens.end};
-    return PATTERN_SOUND;
+    return PATTERN_OK;
 }
 
-static enum pattern_fault check(struct token_list tokens, struct signature *signature,
-                                char *culprit)
+static enum pattern_error check(struct token_list tokens, struct signature *signature,
+                                char *bad_character)
 {
-    *culprit = '\0';
-    enum pattern_fault fault = check_brackets(tokens, signature, culprit);
-    bool has_unpaired_angle = *culprit;
-    if (fault)
-        return fault;
+    *bad_character = '\0';
+    enum pattern_error error = check_brackets(tokens, signature, bad_character);
+    bool has_unpaired_angle = *bad_character;
+    if (error)
+        return error;
 
     /* Return types hold all manner of expressions, but never a bare comma. */
     struct token *end = signature->conversion ? signature->conversion : signature->name_end;
     for (struct token *token = tokens.first; token < end && !has_unpaired_angle;
          token = token_after(token)) {
         if (signature->parameters ? token->kind == ',' : !belongs_in_name(token)) {
-            *culprit = *token->text.start;
+            *bad_character = *token->text.start;
             return PATTERN_STRAY_CHARACTER;
         }
     }
@@ -166,7 +166,7 @@ static enum pattern_fault check(struct token_list tokens, struct signature *sign
         return PATTERN_TWO_NAMES;
     if (!has_unpaired_angle && follows_other_signature(signature))
         return PATTERN_TWO_NAMES;
-    return signature->name < signature->name_end ? PATTERN_SOUND : PATTERN_NAMELESS;
+    return signature->name < signature->name_end ? PATTERN_OK : PATTERN_NAMELESS;
 }
 
 static const char *print_into(struct text_pool *pool, struct token *first, struct token *end,
@@ -182,7 +182,7 @@ static const char *print_into(struct text_pool *pool, struct token *first, struc
 static void compile_signature(struct pattern *pattern, struct token_list tokens,
                               const struct signature *signature, struct text_pool *pool)
 {
-    settle_stars(signature, tokens.end);
+    resolve_stars(signature, tokens.end);
     type_respell_all(tokens, signature);
 
     /* GCC's diagnostics call a lambda by the name of its class. */
@@ -196,23 +196,23 @@ static void compile_signature(struct pattern *pattern, struct token_list tokens,
     pattern->qualifiers = signature->qualifiers;
 }
 
-enum pattern_fault pattern_compile(struct pattern *pattern, struct slice source,
-                                   struct text_pool *pool, char *culprit)
+enum pattern_error pattern_compile(struct pattern *pattern, struct slice source,
+                                   struct text_pool *pool, char *bad_character)
 {
     char *glob = text_pool_take(pool, source.length + 1);
     size_t length = glob_compile(glob, source);
     *pattern = (struct pattern){.name = glob};
     if (length && (canonical_is_plain(glob) || is_dotted_symbol(glob)))
-        return PATTERN_SOUND;
+        return PATTERN_OK;
 
     cut_suffixes(glob, length);
     struct token_list tokens = token_list_read(glob);
     struct signature signature = signature_find(tokens);
-    enum pattern_fault fault = check(tokens, &signature, culprit);
-    if (!fault)
+    enum pattern_error error = check(tokens, &signature, bad_character);
+    if (!error)
         compile_signature(pattern, tokens, &signature, pool);
     token_list_free(tokens);
-    return fault;
+    return error;
 }
 
 const char *pattern_compile_file(struct slice source, struct text_pool *pool)
@@ -221,7 +221,7 @@ const char *pattern_compile_file(struct slice source, struct text_pool *pool)
     char *path = glob + 2;
     glob_compile(path, source);
 
-    /* Any folder may stand before a relative path, so its leading dots say nothing. */
+    /* A relative glob may start at any folder, so leading "." and ".." are dropped. */
     char *end = glob;
     if (*path != '/')
         *end++ = GLOB_ANY_RUN;

@@ -12,17 +12,17 @@ struct pattern {
     unsigned qualifiers;    /* 0 for any */
 };
 
-enum pattern_fault {
-    PATTERN_SOUND,
+enum pattern_error {
+    PATTERN_OK,
     PATTERN_NAMELESS,
     PATTERN_TWO_NAMES,
     PATTERN_UNPAIRED_BRACKET,
     PATTERN_STRAY_CHARACTER
 };
 
-/* For the last two faults, sets *culprit to the character. */
-enum pattern_fault pattern_compile(struct pattern *pattern, struct slice source,
-                                   struct text_pool *pool, char *culprit);
+/* For the last two errors, sets *bad_character to the character. */
+enum pattern_error pattern_compile(struct pattern *pattern, struct slice source,
+                                   struct text_pool *pool, char *bad_character);
 
 /* A compiled glob on the whole of an absolute path. */
 const char *pattern_compile_file(struct slice source, struct text_pool *pool);

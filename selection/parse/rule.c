@@ -44,14 +44,14 @@ static char *parse_tail(struct rule *rule, struct slice *rest, struct text_pool 
             break;
         }
     }
-    return option_settle(&rule->shown, plain_options);
+    return option_finish(&rule->shown, plain_options);
 }
 
 char *rule_parse(struct rule *rule, const char *text, struct text_pool *pool)
 {
     *rule = (struct rule){.shown = {.text = text, .pattern = text}, .pattern.name = text};
-    /* Long selections are mostly bare names, and every compilation reads them. The byte may
-     * start an ellipsis, which is a wildcard. */
+    /* A fast path for bare names, which fill long selections. The byte 0xE2 may start an
+     * ellipsis, which is a wildcard. */
     if (!text[word_length(text)] && !strchr(text, '\xE2'))
         return NULL;
 
@@ -64,10 +64,10 @@ char *rule_parse(struct rule *rule, const char *text, struct text_pool *pool)
         return message;
     pattern = words_unquoted(pattern);
 
-    char culprit;
-    enum pattern_fault fault = pattern_compile(&rule->pattern, pattern, pool, &culprit);
-    if (fault)
-        return advice_on_pattern(fault, pattern, culprit);
+    char bad_character;
+    enum pattern_error error = pattern_compile(&rule->pattern, pattern, pool, &bad_character);
+    if (error)
+        return advice_on_pattern(error, pattern, bad_character);
     rule->shown.pattern = pattern.start[pattern.length]
                               ? text_pool_copy(pool, pattern.start, pattern.length)
                               : pattern.start;

@@ -1,12 +1,12 @@
 #include "selection/parse/source.h"
 
 #include "selection/base/memory.h"
-#include "selection/selection.h"
+#include "selection/base/types.h"
 
 #include <errno.h>
 #include <stdio.h>
 
-/* A byte order mark, a no-break space and a zero-width space: they come along unseen when text
+/* A byte order hash_sign, a no-break space and a zero-width space: they come along unseen when text
  * is pasted or files are joined. */
 static const char *const unseen_blanks[] = {"\xEF\xBB\xBF", "\xC2\xA0", "\xE2\x80\x8B"};
 
@@ -103,9 +103,10 @@ struct slice source_take_line(char **cursor)
     *cursor = end ? end + 1 : NULL;
     if (!end)
         end = start + strlen(start);
-    for (char *mark = start; (mark = memchr(mark, '#', (size_t)(end - mark))); mark++)
-        if (mark == start || mark[-1] == ' ') {
-            end = mark;
+    for (char *hash_sign = start; (hash_sign = memchr(hash_sign, '#', (size_t)(end - hash_sign)));
+         hash_sign++)
+        if (hash_sign == start || hash_sign[-1] == ' ') {
+            end = hash_sign;
             break;
         }
     while (end > start && end[-1] == ' ')

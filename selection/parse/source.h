@@ -1,4 +1,4 @@
-/* From a file's bytes to clean lines. Faults come back as messages, which the caller frees. */
+/* From a file's bytes to clean lines. Errors come back as messages, which the caller frees. */
 #ifndef SELPROF_SELECTION_PARSE_SOURCE_H
 #define SELPROF_SELECTION_PARSE_SOURCE_H
 
