@@ -57,8 +57,9 @@ STRICT_BUILD = --silent WERROR=-Werror $(if $(WERROR),,BUILD=$(BUILD)/lint)
 format: ## format all C and C++ code
 	@$(CLANG_FORMAT) -i $(CODE)
 
-lint: ## check formatting and scripts, run clang-tidy, and build with warnings as errors
+lint: ## check formatting, includes and scripts, run clang-tidy, and build with warnings as errors
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
+	@tools/check-includes tools/layers.txt
 	shellcheck --external-sources $(SCRIPTS)
 	@$(MAKE) --silent --keep-going $(TIDY_TARGETS)
 	@$(MAKE) $(STRICT_BUILD) all test-programs

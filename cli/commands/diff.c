@@ -3,6 +3,7 @@
 #include "cli/commands/command.h"
 #include "cli/commands/options.h"
 #include "cli/commands/output.h"
+#include "cli/diff/verdict.h"
 #include "cli/formats/changes/changes.h"
 #include "cli/load/load.h"
 #include "cli/read/folder.h"
@@ -55,7 +56,7 @@ static int diff(char **operands, GError **error)
 
     if (only && !comparison->changes->len)
         g_ptr_array_add(comparison->notes, g_strdup("--only matches no function of either side."));
-    comparison_finish(comparison, limit);
+    verdict_give_all(comparison, limit);
     if (limit_text && !comparison->tested_count) {
         fail(error,
              "--fail-over has nothing to judge: no function%s has a time on both sides; build "

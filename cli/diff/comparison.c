@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "cli/diff/pairing.h"
-#include "cli/diff/verdict.h"
 
 /* The steady time caps each call's duration at this quantile. */
 #define CAP_QUANTILE 0.9
@@ -104,82 +103,4 @@ void comparison_add(struct comparison *comparison, enum side side, const struct 
     metrics_list(comparison->metrics, run->all_metrics);
     double *elapsed_ns = &comparison->sides[side].elapsed_ns;
     *elapsed_ns += (run->whole->elapsed_ns - *elapsed_ns) / (earlier_runs + 1);
-}
-
-/* Returns whether the function ran. */
-static bool average(struct change *change, enum side side, unsigned run_count)
-{
-    GArray *runs = change->runs[side];
-    struct observation *mean = &change->means[side];
-    if (!runs) {
-        mean->calls = mean->total_ns = mean->self_ns = NAN;
-        return false;
-    }
-    g_array_set_size(runs, run_count);
-    for (guint index = 0; index < run_count; index++) {
-        const struct observation *run = &g_array_index(runs, struct observation, index);
-        mean->calls += run->calls;
-        mean->total_ns += run->total_ns;
-        mean->self_ns += run->self_ns;
-        mean->sampling_ns += run->sampling_ns;
-    }
-    mean->calls /= run_count;
-    mean->total_ns /= run_count;
-    mean->self_ns /= run_count;
-    mean->sampling_ns /= run_count;
-    return mean->calls || mean->total_ns > 0;
-}
-
-/* Sets the verdicts that need no test. Returns false for a function with nothing to tell. */
-static bool classify(const struct comparison *comparison, struct change *change)
-{
-    bool ran[SIDES];
-    for (enum side side = 0; side < SIDES; side++) {
-        ran[side] = average(change, side, comparison->sides[side].run_count);
-        change->judged_ns[side] = change->means[side].total_ns;
-    }
-    change->noise_ns = change->p_value = NAN;
-    if (!change->runs[SIDE_BEFORE] || (!ran[SIDE_BEFORE] && ran[SIDE_AFTER]))
-        change->verdict = VERDICT_NEW;
-    else if (!change->runs[SIDE_AFTER] || (ran[SIDE_BEFORE] && !ran[SIDE_AFTER]))
-        change->verdict = VERDICT_VANISHED;
-    else if (change->judged_ns[SIDE_BEFORE] + change->judged_ns[SIDE_AFTER] > 0)
-        change->verdict = VERDICT_UNTESTED;
-    else
-        change->verdict = VERDICT_UNTIMED;
-    return change->verdict != VERDICT_UNTIMED || ran[SIDE_BEFORE];
-}
-
-/* An unknown figure counts as 0. */
-static double absolute_change(double before, double after)
-{
-    return fabs(fmax(after, 0) - fmax(before, 0));
-}
-
-static int compare_changes(const void *left, const void *right)
-{
-    const struct change *one = *(struct change *const *)left;
-    const struct change *other = *(struct change *const *)right;
-    const double criteria[] = {
-        other->fails - one->fails,
-        (int)one->verdict - (int)other->verdict,
-        absolute_change(other->judged_ns[SIDE_BEFORE], other->judged_ns[SIDE_AFTER]) -
-            absolute_change(one->judged_ns[SIDE_BEFORE], one->judged_ns[SIDE_AFTER]),
-        absolute_change(other->means[SIDE_BEFORE].calls, other->means[SIDE_AFTER].calls) -
-            absolute_change(one->means[SIDE_BEFORE].calls, one->means[SIDE_AFTER].calls),
-    };
-    for (unsigned index = 0; index < G_N_ELEMENTS(criteria); index++)
-        if (criteria[index])
-            return criteria[index] > 0 ? 1 : -1;
-    return strcmp(one->function->symbol, other->function->symbol);
-}
-
-void comparison_finish(struct comparison *comparison, double limit)
-{
-    comparison->limit = limit;
-    for (guint index = comparison->changes->len; index--;)
-        if (!classify(comparison, comparison->changes->pdata[index]))
-            g_ptr_array_remove_index_fast(comparison->changes, index);
-    verdict_give_all(comparison);
-    g_ptr_array_sort(comparison->changes, compare_changes);
 }

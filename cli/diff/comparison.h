@@ -47,7 +47,7 @@ struct comparison {
         unsigned run_count;
         double elapsed_ns; /* of the mean run */
     } sides[SIDES];
-    GPtrArray *changes; /* struct change; when finished, the most important first */
+    GPtrArray *changes; /* struct change; after verdict_give_all(), the most important first */
     GPtrArray *notes;
     GPtrArray *metrics; /* the names of those that some run has */
     double limit;       /* the rise that fails, as a share; NAN for none */
@@ -60,8 +60,6 @@ struct comparison *comparison_new(const char *before, const char *after);
 void comparison_add(struct comparison *comparison, enum side side, const struct model *run,
                     const GPtrArray *rows);
 
-/* Gives the verdicts. Each side must have a run. */
-void comparison_finish(struct comparison *comparison, double limit);
 void comparison_free(struct comparison *comparison);
 
 static inline bool comparison_sees_noise(const struct comparison *comparison)

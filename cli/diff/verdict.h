@@ -8,7 +8,8 @@
  * faster. */
 #define VERDICT_SIGNIFICANCE 0.05
 
-/* Judges every change that is VERDICT_UNTESTED, and sets the comparison's counts. */
-void verdict_give_all(struct comparison *comparison);
+/* Gives every change its verdict, and sorts them. Each side must have a run. `limit` is the rise
+ * that fails, as a share; NAN for none. */
+void verdict_give_all(struct comparison *comparison, double limit);
 
 #endif

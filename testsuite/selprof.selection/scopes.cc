@@ -24,6 +24,9 @@ template <class... T> int nested(T... values) { // app::nested
 }
 template <std::integral T> T twice(T value) { return 2 * value; } // app::twice
 template <class T> requires(sizeof(T) > 1) T wide(T value) { return value; } // app::wide
+template <class T> int trailing(T value) requires std::integral<T> { // app::trailing
+    return [value] { return value; }(); // app::trailing::*
+}
 int generic(std::integral auto value) { return value; } // app::generic
 template <class T> auto less(T a, T b) -> decltype(a < b) { return a < b; } // app::less
 template <int N> std::enable_if_t<(N > 1 && N < 5), int> ranged() { return N; } // app::ranged<3>
@@ -83,5 +86,5 @@ int main(int count, char **)
     result += less(1, 2) + ranged<3>() + !pick(1) + int(tagged().size()) + global(1) + defaulted();
     result += !static_cast<int *>(base) + int(std::string(base).size()) + (base < 2.0) + Base(1)[0];
     result += std::is_eq(base <=> Base(1)) + befriended(base) + unnamed.get() + int(1_k);
-    return result + versioned() + hidden() + exported() == 0;
+    return result + trailing(1) + versioned() + hidden() + exported() == 0;
 }
