@@ -18,7 +18,7 @@ enum class verdict {
 constexpr int FEW_ROUNDS = 16;
 
 /* A nest may list only so many brief calls. */
-constexpr unsigned MAX_DEFERRED_ENTRIES = SELPROF_MAX_SITES / 2;
+constexpr unsigned MAX_DEFERRED_ENTRIES = SELPROF_MAX_SITES * 2;
 
 /* Calls that GCC can vectorise, or that it makes only to set errno. */
 bool is_arithmetic_call(const gimple *statement)
@@ -37,9 +37,9 @@ bool is_obstacle(const gimple *statement)
 {
     if (is_annotation(statement) || is_pin(statement))
         return false;
-    if (is_real_call(statement) && !gimple_call_builtin_p(statement, BUILT_IN_MD))
+    if (is_real_call(statement))
         return !is_arithmetic_call(statement);
-    return gimple_code(statement) == GIMPLE_ASM || gimple_has_volatile_ops(statement);
+    return is_opaque_asm(statement) || gimple_has_volatile_ops(statement);
 }
 
 bool has_trip_count(class loop *loop)

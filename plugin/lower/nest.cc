@@ -175,6 +175,27 @@ bool has_markers(function *body)
     return is_found;
 }
 
+/* Builtins for single instructions, such as vector intrinsics, are not declared to throw nothing.
+ * So an `unwind` marker would give each an edge that the plain build does not have. */
+void drop_false_exception_edges(function *body)
+{
+    if (body->can_throw_non_call_exceptions)
+        return;
+    free_dominance_info(CDI_DOMINATORS);
+    bool has_changed = false;
+    basic_block block;
+    FOR_EACH_BB_FN(block, body) {
+        gcall *last = safe_dyn_cast<gcall *>(gsi_stmt(gsi_last_nondebug_bb(block)));
+        if (last && callee_of(last) && !is_real_call(last) && lookup_stmt_eh_lp(last) > 0) {
+            gimple_call_set_nothrow(last, true);
+            maybe_clean_eh_stmt(last);
+            has_changed |= gimple_purge_dead_eh_edges(block);
+        }
+    }
+    if (has_changed)
+        cleanup_tree_cfg();
+}
+
 /* Null for an end whose entry is not to be found. */
 gimple *placeholder_for(const marker &found, int index, bool may_order_memory)
 {
@@ -209,6 +230,7 @@ unsigned find_nests(function *body)
     if (!has_markers(body))
         return 0;
     has_placeholders = true;
+    drop_false_exception_edges(body);
     nest_finder finder(body);
     finder.label_statements();
     pin_work(body);

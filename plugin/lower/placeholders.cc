@@ -44,8 +44,8 @@ bool reaches_exit_soon(gimple_stmt_iterator position, int64_t site, int time, un
             return false;
         if (found || is_pin(statement))
             continue;
-        if (is_real_call(statement) || gimple_code(statement) == GIMPLE_ASM ||
-            gimple_has_volatile_ops(statement) || stmt_could_throw_p(cfun, statement))
+        if (is_real_call(statement) || is_opaque_asm(statement) ||
+            gimple_has_volatile_ops(statement) || stmt_can_throw_internal(cfun, statement))
             return false;
         if ((time += estimate_num_insns(statement, &eni_time_weights)) > BRIEF_TIME)
             return false;

@@ -36,6 +36,7 @@
 #include "predict.h"
 #include "stor-layout.h"
 #include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
 #include "tree-dfa.h"
 #include "tree-eh.h"
 #include "tree-inline.h"

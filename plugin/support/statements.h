@@ -56,6 +56,17 @@ inline tree callee_of(const gimple *statement)
     return is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
 }
 
+/* An asm statement that may take long, trap or switch stacks. One that only computes a value, or
+ * that holds nothing but a comment, is like any other few instructions. */
+inline bool is_opaque_asm(const gimple *statement)
+{
+    const gasm *found = dyn_cast<const gasm *>(statement);
+    if (!found || (!gimple_asm_volatile_p(found) && !gimple_asm_clobbers_memory_p(found)))
+        return false;
+    const char *text = gimple_asm_string(found);
+    return *text && (*text != '#' || strchr(text, '\n'));
+}
+
 /* It becomes no instruction. */
 inline bool is_annotation(const gimple *statement)
 {
