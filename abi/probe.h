@@ -38,7 +38,8 @@ typedef uint64_t selprof_address;
 
 enum selprof_site_flag {
     /* An inlined body of a few instructions with no call or loop, which is shorter than a
-     * probe; or calls in a loop that a probe would have kept from being optimised. It has a counter in place of a node, and its time stays with its parent. */
+     * probe; or calls in a loop that a probe would have kept from being optimised. It has a counter
+     * in place of a node, and its time stays with its parent. */
     SELPROF_SITE_BRIEF = 1,
     SELPROF_SITE_TIMED = 2,   /* every call is clocked */
     SELPROF_SITE_RESUMED = 4, /* the body of a coroutine: it takes time, but is not a call */
@@ -59,11 +60,15 @@ struct selprof_site {
 /* A nest has at most this many nodes, and as many more entries for brief sites. */
 #define SELPROF_MAX_SITES 4096
 
+/* As `frame_kib`: the function's frame may lie anywhere, under -fsplit-stack. */
+#define SELPROF_SPLIT_STACK UINT16_MAX
+
 /* Followed by site_count of struct selprof_site; the brief ones come last. */
 struct selprof_nest {
     uint64_t key; /* a hash of all the rest; never 0 */
     uint32_t block_size;
-    uint32_t site_count;
+    uint16_t site_count;
+    uint16_t frame_kib;         /* about how much stack the physical function takes */
     uint64_t physical_function; /* a hash of its name; 0 if it is all one nest */
 };
 
@@ -116,7 +121,7 @@ struct selprof_block {
     selprof_offset nest;
     selprof_offset older; /* the context's previous block */
     uint16_t merged;      /* made past the size limit: shared by all paths to its caller */
-    uint16_t is_anchor; /* for the probes: the root's path is neither recursive nor merged */
+    uint16_t is_anchor;   /* for the probes: the root's path is neither recursive nor merged */
 };
 
 static inline uint32_t selprof_node_offset(uint32_t site)

@@ -120,7 +120,8 @@ struct selprof_ring {
 
 enum selprof_context_flag {
     SELPROF_CONTEXT_FIBER = 1,
-    SELPROF_CONTEXT_JUMPED = 2 /* a jump or an exception has left some of its calls */
+    SELPROF_CONTEXT_JUMPED = 2, /* a jump or an exception has left some of its calls */
+    SELPROF_CONTEXT_BLURRED = 4 /* it may not hold the calls of exactly one fiber */
 };
 
 /* A context holds the calls made on one thread's or fiber's stack. */

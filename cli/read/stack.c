@@ -112,7 +112,8 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
         struct selprof_site site = sites[index];
         bool brief = site.flags & SELPROF_SITE_BRIEF;
         bool is_outermost = !index || (brief && site.parent == SELPROF_PARENT_IS_CALLER);
-        if (site.offset >= nest.block_size || (brief && !index) || (!is_outermost && site.parent >= index))
+        if (site.offset >= nest.block_size || (brief && !index) ||
+            (!is_outermost && site.parent >= index))
             return records_reject(records, "nest", block.nest);
         struct profile_node node = {.function = site.function,
                                     .parent = is_outermost ? caller : first + site.parent,
@@ -262,6 +263,9 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
         return NULL;
     }
     stack->flags = later.flags;
+    for (guint index = 0; later.flags & SELPROF_CONTEXT_BLURRED && index < stack->nodes->len;
+         index++)
+        node_at(&reader, index)->path_flags |= SELPROF_PATH_APPROXIMATE;
     stack->latest = later.latest;
     stack->current = index_at(&reader, current - header->base);
     stack->moving = !(header->flags & SELPROF_PROFILE_EXITED) &&

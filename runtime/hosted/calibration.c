@@ -120,6 +120,7 @@ void selprof_calibrate(void)
     *slot_of(&context->recorded.root, block->key) = offset_of(block);
 
     uint64_t least = MIN_STEPS * clock_step();
+    context->stack.size = UINTPTR_MAX;
     running_context = context;
     selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS, least);
     selprof_profile->unclocked_cost =

@@ -2,12 +2,26 @@
 
 #include "runtime/hosted/histograms.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
 
 enum {
     MAX_FRAMES = 1 << 17,
     MAX_NESTED = 128 /* clocked calls of a hot recursive node within one such call */
 };
+
+PORT_PROBE struct selprof_block *selprof_look_up(const struct selprof_nest *nest,
+                                                 uintptr_t stack_pointer)
+{
+    return selprof_find_block(selprof_context_at(stack_pointer, nest), nest);
+}
+
+PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block)
+{
+    if (is_sink(block) || selprof_switch_to(at_address(block->context)))
+        return block;
+    return selprof_look_up(at(block->nest), STACK_POINTER());
+}
 
 void *port_allocate(struct context *context, size_t size)
 {
@@ -76,16 +90,18 @@ static bool is_outermost(const struct context *context, const struct selprof_pat
 
 static bool owns_context_of(const struct selprof_node *node)
 {
-    return context_of(node) == running_context || selprof_resume_context(context_of(node));
+    return context_of(node) == running_context || selprof_switch_to(context_of(node));
 }
 
-void selprof_begin_call(struct selprof_node *node)
+void selprof_begin_call(struct selprof_node *node, uintptr_t stack_pointer)
 {
     struct selprof_path *path =
         !is_sink(node) && owns_context_of(node) ? selprof_path_of(node) : NULL;
     if (!path)
         return;
     struct context *context = running_context;
+    if (!is_on_stack_of(context, stack_pointer) && selprof_is_stray_call(stack_pointer))
+        path->flags |= SELPROF_PATH_APPROXIMATE;
     if (!(node->returns & SELPROF_CLOCKED)) {
         path->nested = 0;
     } else if (!(path->flags & PATH_SHARED)) {

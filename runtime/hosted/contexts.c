@@ -134,6 +134,24 @@ static struct context *take_spare_context(void)
     return spare ? at(spare) : NULL;
 }
 
+static struct context *new_listed_context(uint32_t flags)
+{
+    struct context *context = selprof_new_context();
+    if (!context)
+        return NULL;
+    context->recorded.thread = offset_of(selprof_thread);
+    context->recorded.flags = flags;
+    context->recorded.older = selprof_profile->contexts;
+    publish(&selprof_profile->contexts, context);
+    pool.contexts++;
+    return context;
+}
+
+struct context *selprof_new_fiber(void)
+{
+    return new_listed_context(SELPROF_CONTEXT_FIBER);
+}
+
 static struct context *find_idle_context(void)
 {
     if (!selprof_attach_thread())
@@ -143,14 +161,9 @@ static struct context *find_idle_context(void)
         context = at(pool.free_contexts);
         pool.free_contexts = context->next_free;
     }
-    if (context || (context = reuse_context()) || !(context = selprof_new_context()))
+    if (context || (context = reuse_context()))
         return context;
-    context->recorded.thread = offset_of(selprof_thread);
-    context->recorded.flags = selprof_thread_has_fibers ? SELPROF_CONTEXT_FIBER : 0;
-    context->recorded.older = selprof_profile->contexts;
-    publish(&selprof_profile->contexts, context);
-    pool.contexts++;
-    return context;
+    return new_listed_context(selprof_thread_has_fibers ? SELPROF_CONTEXT_FIBER : 0);
 }
 
 static void run_on(struct context *context)
@@ -175,12 +188,23 @@ struct context *selprof_attach_context(void)
             run_on(context);
         port_unlock();
     }
+    if (context)
+        context->stack = (struct address_range){0};
     return context;
+}
+
+/* The thread's own context, which it holds on to while it runs on a stack that has another. */
+static struct context *leave_fiber_stack(void)
+{
+    if (running_context->owner == OWNER_STACK)
+        running_context =
+            selprof_thread->context ? at(selprof_thread->context) : &selprof_no_context;
+    return running_context;
 }
 
 void selprof_suspend_context(selprof_offset owner)
 {
-    struct context *context = running_context;
+    struct context *context = leave_fiber_stack();
     if (context == &selprof_no_context)
         return;
     running_context = &selprof_no_context;
@@ -219,7 +243,7 @@ bool selprof_resume_context(struct context *context)
 
 void selprof_end_thread(void)
 {
-    struct context *context = running_context;
+    struct context *context = leave_fiber_stack();
     if (context == &selprof_no_context)
         return;
     /* The unwinder ended these calls at some earlier time, and ran no probe. */

@@ -12,7 +12,8 @@
 enum {
     OWNER_NONE,      /* idle, and on the free list */
     OWNER_SUSPENDED, /* a fiber that has switched away */
-    OWNER_ABANDONED  /* the same, by a switch that saved nothing to come back to */
+    OWNER_ABANDONED, /* the same, by a switch that saved nothing to come back to */
+    OWNER_STACK      /* whichever thread runs on its stack: see stacks.h */
 };
 
 enum sampling {
@@ -32,10 +33,15 @@ struct context {
     selprof_offset owner, next_free;
     selprof_offset merged_under; /* the anchor from which merged blocks were last entered */
     uint32_t random, evaluations, hot_functions;
-    bool throttled;   /* calls of its hot functions may go unclocked */
-    uint8_t sampling; /* an enum sampling */
+    uint32_t others, evaluation_number; /* of a fiber: about how many it takes turns with */
+    bool throttled;                     /* calls of its hot functions may go unclocked */
+    uint8_t sampling;                   /* an enum sampling */
     bool jump_target; /* it has a checkpoint, so it is in use even with no call open */
     uint64_t suspended_at;
+    struct address_range stack; /* where its calls are known to lie; empty until that is measured */
+    uintptr_t stack_anchor,
+        outermost_pointer; /* of OWNER_STACK: where calls began first, and last */
+    uint64_t outermost_key;
     uint64_t sampled_until, hot_since;
     uint32_t hot_calls,
         hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
@@ -68,6 +74,9 @@ static inline bool is_idle(const struct context *context)
 /* With the lock held. Both give NULL when the arena is full. */
 struct selprof_thread *selprof_attach_thread(void);
 struct context *selprof_new_context(void);
+
+/* With the lock held and a thread attached: a fiber's context that has no owner yet; or NULL. */
+struct context *selprof_new_fiber(void);
 
 /* The running context, which is found or made if there is none; or NULL. */
 struct context *selprof_attach_context(void);

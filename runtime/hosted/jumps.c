@@ -4,10 +4,19 @@
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/probes.h"
+#include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
 
 /* From the Itanium C++ ABI. */
 enum { CLEANUP_PHASE = 2, CONTINUE_UNWIND = 8 };
+
+/* After an unseen switch, the running context is that of another stack. */
+static struct context *context_of_this_stack(void)
+{
+    if (selprof_slots_are_guarded)
+        selprof_context_at(STACK_POINTER(), NULL);
+    return running_context;
+}
 
 static uint64_t checkpoint_of(const struct context *context)
 {
@@ -17,9 +26,10 @@ static uint64_t checkpoint_of(const struct context *context)
 PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void)
 {
     /* Fibers may switch by jumps, and then each checkpoint must name its context. */
-    struct context *context =
-        selprof_thread_has_fibers && selprof_profile ? selprof_attach_context() : running_context;
-    if (!context || context == &selprof_no_context)
+    bool needs_context = selprof_slots_are_guarded || running_context != &selprof_no_context ||
+                         (selprof_thread_has_fibers && selprof_profile);
+    struct context *context = needs_context ? selprof_context_at(STACK_POINTER(), NULL) : NULL;
+    if (!context)
         return 0;
     context->jump_target = true;
     return checkpoint_of(context);
@@ -45,7 +55,7 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
         struct context *context = context_of(node);
         bool switches = context != running_context;
         step_meters(switches ? 0 : checkpoint >> 32, METERS_STOP);
-        if ((!switches || selprof_resume_context(context)) && checkpoint_of(context) != checkpoint)
+        if ((!switches || selprof_switch_to(context)) && checkpoint_of(context) != checkpoint)
             selprof_unwind_to(context, node, checkpoint >> 32, port_clock());
         if (switches)
             step_meters(0, METERS_RESUME);
@@ -54,7 +64,7 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
 
 uint64_t selprof_switch_away(bool will_return)
 {
-    const struct context *context = running_context;
+    const struct context *context = context_of_this_stack();
     uint64_t checkpoint = !is_idle(context) || context->jump_target ? checkpoint_of(context) : 0;
     selprof_thread_has_fibers = true;
     step_meters(0, METERS_STOP);
@@ -68,7 +78,9 @@ void selprof_switched_back(uint64_t checkpoint)
     if (running_context != &selprof_no_context && is_idle(running_context) &&
         (selprof_offset)checkpoint != offset_of(current_node(running_context)))
         running_context->jump_target = false;
-    selprof_switch_away(false);
+    step_meters(0, METERS_STOP);
+    selprof_thread_has_fibers = true;
+    selprof_suspend_context(OWNER_ABANDONED);
     if (checkpoint)
         SELPROF_SYMBOL(rewind)(checkpoint);
 }
@@ -79,8 +91,10 @@ int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_cla
                                 void *unwind_context, uint64_t physical_function)
 {
     (void)version, (void)exception_class, (void)exception, (void)unwind_context;
-    struct context *context = running_context;
-    if (!(actions & CLEANUP_PHASE) || is_idle(context))
+    if (!(actions & CLEANUP_PHASE))
+        return CONTINUE_UNWIND;
+    struct context *context = context_of_this_stack();
+    if (is_idle(context))
         return CONTINUE_UNWIND;
     struct selprof_node *node = current_node(context);
     if (((const struct selprof_nest *)at(block_of(node)->nest))->physical_function !=

@@ -106,6 +106,9 @@ void selprof_step_meters(uint32_t depth, unsigned step)
         if (!path || !path->meter)
             continue;
         is_in_counter = false; /* a handler may be jumping out of it */
-        (step & METERS_RESUME ? begin_interval : end_interval)(at(path->meter), skipped);
+        if (step & METERS_DROP)
+            ((struct selprof_meter *)at(path->meter))->tid = 0;
+        else
+            (step & METERS_RESUME ? begin_interval : end_interval)(at(path->meter), skipped);
     }
 }

@@ -11,7 +11,12 @@ EXPORTED void SELPROF_SYMBOL(close_meter)(struct selprof_meter *meter);
 #pragma GCC visibility push(hidden)
 
 /* The program's own counter is skipped where its state may be locked or gone. */
-enum meter_step { METERS_STOP = 0, METERS_RESUME = 1, METERS_SKIP_COUNTER = 2 };
+enum meter_step {
+    METERS_STOP = 0,
+    METERS_RESUME = 1,
+    METERS_SKIP_COUNTER = 2,
+    METERS_DROP = 4 /* the open intervals go unmeasured */
+};
 
 extern bool selprof_has_meters;
 

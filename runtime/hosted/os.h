@@ -21,6 +21,10 @@
 #include "abi/profile.h"
 #include "machine.h"
 
+struct address_range {
+    uintptr_t low, size;
+};
+
 /* Keeps out other threads and this thread's signal handlers. Does not nest. */
 void port_lock(void);
 void port_unlock(void);
@@ -31,6 +35,13 @@ unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors);
 
 /* Empty all slots, so that the next look-up of every nest misses. Probes may run meanwhile. */
 void port_clear_slots(void);
+
+/* All addresses if the stack cannot be found. */
+struct address_range port_thread_stack(void);
+bool port_is_on_signal_stack(void);
+
+/* Zeroed memory outside the profile, which is never freed; or NULL. */
+void *port_private_memory(size_t size);
 
 /* The rest are called with the lock held. */
 

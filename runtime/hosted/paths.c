@@ -3,6 +3,7 @@
 #include "runtime/hosted/throttle.h"
 
 struct sink selprof_sink;
+bool selprof_slots_are_guarded;
 
 static struct selprof_block *sink_block(void)
 {
@@ -161,12 +162,23 @@ static struct selprof_block *block_for(struct context *context, const struct sel
     return block;
 }
 
-PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest)
+/* Another thread may begin to guard the slots just now. */
+static void fill_slot(selprof_offset *slot, const struct selprof_block *block)
 {
-    struct context *context = running_context;
-    if (context == &selprof_no_context && !(context = selprof_attach_context()))
+    if (!selprof_slots_are_guarded)
+        __atomic_store_n(slot, offset_of(block), __ATOMIC_SEQ_CST);
+    if (__atomic_load_n(&selprof_slots_are_guarded, __ATOMIC_SEQ_CST))
+        *slot = offset_of(block) + SLOT_GUARD;
+}
+
+struct selprof_block *selprof_find_block(struct context *context, const struct selprof_nest *nest)
+{
+    if (!context)
         return sink_block();
     end_rest(context);
+    struct selprof_block *cached = guarded_block(context, nest->key);
+    if (cached)
+        return cached;
     struct selprof_node *caller = current_node(context);
     if (caller->site != ROOT_SITE && !caller->path)
         selprof_path_of(caller);
@@ -178,13 +190,6 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
     if (block->merged && key.scope != SCOPE_MERGED)
         context->merged_under = key.scope;
     else
-        *slot_of(caller, nest->key) = offset_of(block);
+        fill_slot(slot_of(caller, nest->key), block);
     return block;
-}
-
-PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block)
-{
-    if (is_sink(block) || selprof_resume_context(at_address(block->context)))
-        return block;
-    return SELPROF_SYMBOL(find)(at(block->nest));
 }

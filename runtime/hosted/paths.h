@@ -34,10 +34,22 @@ static inline uint64_t calls_to_skip(const struct selprof_node *node)
     return countdown && countdown < COUNTDOWN_DUE && node->path ? COUNTDOWN_DUE - countdown : 0;
 }
 
+/* Added to a guarded slot's offset, so that a probe finds the wrong key there: see stacks.h. */
+enum { SLOT_GUARD = 8 };
+extern bool selprof_slots_are_guarded;
+
 static inline selprof_offset *slot_of(const struct selprof_node *caller, uint64_t key)
 {
     uintptr_t below = PORT_HAS_INLINE_PROBES ? SELPROF_SLOTS_BELOW : selprof_slots_below;
     return (selprof_offset *)((uintptr_t)caller - below + selprof_slot_of(key));
+}
+
+/* The block that a guarded slot has for the nest under the current node; or NULL. */
+static inline struct selprof_block *guarded_block(const struct context *context, uint64_t key)
+{
+    selprof_offset slot = *slot_of(current_node(context), key);
+    struct selprof_block *block = at_from(base_of(context), slot - SLOT_GUARD);
+    return slot && block->key == key ? block : NULL;
 }
 
 static inline struct selprof_block *block_of(const struct selprof_node *node)
@@ -71,6 +83,9 @@ static inline struct context *context_of(const struct selprof_node *node)
         return (struct context *)((char *)node - offsetof(struct context, recorded.root));
     return at_address(block_of(node)->context);
 }
+
+/* The nest's block under the context's current node. Without a context or space, the sink. */
+struct selprof_block *selprof_find_block(struct context *context, const struct selprof_nest *nest);
 
 struct selprof_node *selprof_parent_node(const struct selprof_node *node);
 

@@ -6,9 +6,22 @@
 #include "runtime/hosted/calls.h"
 #include "runtime/hosted/histograms.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/stacks.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define INLINE static inline __attribute__((always_inline))
+
+/* Every look-up comes here while the slots are guarded. */
+PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest)
+{
+    struct context *context = running_context;
+    if (context != &selprof_no_context && context->sampling != SAMPLING_RESTING) {
+        struct selprof_block *block = guarded_block(context, nest->key);
+        if (block && accept_call(context, STACK_POINTER(), nest->key))
+            return block;
+    }
+    return selprof_look_up(nest, STACK_POINTER());
+}
 
 INLINE void begin_call(struct selprof_node *node)
 {
@@ -16,14 +29,15 @@ INLINE void begin_call(struct selprof_node *node)
     /* A node without a path leads to the header, where no context's address lies. */
     const struct selprof_path *path = at(node->path);
     bool is_ready = selprof_fast_path_is_safe && path->context == address_of(context) &&
-                    context->recorded.depth < context->recorded.frame_capacity;
+                    context->recorded.depth < context->recorded.frame_capacity &&
+                    is_on_stack_of(context, STACK_POINTER());
     if (!UNLIKELY(!is_ready || path->flags & PATH_SHARED || node->returns & SELPROF_CLOCKED))
         push_frame(context, node, true, true, port_cycles);
     else if (is_ready && path->flags & SELPROF_PATH_RECURSIVE &&
              path->site_flags & SELPROF_SITE_TIMED)
         push_frame(context, node, false, !(node->returns & SELPROF_CLOCKED), port_cycles);
     else
-        selprof_begin_call(node);
+        selprof_begin_call(node, STACK_POINTER());
 }
 
 static __attribute__((noinline, cold)) void end_call_slowly(struct selprof_node *node)

@@ -154,6 +154,10 @@ static void keep_context(struct fork_snapshot *snapshot, const struct context *c
     copy->recorded.root.site = ROOT_SITE;
     copy->recorded.older = header->contexts;
     copy->owner = context->owner;
+    copy->stack = context->stack;
+    copy->stack_anchor = context->stack_anchor;
+    copy->outermost_pointer = context->outermost_pointer;
+    copy->outermost_key = context->outermost_key;
     copy->random = context->random;
     copy->jump_target = context->jump_target;
     copy->suspended_at = header->start;
@@ -200,7 +204,8 @@ void selprof_take_fork_snapshot(struct fork_snapshot *snapshot)
     const struct context *context;
     for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
         context = at(next);
-        if (context == running_context || context->owner == OWNER_SUSPENDED ||
+        if (context == running_context || next == selprof_thread->context ||
+            context->owner == OWNER_STACK || context->owner == OWNER_SUSPENDED ||
             context->owner == OWNER_ABANDONED)
             keep_context(snapshot, context, header);
     }

@@ -31,6 +31,25 @@ uint64_t selprof_quiet_time(uint64_t hot_calls)
     return hot_calls * in_ticks((uint64_t)MIN_GAP * RARE_GAPS);
 }
 
+/* Fibers take turns, so the time of one stands for only a part of its thread's. Each fiber's share
+ * of all fibers' evaluations tells which part. */
+static void note_crowding(struct context *context)
+{
+    static uint32_t of_all_fibers;
+    if (!(context->recorded.flags & SELPROF_CONTEXT_FIBER))
+        return;
+    uint32_t all = __atomic_add_fetch(&of_all_fibers, 1, __ATOMIC_RELAXED);
+    uint32_t since = context->evaluation_number ? all - context->evaluation_number : 1;
+    context->evaluation_number = all;
+    context->others = (context->others * 7 + since - 1) / 8;
+}
+
+/* The same in the time of a context that takes turns with others. */
+static uint64_t in_ticks_of(const struct context *context, uint64_t clocked_calls)
+{
+    return in_ticks(clocked_calls) * (context->others + 1);
+}
+
 /* A call that was open during a rest may still be marked as clocked: see sample.h. */
 static void remove_traps(const struct context *context)
 {
@@ -50,7 +69,7 @@ static __attribute__((noinline)) bool may_throttle(struct context *context,
     uint64_t now = port_clock();
     uint64_t since = context->hot_since;
     context->hot_since = now;
-    if (since && now - since > in_ticks((uint64_t)MIN_GAP * CALLS_PER_START))
+    if (since && now - since > in_ticks_of(context, (uint64_t)MIN_GAP * CALLS_PER_START))
         return false;
     remove_traps(context);
     /* In this order, a sampler that is about to pass the context over finds out in time. */
@@ -71,13 +90,14 @@ static __attribute__((noinline)) bool may_throttle(struct context *context,
 static uint32_t choose_skip(const struct context *context,
                             const struct selprof_histogram *histogram, uint64_t now)
 {
-    uint64_t wanted =
-        in_ticks((uint64_t)MIN_GAP * (2 + context->hot_functions)) * CALLS_PER_EVALUATION;
-    bool is_short = histogram->recent_ticks < in_ticks(SHORT_CALL) * CALLS_PER_EVALUATION;
+    uint64_t wanted = in_ticks_of(context, (uint64_t)MIN_GAP * (2 + context->hot_functions)) *
+                      CALLS_PER_EVALUATION;
+    bool is_short =
+        histogram->recent_ticks < in_ticks_of(context, SHORT_CALL) * CALLS_PER_EVALUATION;
     /* A burst of calls does not make a function hot, if it has cost little over the whole run. */
     bool is_costly =
         histogram->skip || (now - selprof_profile->start) / wanted < histogram->evaluations;
-    if (!is_short || !is_costly || context->evaluations < FREE_EVALUATIONS)
+    if (!is_short || !is_costly || context->evaluations < FREE_EVALUATIONS / (context->others + 1))
         return 0;
     uint64_t calls_per_clocked = context->throttled ? histogram->skip + 1 : 1;
     uint64_t calls_per_gap = calls_per_clocked * wanted / (now - histogram->evaluated_at + 1);
@@ -90,6 +110,7 @@ static __attribute__((noinline)) void reevaluate(struct context *context,
     uint64_t now = port_clock();
     histogram->until_evaluation = CALLS_PER_EVALUATION;
     histogram->evaluations++;
+    note_crowding(context);
     context->evaluations += context->evaluations < FREE_EVALUATIONS;
     uint32_t skip = choose_skip(context, histogram, now);
     context->hot_functions += (skip != 0) - (histogram->skip && context->hot_functions);
@@ -120,8 +141,9 @@ void selprof_throttle(struct selprof_node *node, uint64_t ticks, uint64_t self)
     histogram->recent_ticks += length;
     if ((int16_t)--histogram->until_evaluation <= 0)
         reevaluate(context, histogram);
-    if (histogram->skip && length < in_ticks(SHORT_CALL) && path->clocked_calls >= FREE_CALLS &&
-        !(node->returns & SELPROF_CLOCKED) && (context->throttled || may_throttle(context, node)))
+    if (histogram->skip && length < in_ticks_of(context, SHORT_CALL) &&
+        path->clocked_calls >= FREE_CALLS && !(node->returns & SELPROF_CLOCKED) &&
+        (context->throttled || may_throttle(context, node)))
         selprof_skip_clocking(context, node, path);
 }
 

@@ -82,6 +82,12 @@ static long map_anonymous(uint64_t address, uint64_t size, int protection, int f
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
 }
 
+void *port_private_memory(size_t size)
+{
+    long memory = map_anonymous(0, size, PROT_READ | PROT_WRITE, 0);
+    return has_failed(memory) ? NULL : at_address(memory);
+}
+
 static uint64_t size_of_slots(void)
 {
     return (profile.mapped + SELPROF_SLOT_WINDOW + LARGEST_PAGE - 1) & ~(LARGEST_PAGE - 1);

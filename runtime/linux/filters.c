@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <sys/mman.h>
 
 #include "runtime/linux/system.h"
 
@@ -19,9 +18,7 @@ static const struct filter *filters;
 
 struct filter *selprof_new_filter(void)
 {
-    long memory = KERNEL(mmap, NULL, sizeof(struct filter), PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return has_failed(memory) ? NULL : at_address(memory);
+    return port_private_memory(sizeof(struct filter));
 }
 
 void selprof_drop_filter(struct filter *filter)

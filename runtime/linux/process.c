@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include "runtime/hosted/meters.h"
+#include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
 #include "runtime/linux/system.h"
 
@@ -92,6 +93,7 @@ void selprof_after_fork_in_child(void)
     if (forking.size && forking.depth == 1) {
         selprof_start_child_file(&forking.snapshot);
         selprof_forget_other_threads();
+        selprof_remap_stacks();
         if (selprof_thread)
             selprof_thread->tid = selprof_profile->pid;
         if (forking.snapshot.needs_sampler)

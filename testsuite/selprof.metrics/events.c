@@ -28,7 +28,7 @@ static long mock_open(const struct perf_event_attr *wanted)
         struct perf_event_attr software = *wanted;
         software.type = PERF_TYPE_SOFTWARE;
         software.config = PERF_COUNT_SW_TASK_CLOCK;
-        return KERNEL(perf_event_open, &software, 0, -1, -1, 0);
+        return kernel_call(SYS_perf_event_open, (long)&software, 0, -1, -1, 0, 0);
     }
     int file = memfd_create("event", 0);
     assert(ftruncate(file, sizeof *mock_page) == 0);
@@ -38,7 +38,7 @@ static long mock_open(const struct perf_event_attr *wanted)
     return file;
 }
 
-static long mock_call(long number, long a, long b, long c, long d, long e, long f)
+long selprof_ask_kernel(long number, long a, long b, long c, long d, long e, long f)
 {
     return number == SYS_perf_event_open ? mock_open(at_address(a))
                                          : kernel_call(number, a, b, c, d, e, f);
@@ -57,7 +57,6 @@ static bool mock_read(uint32_t index, uint64_t *value)
     return true;
 }
 
-#define kernel_call mock_call
 #define read_processor_counter mock_read
 #include "runtime/linux/metrics.c" // NOLINT(bugprone-suspicious-include)
 

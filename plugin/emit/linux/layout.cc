@@ -1,6 +1,7 @@
 #include "plugin/emit/linux/layout.h"
 
 #include "abi/probe.h"
+#include "plugin/emit/linux/frame_size.h"
 #include "plugin/emit/linux/object.h"
 #include "plugin/support/hash.h"
 
@@ -44,6 +45,7 @@ void find_brief_sites(const vec<gimple *> &placeholders)
 } // namespace
 
 layout::layout(const vec<gimple *> &placeholders, uint64_t physical_function)
+    : frame_kib(estimate_frame_kib(cfun))
 {
     find_brief_sites(placeholders);
     nests.safe_grow_cleared(sites.length());
@@ -136,7 +138,7 @@ void layout::describe_nest(int root, uint64_t physical_function)
     position.safe_grow_cleared(sites.length() - root);
     auto describe = [&](int index, unsigned offset, unsigned flags) {
         const site &each = sites[index];
-        uint16_t parent = index != root         ? position[each.parent - root]
+        uint16_t parent = index != root          ? position[each.parent - root]
                           : described.is_empty() ? 0
                                                  : SELPROF_PARENT_IS_CALLER;
         position[index - root] = described.length();
@@ -154,7 +156,7 @@ void layout::describe_nest(int root, uint64_t physical_function)
     hasher key;
     for (const selprof_site &each : described)
         key.add(each.function).add(each.offset).add(each.parent).add(each.flags);
-    selprof_nest header = {key.add(physical_function).result(), block_sizes[root],
-                           described.length(), physical_function};
+    selprof_nest header = {key.add(physical_function).add(frame_kib).result(), block_sizes[root],
+                           static_cast<uint16_t>(described.length()), frame_kib, physical_function};
     nests[root] = {header.key, write_nest(header, described.address())};
 }

@@ -37,6 +37,7 @@ class layout
     void place_counters(const vec<gimple *> &placeholders);
     void describe_nest(int root, uint64_t physical_function);
 
+    uint16_t frame_kib;
     auto_vec<nest> nests;           /* by root */
     auto_vec<unsigned> block_sizes; /* by root */
     auto_vec<int> counters;         /* by placeholder */

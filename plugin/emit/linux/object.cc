@@ -20,8 +20,9 @@ unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites)
     label = labels->elements();
     fprintf(asm_out_file,
             "\t.pushsection .rodata.selprof,\"a\",%%progbits\n\t.balign 8\n" NEST_LABEL ":\n"
-            "\t.quad %" PRIu64 "\n\t.long %u, %u\n\t.quad %" PRIu64 "\n",
-            label, nest.key, nest.block_size, nest.site_count, nest.physical_function);
+            "\t.quad %" PRIu64 "\n\t.long %u\n\t.short %u, %u\n\t.quad %" PRIu64 "\n",
+            label, nest.key, nest.block_size, nest.site_count, nest.frame_kib,
+            nest.physical_function);
     for (const selprof_site *each = nest_sites; each < nest_sites + nest.site_count; each++)
         fprintf(asm_out_file, "\t.quad %" PRIu64 "\n\t.long %u\n\t.short %u, %u\n", each->function,
                 each->offset, each->parent, each->flags);

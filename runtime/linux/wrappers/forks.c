@@ -39,6 +39,9 @@ static int run_clone(void *pointer)
 {
     const struct clone_start *start = pointer;
     selprof_after_fork_in_child();
+    /* The parent's calls go on here, on another stack. */
+    if (running_context != &selprof_no_context && running_context->owner != OWNER_STACK)
+        running_context->stack = (struct address_range){0, UINTPTR_MAX};
     int status = start->function(start->argument);
     /* libc will end this thread only. */
     selprof_dismiss_sampler();

@@ -1,15 +1,11 @@
 /* Fibers switch by libc's own function, past the runtime's wrapper, and pass between threads that
-   run at once. Callers may blur; counts may not. */
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
+   run at once. Only their stacks' addresses tell them apart. */
 #include <pthread.h>
 #include <stdio.h>
 
-#include "testsuite/programs/fiber.h"
+#include "testsuite/programs/unseen_switch.h"
 
 enum { FIBERS = 6, THREADS = 3, TURNS = 4000, STEPS = 20 };
-
-static int (*switch_stacks)(ucontext_t *save, const ucontext_t *load);
 
 static struct worker {
     struct fiber fiber;
@@ -73,7 +69,6 @@ static void *schedule(void *unused)
 
 int main(void)
 {
-    switch_stacks = dlsym(dlopen(LIBC_SO, RTLD_LAZY), "swapcontext");
     for (struct worker *fiber = fibers; fiber < fibers + FIBERS; fiber++) {
         make_fiber(&fiber->fiber, begin, NULL);
         pthread_mutex_init(&fiber->lock, NULL);
