@@ -38,12 +38,6 @@ struct selprof_meter {
     uint64_t measured[SELPROF_METRICS];
     int64_t sums[SELPROF_METRICS];
     uint8_t errors[SELPROF_METRICS]; /* the latest selprof_metric_error */
-
-    /* runtime only */
-    uint64_t starts[SELPROF_METRICS];
-    uint64_t counter;
-    uint32_t tid; /* of the thread that began the open interval; 0 if there is none */
-    uint16_t wanted, started;
 };
 
 #endif

@@ -91,7 +91,7 @@ static inline uint64_t selprof_calls(uint64_t counter)
  * fixed distance below the caller's node. The slots of neighbouring nodes overlap, but only one
  * node can reach a given slot with a given key, so comparing the block's key validates a hit. A
  * look-up is thus a single load, which matters because every call waits for it. */
-#define SELPROF_SLOTS_BELOW (INT64_C(1) << 30)
+#define SELPROF_SLOTS_BELOW (INT64_C(1) << 31)
 #define SELPROF_SLOT_WINDOW 16384
 
 static inline uint32_t selprof_slot_of(uint64_t key)

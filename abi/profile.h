@@ -2,7 +2,7 @@
  *
  * Numbers are little-endian, records are aligned to 8 bytes, and times are ticks of the
  * profile's clock. A record is complete before it is linked in, so the file can be read at any
- * instant. Fields under "runtime only" mean nothing to a reader. docs/format.md says how the
+ * instant. The runtime may keep state of its own behind any record. docs/format.md says how the
  * figures of a report follow from these records. */
 #ifndef SELPROF_ABI_PROFILE_H
 #define SELPROF_ABI_PROFILE_H
@@ -11,7 +11,7 @@
 #include "abi/probe.h"
 
 #define SELPROF_MAGIC "selprof\n"
-#define SELPROF_FORMAT 1
+#define SELPROF_FORMAT 2
 #define SELPROF_SUFFIX ".selprof"
 #define SELPROF_OUT_VARIABLE "SELPROF_OUT"
 #define SELPROF_FORWARDED_OUT_VARIABLE "OMPI_SELPROF_OUT" /* mpirun takes OMPI_* to other hosts */
@@ -26,6 +26,9 @@ enum selprof_profile_flag {
     SELPROF_PROFILE_FORKED = 2,     /* it began at a fork, inside calls that it did not enter */
     SELPROF_PROFILE_MERGED = 4,     /* it has merged blocks */
     SELPROF_PROFILE_INCOMPLETE = 8, /* the file could not grow, and some calls are missing */
+    SELPROF_PROFILE_LACKS_HISTOGRAMS = 16, /* some have no rows, for lack of space */
+    SELPROF_PROFILE_LACKS_TIMES = 32,      /* some nodes with calls have no path */
+    SELPROF_PROFILE_LACKS_CALLERS = 64,    /* some blocks are SELPROF_MERGED_CALLERS */
 
     /* On Linux, the clock is one of these counters, or else CLOCK_MONOTONIC. */
     SELPROF_PROFILE_TSC = 256,
@@ -39,13 +42,17 @@ struct selprof_rank {
     uint32_t count;  /* of the job's ranks; 0 if the launcher does not tell */
 };
 
+/* An embedded profile lies in another one's file, at a multiple of this. */
+#define SELPROF_EMBEDDED_UNIT 65536
+
+/* A forked child may reuse the profile of an ended one. The header then describes the latest. */
 struct selprof_header {
     char magic[8];
     uint32_t format;
     uint32_t flags;
     selprof_address base; /* of this header */
     uint32_t size;        /* bytes in use; a shorter file is cut off */
-    uint32_t size_limit;
+    uint32_t size_limit;  /* at present; the default one grows */
     uint32_t pid, parent_pid;
     selprof_offset modules, threads, contexts;
     uint32_t sampler_share; /* of one processor, that the sampler has used */
@@ -63,6 +70,30 @@ struct selprof_header {
     struct selprof_rank rank;
     char program[128];
     char host[72];
+
+    /* The rest is 0 in format 1. */
+    uint64_t idle;               /* the ticks since `start` in which no process used the profile */
+    uint32_t earlier_processes;  /* that used it before this one */
+    uint32_t earlier_unfinished; /* of those, the ones that did not reach exit() */
+    uint32_t lost_children;      /* forked children for which no profile could be made */
+    uint32_t next_in_file;       /* an embedded profile, in SELPROF_EMBEDDED_UNIT; 0 is none */
+    selprof_offset attachments;
+    uint32_t reserved[3];
+};
+
+/* Figures that only some records have. A reader skips the kinds that it does not know, so a new
+ * kind needs no new format. */
+enum selprof_attachment_kind {
+    SELPROF_ATTACHED_SAMPLES = 1,  /* to a path: struct selprof_samples */
+    SELPROF_ATTACHED_METER = 2,    /* to a path: struct selprof_meter */
+    SELPROF_ATTACHED_LEFT_OPEN = 3 /* to a path: a uint64_t, the calls that earlier processes left
+                                    * open. The node's `returns` includes them */
+};
+
+/* Followed by what its kind says. A list has each kind at most once. */
+struct selprof_attachment {
+    selprof_offset older;
+    uint32_t kind;
 };
 
 /* A copy of a struct selprof_module's two sections. */
@@ -88,9 +119,6 @@ struct selprof_thread {
     uint64_t thread_count; /* how many have used this record */
     uint32_t tid;          /* of the last of them */
     char name[16];
-
-    /* runtime only */
-    selprof_offset context, spare_context;
     uint32_t unused;
 };
 
@@ -99,10 +127,10 @@ struct selprof_frame {
     uint64_t start;
     uint64_t callees; /* the time of the finished clocked calls directly above this frame */
     selprof_offset node;
-    uint8_t outermost; /* no other call of the function is open below it */
-
-    /* runtime only */
-    uint8_t first_of_node, inherited, unused;
+    uint8_t outermost;     /* no other call of the function is open below it */
+    uint8_t first_of_node; /* no frame below it has the same node */
+    uint8_t inherited;     /* the call began before `start`, as before a fork */
+    uint8_t unused;
 };
 
 /* A finished call of a traced site. While `node` is 0 the event is not in use. */
@@ -134,11 +162,17 @@ struct selprof_context {
     uint32_t flags;
     selprof_offset older;
     selprof_offset thread; /* for a fiber, the one that first ran it */
-    selprof_offset blocks; /* the newest; each lies after its `older` */
+    selprof_offset blocks; /* a block's caller is in one of its `older` ones */
     selprof_offset histograms;
     selprof_offset ring;
-    uint32_t unused;
+    selprof_offset attachments;
     struct selprof_node root; /* stands for "no caller" */
+};
+
+/* A block's `merged`, if it is not 0. */
+enum selprof_merging {
+    SELPROF_MERGED_PATHS = 1,  /* it serves all paths to its caller's function */
+    SELPROF_MERGED_CALLERS = 2 /* it serves all callers, and names the root as its own */
 };
 
 enum selprof_path_flag {
@@ -155,30 +189,26 @@ struct selprof_path {
     uint64_t total; /* of finished clocked calls that were outermost */
     uint64_t self;  /* of finished clocked calls, less the clocked calls directly above them */
     uint64_t setup; /* what the runtime spent on making records while this node was current */
-
-    uint64_t sampled_total; /* while an unclocked, outermost call was open */
     /* Plus while the innermost call was an unclocked one of this node; minus while this node's
      * was the innermost clocked call, but not the innermost call. */
     int64_t sampled_self;
-    /* The variance of sampled_total: (ticks >> SELPROF_SQUARE_SHIFT)^2, over the samples that
-     * came late or did not follow another of this path's. Time between two such is not in doubt. */
-    uint64_t sampled_squares;
-    uint64_t sampled_longest; /* one unclocked call lasted at least this long */
-
-    uint64_t inherited; /* of the node's `calls`, those entered before the fork */
     uint32_t flags;
-    /* The nearest path at or outside this one that is neither recursive nor merged. */
-    selprof_offset anchor;
-    selprof_offset meter; /* struct selprof_meter, for a function with metrics */
-
-    /* runtime only */
-    selprof_offset node, outer_anchor, histogram;
-    uint16_t site_flags, throttled, unclocked_before, nested;
-    selprof_address context;
-    uint64_t seen_calls, seen_since, seen_at;
+    selprof_offset node;
+    /* The nearest path outside this one that is neither recursive nor merged. */
+    selprof_offset outer_anchor;
+    selprof_offset attachments;
 };
 
 #define SELPROF_SQUARE_SHIFT 10
+
+/* What the sampler saw of a path's unclocked, outermost calls. */
+struct selprof_samples {
+    uint64_t total;
+    /* The variance of `total`: (ticks >> SELPROF_SQUARE_SHIFT)^2, over the samples that came late
+     * or did not follow another of this path's. Time between two such is not in doubt. */
+    uint64_t squares;
+    uint64_t longest; /* one call lasted at least this long */
+};
 
 /* A histogram has rows of SELPROF_ROW_BUCKETS 64-bit weights, made on demand. Row 0 holds the
  * durations below SELPROF_ROW_BUCKETS; each later row splits one power of two evenly. */
@@ -209,14 +239,9 @@ struct selprof_histogram {
     uint64_t shortest, longest; /* shortest > longest while there is none */
     selprof_offset older;
     selprof_offset
-        pending_bucket; /* a bucket that still lacks the latest call, if it is in a row */
-
-    /* runtime only */
-    uint16_t skip, until_evaluation;
-    uint32_t evaluations;
-    uint64_t evaluated_at, recent_ticks, no_pending_bucket;
-
-    selprof_offset rows[SELPROF_ROWS];
+        pending_bucket;  /* a bucket that still lacks the latest call, if it is in a row */
+    selprof_offset rows; /* an array of SELPROF_ROWS offsets; 0 if space ran short */
+    selprof_offset attachments;
 };
 
 #endif

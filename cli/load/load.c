@@ -59,6 +59,19 @@ static bool explain_no_profile(const char *folder, GError **error)
                 folder, elsewhere);
 }
 
+/* Takes over the profile, and adds it and those that are embedded in its file. */
+static void add_profiles(struct loader *loader, struct profile *profile, GError **error)
+{
+    const struct load_filter *filter = loader->filter;
+    while (profile) {
+        if (!profile_is_unused(profile) && (!filter || filter->accepts(profile, filter->data)))
+            model_add(loader->model, profile);
+        struct profile *next = profile_read_next(profile, error);
+        profile_free(profile);
+        profile = next;
+    }
+}
+
 static bool load_file(struct loader *loader, const char *path, GError **error)
 {
     const struct load_filter *filter = loader->filter;
@@ -70,9 +83,7 @@ static bool load_file(struct loader *loader, const char *path, GError **error)
     bool blank;
     struct profile *profile = profile_read(path, &blank, error);
     if (profile) {
-        if (!filter || filter->accepts(profile, filter->data))
-            model_add(loader->model, profile);
-        profile_free(profile);
+        add_profiles(loader, profile, error);
     } else if (blank &&
                !g_ptr_array_find_with_equal_func(loader->model->sources, path, g_str_equal, NULL)) {
         g_clear_error(error);

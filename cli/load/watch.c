@@ -21,11 +21,14 @@ struct watch {
 static bool accept_at_opening(struct profile *profile, void *data)
 {
     struct watch *watch = data;
-    if (profile->liveness == LIVENESS_ENDED) {
+    /* A new child may reuse an ended one's profile, or be embedded in an ended process's file. */
+    const struct selprof_header *header = &profile->header;
+    bool may_change = header->flags & SELPROF_PROFILE_FORKED || header->next_in_file;
+    if (profile->liveness == LIVENESS_ENDED && !may_change) {
         g_hash_table_add(watch->ended, g_strdup(profile->path));
         return false;
     }
-    g_hash_table_insert(watch->tick_lengths, g_strdup(profile->path),
+    g_hash_table_insert(watch->tick_lengths, profile_identity(profile),
                         g_memdup(&profile->header.ns_per_tick, sizeof(uint64_t)));
     return true;
 }
@@ -34,8 +37,9 @@ static bool accept_at_opening(struct profile *profile, void *data)
  * outweigh the window, so the opening rate is kept. */
 static bool accept_at_closing(struct profile *profile, void *data)
 {
+    g_autofree char *identity = profile_identity(profile);
     const uint64_t *ns_per_tick =
-        g_hash_table_lookup(((struct watch *)data)->tick_lengths, profile->path);
+        g_hash_table_lookup(((struct watch *)data)->tick_lengths, identity);
     if (ns_per_tick)
         profile->header.ns_per_tick = *ns_per_tick;
     return true;
@@ -54,7 +58,7 @@ bool watch_open_window(struct watch *watch, GError **error)
     g_hash_table_remove_all(watch->tick_lengths);
     watch->opened_at = g_get_monotonic_time();
     watch->opening = read_run(watch, accept_at_opening, error);
-    return watch->opening && watch->opening->process_count;
+    return watch->opening && watch->opening->process_count > watch->opening->whole->ended_processes;
 }
 
 struct model *watch_close_window(struct watch *watch, GError **error)

@@ -149,6 +149,8 @@ static void subtract_aggregate(struct aggregate *later, struct aggregate *earlie
     const struct aggregate_pair pair = {later, earlier, functions};
     subtract_rows(&pair);
     subtract_paths(&pair);
+    later->process_count -= MIN(later->process_count, earlier->ended_processes);
+    later->thread_count -= MIN(later->thread_count, earlier->ended_threads);
     SUBTRACT(later, earlier, elapsed_ns);
     SUBTRACT(later, earlier, overhead_ns);
     SUBTRACT(later, earlier, merged_sampled_ns);
@@ -191,6 +193,8 @@ static void subtract_tracks(GPtrArray *later, const GPtrArray *earlier)
 
 void window_subtract(struct model *later, struct model *earlier)
 {
+    later->process_count -= MIN(later->process_count, earlier->whole->ended_processes);
+    later->unfinished_count -= MIN(later->unfinished_count, earlier->ended_unfinished_count);
     subtract_tracks(later->tracks, earlier->tracks);
     subtract_aggregate(later->whole, earlier->whole, earlier->functions);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
@@ -198,12 +202,14 @@ void window_subtract(struct model *later, struct model *earlier)
         struct aggregate *group = earlier->groups->pdata[index];
         g_hash_table_insert(groups, group->origin, group);
     }
-    for (guint index = 0; index < later->groups->len; index++) {
+    for (guint index = later->groups->len; index--;) {
         struct aggregate *group = later->groups->pdata[index];
         struct aggregate *before = g_hash_table_lookup(groups, group->origin);
         if (before)
             subtract_aggregate(group, before, earlier->functions);
         else
             group->elapsed_ns = group->busy_ns = fmin(group->elapsed_ns, later->window_ns);
+        if (before && before->ended_threads && !group->thread_count)
+            g_ptr_array_remove_index(later->groups, index);
     }
 }

@@ -93,12 +93,17 @@ static void count_process(const struct merge *merge)
 {
     struct model *model = merge->model;
     const struct selprof_header *header = &merge->profile->header;
-    model->process_count++;
+    model->process_count += 1 + header->earlier_processes;
     if (merge->profile->firmware_start)
         count_firmware(model, &merge->profile->firmware);
     bool running = merge->profile->liveness == LIVENESS_RUNNING;
     model->running_count += running;
-    model->unfinished_count += !running && !(header->flags & SELPROF_PROFILE_EXITED);
+    bool unfinished = !running && !(header->flags & SELPROF_PROFILE_EXITED);
+    model->unfinished_count += unfinished + header->earlier_unfinished;
+    model->ended_unfinished_count +=
+        (unfinished && merge->profile->liveness == LIVENESS_ENDED) + header->earlier_unfinished;
+    model->lost_count += header->lost_children;
+    model->profile_flags |= header->flags;
     model->merged_count += !!(header->flags & SELPROF_PROFILE_MERGED);
     model->incomplete_count += !!(header->flags & SELPROF_PROFILE_INCOMPLETE);
     model->costs.clocked_ns = fmax(model->costs.clocked_ns, merge->calibration.costs.clocked_ns);
@@ -109,6 +114,12 @@ static void count_process(const struct merge *merge)
         g_ptr_array_add(model->programs, g_strdup(header->program));
 }
 
+static void count_ended(struct aggregate *aggregate, const struct profile *profile)
+{
+    aggregate->ended_processes +=
+        profile->header.earlier_processes + (profile->liveness == LIVENESS_ENDED);
+}
+
 void model_add(struct model *model, const struct profile *profile)
 {
     struct merge merge = {model,
@@ -117,7 +128,8 @@ void model_add(struct model *model, const struct profile *profile)
                           outcome_end(profile),
                           0,
                           locate(model, &profile->header)};
-    merge.elapsed_ns = (merge.end - profile->header.start) * merge.calibration.ns_per_tick;
+    uint64_t ticks = merge.end - profile->header.start;
+    merge.elapsed_ns = (ticks - MIN(ticks, profile->header.idle)) * merge.calibration.ns_per_tick;
     count_process(&merge);
     for (guint index = 0; index < profile->catalogs->len; index++)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
@@ -139,9 +151,11 @@ void model_add(struct model *model, const struct profile *profile)
             process_ns += thread_ns;
     }
     if (process) {
-        process->process_count++;
+        process->process_count += 1 + profile->header.earlier_processes;
+        count_ended(process, profile);
         add_time(process, merge.elapsed_ns, process_ns);
     }
+    count_ended(model->whole, profile);
     add_time(model->whole, merge.elapsed_ns, process_ns);
 }
 

@@ -36,9 +36,10 @@ struct aggregate *groups_open(const struct merge *merge, const struct profile_th
         return group;
     }
     group->name = g_strdup(thread ? thread->name : profile->header.program);
+    g_autofree char *identity = profile_identity(profile);
     group->origin = is_rank ? g_strdup_printf("%" G_GUINT64_FORMAT " %u", profile->header.rank.job,
                                               merge->where.rank)
-                            : g_strdup_printf("%s:%u", profile->path, thread ? thread->record : 0);
+                            : g_strdup_printf("%s:%u", identity, thread ? thread->record : 0);
     group->where = merge->where;
     group->tid = thread ? thread->tid : 0;
     return group;
@@ -58,7 +59,9 @@ void groups_close(struct model *model)
         const struct job *job = group->where.job;
         aggregate_finish(group, &model->costs);
         if (model->grouping == GROUP_BY_PROCESS) {
-            cohort_add(groups_cohort(model, group), group);
+            /* The sum over several children that shared a profile says nothing of imbalance. */
+            if (job || group->process_count <= 1)
+                cohort_add(groups_cohort(model, group), group);
             if (model->detail == DETAIL_SUMMARY && job && job->rank_count > GROUPS_MOST_RANKS) {
                 aggregate_free(group);
                 continue;

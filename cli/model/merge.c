@@ -54,6 +54,8 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
 {
     if (merge->profile->firmware.is_untimed)
         return FLAG_COUNTED;
+    if (node->lacks_times)
+        return FLAG_COUNTED;
     if (node->site_flags & SELPROF_SITE_BRIEF)
         return FLAG_BRIEF | FLAG_SAMPLED;
     bool recursive = node->path_flags & SELPROF_PATH_RECURSIVE;
@@ -131,7 +133,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
                              derived->within_ns[index], placements[index].timed_self_ns,
                              counting_share);
 
-        if (sums.calls || sums.total_ns)
+        if ((sums.calls || sums.total_ns) && !node->lacks_caller)
             add_sums(&aggregate_edge(aggregate, caller.row, row)->sums, &sums);
         if (keeps_paths) {
             bool folds = sums.flags & FLAG_RECURSIVE && caller.row == row;
@@ -152,6 +154,11 @@ static void add_durations(const struct merge *merge, struct aggregate *aggregate
     struct row *row = row_of(merge, aggregate, durations->function);
     row->min_ns = fmin(row->min_ns, durations->shortest * ns_per_tick);
     row->max_ns = fmax(row->max_ns, durations->longest * ns_per_tick);
+    row->lacks_durations |= durations->lacks_rows;
+    if (row->lacks_durations) { /* the percentiles of a part would pass for those of all */
+        g_clear_pointer(&row->durations, histogram_free);
+        return;
+    }
     if (!row->durations)
         row->durations = histogram_new();
     for (unsigned line = 0; line < SELPROF_ROWS; line++) {
@@ -200,6 +207,10 @@ double merge_thread(const struct merge *merge, const struct profile_thread *thre
     struct aggregate *aggregates[] = {merge->model->whole, group, NULL};
     for (struct aggregate **aggregate = aggregates; *aggregate; aggregate++) {
         (*aggregate)->thread_count += thread->thread_count;
+        (*aggregate)->ended_threads +=
+            merge->profile->liveness == LIVENESS_ENDED
+                ? thread->thread_count
+                : MIN(thread->thread_count - 1, merge->profile->header.earlier_processes);
         double counting_ns = add_counts(merge, *aggregate, thread->counts);
         double counting_share = counting_ns / fmax(fmax(probed_ns, merge->elapsed_ns), 1);
         for (guint index = 0; index < stack_count; index++) {

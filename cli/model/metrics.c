@@ -129,7 +129,7 @@ GPtrArray *metrics_derive(struct functions *functions, const struct profile_stac
     GArray **metrics = (GArray **)all->pdata;
     for (guint index = all->len; index--;) {
         const struct profile_node *node = &g_array_index(stack->nodes, struct profile_node, index);
-        if (node->calls)
+        if (node->calls || node->meter)
             add_own(&metrics[index], functions_find(functions, node->function), node);
         for (guint each = 0; each < count_of(metrics[index]); each++) {
             struct metric_sum *sum = sum_at(metrics[index], each);

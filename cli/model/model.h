@@ -56,6 +56,7 @@ struct row {
     double overhead_ns; /* what its own probes cost */
     double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     struct histogram *durations; /* may be NULL */
+    bool lacks_durations;        /* some profile had no space for its histogram */
     struct error_terms terms;
     unsigned index; /* in the aggregate's `rows` */
 };
@@ -104,6 +105,8 @@ struct aggregate {
     uint32_t tid;
     bool is_remainder;      /* it stands for all threads past the first few hundred */
     unsigned process_count; /* only by process */
+    unsigned ended_processes;
+    uint64_t ended_threads; /* that are known to have ended with their processes */
     uint64_t thread_count;
     double elapsed_ns;  /* summed over processes */
     double busy_ns;     /* the same, or more where threads ran side by side: this is 100% */
@@ -154,6 +157,9 @@ struct model {
     unsigned process_count;
     unsigned running_count;           /* processes that were seen to be running */
     unsigned unfinished_count;        /* the others that had not reached exit() */
+    unsigned ended_unfinished_count;  /* of those, the ones that are known to have ended */
+    unsigned lost_count;              /* forked children that could not be recorded */
+    unsigned profile_flags;           /* of any profile */
     unsigned merged_count;            /* those that reached the size limit */
     unsigned incomplete_count;        /* those whose file could not grow */
     struct profile_firmware firmware; /* summed */

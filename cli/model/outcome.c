@@ -110,9 +110,10 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
         uint64_t own_unreturned = MIN(less(unreturned, node->inherited), outcome->calls);
         outcome->open = MIN(own_open, own_unreturned);
         outcome->unwound = less(own_unreturned, outcome->open);
+        outcome->open += node->left_open;
         if (!(node->site_flags & SELPROF_SITE_TIMED))
             outcome->unclocked = less(less(less(node->calls, node->inherited), node->clocked_calls),
-                                      MAX(own_open, outcome->frames));
+                                      MAX(own_open, outcome->frames) + node->left_open);
     }
     return outcomes;
 }

@@ -116,8 +116,8 @@ bool hosted_read_records(struct profile *profile, GError **error)
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
     struct hosted_reader reader = {
-        .records = {.bytes = g_mapped_file_get_contents(profile->file),
-                    .length = g_mapped_file_get_length(profile->file),
+        .records = {.bytes = g_mapped_file_get_contents(profile->file) + profile->position,
+                    .length = g_mapped_file_get_length(profile->file) - profile->position,
                     .size = profile->header.size,
                     .claimed = claimed},
         .profile = profile,
@@ -131,23 +131,26 @@ bool hosted_read_records(struct profile *profile, GError **error)
     return fail(error,
                 "%s: the profile is damaged (%s at byte %" G_GUINT64_FORMAT
                 "); leave this file out, or run the program again",
-                profile->path, reader.records.damage, reader.records.damage_offset);
+                profile->path, reader.records.damage,
+                profile->position + reader.records.damage_offset);
 }
 
 bool hosted_read_header(struct profile *profile, GError **error)
 {
     struct selprof_header *header = &profile->header;
     const char *path = profile->path;
-    size_t length = g_mapped_file_get_length(profile->file);
-    memcpy(header, g_mapped_file_get_contents(profile->file), MIN(length, sizeof *header));
+    size_t length = g_mapped_file_get_length(profile->file) - profile->position;
+    memcpy(header, g_mapped_file_get_contents(profile->file) + profile->position,
+           MIN(length, sizeof *header));
     header->program[sizeof header->program - 1] = 0;
     header->host[sizeof header->host - 1] = 0;
 
-    if (length >= sizeof *header && header->format != SELPROF_FORMAT)
-        return fail(error,
-                    "%s: the profile has format %u, and this selprof reads format %u; use the "
-                    "selprof that the program was built with",
-                    path, header->format, SELPROF_FORMAT);
+    if (length >= sizeof *header && (!header->format || header->format > SELPROF_FORMAT))
+        return fail(
+            error,
+            "%s: the profile has format %u, and this selprof reads up to format %u; use the "
+            "selprof that the program was built with",
+            path, header->format, SELPROF_FORMAT);
     if (length < sizeof *header || length < header->size)
         return fail(error, "%s: the profile is cut off after %zu bytes; copy it again", path,
                     length);

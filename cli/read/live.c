@@ -4,11 +4,27 @@
 
 #define NS_PER_US 1000
 
-/* The paths of the profiles that the process has mapped for writing; NULL on failure. */
-static GPtrArray *mapped_profiles(uint32_t pid, GError **error)
+/* A main thread that has ended shows no mappings, but the other threads do. */
+static char *read_maps(uint32_t pid, GError **error)
 {
     g_autofree char *maps = g_strdup_printf("/proc/%u/maps", pid), *text = NULL;
     if (!g_file_get_contents(maps, &text, NULL, error))
+        return NULL;
+    g_autofree char *tasks = g_strdup_printf("/proc/%u/task", pid);
+    g_autoptr(GDir) threads = *text ? NULL : g_dir_open(tasks, 0, NULL);
+    for (const char *tid; threads && (tid = g_dir_read_name(threads));) {
+        g_autofree char *path = g_build_filename(tasks, tid, "maps", NULL), *own = NULL;
+        if (g_file_get_contents(path, &own, NULL, NULL) && *own)
+            return g_steal_pointer(&own);
+    }
+    return g_steal_pointer(&text);
+}
+
+/* The paths of the profiles that the process has mapped for writing; NULL on failure. */
+static GPtrArray *mapped_profiles(uint32_t pid, GError **error)
+{
+    g_autofree char *text = read_maps(pid, error);
+    if (!text)
         return NULL;
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);

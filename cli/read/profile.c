@@ -51,6 +51,11 @@ struct profile *profile_new(const char *path, GMappedFile *file)
     return profile;
 }
 
+char *profile_identity(const struct profile *profile)
+{
+    return g_strdup_printf("%s@%" G_GUINT64_FORMAT, profile->path, profile->position);
+}
+
 void profile_free(struct profile *profile)
 {
     if (!profile)

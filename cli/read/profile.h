@@ -10,13 +10,16 @@
 /* A site on one call path: its node or brief counter, and its struct selprof_path. */
 struct profile_node {
     uint64_t function;
-    uint64_t calls, returns, inherited, clocked_calls;
+    uint64_t calls, returns, clocked_calls;
+    uint64_t inherited; /* of `calls`, those entered before a fork; only in format 1 */
+    uint64_t left_open; /* of `returns`, the calls that earlier processes never ended */
     uint64_t total, self, setup;
     uint64_t sampled_total, sampled_squares, sampled_longest;
     int64_t sampled_self;
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
     selprof_offset path, anchor; /* identities of call paths; never dereferenced */
     uint16_t site_flags, path_flags;
+    bool lacks_times, lacks_caller;    /* the profile had no space for them */
     const struct selprof_meter *meter; /* in the file; may be NULL */
 };
 
@@ -36,6 +39,7 @@ struct profile_durations {
     uint64_t function, shortest, longest;
     const uint64_t *rows[SELPROF_ROWS]; /* each NULL, or SELPROF_ROW_BUCKETS weights */
     const uint64_t *lagging;            /* the bucket that still lacks its latest call, if any */
+    bool lacks_rows;                    /* the profile had no space for them */
 };
 
 struct profile_stack {
@@ -75,6 +79,8 @@ struct profile_firmware {
 
 struct profile {
     char *path;
+    uint64_t position;            /* in the file; not 0 if it is embedded in another profile's */
+    unsigned number;              /* of those before it in the file's list */
     struct selprof_header header; /* its texts end in a zero byte */
     GPtrArray *threads;           /* struct profile_thread */
     GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
@@ -87,6 +93,9 @@ struct profile {
 /* An empty profile, which takes over the mapping. reader.h fills one from a file. */
 struct profile *profile_new(const char *path, GMappedFile *file);
 void profile_free(struct profile *profile);
+
+/* Tells it from all other profiles, at every reading. The caller frees it. */
+char *profile_identity(const struct profile *profile);
 
 /* Adds an empty thread, which takes over `name`. */
 struct profile_thread *profile_add_thread(struct profile *profile, selprof_offset record,

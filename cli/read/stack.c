@@ -2,8 +2,11 @@
 
 #include <stddef.h>
 
+#include "cli/read/format_1.h"
+
 struct stack_reader {
     struct records *records;
+    const struct selprof_header *header;
     struct profile_stack *stack;
     selprof_offset root;
     GHashTable *indices; /* a node's offset -> its index + 1 */
@@ -26,6 +29,51 @@ static uint64_t load(const uint64_t *word)
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
 
+static bool read_attachment(struct records *records, uint32_t kind, uint64_t offset,
+                            struct profile_node *node)
+{
+    if (kind == SELPROF_ATTACHED_SAMPLES) {
+        const struct selprof_samples *samples =
+            records_find(records, "samples", offset, sizeof *samples);
+        if (!samples)
+            return false;
+        node->sampled_total = samples->total;
+        node->sampled_squares = samples->squares;
+        node->sampled_longest = samples->longest;
+    } else if (kind == SELPROF_ATTACHED_METER) {
+        node->meter = records_find(records, "meter", offset, sizeof *node->meter);
+        return node->meter;
+    } else if (kind == SELPROF_ATTACHED_LEFT_OPEN) {
+        const uint64_t *calls = records_find(records, "open calls", offset, sizeof *calls);
+        if (!calls)
+            return false;
+        node->left_open = *calls;
+    }
+    return true;
+}
+
+static bool read_path(struct records *records, struct profile_node *node)
+{
+    const struct selprof_path *path = records_find(records, "call path", node->path, sizeof *path);
+    if (!path)
+        return false;
+    node->clocked_calls = path->clocked_calls;
+    node->total = path->total;
+    node->self = path->self;
+    node->setup = path->setup;
+    node->sampled_self = path->sampled_self;
+    node->path_flags = path->flags;
+    bool is_anchor = !(node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED));
+    node->anchor = is_anchor ? node->path : path->outer_anchor;
+    const struct selprof_attachment *each;
+    for (selprof_offset next = path->attachments; next; next = each->older) {
+        each = records_claim(records, "attachment", next, sizeof *each);
+        if (!each || !read_attachment(records, each->kind, next + sizeof *each, node))
+            return false;
+    }
+    return true;
+}
+
 static bool read_node(struct stack_reader *reader, uint64_t offset, struct profile_node *node)
 {
     const struct selprof_node *record =
@@ -43,25 +91,7 @@ static bool read_node(struct stack_reader *reader, uint64_t offset, struct profi
     if (!node->path)
         return true;
 
-    const struct selprof_path *path =
-        records_find(reader->records, "call path", node->path, sizeof *path);
-    if (!path)
-        return false;
-    node->inherited = path->inherited;
-    node->clocked_calls = path->clocked_calls;
-    node->total = path->total;
-    node->self = path->self;
-    node->setup = path->setup;
-    node->sampled_total = path->sampled_total;
-    node->sampled_self = path->sampled_self;
-    node->sampled_squares = path->sampled_squares;
-    node->sampled_longest = path->sampled_longest;
-    node->anchor = path->anchor;
-    node->path_flags = path->flags;
-    selprof_offset meter = path->meter;
-    if (meter)
-        node->meter = records_find(reader->records, "meter", meter, sizeof *node->meter);
-    return !meter || node->meter;
+    return (reader->header->format == 1 ? format_1_read_path : read_path)(reader->records, node);
 }
 
 static bool read_counter(struct stack_reader *reader, uint64_t offset, struct profile_node *node)
@@ -72,7 +102,7 @@ static bool read_counter(struct stack_reader *reader, uint64_t offset, struct pr
     return counter;
 }
 
-/* A brief site may share a node's `calls` counter, and with it the calls from before a fork. */
+/* A brief site may share a node's `calls`, which in format 1 has the calls from before a fork. */
 static void share_inherited(struct stack_reader *reader, selprof_offset block,
                             const struct selprof_site *sites, uint32_t first)
 {
@@ -120,6 +150,11 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
                                     .site_flags = site.flags};
         if (!(brief ? read_counter : read_node)(reader, (uint64_t)offset + site.offset, &node))
             return false;
+        if (!brief && !node.path && reader->header->flags & SELPROF_PROFILE_LACKS_TIMES) {
+            node.lacks_times = true;
+            node.path_flags = block.merged ? SELPROF_PATH_MERGED : 0;
+        }
+        node.lacks_caller = is_outermost && block.merged == SELPROF_MERGED_CALLERS;
         inherits |= node.inherited != 0;
         g_array_append_val(reader->stack->nodes, node);
     }
@@ -138,7 +173,7 @@ static bool read_blocks(struct stack_reader *reader, selprof_offset newest)
         if (!block)
             return false;
         older = block->older;
-        if (older >= offset)
+        if (offsets->len > reader->records->size / sizeof *block) /* the list is a loop */
             return records_reject(reader->records, "block", offset);
         g_array_append_val(offsets, offset);
     }
@@ -177,8 +212,16 @@ static bool read_durations(struct stack_reader *reader, selprof_offset offset)
             return false;
         struct profile_durations durations = {
             .function = record->function, .shortest = record->shortest, .longest = record->longest};
-        for (unsigned row = 0; row < SELPROF_ROWS; row++) {
-            selprof_offset weights = record->rows[row];
+        uint64_t table =
+            reader->header->format == 1 ? (uint64_t)offset + FORMAT_1_ROWS : record->rows;
+        durations.lacks_rows = !table;
+        const selprof_offset *rows =
+            table ? records_find(reader->records, "histogram", table, SELPROF_ROWS * sizeof *rows)
+                  : NULL;
+        if (table && !rows)
+            return false;
+        for (unsigned row = 0; rows && row < SELPROF_ROWS; row++) {
+            selprof_offset weights = rows[row];
             if (!weights)
                 continue;
             durations.rows[row] = records_claim(reader->records, "histogram row", weights,
@@ -249,8 +292,8 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     const struct selprof_context *record = (const void *)(records->bytes + offset);
     struct profile_stack *stack = stack_new();
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    struct stack_reader reader = {records, stack, offset + offsetof(struct selprof_context, root),
-                                  indices};
+    struct stack_reader reader = {records, header, stack,
+                                  offset + offsetof(struct selprof_context, root), indices};
 
     /* `current` comes before the blocks, so that it is among them. The frames come after these
      * and the ring, so that a call which ends meanwhile is not timed twice. */

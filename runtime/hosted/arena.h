@@ -10,6 +10,20 @@
 /* NULL until the first record is needed. */
 extern struct selprof_header *selprof_profile;
 
+/* The header, and what the runtime must know again when a child reuses the profile. */
+struct profile {
+    struct selprof_header recorded;
+    /* In a child's profile, the offsets below this are kept for copies of its parent's records. */
+    uint32_t inherited_size;
+    uint32_t modules_size;
+    uint32_t thread_count; /* of records */
+    selprof_offset nests;  /* an index */
+    uint64_t fingerprint;  /* of the latest fork snapshot whose records were copied */
+    struct port_profile port;
+};
+
+#define profile_state ((struct profile *)selprof_profile)
+
 /* Set for good once a record could not be made. */
 extern bool selprof_arena_full;
 
@@ -18,9 +32,6 @@ extern bool selprof_fast_path_is_safe;
 
 /* In bytes from a node to its slots. The port sets it as it opens the profile. */
 extern uintptr_t selprof_slots_below;
-
-/* The number of threads' records. */
-extern uint32_t selprof_thread_count;
 
 /* A context's own part of the arena, so that threads share no cache line. */
 struct chunk {
@@ -48,32 +59,29 @@ static inline void *at_address(selprof_address address)
     return (void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
 }
 
+static inline uint64_t round_up(uint64_t size, uint64_t unit)
+{
+    return (size + unit - 1) & ~(unit - 1);
+}
+
 /* Link a finished record in, for readers that take no lock. */
 static inline void publish(selprof_offset *link, const void *record)
 {
     __atomic_store_n(link, offset_of(record), __ATOMIC_RELEASE);
 }
 
-/* The end of the arena is kept for counts and callers. New call paths stop first, and then the
- * records for times. */
-uint32_t selprof_reserve_size(void);
-
-static inline bool has_space_for_paths(void)
+/* Any thread may set a flag, with or without the lock. */
+static inline void set_profile_flag(enum selprof_profile_flag flag)
 {
-    return selprof_profile->size + selprof_reserve_size() < selprof_profile->size_limit;
+    if (!(selprof_profile->flags & flag))
+        __atomic_fetch_or(&selprof_profile->flags, flag, __ATOMIC_RELAXED);
 }
 
-/* Fibers that may never run again must leave space for the paths of those that do. */
-static inline bool has_space_for_contexts(void)
-{
-    return selprof_profile->size < (selprof_profile->size_limit - selprof_reserve_size()) / 4 * 3;
-}
+/* Make the header, which has the process's facts, that of this process's profile. */
+void selprof_begin_profile(struct selprof_header *header);
 
-static inline bool has_space_for_times(void)
-{
-    return !selprof_arena_full &&
-           selprof_profile->size + selprof_reserve_size() / 2 < selprof_profile->size_limit;
-}
+/* From now on readers take the profile to be whole. */
+void selprof_publish_magic(struct selprof_header *header);
 
 /* Both give zeroed memory, or NULL. A chunk's records lie in the order of their making. */
 void *selprof_allocate(uint64_t size);

@@ -109,14 +109,17 @@ void selprof_calibrate(void)
 
     /* A context that is on no list, with every record that a call could want made beforehand. */
     struct context *context = selprof_new_context();
-    struct selprof_block *block =
-        context ? selprof_make_block(context, &probe.nest, (struct index_key){1, SCOPE_TOP}) : NULL;
-    const struct selprof_path *path = block ? selprof_make_path(&block->root) : NULL;
-    void *row = path ? selprof_allocate(SELPROF_ROW_BUCKETS * sizeof(uint64_t)) : NULL;
-    if (!row)
+    struct selprof_block *block = context ? selprof_make_block(context, &probe.nest, 0) : NULL;
+    const struct path *path = block ? selprof_make_path(&block->root) : NULL;
+    struct {
+        uint64_t row[SELPROF_ROW_BUCKETS];
+        selprof_offset rows[SELPROF_ROWS];
+    } *buckets = path ? selprof_allocate(sizeof *buckets) : NULL;
+    if (!buckets)
         return;
     for (int i = 0; i < SELPROF_ROWS; i++)
-        ((struct selprof_histogram *)at(path->histogram))->rows[i] = offset_of(row);
+        buckets->rows[i] = offset_of(buckets->row);
+    histogram_of(path)->recorded.rows = offset_of(buckets->rows);
     *slot_of(&context->recorded.root, block->key) = offset_of(block);
 
     uint64_t least = MIN_STEPS * clock_step();

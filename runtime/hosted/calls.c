@@ -32,13 +32,11 @@ void port_finish_call(struct context *context, const struct selprof_frame *frame
                       const struct call *call, bool is_complete)
 {
     struct selprof_node *node = at(frame->node);
-    struct selprof_path *path = at(node->path);
-    /* A reader takes the calls from before a fork to be unreturned, however they ended. */
-    if (frame->inherited && !(path->flags & PATH_SHARED))
-        node->returns = 0;
+    struct path *path = at(node->path);
     /* The sampler, if there is one, shares out the recursion's self time from here on. */
     if (!is_complete && is_running(context))
-        path->throttled = context->sampling && !(path->site_flags & SELPROF_SITE_TIMED);
+        path->throttled = context->sampling && !(path->site_flags & SELPROF_SITE_TIMED) &&
+                          selprof_prepare_sampling(path);
     if (is_complete && !frame->inherited)
         selprof_record_call(node, *call);
     /* This duration is too short, but without it the histogram would lack the long calls. */
@@ -74,15 +72,14 @@ static bool make_space_for_frame(struct context *context)
 }
 
 /* A merged path does not know what lies outside it, but the frames do. */
-static bool is_outermost(const struct context *context, const struct selprof_path *path)
+static bool is_outermost(const struct context *context, const struct path *path)
 {
-    if (!(path->flags & SELPROF_PATH_MERGED))
-        return !(path->flags & SELPROF_PATH_RECURSIVE);
+    if (!(path->recorded.flags & SELPROF_PATH_MERGED))
+        return !(path->recorded.flags & SELPROF_PATH_RECURSIVE);
     const struct selprof_frame *frames = at(context->recorded.frames);
     for (uint32_t depth = context->recorded.depth; depth--;) {
         const struct selprof_node *node = at(frames[depth].node);
-        if (offset_of(node) &&
-            ((const struct selprof_path *)at(node->path))->histogram == path->histogram)
+        if (offset_of(node) && ((const struct path *)at(node->path))->histogram == path->histogram)
             return false;
     }
     return true;
@@ -95,19 +92,17 @@ static bool owns_context_of(const struct selprof_node *node)
 
 void selprof_begin_call(struct selprof_node *node, uintptr_t stack_pointer)
 {
-    struct selprof_path *path =
-        !is_sink(node) && owns_context_of(node) ? selprof_path_of(node) : NULL;
+    struct path *path = !is_sink(node) && owns_context_of(node) ? selprof_path_of(node) : NULL;
     if (!path)
         return;
     struct context *context = running_context;
     if (!is_on_stack_of(context, stack_pointer) && selprof_is_stray_call(stack_pointer))
-        path->flags |= SELPROF_PATH_APPROXIMATE;
+        path->recorded.flags |= SELPROF_PATH_APPROXIMATE;
     if (!(node->returns & SELPROF_CLOCKED)) {
         path->nested = 0;
-    } else if (!(path->flags & PATH_SHARED)) {
+    } else if (!(path->recorded.flags & PATH_SHARED)) {
         selprof_end_call_of(context, node, port_clock(), SELPROF_PATH_APPROXIMATE);
-    } else if (context->throttled && ((struct selprof_histogram *)at(path->histogram))->skip &&
-               ++path->nested > MAX_NESTED) {
+    } else if (context->throttled && histogram_of(path)->skip && ++path->nested > MAX_NESTED) {
         stop_clocking_recursion(context);
         if (!(node->returns & SELPROF_CLOCKED)) {
             selprof_skip_clocking(context, node, path);
@@ -119,10 +114,18 @@ void selprof_begin_call(struct selprof_node *node, uintptr_t stack_pointer)
                    port_clock);
 }
 
-void selprof_end_call(struct selprof_node *node, uint64_t now)
+void selprof_end_call(struct selprof_node *node, uint64_t now, bool has_returned)
 {
     if (is_sink(node) || !(node->returns & SELPROF_CLOCKED) || !owns_context_of(node))
         return;
-    end_rest(running_context);
-    selprof_end_call_of(running_context, node, now, 0);
+    struct context *context = running_context;
+    end_rest(context);
+    /* The entry of a call from before a fork was counted in the parent, so its return is not. */
+    if (has_returned && ((const struct path *)at(node->path))->inherited) {
+        const struct selprof_frame *frames = at(context->recorded.frames);
+        uint32_t depth = selprof_depth_of(context, node);
+        if (depth && frames[depth - 1].inherited && node->returns != SELPROF_CLOCKED)
+            port_add(&node->returns, -1);
+    }
+    selprof_end_call_of(context, node, now, 0);
 }

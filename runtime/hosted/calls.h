@@ -9,7 +9,7 @@
 PORT_PROBE struct selprof_block *selprof_look_up(const struct selprof_nest *nest,
                                                  uintptr_t stack_pointer);
 void selprof_begin_call(struct selprof_node *node, uintptr_t stack_pointer);
-void selprof_end_call(struct selprof_node *node, uint64_t now);
+void selprof_end_call(struct selprof_node *node, uint64_t now, bool has_returned);
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,7 @@
 #include "runtime/hosted/contexts.h"
 
 #include "runtime/frames.h"
+#include "runtime/hosted/budget.h"
 
 enum {
     THREADS_BEFORE_REUSE = 64,   /* later threads reuse the records of ended ones */
@@ -19,7 +20,7 @@ struct context selprof_no_context = {
                  .frames = sizeof(struct selprof_frame)}};
 
 PORT_PER_THREAD struct context *running_context = &selprof_no_context;
-PORT_PER_THREAD struct selprof_thread *selprof_thread;
+PORT_PER_THREAD struct thread *selprof_thread;
 PORT_PER_THREAD bool selprof_thread_has_fibers;
 
 static struct {
@@ -42,15 +43,15 @@ static void clear_context(struct context *context, uint64_t when)
 }
 
 /* A thread runs probes even in its last destructors, so only the system knows when it is done. */
-static struct selprof_thread *reuse_thread(void)
+static struct thread *reuse_thread(void)
 {
-    if (pool.tries_left < selprof_thread_count)
+    if (pool.tries_left < profile_state->thread_count)
         pool.tries_left += THREADS_TRIED;
-    while (selprof_thread_count >= THREADS_BEFORE_REUSE && pool.tries_left) {
+    while (profile_state->thread_count >= THREADS_BEFORE_REUSE && pool.tries_left) {
         pool.tries_left--;
-        struct selprof_thread *thread =
+        struct thread *thread =
             at(pool.next_thread_to_try ? pool.next_thread_to_try : selprof_profile->threads);
-        pool.next_thread_to_try = thread->older;
+        pool.next_thread_to_try = thread->recorded.older;
         if (!port_thread_is_gone(thread))
             continue;
         if (thread->context) {
@@ -66,19 +67,20 @@ static struct selprof_thread *reuse_thread(void)
     return NULL;
 }
 
-struct selprof_thread *selprof_attach_thread(void)
+struct thread *selprof_attach_thread(void)
 {
     if (selprof_thread)
         return selprof_thread;
-    struct selprof_thread *thread = reuse_thread();
+    struct thread *thread = selprof_profile ? reuse_thread() : NULL;
     if (!thread) {
         if (!(thread = selprof_allocate(sizeof *thread)))
             return NULL;
-        thread->older = selprof_profile->threads;
-        selprof_thread_count++;
+        thread->recorded.older = selprof_profile->threads;
+        profile_state->thread_count++;
+        selprof_update_budget();
     }
     port_adopt_thread(thread);
-    if (thread->thread_count++ == 0)
+    if (thread->recorded.thread_count++ == 0)
         publish(&selprof_profile->threads, thread);
     return selprof_thread = thread;
 }
@@ -257,7 +259,13 @@ void selprof_end_thread(void)
 
 void selprof_forget_other_threads(void)
 {
-    selprof_thread_count = selprof_profile->threads != 0;
     pool.contexts = 0;
     pool.next_thread_to_try = pool.next_context_to_try = pool.free_contexts = 0;
+    struct context *context;
+    for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
+        context = at(next);
+        pool.contexts++;
+        if (context->owner == OWNER_NONE)
+            free_context(context);
+    }
 }

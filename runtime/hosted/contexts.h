@@ -4,7 +4,6 @@
 #define SELPROF_RUNTIME_HOSTED_CONTEXTS_H
 
 #include "runtime/hosted/arena.h"
-#include "runtime/hosted/index.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -24,6 +23,12 @@ enum sampling {
 
 /* The `site` of a context's root. */
 #define ROOT_SITE UINT32_MAX
+
+struct thread {
+    struct selprof_thread recorded;
+    selprof_offset context, spare_context;
+    uint64_t handle; /* what the port knows the thread by */
+};
 
 struct context {
     struct selprof_context recorded;
@@ -45,6 +50,7 @@ struct context {
     uint64_t sampled_until, hot_since;
     uint32_t hot_calls,
         hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
+    uint64_t no_bucket; /* stands in for a histogram's pending bucket until there is one */
 };
 
 /* Never NULL: a thread without a context has one in which every look-up misses. */
@@ -56,7 +62,7 @@ EXPORTED extern PORT_PER_THREAD struct context *SELPROF_SYMBOL(context);
 extern struct context selprof_no_context;
 
 /* The calling thread's record, if it has one. */
-extern PORT_PER_THREAD struct selprof_thread *selprof_thread;
+extern PORT_PER_THREAD struct thread *selprof_thread;
 
 /* The calling thread has switched contexts. */
 extern PORT_PER_THREAD bool selprof_thread_has_fibers;
@@ -72,7 +78,7 @@ static inline bool is_idle(const struct context *context)
 }
 
 /* With the lock held. Both give NULL when the arena is full. */
-struct selprof_thread *selprof_attach_thread(void);
+struct thread *selprof_attach_thread(void);
 struct context *selprof_new_context(void);
 
 /* With the lock held and a thread attached: a fiber's context that has no owner yet; or NULL. */
@@ -90,7 +96,7 @@ bool selprof_resume_context(struct context *context);
 /* The calling thread is ending. */
 void selprof_end_thread(void);
 
-/* Only the calling thread is left. */
+/* After a fork. Only the calling thread is left, and contexts without an owner are free. */
 void selprof_forget_other_threads(void);
 
 #pragma GCC visibility pop

@@ -1,5 +1,6 @@
 #include "runtime/hosted/histograms.h"
 
+#include "runtime/hosted/index.h"
 #include "runtime/hosted/paths.h"
 
 enum { RING_EVENTS = 1 << 14 };
@@ -12,11 +13,43 @@ static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
     while ((downwards ? ticks < seen : ticks > seen) && !port_compare_and_swap(bound, seen, ticks));
 }
 
-__attribute__((noinline)) void *selprof_make_once(const struct selprof_path *path,
-                                                  selprof_offset *link, uint64_t size)
+static bool is_of_function(const void *histogram, const void *function)
+{
+    return ((const struct selprof_histogram *)histogram)->function == *(const uint64_t *)function;
+}
+
+struct histogram *selprof_make_histogram(struct context *context, uint64_t function)
+{
+    uint32_t hash = index_hash(INDEX_HISTOGRAM, function);
+    struct histogram *histogram = index_find(context->index, hash, is_of_function, &function);
+    if (histogram)
+        return histogram;
+    size_t rows_size = has_space_for_histograms() ? SELPROF_ROWS * sizeof(selprof_offset) : 0;
+    if (!(histogram = selprof_allocate_in(&context->chunk, sizeof *histogram + rows_size)))
+        return NULL;
+    if (!rows_size)
+        set_profile_flag(SELPROF_PROFILE_LACKS_HISTOGRAMS);
+    histogram->recorded = (struct selprof_histogram){
+        .function = function,
+        .shortest = UINT64_MAX,
+        .older = context->recorded.histograms,
+        .pending_bucket = offset_of(&context->no_bucket),
+        .rows = rows_size ? offset_of(histogram + 1) : 0,
+    };
+    histogram->until_evaluation = CALLS_PER_EVALUATION;
+    histogram->evaluated_at = port_clock();
+    publish(&context->recorded.histograms, histogram);
+    selprof_index_add(&context->index, &context->chunk, hash, histogram);
+    return histogram;
+}
+
+/* Make the record that *link is to point at, unless it is there. NULL without space. */
+static __attribute__((noinline)) void *make_once(const struct path *path, selprof_offset *link,
+                                                 uint64_t size)
 {
     if (!*link && has_space_for_times()) {
-        struct context *context = at_address(path->context);
+        const struct selprof_node *node = at(path->recorded.node);
+        struct context *context = context_of(node);
         uint64_t since = port_clock();
         port_lock();
         void *record = *link ? NULL : selprof_allocate_in(&context->chunk, size);
@@ -25,33 +58,40 @@ __attribute__((noinline)) void *selprof_make_once(const struct selprof_path *pat
         if (record)
             publish(link, record);
         port_unlock();
-        selprof_note_setup(selprof_parent_node(at(path->node)), since);
+        selprof_note_setup(selprof_parent_node(node), since);
     }
     return *link ? at(*link) : NULL;
 }
 
 void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
 {
-    struct selprof_path *path = at(node->path);
-    struct selprof_histogram *histogram = at(path->histogram);
-    unsigned bucket = selprof_bucket(ticks);
-    uint64_t *row = selprof_make_once(path, &histogram->rows[bucket / SELPROF_ROW_BUCKETS],
-                                      SELPROF_ROW_BUCKETS * sizeof *row);
+    struct path *path = at(node->path);
+    struct selprof_histogram *histogram = &histogram_of(path)->recorded;
     uint64_t weight = 1;
     /* In a recursion, the call that was picked at random is the last to end. */
     if (!(node->returns & SELPROF_CLOCKED)) {
         weight += path->unclocked_before;
         path->unclocked_before = 0;
     }
-    if (row)
+    selprof_offset rows = histogram->rows;
+    if (!rows)
+        return;
+    unsigned bucket = selprof_bucket(ticks);
+    uint64_t *row = make_once(path, (selprof_offset *)at(rows) + bucket / SELPROF_ROW_BUCKETS,
+                              SELPROF_ROW_BUCKETS * sizeof *row);
+    if (row) {
         port_add(&row[bucket % SELPROF_ROW_BUCKETS], weight);
+    } else { /* without this call its percentiles would be wrong */
+        set_profile_flag(SELPROF_PROFILE_LACKS_HISTOGRAMS);
+        histogram->rows = 0;
+    }
 }
 
 void selprof_record_call(struct selprof_node *node, struct call call)
 {
-    struct selprof_path *path = at(node->path);
+    struct path *path = at(node->path);
     struct selprof_histogram *histogram = at(path->histogram);
-    port_add(&path->clocked_calls, 1);
+    port_add(&path->recorded.clocked_calls, 1);
     widen(&histogram->longest, call.ticks, false);
     widen(&histogram->shortest, call.ticks, true);
     selprof_add_to_histogram(node, call.ticks);
@@ -61,8 +101,8 @@ void selprof_record_call(struct selprof_node *node, struct call call)
         selprof_throttle(node, call.ticks, call.self);
 }
 
-static inline void add_event(struct selprof_ring *ring, const struct selprof_path *path,
-                             uint64_t end, uint64_t ticks)
+static inline void add_event(struct selprof_ring *ring, const struct path *path, uint64_t end,
+                             uint64_t ticks)
 {
     struct selprof_event *event =
         (struct selprof_event *)(ring + 1) + port_fetch_and_increment(&ring->written) % RING_EVENTS;
@@ -70,24 +110,24 @@ static inline void add_event(struct selprof_ring *ring, const struct selprof_pat
     signal_fence();
     event->start = end - ticks;
     event->end = end;
-    event->tid = selprof_thread->tid;
+    event->tid = selprof_thread->recorded.tid;
     signal_fence();
-    event->node = path->node;
+    event->node = path->recorded.node;
 }
 
-static __attribute__((noinline, cold)) void trace_first_call(const struct selprof_path *path,
-                                                             uint64_t end, uint64_t ticks)
+static __attribute__((noinline, cold)) void trace_first_call(const struct path *path, uint64_t end,
+                                                             uint64_t ticks)
 {
-    struct context *context = at_address(path->context);
-    struct selprof_ring *ring = selprof_make_once(
-        path, &context->recorded.ring, sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
+    struct selprof_ring *ring =
+        make_once(path, &running_context->recorded.ring,
+                  sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
     if (ring)
         add_event(ring, path, end, ticks);
 }
 
-void selprof_trace_call(const struct selprof_path *path, uint64_t end, uint64_t ticks)
+void selprof_trace_call(const struct path *path, uint64_t end, uint64_t ticks)
 {
-    selprof_offset ring = ((const struct context *)at_address(path->context))->recorded.ring;
+    selprof_offset ring = running_context->recorded.ring;
     if (ring)
         add_event(at(ring), path, end, ticks);
     else

@@ -7,14 +7,15 @@
 
 #pragma GCC visibility push(hidden)
 
+/* With the lock held: the context's record for the function, made if need be; or NULL. */
+struct histogram *selprof_make_histogram(struct context *context, uint64_t function);
+
 void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks);
-/* Make the record that *link is to point at, unless it is there. NULL without space. */
-void *selprof_make_once(const struct selprof_path *path, selprof_offset *link, uint64_t size);
 
 /* Also traces or throttles, as the site asks. */
 void selprof_record_call(struct selprof_node *node, struct call call);
 
-void selprof_trace_call(const struct selprof_path *path, uint64_t end, uint64_t ticks);
+void selprof_trace_call(const struct path *path, uint64_t end, uint64_t ticks);
 
 #pragma GCC visibility pop
 

@@ -2,7 +2,8 @@
  * is counted as it begins: one whose end nobody sees then shows as not measured. */
 #include "runtime/hosted/meters.h"
 
-#include "runtime/hosted/histograms.h"
+#include "runtime/frames.h"
+#include "runtime/hosted/attachments.h"
 #include "runtime/hosted/paths.h"
 
 enum { OWN_COUNTER = 1 << SELPROF_METRIC_COUNTER };
@@ -13,7 +14,7 @@ bool selprof_has_meters;
 static PORT_PER_THREAD bool is_in_counter;
 
 /* Gives the set of those that it could read. */
-static unsigned take_reading(struct selprof_meter *meter, unsigned metrics, uint64_t *values)
+static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *values)
 {
     unsigned read = 0;
     if (metrics & OWN_COUNTER && !is_in_counter) {
@@ -22,25 +23,25 @@ static unsigned take_reading(struct selprof_meter *meter, unsigned metrics, uint
         is_in_counter = false;
         read = OWN_COUNTER;
     }
-    return read | port_read_metrics(metrics & ~OWN_COUNTER, values, meter->errors);
+    return read | port_read_metrics(metrics & ~OWN_COUNTER, values, meter->recorded.errors);
 }
 
 static uint32_t own_tid(void)
 {
-    return selprof_thread ? selprof_thread->tid : 0;
+    return selprof_thread ? selprof_thread->recorded.tid : 0;
 }
 
-static void begin_interval(struct selprof_meter *meter, unsigned skipped)
+static void begin_interval(struct meter *meter, unsigned skipped)
 {
     meter->tid = 0;
-    port_add(&meter->intervals, 1);
+    port_add(&meter->recorded.intervals, 1);
     signal_fence();
     meter->started = take_reading(meter, meter->wanted & ~skipped, meter->starts);
     signal_fence();
     meter->tid = own_tid();
 }
 
-static void end_interval(struct selprof_meter *meter, unsigned skipped)
+static void end_interval(struct meter *meter, unsigned skipped)
 {
     uint32_t tid = meter->tid;
     meter->tid = 0;
@@ -51,27 +52,26 @@ static void end_interval(struct selprof_meter *meter, unsigned skipped)
     for (unsigned read = take_reading(meter, meter->started & ~skipped, values); read;
          read &= read - 1) {
         int metric = __builtin_ctz(read);
-        port_add((uint64_t *)&meter->sums[metric], values[metric] - meter->starts[metric]);
-        port_add(&meter->measured[metric], 1);
+        port_add((uint64_t *)&meter->recorded.sums[metric], values[metric] - meter->starts[metric]);
+        port_add(&meter->recorded.measured[metric], 1);
     }
 }
 
-static struct selprof_path *outermost_path(const struct selprof_frame *frame)
+static struct path *outermost_path(const struct selprof_frame *frame)
 {
     selprof_offset node = frame->node;
     return node && frame->outermost ? at(((const struct selprof_node *)at(node))->path) : NULL;
 }
 
-struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*counter)(void))
+struct meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*counter)(void))
 {
     const struct context *context = running_context;
     const struct selprof_node *node = current_node(context);
     /* Without space the call has no frame, and the top one is another's. */
     if (selprof_arena_full || is_idle(context) || top_frame(context)->node != offset_of(node))
         return NULL;
-    struct selprof_path *path = outermost_path(top_frame(context));
-    struct selprof_meter *meter =
-        path ? selprof_make_once(path, &path->meter, sizeof *meter) : NULL;
+    struct path *path = outermost_path(top_frame(context));
+    struct meter *meter = path ? selprof_attach(path, SELPROF_ATTACHED_METER, sizeof *meter) : NULL;
     if (!meter)
         return NULL;
     uint64_t since = port_clock();
@@ -84,13 +84,13 @@ struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*co
     return meter;
 }
 
-void SELPROF_SYMBOL(close_meter)(struct selprof_meter *meter)
+void SELPROF_SYMBOL(close_meter)(struct meter *meter)
 {
     if (!meter)
         return;
     uint64_t since = port_clock();
     if (!meter->tid) /* it went on after a stop, unseen */
-        port_add(&meter->intervals, 1);
+        port_add(&meter->recorded.intervals, 1);
     end_interval(meter, 0);
     if (!is_idle(running_context))
         selprof_note_setup(current_node(running_context), since);
@@ -101,14 +101,15 @@ void selprof_step_meters(uint32_t depth, unsigned step)
     const struct context *context = running_context;
     unsigned skipped = step & METERS_SKIP_COUNTER ? OWN_COUNTER : 0;
     for (; depth < context->recorded.depth; depth++) {
-        const struct selprof_path *path =
+        const struct path *path =
             outermost_path((const struct selprof_frame *)at(context->recorded.frames) + depth);
-        if (!path || !path->meter)
+        struct meter *meter = path ? attached(path, SELPROF_ATTACHED_METER) : NULL;
+        if (!meter)
             continue;
         is_in_counter = false; /* a handler may be jumping out of it */
         if (step & METERS_DROP)
-            ((struct selprof_meter *)at(path->meter))->tid = 0;
+            meter->tid = 0;
         else
-            (step & METERS_RESUME ? begin_interval : end_interval)(at(path->meter), skipped);
+            (step & METERS_RESUME ? begin_interval : end_interval)(meter, skipped);
     }
 }

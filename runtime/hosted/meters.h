@@ -4,9 +4,16 @@
 
 #include "runtime/hosted/contexts.h"
 
-EXPORTED struct selprof_meter *SELPROF_SYMBOL(open_meter)(unsigned metrics,
-                                                          uint64_t (*counter)(void));
-EXPORTED void SELPROF_SYMBOL(close_meter)(struct selprof_meter *meter);
+struct meter {
+    struct selprof_meter recorded;
+    uint64_t starts[SELPROF_METRICS];
+    uint64_t counter;
+    uint32_t tid; /* of the thread that began the open interval; 0 if there is none */
+    uint16_t wanted, started;
+};
+
+EXPORTED struct meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*counter)(void));
+EXPORTED void SELPROF_SYMBOL(close_meter)(struct meter *meter);
 
 #pragma GCC visibility push(hidden)
 

@@ -1,5 +1,7 @@
 #include "runtime/hosted/modules.h"
 
+#include "runtime/hosted/budget.h"
+
 /* Libraries past this number count through the runtime each time. */
 enum { BIASES = 32, NO_RECORD = 1 };
 
@@ -40,6 +42,8 @@ static struct selprof_module_record *record_of(const struct selprof_module *modu
     record->catalog_size = catalog_size;
     selprof_copy(at(record->counted), module->counted, counted_size);
     selprof_copy(at(record->catalog), module->catalog, catalog_size);
+    profile_state->modules_size += counted_size + catalog_size;
+    selprof_update_budget();
     record->older = selprof_profile->modules;
     publish(&selprof_profile->modules, record);
     return record;
@@ -73,7 +77,7 @@ void SELPROF_SYMBOL(load)(struct selprof_module *module)
 
 static struct selprof_counters *find_counters(const struct selprof_module *module)
 {
-    for (selprof_offset next = selprof_thread ? selprof_thread->counters : 0; next;) {
+    for (selprof_offset next = selprof_thread ? selprof_thread->recorded.counters : 0; next;) {
         struct selprof_counters *counters = at(next);
         if (counters->module == module->record)
             return counters;
@@ -90,8 +94,8 @@ static struct selprof_counters *make_counters(struct selprof_module *module)
     struct selprof_counters *counters = find_counters(module);
     if (!counters && (counters = selprof_allocate(size_of_counters(at(module->record))))) {
         counters->module = module->record;
-        counters->older = selprof_thread->counters;
-        publish(&selprof_thread->counters, counters);
+        counters->older = selprof_thread->recorded.counters;
+        publish(&selprof_thread->recorded.counters, counters);
     }
     return counters;
 }

@@ -1,6 +1,6 @@
 /* What the hosted runtime needs from the operating system: these functions, and
  * a machine.h, which has the few that must be inline:
- *
+ *   struct port_profile      what the port keeps behind the profile's header
  *   PORT_HAS_INLINE_PROBES   whether probes are those of abi/probe.h, or of abi/portable.h
  *   PORT_PROBE         the calling convention of what probes call
  *   PORT_PER_THREAD    the storage class of a thread's own variable
@@ -45,16 +45,22 @@ void *port_private_memory(size_t size);
 
 /* The rest are called with the lock held. */
 
-/* Zeroed memory for the profile, with `size_limit` and the process's facts filled in; or NULL.
- * It has zeroed memory for slots below it, and sets selprof_slots_below. */
-struct selprof_header *port_open_profile(void);
+/* Map the profile and the slots below it, begin it and calibrate the probes. Also sets
+ * selprof_slots_below, and the variables of budget.h. */
+bool port_open_profile(void);
 
-/* Make the profile's first `size` bytes safe to write. Tells the user when it cannot. */
+/* Make the profile safe to write from its present size up to this one. Tells the user when it
+ * cannot. May change the budget. */
 bool port_extend_profile(uint64_t size);
 
+/* Make bytes within the profile's size safe to read and write. They keep their values. */
+bool port_commit(selprof_offset start, uint64_t size);
+
+struct thread;
+
 /* The record now stands for the calling thread. */
-void port_adopt_thread(struct selprof_thread *thread);
-bool port_thread_is_gone(const struct selprof_thread *thread);
+void port_adopt_thread(struct thread *thread);
+bool port_thread_is_gone(const struct thread *thread);
 
 /* Have selprof_sample called often from now on, until calls have become rare. */
 bool port_start_sampler(void);

@@ -1,6 +1,7 @@
 #include "runtime/hosted/paths.h"
 
-#include "runtime/hosted/throttle.h"
+#include "runtime/hosted/histograms.h"
+#include "runtime/hosted/index.h"
 
 struct sink selprof_sink;
 bool selprof_slots_are_guarded;
@@ -22,59 +23,29 @@ struct selprof_node *selprof_parent_node(const struct selprof_node *node)
     return node->site ? node_in(block, site_of(node)->parent) : at(block->caller);
 }
 
-void selprof_reset_node(struct selprof_node *node, const struct selprof_site *site, uint64_t calls)
-{
-    node->calls = site->flags & SELPROF_SITE_TIMED ? calls : calls_word(calls, 0);
-}
-
-void selprof_reset_histogram(struct selprof_histogram *histogram, selprof_offset offset,
-                             uint64_t function)
-{
-    histogram->pending_bucket = offset + offsetof(struct selprof_histogram, no_pending_bucket);
-    histogram->function = function;
-    histogram->shortest = UINT64_MAX;
-    histogram->until_evaluation = CALLS_PER_EVALUATION;
-    histogram->evaluated_at = port_clock();
-}
-
-static struct selprof_histogram *histogram_for(struct context *context, uint64_t function)
-{
-    struct index_key key = {function, SCOPE_HISTOGRAM};
-    struct selprof_histogram *histogram = selprof_index_find(context, key);
-    if (!histogram &&
-        (histogram = selprof_index_add(context, key, &context->chunk, sizeof *histogram))) {
-        selprof_reset_histogram(histogram, offset_of(histogram), function);
-        histogram->older = context->recorded.histograms;
-        publish(&context->recorded.histograms, histogram);
-    }
-    return histogram;
-}
-
-struct selprof_path *selprof_make_path(struct selprof_node *node)
+struct path *selprof_make_path(struct selprof_node *node)
 {
     if (node->path)
         return at(node->path);
     struct context *context = context_of(node);
     const struct selprof_site *site = site_of(node);
     const struct selprof_node *parent = selprof_parent_node(node);
-    struct selprof_histogram *histogram = histogram_for(context, site->function);
-    struct selprof_path *path =
-        histogram ? selprof_allocate_in(&context->chunk, sizeof *path) : NULL;
+    struct histogram *histogram = selprof_make_histogram(context, site->function);
+    struct path *path = histogram ? selprof_allocate_in(&context->chunk, sizeof *path) : NULL;
     if (!path)
         return NULL;
-    path->node = offset_of(node);
-    path->context = address_of(context);
+    path->recorded.node = offset_of(node);
+    path->context_id = id_of(context);
     path->histogram = offset_of(histogram);
     path->site_flags = site->flags;
     if (parent->path)
-        path->outer_anchor = ((const struct selprof_path *)at(parent->path))->anchor;
-    if (block_of(node)->merged)
-        path->flags = SELPROF_PATH_MERGED;
-    else if (selprof_is_open_under(path->outer_anchor, site->function))
-        path->flags = SELPROF_PATH_RECURSIVE;
-    path->anchor = path->flags ? path->outer_anchor : offset_of(path);
+        path->recorded.outer_anchor = anchor_of(at(parent->path));
+    if (block_of(node)->merged || (!parent->path && parent->site != ROOT_SITE))
+        path->recorded.flags = SELPROF_PATH_MERGED;
+    else if (selprof_is_open_under(path->recorded.outer_anchor, site->function))
+        path->recorded.flags = SELPROF_PATH_RECURSIVE;
     if (!node->site)
-        block_of(node)->is_anchor = !path->flags;
+        block_of(node)->is_anchor = !path->recorded.flags;
     publish(&node->path, path);
     return path;
 }
@@ -82,81 +53,132 @@ struct selprof_path *selprof_make_path(struct selprof_node *node)
 void selprof_note_setup(const struct selprof_node *node, uint64_t since)
 {
     if (node->path)
-        ((struct selprof_path *)at(node->path))->setup += port_clock() - since;
+        path_of(node)->setup += port_clock() - since;
 }
 
-struct selprof_path *selprof_path_of(struct selprof_node *node)
+struct path *selprof_path_of(struct selprof_node *node)
 {
-    if (node->path || !has_space_for_times())
-        return node->path ? at(node->path) : NULL;
+    if (node->path)
+        return at(node->path);
+    if (!has_space_for_times() || block_of(node)->merged == SELPROF_MERGED_CALLERS) {
+        set_profile_flag(SELPROF_PROFILE_LACKS_TIMES);
+        return NULL;
+    }
     uint64_t since = port_clock();
     port_lock();
-    struct selprof_path *path = selprof_make_path(node);
+    struct path *path = selprof_make_path(node);
     selprof_note_setup(selprof_parent_node(node), since);
     port_unlock();
     return path;
+}
+
+static bool is_same_nest(const void *kept, const void *nest)
+{
+    return ((const struct selprof_nest *)kept)->key == ((const struct selprof_nest *)nest)->key;
 }
 
 /* The profile needs a copy, and so does the runtime once a library is unloaded. */
 static const struct selprof_nest *kept_nest(struct context *context,
                                             const struct selprof_nest *nest)
 {
-    struct index_key key = {nest->key, SCOPE_NEST};
-    void *kept = selprof_index_find(context, key);
-    if (!kept && (kept = selprof_index_add(context, key, &context->chunk, size_of_nest(nest))))
+    uint32_t hash = index_hash(INDEX_NEST, nest->key);
+    void *kept = index_find(profile_state->nests, hash, is_same_nest, nest);
+    if (!kept && (kept = selprof_allocate_in(&context->chunk, size_of_nest(nest)))) {
         selprof_copy(kept, nest, size_of_nest(nest));
+        selprof_index_add(&profile_state->nests, &context->chunk, hash, kept);
+    }
     return kept;
 }
 
-struct selprof_block *selprof_make_block(struct context *context, const struct selprof_nest *nest,
-                                         struct index_key key)
+void selprof_init_nodes(struct selprof_block *block, const struct selprof_nest *nest)
 {
-    struct selprof_block *block = selprof_index_find(context, key);
-    if (block || !(nest = kept_nest(context, nest)) ||
-        !(block = selprof_index_add(context, key, &context->probe_chunk, nest->block_size)))
-        return block;
     for (uint32_t site = 0; has_node(nest, site); site++) {
         node_in(block, site)->site = site;
-        selprof_reset_node(node_in(block, site), &sites_of(nest)[site], 0);
+        if (!(sites_of(nest)[site].flags & SELPROF_SITE_TIMED))
+            node_in(block, site)->calls = calls_word(0, 0);
     }
+}
+
+/* What tells the blocks of a context apart. A caller's function and anchor are all that its
+ * callees' blocks depend on. A merged block leaves out one or both. */
+struct block_key {
+    uint64_t nest, function;
+    selprof_offset anchor;
+    unsigned merged;
+};
+
+static inline struct block_key key_under(const struct selprof_node *caller, uint64_t nest,
+                                         unsigned merged)
+{
+    struct block_key key = {.nest = nest, .merged = merged};
+    if (caller->site != ROOT_SITE && merged != SELPROF_MERGED_CALLERS) {
+        key.function = site_of(caller)->function;
+        key.anchor = merged ? 0 : anchor_of(at(caller->path));
+    }
+    return key;
+}
+
+static inline uint32_t hash_of(struct block_key key)
+{
+    return index_hash(INDEX_BLOCK, key.nest + key.function * 3 + key.anchor + key.merged);
+}
+
+static inline bool has_key(const void *record, const void *wanted)
+{
+    const struct selprof_block *block = record;
+    const struct block_key *key = wanted;
+    if (block->key != key->nest || block->merged != key->merged)
+        return false;
+    struct block_key own = key_under(at(block->caller), block->key, block->merged);
+    return own.function == key->function && own.anchor == key->anchor;
+}
+
+static struct selprof_block *find_block(const struct context *context,
+                                        const struct selprof_nest *nest, unsigned merged)
+{
+    struct block_key key = key_under(current_node(context), nest->key, merged);
+    return index_find(context->index, hash_of(key), has_key, &key);
+}
+
+struct selprof_block *selprof_make_block(struct context *context, const struct selprof_nest *nest,
+                                         unsigned merged)
+{
+    struct selprof_block *block = find_block(context, nest, merged);
+    if (block || !(nest = kept_nest(context, nest)) ||
+        !(block = selprof_allocate_in(&context->probe_chunk, nest->block_size)))
+        return block;
+    bool has_caller = merged != SELPROF_MERGED_CALLERS;
+    const struct selprof_node *caller =
+        has_caller ? current_node(context) : &context->recorded.root;
+    selprof_init_nodes(block, nest);
     block->key = nest->key;
     block->context = address_of(context);
-    block->caller = offset_of(current_node(context));
+    block->caller = offset_of(caller);
     block->nest = offset_of(nest);
-    block->merged = key.scope == SCOPE_MERGED;
-    if (block->merged)
-        selprof_profile->flags |= SELPROF_PROFILE_MERGED;
+    block->merged = merged;
+    if (merged)
+        set_profile_flag(has_caller ? SELPROF_PROFILE_MERGED : SELPROF_PROFILE_LACKS_CALLERS);
     block->older = context->recorded.blocks;
     publish(&context->recorded.blocks, block);
+    selprof_index_add(&context->index, &context->chunk,
+                      hash_of(key_under(caller, nest->key, merged)), block);
     return block;
 }
 
-/* A caller's anchor and function are all that its callees' blocks depend on. */
-static inline struct index_key key_under(const struct selprof_node *caller,
-                                         const struct selprof_nest *nest)
-{
-    if (caller->site == ROOT_SITE)
-        return (struct index_key){nest->key, SCOPE_TOP};
-    const struct selprof_path *path = at(caller->path);
-    bool is_merged = !caller->path || path->flags & SELPROF_PATH_MERGED;
-    return (struct index_key){nest->key + site_of(caller)->function * 3,
-                              is_merged ? SCOPE_MERGED : path->anchor};
-}
-
-/* The block under the key if that exists or may be made, else the merged one. */
+/* The most exact block that exists or has space, from the merging given on. */
 static struct selprof_block *block_for(struct context *context, const struct selprof_nest *nest,
-                                       struct index_key key)
+                                       unsigned merged)
 {
-    struct selprof_block *block = selprof_index_find(context, key);
-    if (!block && key.scope != SCOPE_MERGED && !has_space_for_paths()) {
-        key.scope = SCOPE_MERGED;
-        block = selprof_index_find(context, key);
-    }
+    struct selprof_block *block = find_block(context, nest, merged);
+    if (!block && !merged && !has_space_for_paths())
+        block = find_block(context, nest, merged = SELPROF_MERGED_PATHS);
+    if (!block && merged == SELPROF_MERGED_PATHS && !has_space_for_callers())
+        block = find_block(context, nest, merged = SELPROF_MERGED_CALLERS);
     if (block || selprof_arena_full)
         return block;
     uint64_t since = port_clock();
     port_lock();
-    block = selprof_make_block(context, nest, key);
+    block = selprof_make_block(context, nest, merged);
     selprof_note_setup(current_node(context), since);
     port_unlock();
     return block;
@@ -180,15 +202,16 @@ struct selprof_block *selprof_find_block(struct context *context, const struct s
     if (cached)
         return cached;
     struct selprof_node *caller = current_node(context);
-    if (caller->site != ROOT_SITE && !caller->path)
-        selprof_path_of(caller);
-    struct index_key key = key_under(caller, nest);
-    struct selprof_block *block = block_for(context, nest, key);
+    bool is_root = caller->site == ROOT_SITE;
+    const struct path *path = is_root ? NULL : selprof_path_of(caller);
+    bool has_anchor = path && !(path->recorded.flags & SELPROF_PATH_MERGED);
+    bool is_exact = is_root || has_anchor;
+    struct selprof_block *block = block_for(context, nest, is_exact ? 0 : SELPROF_MERGED_PATHS);
     if (!block)
         return sink_block();
     /* The way into merged blocks is not cached, so that the sampler learns where it was. */
-    if (block->merged && key.scope != SCOPE_MERGED)
-        context->merged_under = key.scope;
+    if (is_exact && block->merged && (block->root.path || has_space_for_times()))
+        context->merged_under = has_anchor ? anchor_of(path) : 0;
     else
         fill_slot(slot_of(caller, nest->key), block);
     return block;

@@ -3,6 +3,7 @@
 #define SELPROF_RUNTIME_HOSTED_PATHS_H
 
 #include "runtime/anchors.h"
+#include "runtime/hosted/budget.h"
 
 EXPORTED PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest);
 EXPORTED PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block);
@@ -84,6 +85,19 @@ static inline struct context *context_of(const struct selprof_node *node)
     return at_address(block_of(node)->context);
 }
 
+/* The path that calls made from this one are recorded under. */
+static inline selprof_offset anchor_of(const struct path *path)
+{
+    return path->recorded.flags & PATH_SHARED ? path->recorded.outer_anchor : offset_of(path);
+}
+
+static inline uint64_t unreturned_calls(const struct selprof_node *node)
+{
+    uint64_t calls = selprof_calls(node->calls);
+    uint64_t returns = node->returns & ~SELPROF_CLOCKED;
+    return calls > returns ? calls - returns : 0;
+}
+
 /* The nest's block under the context's current node. Without a context or space, the sink. */
 struct selprof_block *selprof_find_block(struct context *context, const struct selprof_nest *nest);
 
@@ -106,15 +120,16 @@ static inline bool is_sink(const void *node)
 void selprof_note_setup(const struct selprof_node *node, uint64_t since);
 
 /* The path of a node of the running context, which is made if need be; or NULL. */
-struct selprof_path *selprof_path_of(struct selprof_node *node);
+struct path *selprof_path_of(struct selprof_node *node);
 
-/* With the lock held. */
-struct selprof_path *selprof_make_path(struct selprof_node *node);
+/* With the lock held. Both give NULL when the arena is full. A block is made under the current
+ * node; `merged` is 0 or an enum selprof_merging. */
+struct path *selprof_make_path(struct selprof_node *node);
 struct selprof_block *selprof_make_block(struct context *context, const struct selprof_nest *nest,
-                                         struct index_key key);
-void selprof_reset_node(struct selprof_node *node, const struct selprof_site *site, uint64_t calls);
-void selprof_reset_histogram(struct selprof_histogram *histogram, selprof_offset offset,
-                             uint64_t function);
+                                         unsigned merged);
+
+/* Set the nodes of a zeroed block. */
+void selprof_init_nodes(struct selprof_block *block, const struct selprof_nest *nest);
 
 #pragma GCC visibility pop
 

@@ -26,30 +26,31 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
 INLINE void begin_call(struct selprof_node *node)
 {
     struct context *context = running_context;
-    /* A node without a path leads to the header, where no context's address lies. */
-    const struct selprof_path *path = at(node->path);
-    bool is_ready = selprof_fast_path_is_safe && path->context == address_of(context) &&
+    const struct path *path = at(node->path);
+    bool is_ready = selprof_fast_path_is_safe && node->path && path->context_id == id_of(context) &&
                     context->recorded.depth < context->recorded.frame_capacity &&
                     is_on_stack_of(context, STACK_POINTER());
-    if (!UNLIKELY(!is_ready || path->flags & PATH_SHARED || node->returns & SELPROF_CLOCKED))
+    if (!UNLIKELY(!is_ready || path->recorded.flags & PATH_SHARED ||
+                  node->returns & SELPROF_CLOCKED))
         push_frame(context, node, true, true, port_cycles);
-    else if (is_ready && path->flags & SELPROF_PATH_RECURSIVE &&
+    else if (is_ready && path->recorded.flags & SELPROF_PATH_RECURSIVE &&
              path->site_flags & SELPROF_SITE_TIMED)
         push_frame(context, node, false, !(node->returns & SELPROF_CLOCKED), port_cycles);
     else
         selprof_begin_call(node, STACK_POINTER());
 }
 
-static __attribute__((noinline, cold)) void end_call_slowly(struct selprof_node *node)
+static __attribute__((noinline, cold)) void end_call_slowly(struct selprof_node *node,
+                                                            bool has_returned)
 {
-    selprof_end_call(node, port_clock());
+    selprof_end_call(node, port_clock(), has_returned);
 }
 
 /* Gives the path if the call has now been added to it, and to its function's histogram. */
-INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *call, bool is_timed)
+INLINE struct path *end_call(struct selprof_node *node, struct call *call, bool is_timed)
 {
     if (UNLIKELY(!selprof_fast_path_is_safe)) {
-        end_call_slowly(node);
+        end_call_slowly(node, true);
         return NULL;
     }
     call->end = port_cycles();
@@ -63,7 +64,7 @@ INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *cal
     if (UNLIKELY((!is_outermost && flags != 0) || context->sampling == SAMPLING_RESTING))
         goto slow_path;
 
-    struct selprof_path *path = at_address(base + node->path);
+    struct path *path = at_address(base + node->path);
     struct selprof_histogram *histogram = at_address(base + path->histogram);
     call->ticks = call->end - frame->start;
     if (UNLIKELY(call->ticks > histogram->longest || call->ticks < histogram->shortest ||
@@ -71,22 +72,24 @@ INLINE struct selprof_path *end_call(struct selprof_node *node, struct call *cal
                  (!is_timed && path->unclocked_before)))
         goto slow_path;
     unsigned bucket = selprof_bucket(call->ticks);
-    selprof_offset row = histogram->rows[bucket / SELPROF_ROW_BUCKETS];
-    if (UNLIKELY(!row))
+    selprof_offset rows = histogram->rows;
+    selprof_offset row =
+        ((const selprof_offset *)at_address(base + rows))[bucket / SELPROF_ROW_BUCKETS];
+    if (UNLIKELY(!rows || !row))
         goto slow_path;
 
     /* Count the previous call in its bucket now. The address of this call's bucket is known
      * late, and a store there would hold up every load behind it. */
     port_add(at_address(base + histogram->pending_bucket), 1);
     histogram->pending_bucket = row + bucket % SELPROF_ROW_BUCKETS * sizeof(uint64_t);
-    port_add(&path->clocked_calls, 1);
+    port_add(&path->recorded.clocked_calls, 1);
     if (__builtin_expect(is_outermost, 1))
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
-    account_frame(context, frame, depth, path, *call, is_outermost);
+    account_frame(context, frame, depth, &path->recorded, *call, is_outermost);
     return path;
 
 slow_path:
-    selprof_end_call(node, call->end);
+    selprof_end_call(node, call->end, true);
     return NULL;
 }
 
@@ -100,7 +103,7 @@ void SELPROF_SYMBOL(leave)(struct selprof_node *node)
 {
     port_add(&node->returns, 1);
     struct call call;
-    const struct selprof_path *path = end_call(node, &call, true);
+    const struct path *path = end_call(node, &call, true);
     if (path && UNLIKELY(path->site_flags & SELPROF_SITE_TRACED))
         selprof_trace_call(path, call.end, call.ticks);
 }
@@ -123,7 +126,7 @@ PORT_PROBE void SELPROF_SYMBOL(stop)(struct selprof_node *node)
 PORT_PROBE void SELPROF_SYMBOL(unwind)(struct selprof_node *node)
 {
     if (node->returns & SELPROF_CLOCKED)
-        end_call_slowly(node);
+        end_call_slowly(node, false);
     if (running_context != &selprof_no_context)
         running_context->recorded.flags |= SELPROF_CONTEXT_JUMPED;
 }

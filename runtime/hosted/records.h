@@ -4,6 +4,42 @@
 
 #include "runtime/hosted/contexts.h"
 
+/* The structs here add the runtime's own state to a record, behind what a reader sees. */
+struct path {
+    struct selprof_path recorded;
+    selprof_offset histogram;
+    uint32_t context_id; /* see id_of() */
+    uint16_t site_flags;
+    uint16_t unclocked_before; /* calls that passed since the last clocked one */
+    uint16_t nested;           /* clocked calls within the outermost one, in a recursion */
+    bool throttled;            /* its calls may go unclocked */
+    bool inherited;            /* it may have calls open from before a fork */
+};
+
+struct samples {
+    struct selprof_samples recorded;
+    uint64_t seen_calls, seen_since, seen_at; /* the node's count, and when the sampler saw it */
+};
+
+struct histogram {
+    struct selprof_histogram recorded;
+    uint16_t skip; /* the mean number of calls between clocked ones; 0 unless throttled */
+    uint16_t until_evaluation;
+    uint32_t evaluations;
+    uint64_t evaluated_at, recent_ticks;
+};
+
+/* Tells the contexts of a profile apart, with no arithmetic in a probe. */
+static inline uint32_t id_of(const struct context *context)
+{
+    return (uint32_t)address_of(context);
+}
+
+static inline struct histogram *histogram_of(const struct path *path)
+{
+    return at(path->histogram);
+}
+
 typedef struct selprof_node node_record;
 typedef struct selprof_path path_record;
 typedef uint64_t function_id;
@@ -17,7 +53,7 @@ static inline path_record *path_of(const node_record *node)
 
 static inline uint64_t function_of(const struct selprof_path *path)
 {
-    return ((const struct selprof_histogram *)at(path->histogram))->function;
+    return histogram_of((const struct path *)path)->recorded.function;
 }
 
 static inline selprof_offset outer_anchor_of(const path_record *path)

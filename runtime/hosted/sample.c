@@ -1,6 +1,7 @@
 #include "runtime/hosted/sample.h"
 
 #include "runtime/frames.h"
+#include "runtime/hosted/attachments.h"
 #include "runtime/hosted/paths.h"
 
 #define READ(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
@@ -8,11 +9,11 @@
 /* In mean gaps. */
 enum { LATE = 3 };
 
-static bool is_unclocked(const struct context *context, const struct selprof_path *path)
+static bool is_unclocked(const struct context *context, const struct path *path)
 {
     if (!READ(path->throttled))
         return false;
-    const struct selprof_node *node = at(path->node);
+    const struct selprof_node *node = at(path->recorded.node);
     if (!(READ(node->returns) & SELPROF_CLOCKED))
         return true;
     /* From a rest until throttling starts again, the bit may be a trap for the call's exit. */
@@ -20,7 +21,7 @@ static bool is_unclocked(const struct context *context, const struct selprof_pat
     return may_be_trap && !selprof_depth_of(context, node);
 }
 
-static struct selprof_path *innermost_clocked(const struct context *context)
+static struct path *innermost_clocked(const struct context *context)
 {
     /* The depth is read first: an old depth fits a newer array. */
     uint32_t depth = READ(context->recorded.depth);
@@ -33,23 +34,26 @@ static struct selprof_path *innermost_clocked(const struct context *context)
     return NULL;
 }
 
-static void add_to_total(struct selprof_path *path, uint64_t now, uint64_t weight)
+static void add_to_total(const struct path *path, uint64_t now, uint64_t weight)
 {
-    path->sampled_total += weight;
+    struct samples *samples = attached(path, SELPROF_ATTACHED_SAMPLES);
+    if (!samples)
+        return;
+    samples->recorded.total += weight;
     /* With no entry since the last sighting, this is still the same call. */
-    uint64_t calls = selprof_calls(READ(((struct selprof_node *)at(path->node))->calls));
-    bool is_same_call = calls == path->seen_calls && path->seen_since;
+    uint64_t calls = selprof_calls(READ(((struct selprof_node *)at(path->recorded.node))->calls));
+    bool is_same_call = calls == samples->seen_calls && samples->seen_since;
     bool is_late = weight > LATE * selprof_profile->sample_gap;
     uint64_t coarse =
         (weight >> SELPROF_SQUARE_SHIFT) + 1; /* a slow clock has few ticks in a gap */
-    if (path->seen_at != now - weight || (is_late && !is_same_call))
-        path->sampled_squares += coarse * coarse;
-    path->seen_at = now;
+    if (samples->seen_at != now - weight || (is_late && !is_same_call))
+        samples->recorded.squares += coarse * coarse;
+    samples->seen_at = now;
     if (!is_same_call) {
-        path->seen_calls = calls;
-        path->seen_since = now;
-    } else if (now - path->seen_since > path->sampled_longest) {
-        path->sampled_longest = now - path->seen_since;
+        samples->seen_calls = calls;
+        samples->seen_since = now;
+    } else if (now - samples->seen_since > samples->recorded.longest) {
+        samples->recorded.longest = now - samples->seen_since;
     }
 }
 
@@ -69,19 +73,19 @@ bool selprof_sample_context(struct context *context, uint64_t now)
     selprof_offset innermost = READ(current_node(context)->path);
     if (!innermost || !weight)
         return innermost;
-    struct selprof_path *path = at(innermost);
-    bool is_merged = path->flags & SELPROF_PATH_MERGED;
-    selprof_offset anchor = is_merged ? READ(context->merged_under) : path->anchor;
+    struct path *path = at(innermost);
+    bool is_merged = path->recorded.flags & SELPROF_PATH_MERGED;
+    selprof_offset anchor = is_merged ? READ(context->merged_under) : anchor_of(path);
     bool has_unclocked_call = is_unclocked(context, path);
     if (has_unclocked_call) {
-        struct selprof_path *clocked = innermost_clocked(context);
-        path->sampled_self += (int64_t)weight;
+        struct path *clocked = innermost_clocked(context);
+        path->recorded.sampled_self += (int64_t)weight;
         if (clocked)
-            clocked->sampled_self -= (int64_t)weight;
-        if (is_merged && !selprof_is_open_under(anchor, function_of(path)))
+            clocked->recorded.sampled_self -= (int64_t)weight;
+        if (is_merged && !selprof_is_open_under(anchor, function_of(&path->recorded)))
             add_to_total(path, now, weight);
     }
-    for (; anchor; anchor = path->outer_anchor) {
+    for (; anchor; anchor = path->recorded.outer_anchor) {
         path = at(anchor);
         if (is_unclocked(context, path)) {
             add_to_total(path, now, weight);
@@ -126,7 +130,7 @@ static bool lay_to_rest(struct context *context, bool has_unclocked_call)
 {
     change_sampling(context, SAMPLING_ON, SAMPLING_RESTING);
     struct selprof_node *node = current_node(context);
-    if (has_unclocked_call && READ(node->path) && is_unclocked(context, path_of(node)))
+    if (has_unclocked_call && READ(node->path) && is_unclocked(context, at(node->path)))
         __atomic_fetch_or(&node->returns, SELPROF_CLOCKED, __ATOMIC_RELAXED);
     return has_unclocked_call || (READ(context->throttled) && may_enter_unseen(context));
 }

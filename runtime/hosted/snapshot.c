@@ -1,84 +1,51 @@
 #include "runtime/hosted/snapshot.h"
 
+#include "runtime/hosted/attachments.h"
+#include "runtime/hosted/meters.h"
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/paths.h"
 
-static void *in_image(const struct fork_snapshot *snapshot, const void *record)
+enum { RECORD_ALIGNMENT = 8 };
+
+static size_t size_of_bitmap(void)
 {
-    return snapshot->image + offset_of(record);
+    return round_up(selprof_profile->size / RECORD_ALIGNMENT / 8 + 1, RECORD_ALIGNMENT);
 }
 
-/* Keep the record's pages in the snapshot. Gives its copy, which is still all zeros. */
-static void *keep_zeroed(struct fork_snapshot *snapshot, const void *record, size_t size)
+size_t selprof_fork_snapshot_size(void)
 {
-    for (size_t page = offset_of(record) / SNAPSHOT_PAGE;
-         page * SNAPSHOT_PAGE < offset_of(record) + size; page++)
-        snapshot->pages[page] = true;
-    return in_image(snapshot, record);
+    return sizeof(struct fork_snapshot) + size_of_bitmap() + selprof_profile->size;
 }
 
-static void *keep_copy(struct fork_snapshot *snapshot, const void *record, size_t size)
+static void need(struct fork_snapshot *snapshot, const void *record, size_t size)
 {
-    void *copy = keep_zeroed(snapshot, record, size);
-    selprof_copy(copy, record, size);
-    return copy;
+    uint32_t end = offset_of(record) + size;
+    if (end > snapshot->needed_size)
+        snapshot->needed_size = end;
+    snapshot->fingerprint = (snapshot->fingerprint + end) * UINT64_C(0x9e3779b97f4a7c15);
+    snapshot->fingerprint ^= snapshot->fingerprint >> 32;
 }
 
-static uint64_t unreturned(const struct selprof_node *node)
+static void want_block_of(struct fork_snapshot *snapshot, const struct selprof_node *node)
 {
-    uint64_t calls = selprof_calls(node->calls);
-    uint64_t returns = node->returns & ~SELPROF_CLOCKED;
-    return calls > returns ? calls - returns : 0;
+    if (node->site == ROOT_SITE)
+        return;
+    uint32_t bit = offset_of(block_of(node)) / RECORD_ALIGNMENT;
+    snapshot->wanted[bit / 8] |= 1U << bit % 8;
 }
 
-static void keep_path(struct fork_snapshot *snapshot, struct context *context,
-                      const struct selprof_node *node)
+static bool is_wanted(const struct fork_snapshot *snapshot, const struct selprof_block *block)
 {
-    const struct selprof_path *path = at(node->path);
-    struct selprof_path *copy = keep_zeroed(snapshot, path, sizeof *path);
-    copy->inherited = unreturned(node);
-    copy->flags = path->flags & PATH_SHARED;
-    copy->anchor = path->anchor;
-    copy->node = path->node;
-    copy->outer_anchor = path->outer_anchor;
-    copy->histogram = path->histogram;
-    copy->site_flags = path->site_flags;
-    copy->context = path->context;
-    if (path->meter && copy->inherited) {
-        const struct selprof_meter *meter = at(copy->meter = path->meter);
-        struct selprof_meter *kept = keep_zeroed(snapshot, meter, sizeof *meter);
-        kept->wanted = meter->wanted;
-        kept->counter = meter->counter;
-    }
-
-    struct selprof_histogram *histogram =
-        keep_zeroed(snapshot, at(path->histogram), sizeof *histogram);
-    if (!histogram->until_evaluation) {
-        selprof_reset_histogram(histogram, path->histogram, function_of(path));
-        histogram->older = context->recorded.histograms;
-        context->recorded.histograms = path->histogram;
-    }
+    uint32_t bit = offset_of(block) / RECORD_ALIGNMENT;
+    return snapshot->wanted[bit / 8] & 1U << bit % 8;
 }
 
-static struct selprof_block *keep_block(struct fork_snapshot *snapshot, struct context *context,
-                                        const struct selprof_block *block)
+static bool may_be_open(const struct selprof_node *node)
 {
-    const struct selprof_nest *nest = at(block->nest);
-    keep_copy(snapshot, nest, size_of_nest(nest));
-    struct selprof_block *copy = keep_zeroed(snapshot, block, nest->block_size);
-    *copy = *block;
-    copy->older = 0;
-    for (uint32_t site = 0; has_node(nest, site); site++) {
-        const struct selprof_node *node = node_in(block, site);
-        struct selprof_node *kept = node_in(copy, site);
-        selprof_reset_node(kept, &sites_of(nest)[site], node->path ? unreturned(node) : 0);
-        kept->returns = node->returns & SELPROF_CLOCKED;
-        kept->site = site;
-        kept->path = node->path;
-        if (node->path)
-            keep_path(snapshot, context, node);
-    }
-    return copy;
+    if (unreturned_calls(node))
+        return true;
+    return offset_of(node) < profile_state->inherited_size && node->path &&
+           ((const struct path *)at(node->path))->inherited;
 }
 
 /* Whether an interrupted probe could have looked the block up, and not yet entered it. */
@@ -87,126 +54,96 @@ static bool may_be_next(const struct selprof_block *block)
     const struct selprof_node *caller = at(block->caller);
     if (!caller->path || block->merged)
         return true;
-    const struct selprof_path *anchor = at(((const struct selprof_path *)at(caller->path))->anchor);
-    return unreturned(at(anchor->node));
+    const struct path *anchor = at(anchor_of(at(caller->path)));
+    return !offset_of(anchor) || may_be_open(at(anchor->recorded.node));
+}
+
+static void need_block(struct fork_snapshot *snapshot, const struct selprof_block *block)
+{
+    const struct selprof_nest *nest = at(block->nest);
+    need(snapshot, nest, size_of_nest(nest));
+    need(snapshot, block, nest->block_size);
+    for (uint32_t site = 0; has_node(nest, site); site++) {
+        const struct path *path = at(node_in(block, site)->path);
+        if (!offset_of(path))
+            continue;
+        need(snapshot, path, sizeof *path);
+        const struct meter *meter = attached(path, SELPROF_ATTACHED_METER);
+        if (meter)
+            need(snapshot, meter, sizeof *meter);
+    }
 }
 
 /* Blocks with an open call, and those that they name as callers, which are older. */
-static void keep_blocks(struct fork_snapshot *snapshot, const struct context *context,
-                        struct context *copy)
+static void save_blocks(struct fork_snapshot *snapshot, struct saved_context *saved)
 {
-    selprof_offset *link = &copy->recorded.blocks;
+    bool may_be_in_probe = snapshot->may_be_in_probe && at(saved->offset) == running_context;
+    want_block_of(snapshot, current_node(&saved->context));
+    for (uint32_t depth = 0; depth < saved->context.recorded.depth; depth++) {
+        if (frames_of(saved)[depth].node)
+            want_block_of(snapshot, at(frames_of(saved)[depth].node));
+    }
     const struct selprof_block *block;
-    for (selprof_offset next = context->recorded.blocks; next; next = block->older) {
+    for (selprof_offset next = saved->context.recorded.blocks; next; next = block->older) {
         block = at(next);
-        if (!unreturned(&block->root) &&
-            !((struct selprof_block *)in_image(snapshot, block))->key &&
-            !(snapshot->may_be_in_probe && context == running_context && may_be_next(block)))
-            continue;
-        *link = next;
-        link = &keep_block(snapshot, copy, block)->older;
-        const struct selprof_node *caller = at(block->caller);
-        if (caller->site != ROOT_SITE)
-            ((struct selprof_block *)in_image(snapshot, block_of(caller)))->key = 1;
-    }
-}
-
-static void keep_frames(struct fork_snapshot *snapshot, const struct context *context, uint64_t now)
-{
-    const struct selprof_frame *frames = at(context->recorded.frames);
-    struct selprof_frame *copies =
-        keep_zeroed(snapshot, frames - 1, (context->recorded.frame_capacity + 1) * sizeof *frames);
-    for (uint32_t i = 0; i < context->recorded.depth; i++) {
-        copies[i + 1] = frames[i];
-        copies[i + 1].start = now;
-        copies[i + 1].callees = 0;
-        copies[i + 1].inherited = true;
-    }
-}
-
-static void keep_sampling(struct fork_snapshot *snapshot, const struct context *context,
-                          struct context *copy)
-{
-    selprof_offset next = current_node(context)->path;
-    for (const struct selprof_path *path; next; next = path->outer_anchor) {
-        path = at(next);
-        if (path->throttled &&
-            !(((struct selprof_node *)at(path->node))->returns & SELPROF_CLOCKED)) {
-            ((struct selprof_path *)in_image(snapshot, path))->throttled = true;
-            snapshot->needs_sampler = true;
-            copy->sampling = SAMPLING_ON;
-            copy->sampled_until = copy->suspended_at;
+        if (is_wanted(snapshot, block) || may_be_open(&block->root) ||
+            (may_be_in_probe && may_be_next(block))) {
+            blocks_of(saved)[saved->block_count++] = next;
+            need_block(snapshot, block);
+            want_block_of(snapshot, at(block->caller));
         }
     }
 }
 
-static void keep_context(struct fork_snapshot *snapshot, const struct context *context,
-                         struct selprof_header *header)
+static void save_context(struct fork_snapshot *snapshot, const struct context *context)
 {
-    struct context *copy = keep_zeroed(snapshot, context, sizeof *context);
-    copy->recorded.current = context->recorded.current;
-    copy->recorded.frames = context->recorded.frames;
-    copy->recorded.depth = context->recorded.depth;
-    copy->recorded.frame_capacity = context->recorded.frame_capacity;
-    copy->recorded.flags = context->recorded.flags;
-    copy->recorded.thread = header->threads;
-    copy->recorded.base = context->recorded.base;
-    copy->recorded.root.site = ROOT_SITE;
-    copy->recorded.older = header->contexts;
-    copy->owner = context->owner;
-    copy->stack = context->stack;
-    copy->stack_anchor = context->stack_anchor;
-    copy->outermost_pointer = context->outermost_pointer;
-    copy->outermost_key = context->outermost_key;
-    copy->random = context->random;
-    copy->jump_target = context->jump_target;
-    copy->suspended_at = header->start;
-    header->contexts = offset_of(context);
-    /* The fork may come from a signal handler, with the current node not yet counted. */
-    if (!is_idle(context))
-        ((struct selprof_block *)in_image(snapshot, block_of(current_node(context))))->key = 1;
-    keep_blocks(snapshot, context, copy);
-    keep_frames(snapshot, context, header->start);
-    keep_sampling(snapshot, context, copy);
+    struct saved_context *saved = snapshot->contexts_end;
+    saved->context = *context;
+    saved->offset = offset_of(context);
+    const struct selprof_context *recorded = &saved->context.recorded;
+    const struct selprof_frame *frames = at(recorded->frames);
+    selprof_copy(frames_of(saved), frames, recorded->depth * sizeof *frames);
+    need(snapshot, context, sizeof *context);
+    need(snapshot, frames, recorded->frame_capacity * sizeof *frames);
+    save_blocks(snapshot, saved);
+    snapshot->contexts_end = next_saved(saved);
 }
 
-static void keep_thread(struct fork_snapshot *snapshot, const struct selprof_thread *thread)
+static void save_thread(struct fork_snapshot *snapshot)
 {
-    struct selprof_thread *copy = keep_copy(snapshot, thread, sizeof *thread);
-    copy->older = copy->spare_context = 0;
-    copy->thread_count = 1;
+    snapshot->thread = *selprof_thread;
+    need(snapshot, selprof_thread, sizeof *selprof_thread);
     const struct selprof_counters *counters;
-    for (selprof_offset next = thread->counters; next; next = counters->older) {
+    for (selprof_offset next = selprof_thread->recorded.counters; next; next = counters->older) {
         counters = at(next);
-        struct selprof_counters *kept =
-            keep_zeroed(snapshot, counters, size_of_counters(at(counters->module)));
-        *kept = *counters;
+        need(snapshot, counters, size_of_counters(at(counters->module)));
     }
-}
-
-void selprof_take_fork_snapshot(struct fork_snapshot *snapshot)
-{
-    struct selprof_header *header = keep_copy(snapshot, selprof_profile, sizeof *header);
-    header->flags = (header->flags & ~SELPROF_PROFILE_EXITED) | SELPROF_PROFILE_FORKED;
-    header->start = header->latest = port_clock();
-    header->sample_gap = header->sampler_share = 0;
-    header->threads = header->contexts = 0;
-
-    const struct selprof_module_record *module;
-    for (selprof_offset next = header->modules; next; next = module->older) {
-        module = at(next);
-        keep_copy(snapshot, module, module->catalog + module->catalog_size - next);
-    }
-    if (!selprof_thread)
-        return;
-    keep_thread(snapshot, selprof_thread);
-    header->threads = offset_of(selprof_thread);
     const struct context *context;
     for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
         context = at(next);
         if (context == running_context || next == selprof_thread->context ||
             context->owner == OWNER_STACK || context->owner == OWNER_SUSPENDED ||
             context->owner == OWNER_ABANDONED)
-            keep_context(snapshot, context, header);
+            save_context(snapshot, context);
     }
+}
+
+void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_probe)
+{
+    snapshot->profile = *profile_state;
+    snapshot->may_be_in_probe = may_be_in_probe;
+    snapshot->fingerprint = may_be_in_probe;
+    snapshot->contexts = snapshot->contexts_end =
+        at_address(round_up(address_of(snapshot->wanted + size_of_bitmap()), RECORD_ALIGNMENT));
+    need(snapshot, selprof_profile, sizeof(struct profile));
+    const struct selprof_module_record *module;
+    for (selprof_offset next = selprof_profile->modules; next; next = module->older) {
+        module = at(next);
+        need(snapshot, module, size_of_module(module));
+    }
+    if (selprof_thread)
+        save_thread(snapshot);
+    /* An interrupted probe may hold the address of any record, and must not find another there. */
+    if (may_be_in_probe)
+        snapshot->needed_size = selprof_profile->size;
 }

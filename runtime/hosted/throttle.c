@@ -87,16 +87,17 @@ static __attribute__((noinline)) bool may_throttle(struct context *context,
 }
 
 /* The mean number of calls to let pass between clocked ones. */
-static uint32_t choose_skip(const struct context *context,
-                            const struct selprof_histogram *histogram, uint64_t now)
+static uint32_t choose_skip(const struct context *context, const struct histogram *histogram,
+                            uint64_t now)
 {
-    uint64_t wanted = in_ticks_of(context, (uint64_t)MIN_GAP * (2 + context->hot_functions)) *
-                      CALLS_PER_EVALUATION;
+    uint64_t wanted = 1 + in_ticks_of(context, (uint64_t)MIN_GAP * (2 + context->hot_functions)) *
+                              CALLS_PER_EVALUATION;
     bool is_short =
         histogram->recent_ticks < in_ticks_of(context, SHORT_CALL) * CALLS_PER_EVALUATION;
     /* A burst of calls does not make a function hot, if it has cost little over the whole run. */
     bool is_costly =
-        histogram->skip || (now - selprof_profile->start) / wanted < histogram->evaluations;
+        histogram->skip ||
+        (now - selprof_profile->start - selprof_profile->idle) / wanted < histogram->evaluations;
     if (!is_short || !is_costly || context->evaluations < FREE_EVALUATIONS / (context->others + 1))
         return 0;
     uint64_t calls_per_clocked = context->throttled ? histogram->skip + 1 : 1;
@@ -105,7 +106,7 @@ static uint32_t choose_skip(const struct context *context,
 }
 
 static __attribute__((noinline)) void reevaluate(struct context *context,
-                                                 struct selprof_histogram *histogram)
+                                                 struct histogram *histogram)
 {
     uint64_t now = port_clock();
     histogram->until_evaluation = CALLS_PER_EVALUATION;
@@ -119,11 +120,12 @@ static __attribute__((noinline)) void reevaluate(struct context *context,
     histogram->evaluated_at = now;
 }
 
-void selprof_skip_clocking(struct context *context, struct selprof_node *node,
-                           struct selprof_path *path)
+void selprof_skip_clocking(struct context *context, struct selprof_node *node, struct path *path)
 {
+    if (!path->throttled && !selprof_prepare_sampling(path))
+        return;
     /* At random, or a periodic program would show the clock the same kind of call each time. */
-    uint32_t skip = ((struct selprof_histogram *)at(path->histogram))->skip;
+    uint32_t skip = histogram_of(path)->skip;
     uint32_t passing = (uint64_t)next_random(&context->random) * (2 * skip + 1) >> 32;
     context->hot_calls += passing + 1;
     path->throttled = true;
@@ -133,16 +135,16 @@ void selprof_skip_clocking(struct context *context, struct selprof_node *node,
 
 void selprof_throttle(struct selprof_node *node, uint64_t ticks, uint64_t self)
 {
-    struct selprof_path *path = at(node->path);
-    struct selprof_histogram *histogram = at(path->histogram);
-    struct context *context = at_address(path->context);
+    struct path *path = at(node->path);
+    struct histogram *histogram = at(path->histogram);
+    struct context *context = running_context;
     /* A recursive call is as short as its own level: each level pays for the clock. */
-    uint64_t length = path->flags & SELPROF_PATH_RECURSIVE ? self : ticks;
+    uint64_t length = path->recorded.flags & SELPROF_PATH_RECURSIVE ? self : ticks;
     histogram->recent_ticks += length;
     if ((int16_t)--histogram->until_evaluation <= 0)
         reevaluate(context, histogram);
     if (histogram->skip && length < in_ticks_of(context, SHORT_CALL) &&
-        path->clocked_calls >= FREE_CALLS && !(node->returns & SELPROF_CLOCKED) &&
+        path->recorded.clocked_calls >= FREE_CALLS && !(node->returns & SELPROF_CLOCKED) &&
         (context->throttled || may_throttle(context, node)))
         selprof_skip_clocking(context, node, path);
 }
@@ -158,9 +160,17 @@ static void reset_countdowns(struct context *context)
             if (!left)
                 continue;
             set_countdown(node, 0);
-            path_of(node)->unclocked_before -= left;
+            ((struct path *)at(node->path))->unclocked_before -= left;
         }
     }
+}
+
+void selprof_stop_throttling(struct context *context)
+{
+    if (context->throttled)
+        reset_countdowns(context);
+    context->throttled = false;
+    context->evaluations = context->hot_calls = context->hot_calls_seen = 0;
 }
 
 void selprof_end_rest(struct context *context)

@@ -4,7 +4,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_THROTTLE_H
 #define SELPROF_RUNTIME_HOSTED_THROTTLE_H
 
-#include "runtime/hosted/contexts.h"
+#include "runtime/hosted/attachments.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -17,15 +17,23 @@ static inline uint32_t next_random(uint32_t *state)
     return *state ^= *state << 5;
 }
 
+/* Give the path what the sampler needs to time its calls. */
+static inline bool selprof_prepare_sampling(struct path *path)
+{
+    return selprof_attach(path, SELPROF_ATTACHED_SAMPLES, sizeof(struct samples));
+}
+
 /* A clocked call has ended. */
 void selprof_throttle(struct selprof_node *node, uint64_t ticks, uint64_t self);
 
 /* Let some of the next calls of a hot function's node go unclocked. */
-void selprof_skip_clocking(struct context *context, struct selprof_node *node,
-                           struct selprof_path *path);
+void selprof_skip_clocking(struct context *context, struct selprof_node *node, struct path *path);
 
 /* Spread over more ticks than these, so many hot calls are cheaper to clock than to sample. */
 uint64_t selprof_quiet_time(uint64_t hot_calls);
+
+/* Clock all calls of a context that no thread runs on, as at the start of a process. */
+void selprof_stop_throttling(struct context *context);
 
 void selprof_end_rest(struct context *context);
 

@@ -1,300 +1,245 @@
-/* The mapped file. It is made at its full length, sparse, and its descriptor is closed at once:
- * so it keeps growing whatever the program does to its descriptors, root or privileges. */
+#include "runtime/linux/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+#include <linux/fs.h>
+#include <linux/futex.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
-#include <sys/utsname.h>
-#include <time.h>
 
-#include "runtime/linux/system.h"
+#include "runtime/hosted/budget.h"
 
-#define PAGE UINT64_C(4096)
-#define LARGEST_PAGE (UINT64_C(64) << 10)
-#define DEFAULT_LIMIT (UINT64_C(64) << 20)
-#define MIN_LIMIT (UINT64_C(64) << 10)
-#define MAX_LIMIT (UINT64_C(1000) << 20)
+#define MIN_HEADROOM (UINT64_C(1) << 20)
+#define MAPPED_AHEAD (BASE_SIZE_LIMIT / 2 * 3)
+#define MIN_RESERVE (UINT64_C(16) << 20)
 
-static struct {
-    char *memory;
-    uint64_t mapped;    /* bytes of address space */
-    uint64_t length;    /* of the file */
-    uint64_t committed; /* bytes known to have disk blocks */
-    uint64_t inode;     /* 0 where there is no file, and the profile is only memory */
-    uint64_t created_unix_ns;
-    char path[PATH_MAX];
-} profile;
+struct file selprof_file;
 
-static uint64_t whole_pages(uint64_t size)
-{
-    return (size + PAGE - 1) & ~(PAGE - 1);
-}
-
-/* 0 if the setting makes no sense. */
-static uint64_t chosen_limit(void)
-{
-    const char *text = selprof_environment(SELPROF_SIZE_VARIABLE);
-    if (!text)
-        return DEFAULT_LIMIT;
-    uint64_t limit = 0;
-    for (; *text >= '0' && *text <= '9' && limit <= MAX_LIMIT; text++)
-        limit = limit * 10 + (*text - '0');
-    for (int i = 0; i < 3 && limit <= MAX_LIMIT; i++) {
-        if ((*text | ' ') == "kmg"[i]) {
-            limit <<= 10 * (i + 1);
-            text += 1 + (text[1] == 'i');
-            text += (*text | ' ') == 'b';
-            break;
-        }
-    }
-    return *text || limit < MIN_LIMIT || limit > MAX_LIMIT ? 0 : limit & ~(PAGE - 1);
-}
-
-static uint64_t allowed_length(void)
+/* The user's limit on the length of files, if it is less. */
+static uint64_t allowed_length(uint64_t wanted)
 {
     struct rlimit64 limit = {RLIM64_INFINITY, RLIM64_INFINITY};
     KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    return limit.rlim_cur < profile.mapped ? limit.rlim_cur & ~(PAGE - 1) : profile.mapped;
+    return limit.rlim_cur < wanted ? limit.rlim_cur & ~(PAGE - 1) : wanted;
 }
 
-/* A store into a page that the disk has no space for raises SIGBUS. The kernel's store only
- * fails, so it makes the first one: past a header's magic, which must stay blank until it is whole.
+/* A store into a page that the disk has no space for raises SIGBUS. The kernel's store only fails,
+ * so it makes the first one. This one sets no bit, and so leaves the word as it is. */
+static long commit(uint64_t start, uint64_t end)
+{
+    for (start &= ~(PAGE - 1); selprof_file.storage != STORAGE_MEMORY && start < end;
+         start += PAGE) {
+        static uint32_t unused;
+        long result =
+            KERNEL(futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, selprof_mapping.memory + start,
+                   FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0));
+        if (result == -EFAULT)
+            return -ENOSPC;
+    }
+    return 0;
+}
+
+bool port_commit(selprof_offset start, uint64_t size)
+{
+    return !commit(start, start + size);
+}
+
+/* On a copy-on-write file system even a page that has a disk block needs a new one for each store
+ * after it has been written out. Btrfs can be told to overwrite in place, while the file is empty.
  */
-static long commit(uint64_t size)
+static void ask_to_overwrite_in_place(long file)
 {
-    for (; profile.committed < size; profile.committed += PAGE) {
-        struct timespec *first = (struct timespec *)(profile.memory + profile.committed) + 1;
-        long error = KERNEL(clock_getres, CLOCK_MONOTONIC, first);
-        if (error && error != -ENOSYS) /* under a filter it can only try */
-            return error;
-        *first = (struct timespec){0};
+    int flags = 0;
+    if (!KERNEL(ioctl, file, FS_IOC_GETFLAGS, &flags) && !(flags & FS_EXTENT_FL)) {
+        flags = (flags & ~FS_COMPR_FL) | FS_NOCOW_FL;
+        KERNEL(ioctl, file, FS_IOC_SETFLAGS, &flags);
     }
-    return 0;
 }
 
-static long map_anonymous(uint64_t address, uint64_t size, int protection, int flags)
+static long set_length(long file, uint64_t length)
 {
-    return KERNEL(mmap, address, size, protection,
-                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+    return selprof_without_signal(KERNEL(ftruncate, file, length));
 }
 
-void *port_private_memory(size_t size)
-{
-    long memory = map_anonymous(0, size, PROT_READ | PROT_WRITE, 0);
-    return has_failed(memory) ? NULL : at_address(memory);
-}
-
-static uint64_t size_of_slots(void)
-{
-    return (profile.mapped + SELPROF_SLOT_WINDOW + LARGEST_PAGE - 1) & ~(LARGEST_PAGE - 1);
-}
-
-/* Address space for the profile, and memory for the slots at their fixed offset below it. */
-static long reserve_addresses(void)
-{
-    uint64_t slots_size = size_of_slots();
-    /* Where the runtime alone looks them up, they can leave a small address space in one piece. */
-    uintptr_t below = selprof_slots_below =
-        PORT_HAS_INLINE_PROBES ? SELPROF_SLOTS_BELOW : slots_size;
-    long start = map_anonymous(0, profile.mapped, PROT_NONE, 0);
-    if (has_failed(start))
-        return start;
-    long slots = map_anonymous(start - below, slots_size, PROT_READ | PROT_WRITE, 0);
-    if (slots != (long)(start - below)) {
-        /* This way always works, unless the address space is limited. */
-        KERNEL(munmap, start, profile.mapped);
-        KERNEL(munmap, slots, slots_size);
-        if (has_failed(slots = map_anonymous(0, below + profile.mapped, PROT_NONE, 0)))
-            return slots;
-        start = (long)(slots + below);
-        KERNEL(munmap, slots + slots_size, below - slots_size);
-        slots = map_anonymous(slots, slots_size, PROT_READ | PROT_WRITE, MAP_FIXED);
-        if (has_failed(slots))
-            return slots;
-    }
-    /* A huge page would be cleared, and copied at each fork, for the sake of a few slots. */
-    KERNEL(madvise, slots, slots_size, MADV_NOHUGEPAGE);
-    profile.memory = at_address(start);
-    return 0;
-}
-
-static long map(long file)
-{
-    int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
-    long result = KERNEL(mmap, profile.memory, profile.mapped, PROT_READ | PROT_WRITE,
-                         flags | MAP_FIXED, file, 0);
-    if (has_failed(result))
-        return result;
-    /* Reading ahead would fill the page cache with the zeros of a file that is nearly all hole. */
-    KERNEL(madvise, profile.memory, profile.mapped, MADV_RANDOM);
-    return 0;
-}
-
-static long write_pages(long file, const struct fork_snapshot *snapshot)
-{
-    /* Backwards, so that the header comes last, and no reader sees a part of the rest. */
-    for (uint64_t end = profile.committed, start; end; end = start) {
-        bool is_kept = snapshot->pages[end / PAGE - 1];
-        for (start = end - PAGE; start > PAGE && snapshot->pages[start / PAGE - 1] == is_kept;)
-            start -= PAGE;
-        /* Unlike pwrite, this takes its offset in the same way on every machine. */
-        const struct iovec pages = {snapshot->image + start, end - start};
-        long written = is_kept ? KERNEL(pwritev, file, &pages, 1, start, 0) : 0;
-        if (is_kept && written != (long)(end - start))
-            return written < 0 ? written : -ENOSPC;
-    }
-    return 0;
-}
-
-static long fill_file(long file, const struct fork_snapshot *snapshot)
+long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t start)
 {
     static struct stat64 status;
-    profile.length = allowed_length();
-    if (!profile.length || profile.length < profile.committed)
-        return -EFBIG;
-    long error = selprof_without_signal(KERNEL(ftruncate, file, profile.length));
-    if (error || (snapshot && (error = write_pages(file, snapshot))) || (error = map(file)) ||
-        (error = commit(PAGE)) || (error = KERNEL(fstat, file, &status)))
-        return error;
-    profile.inode = status.st_ino;
-    profile.created_unix_ns = ns_of(status.st_ctim);
-    return 0;
-}
-
-/* With no file, the probes still need memory to count in. */
-static bool make_memory(const char *program, uint64_t unix_ns, long error,
-                        const struct fork_snapshot *snapshot)
-{
-    struct text path = {profile.path, sizeof profile.path, 0};
-    long file = error ? error : selprof_create_file(program, unix_ns, &path);
-    profile.inode = 0;
-    error = file < 0 ? file : fill_file(file, snapshot);
-    if (file >= 0)
-        KERNEL(close, file);
-    if (!error)
-        return true;
-    selprof_warn(path.length ? profile.path : "a profile", error);
-    if (file >= 0)
-        KERNEL(unlinkat, AT_FDCWD, profile.path, 0);
-    profile.length = profile.mapped;
-    if (map(-1))
-        return false;
-    for (uint64_t start = 0; snapshot && start < profile.committed; start += PAGE) {
-        if (snapshot->pages[start / PAGE])
-            selprof_copy(profile.memory + start, snapshot->image + start, PAGE);
-    }
-    return true;
-}
-
-static void describe_process(struct selprof_header *header, uint64_t unix_ns)
-{
-    header->pid = KERNEL(getpid);
-    header->parent_pid = KERNEL(getppid);
-    header->rank = *selprof_rank();
-    header->start_unix_ns = unix_ns;
-    header->size_limit = profile.length;
-}
-
-static void name_program(struct text *name)
-{
-    const char *base = at_address(LIBC(getauxval, AT_EXECFN, 0));
-    for (const char *next = base; next && *next; next++) {
-        if (*next == '/')
-            base = next + 1;
-    }
-    selprof_append(name, base ? base : "program");
-}
-
-struct selprof_header *port_open_profile(void)
-{
-    static char program[sizeof selprof_profile->program];
-    static struct utsname system;
-    selprof_choose_clock();
-    name_program(&(struct text){program, sizeof program, 0});
-    uint64_t unix_ns = selprof_unix_ns();
-    uint64_t limit = chosen_limit();
-    profile.mapped = limit ? limit : DEFAULT_LIMIT;
-    long error = reserve_addresses();
-    if (error)
-        selprof_warn("a profile", error);
-    if (error || !make_memory(program, unix_ns, limit ? 0 : -EDOM, NULL))
-        return NULL;
-
-    struct selprof_header *header = (struct selprof_header *)profile.memory;
-    describe_process(header, unix_ns);
-    header->created_unix_ns = profile.created_unix_ns;
-    selprof_copy(header->program, program, sizeof program);
-    KERNEL(uname, &system);
-    selprof_append(&(struct text){header->host, sizeof header->host, 0}, system.nodename);
-    header->flags = port_clock_is_cycles() ? CYCLES_FLAG : 0;
-    selprof_update_clock_rate(header);
-    header->start = header->latest = port_clock();
-    return header;
-}
-
-void port_clear_slots(void)
-{
-    selprof_offset *slots = (selprof_offset *)(profile.memory - selprof_slots_below);
-    if (!KERNEL(madvise, slots, size_of_slots(), MADV_DONTNEED))
-        return;
-    /* The program has locked its memory, or forbidden that call. */
-    for (size_t i = 0; i < (selprof_profile->size + SELPROF_SLOT_WINDOW) / sizeof *slots; i++) {
-        if (slots[i])
-            slots[i] = 0;
-    }
-}
-
-void selprof_start_child_file(const struct fork_snapshot *snapshot)
-{
-    struct selprof_header *header = (struct selprof_header *)snapshot->image;
-    /* The slots name the parent's blocks, whose offsets the child may give to other records. */
-    port_clear_slots();
-    profile.committed = whole_pages(header->size);
-    describe_process(header, selprof_unix_ns());
-    make_memory(header->program, header->start_unix_ns, 0, snapshot);
-    selprof_profile->size_limit = profile.length;
-    /* The last page may be a hole, and later records go into the rest of it. */
-    if (!snapshot->pages[profile.committed / PAGE - 1])
-        selprof_profile->size = profile.committed;
-}
-
-/* By path, since no descriptor is kept; the path may lead elsewhere by now. */
-static long set_length(uint64_t length)
-{
-    static struct stat64 status;
-    long file =
-        KERNEL(openat, AT_FDCWD, profile.path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct text path = {selprof_file.path, sizeof selprof_file.path, 0};
+    long file = selprof_create_file(program, unix_ns, &path);
     if (file < 0)
         return file;
-    long error = KERNEL(fstat, file, &status) || status.st_ino != profile.inode
-                     ? -ENOENT
-                     : selprof_without_signal(KERNEL(ftruncate, file, length));
+    ask_to_overwrite_in_place(file);
+    uint64_t capacity = allowed_length(selprof_mapping.max_size);
+    uint64_t length = start + MIN_HEADROOM < capacity ? start + MIN_HEADROOM : capacity;
+    /* Valgrind's search for leaks would take a fault on each mapped word past the file's end. */
+    if (runs_on_valgrind())
+        length = capacity;
+    long error = length <= start ? -EFBIG : set_length(file, length);
+    if (error || (error = KERNEL(fstat, file, &status)) || (error = selprof_grow_mapping(length))) {
+        KERNEL(close, file);
+        KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
+        return error;
+    }
+    selprof_capacity = capacity;
+    selprof_file.storage = STORAGE_GROWING;
+    selprof_file.length = length;
+    selprof_file.committed = start;
+    selprof_file.inode = status.st_ino;
+    selprof_file.created_unix_ns = ns_of(status.st_ctim);
+    selprof_file.needs_trim = true;
+    return file;
+}
+
+/* The path may lead elsewhere by now. */
+long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length)
+{
+    static struct stat64 status;
+    long file = KERNEL(openat, AT_FDCWD, path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return file;
+    if (KERNEL(fstat, file, &status) || status.st_ino != inode) {
+        KERNEL(close, file);
+        return -ENOENT;
+    }
+    *length = status.st_size;
+    return file;
+}
+
+bool selprof_fall_back_to_memory(long error)
+{
+    selprof_warn(selprof_file.path[0] ? selprof_file.path : "a profile", error);
+    selprof_file.storage = STORAGE_MEMORY;
+    selprof_file.length = selprof_mapping.size;
+    selprof_capacity = selprof_mapping.max_size;
+    return !selprof_map(-1);
+}
+
+/* For a process that has used up its descriptors. A privileged one must not risk that the path
+ * changes between the two calls. */
+static long lengthen_by_path(uint64_t length)
+{
+    static struct stat64 status;
+    if (LIBC(getauxval, AT_SECURE, 0) ||
+        KERNEL(newfstatat, AT_FDCWD, selprof_file.path, &status, AT_SYMLINK_NOFOLLOW) ||
+        status.st_ino != selprof_file.inode)
+        return -EMFILE;
+    return selprof_without_signal(KERNEL(truncate, selprof_file.path, length));
+}
+
+static long lengthen(uint64_t length)
+{
+    uint64_t present;
+    long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &present);
+    if (file < 0)
+        return file == -EMFILE || file == -ENFILE ? lengthen_by_path(length) : file;
+    long error = length > present ? set_length(file, length) : 0;
     KERNEL(close, file);
-    if (!error)
-        profile.length = length;
     return error;
+}
+
+/* The storage stays well ahead of the profile. Should growth ever fail, the budget then still has
+ * space for the counts. After exit() the file has been trimmed, and takes only what is needed. */
+static long grow(uint64_t size)
+{
+    uint64_t headroom = used_size() > MIN_HEADROOM ? used_size() : MIN_HEADROOM;
+    if (selprof_profile->flags & SELPROF_PROFILE_EXITED)
+        headroom = 0;
+    if (size + headroom / 2 <= selprof_file.length)
+        return 0;
+    bool is_growing = selprof_file.storage == STORAGE_GROWING;
+    uint64_t capacity = is_growing ? allowed_length(selprof_mapping.max_size) : selprof_capacity;
+    uint64_t length = round_up(size + headroom, PAGE);
+    length = length < capacity ? length : capacity;
+    long error = 0;
+    if (length > selprof_file.length && !(error = selprof_grow_mapping(length)) &&
+        !(is_growing && (error = lengthen(length)))) {
+        selprof_file.length = length;
+        selprof_file.needs_trim = true;
+    }
+    if (is_growing || error)
+        selprof_capacity = error || capacity < selprof_file.length ? selprof_file.length : capacity;
+    if (size <= selprof_file.length)
+        return 0;
+    return error ? error : is_growing && capacity < selprof_mapping.max_size ? -EFBIG : -EOVERFLOW;
 }
 
 bool port_extend_profile(uint64_t size)
 {
-    long error = 0;
-    if (size > selprof_profile->size_limit)
-        error = selprof_profile->size_limit < profile.mapped ? -EFBIG : -EOVERFLOW;
-    else if (size > profile.length) /* trimmed at exit, but destructors and threads go on */
-        error = set_length(whole_pages(size));
-    if (!error && profile.inode)
-        error = commit(size);
+    long error = grow(size);
+    if (!error && size > selprof_file.committed && !(error = commit(selprof_file.committed, size)))
+        selprof_file.committed = round_up(size, PAGE);
     if (error)
-        selprof_warn(profile.path, error);
+        selprof_warn(selprof_file.path, error);
+    selprof_update_budget();
     return !error;
+}
+
+static void reserve_file(void)
+{
+    enum { SHARES = 4 }; /* one for this process, and the rest for its children */
+    uint64_t own =
+        2 * (uint64_t)(selprof_chosen_limit ? selprof_chosen_limit : 2 * BASE_SIZE_LIMIT);
+    own = own > MIN_RESERVE ? own : MIN_RESERVE;
+    own = round_up(own + selprof_file.length, SELPROF_EMBEDDED_UNIT);
+    own = own < selprof_capacity ? own : selprof_capacity;
+    uint64_t length = allowed_length(own * SHARES < LONG_MAX ? own * SHARES : LONG_MAX);
+    uint64_t present;
+    long file = length > selprof_file.length
+                    ? selprof_reopen_file(selprof_file.path, selprof_file.inode, &present)
+                    : -EFBIG;
+    if (file < 0)
+        return;
+    length = (length & ~(PAGE - 1)) - 1;
+    long header = KERNEL(mmap, NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (!has_failed(header) && !set_length(file, length)) {
+        selprof_file.storage = STORAGE_RESERVED;
+        selprof_file.reserved = at_address(header);
+        selprof_file.needs_trim = true;
+        selprof_capacity = own < length ? own : length & ~(PAGE - 1);
+        profile_state->port.spare_start =
+            round_up(own, SELPROF_EMBEDDED_UNIT) / SELPROF_EMBEDDED_UNIT;
+        profile_state->port.spare_end = length / SELPROF_EMBEDDED_UNIT;
+        profile_state->port.spare_taken = 0;
+    }
+    KERNEL(close, file);
+}
+
+void selprof_before_privilege_change(bool may_filter_calls)
+{
+    port_lock();
+    if (selprof_profile && selprof_file.storage == STORAGE_GROWING && is_own_process())
+        reserve_file();
+    if (selprof_profile && may_filter_calls) /* which may refuse to grow the mapping */
+        selprof_grow_mapping(selprof_capacity < MAPPED_AHEAD ? selprof_capacity : MAPPED_AHEAD);
+    port_unlock();
+}
+
+bool selprof_trim(long file, struct profile *profile, uint64_t length)
+{
+    /* Children take spare space at any time, so it is closed first, if it is still all there. */
+    uint32_t untouched = 0;
+    if (is_reserved_length(length) &&
+        !__atomic_compare_exchange_n(&profile->port.spare_taken, &untouched, UINT32_MAX, false,
+                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        return false;
+    uint64_t size = round_up(profile->recorded.size, PAGE);
+    return size <= length && !set_length(file, size);
 }
 
 void selprof_trim_file(void)
 {
-    if (profile.inode)
-        set_length(profile.committed);
+    if (!selprof_file.needs_trim || runs_on_valgrind() ||
+        (selprof_file.storage != STORAGE_GROWING && selprof_file.storage != STORAGE_RESERVED))
+        return;
+    uint64_t length;
+    long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &length);
+    if (file < 0)
+        return;
+    if (selprof_trim(file, profile_state, length)) {
+        selprof_file.storage = STORAGE_GROWING;
+        selprof_file.length = round_up(selprof_profile->size, PAGE);
+    }
+    KERNEL(close, file);
 }

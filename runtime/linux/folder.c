@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "runtime/linux/job.h"
@@ -168,6 +169,20 @@ static long make_chosen_folder(struct text *path, const char *chosen)
     return error && error != -EEXIST ? error : open_folder(AT_FDCWD, path->bytes, 0);
 }
 
+/* Only a folder of the user's own: whoever starts a program must not choose where it writes. */
+static long join_ancestor(struct text *path)
+{
+    static struct stat64 status;
+    long opened =
+        selprof_find_ancestors_run(path) ? open_folder(AT_FDCWD, path->bytes, 0) : -ENOENT;
+    if (opened >= 0 && !KERNEL(fstat, opened, &status) && status.st_uid == (uid_t)KERNEL(geteuid))
+        return opened;
+    if (opened >= 0)
+        KERNEL(close, opened);
+    path->length = 0;
+    return -ENOENT;
+}
+
 static long open_run_folder(uint64_t unix_ns)
 {
     if (folder[0])
@@ -178,6 +193,9 @@ static long open_run_folder(uint64_t unix_ns)
     if (!chosen && job->rank.job)
         chosen = selprof_environment(SELPROF_FORWARDED_OUT_VARIABLE);
     struct text path = {folder, sizeof folder, 0};
+    long joined = chosen || job->name[0] || is_privileged() ? -ENOENT : join_ancestor(&path);
+    if (joined >= 0)
+        return joined;
     long base = AT_FDCWD;
     /* A wrapper or a rank may have changed directory. A container may lack the first one. */
     if (!chosen && job->directory && !KERNEL(faccessat, AT_FDCWD, job->directory, W_OK)) {

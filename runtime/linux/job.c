@@ -5,14 +5,12 @@
 #include <fcntl.h>
 
 #define DIGEST(...) digest((const char *const[]){__VA_ARGS__, NULL})
+#define PMIX_SERVER "PMIX_SERVER_URI2", "PMIX_SERVER_URI4", "PMIX_SERVER_TMPDIR"
 #define OPEN_MPI_KEY "OMPI_MCA_orte_precondition_transports"
 
 static uint32_t number_in(const char *variable)
 {
-    uint32_t number = 0;
-    for (const char *next = selprof_environment(variable); next && *next >= '0' && *next <= '9';)
-        number = number * 10 + (*next++ - '0');
-    return number;
+    return selprof_number_at(selprof_environment(variable));
 }
 
 /* FNV-1a of the variables' values; never 0. */
@@ -52,7 +50,7 @@ static bool find_open_mpi(struct job *job, struct text *name)
     job->rank.job = DIGEST("PMIX_NAMESPACE", OPEN_MPI_KEY, "OMPI_COMM_WORLD_SIZE");
     /* Version 5 has no random key, and its namespace is only mpirun's host and process number. */
     if (!selprof_environment(OPEN_MPI_KEY))
-        job->launch_id = DIGEST("PMIX_SERVER_URI2", "PMIX_SERVER_URI4", "PMIX_SERVER_TMPDIR");
+        job->launch_id = DIGEST(PMIX_SERVER);
     job->directory = selprof_environment("OMPI_MCA_initial_wdir");
     selprof_append(name, "mpi");
     append_id(name, job->rank.job);
@@ -73,36 +71,31 @@ static void identify_step(struct job *job, struct text *name)
     append_id(name, job->rank.job);
 }
 
+/* Ranks that cannot know one another have a run each, whose report says that the rest is missing.
+ */
+static bool find_nameless(struct job *job, const char *number, const char *count)
+{
+    if (!read_rank(job, number, count))
+        return false;
+    job->rank.job = DIGEST(count);
+    return true;
+}
+
 /* The mpiexec of MPICH has no name for its job, but under Slurm its daemons are a step. From an
  * interactive shell it hands on that shell's step instead. */
 static bool find_hydra(struct job *job, struct text *name)
 {
-    if (!selprof_environment("MPI_LOCALRANKID") || !read_rank(job, "PMI_RANK", "PMI_SIZE"))
+    if (!selprof_environment("MPI_LOCALRANKID") || !find_nameless(job, "PMI_RANK", "PMI_SIZE"))
         return false;
-    job->rank.job = DIGEST("PMI_SIZE");
     if (selprof_environment("SLURM_STEP_ID") && !selprof_environment("SLURM_PTY_PORT"))
         identify_step(job, name);
     return true;
 }
 
-static const char *path_in_task(uint32_t task, const char *file)
-{
-    static char bytes[sizeof "/proc/4294967295/cmdline"];
-    struct text path = {bytes, sizeof bytes, 0};
-    selprof_append(&path, "/proc/");
-    selprof_append_number(&path, task, 1);
-    selprof_append(&path, file);
-    return bytes;
-}
-
 static bool runs_batch_script(uint32_t task)
 {
     static char words[256];
-    long file = KERNEL(openat, AT_FDCWD, path_in_task(task, "/cmdline"), O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    long length = KERNEL(read, file, words, sizeof words - 1);
-    KERNEL(close, file);
+    long length = selprof_read_file(selprof_proc_path(task, "/cmdline"), words, sizeof words);
     while (--length >= 0)
         if (selprof_after(words + length, "/slurm_script"))
             return true;
@@ -116,17 +109,48 @@ static bool is_started_by_shell(void)
 {
     static char input[sizeof "/dev/"];
     uint32_t task = number_in("SLURM_TASK_PID");
-    KERNEL(readlinkat, AT_FDCWD, path_in_task(task, "/fd/0"), input, sizeof input - 1);
+    KERNEL(readlinkat, AT_FDCWD, selprof_proc_path(task, "/fd/0"), input, sizeof input - 1);
     return task != (uint32_t)KERNEL(getpid) && selprof_after(input, "/dev/") &&
            (selprof_environment("SLURM_PTY_PORT") || runs_batch_script(task));
 }
 
 /* A batch script has a SLURM_PROCID too, but no step. */
-static void find_slurm(struct job *job, struct text *name)
+static bool find_slurm(struct job *job, struct text *name)
 {
-    if (selprof_environment("SLURM_STEP_ID") && !is_started_by_shell() &&
-        read_rank(job, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"))
-        identify_step(job, name);
+    if (!selprof_environment("SLURM_STEP_ID") || is_started_by_shell() ||
+        !read_rank(job, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"))
+        return false;
+    identify_step(job, name);
+    return true;
+}
+
+/* For the launchers that give each job an id of its own, in the variable `id`. */
+static bool find_by_id(struct job *job, struct text *name, const char *id, const char *number,
+                       const char *count)
+{
+    if (!selprof_environment(id) || !read_rank(job, number, count))
+        return false;
+    job->rank.job = DIGEST(id, count);
+    /* A namespace of PMIx may be only a host and a process number, as in Open MPI 5. */
+    if (selprof_after(id, "PMIX_"))
+        job->launch_id = DIGEST(PMIX_SERVER);
+    selprof_append(name, "mpi");
+    append_id(name, job->rank.job);
+    return true;
+}
+
+/* The innermost launcher comes first: Flux, like mpirun, may itself run in a step of Slurm. */
+static bool find_launcher(struct job *job, struct text *name)
+{
+    return find_open_mpi(job, name) || find_hydra(job, name) ||
+           find_by_id(job, name, "FLUX_JOB_ID", "FLUX_TASK_RANK", "FLUX_JOB_SIZE") ||
+           find_slurm(job, name) || find_by_id(job, name, "PALS_APID", "PALS_RANKID", "PMI_SIZE") ||
+           find_by_id(job, name, "ALPS_APP_ID", "ALPS_APP_PE", "PMI_SIZE") ||
+           find_by_id(job, name, "PMIX_NAMESPACE", "PMIX_RANK", "PMI_SIZE") ||
+           find_by_id(job, name, "PMI_JOBID", "PMI_RANK", "PMI_SIZE") ||
+           find_by_id(job, name, "PMI_KVSNAME", "PMI_RANK", "PMI_SIZE") ||
+           find_nameless(job, "PMI_RANK", "PMI_SIZE") ||
+           find_nameless(job, "PALS_RANKID", "PMI_SIZE");
 }
 
 const struct job *selprof_job(void)
@@ -134,8 +158,8 @@ const struct job *selprof_job(void)
     static struct job job;
     static bool is_known;
     struct text name = {job.name, sizeof job.name, 0};
-    if (!is_known && !find_open_mpi(&job, &name) && !find_hydra(&job, &name))
-        find_slurm(&job, &name);
+    if (!is_known)
+        find_launcher(&job, &name);
     is_known = true;
     return &job;
 }

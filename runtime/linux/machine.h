@@ -22,6 +22,13 @@
 
 enum { RAW_STACK_SIZE = 16384 };
 
+struct port_profile {
+    selprof_offset children, next_child_to_try; /* see children.c */
+    uint32_t retired_children, retired_size;
+    /* The part of the file that is for embedded profiles, in SELPROF_EMBEDDED_UNIT. */
+    uint32_t spare_start, spare_end, spare_taken;
+};
+
 #pragma GCC visibility push(hidden)
 
 /* clock.c */

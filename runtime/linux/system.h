@@ -5,7 +5,6 @@
 #include <sys/types.h>
 
 #include "runtime/hosted/contexts.h"
-#include "runtime/hosted/snapshot.h"
 
 #define PADDED(function, number, a, b, c, d, e, f, ...) \
     function(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
@@ -64,6 +63,16 @@ void selprof_append(struct text *text, const char *string);
 void selprof_append_number(struct text *text, uint64_t number, int least_digits);
 /* What follows `prefix` in the string; or NULL. */
 const char *selprof_after(const char *string, const char *prefix);
+uint32_t selprof_number_at(const char *string); /* 0 for NULL */
+
+/* proc.c, with the lock held. The path lasts until the next call. */
+const char *selprof_proc_path(uint32_t pid, const char *file);
+/* Gives the length, before the zero byte that it adds; or an error. */
+long selprof_read_file(const char *path, char *bytes, size_t capacity);
+
+/* helpers.c */
+void selprof_show_file_to_helpers(long file);
+bool selprof_find_ancestors_run(struct text *folder);
 
 /* warn.c: say once, on standard error, why calls are not being recorded. */
 void selprof_warn(const char *path, long error);
@@ -96,14 +105,24 @@ const char *selprof_environment(const char *name);
 /* job.c: as the launcher's variables told it at the first call. */
 const struct selprof_rank *selprof_rank(void);
 
-/* file.c, with the lock held. */
-void selprof_trim_file(void);
-void selprof_start_child_file(const struct fork_snapshot *snapshot);
+/* file.c */
+void selprof_trim_file(void); /* with the lock held */
+/* The process may be about to lose the means to open its file, or to make its children's. */
+void selprof_before_privilege_change(bool may_filter_calls);
 
 /* metrics.c: the calling thread is ending. */
 void selprof_close_events(void);
 
+/* threads.c */
+void selprof_prepare_threads(void);
+/* Take the calling thread's name, or that of all, from the kernel. The second needs the lock. */
+void selprof_read_own_name(void);
+void selprof_read_thread_names(void);
+/* The program has given this name to the thread with this pthread_t. */
+void selprof_name_thread(uint64_t handle, const char *name);
+
 /* process.c */
+void selprof_begin_process(void);
 void selprof_end_process(void);
 void selprof_before_fork(void);
 void selprof_after_fork_in_parent(void);

@@ -27,3 +27,11 @@ const char *selprof_after(const char *string, const char *prefix)
     }
     return string;
 }
+
+uint32_t selprof_number_at(const char *string)
+{
+    uint32_t number = 0;
+    while (string && *string >= '0' && *string <= '9')
+        number = number * 10 + (*string++ - '0');
+    return number;
+}

@@ -15,14 +15,14 @@ static const char *cause_of(long error)
         return "permission denied";
     case EROFS:
         return "read-only file system";
-    case EFAULT: /* a page of the mapped file could not get a disk block */
+
     case ENOSPC:
     case EDQUOT:
         return "no space left";
     case EFBIG:
         return "file size limit reached";
     case EOVERFLOW:
-        return "size limit reached; raise " SELPROF_SIZE_VARIABLE;
+        return "no space left even for counts; select fewer functions";
     case EDOM:
         return SELPROF_SIZE_VARIABLE " must be from 64K to 1000M, such as 256M";
     case ELOOP:

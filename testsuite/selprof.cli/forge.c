@@ -83,7 +83,7 @@ static selprof_offset call(selprof_offset caller, uint64_t id, uint64_t calls, u
                                .nest = nest,
                                .older = stack->blocks};
     *AT(path, path) =
-        (struct selprof_path){.clocked_calls = calls, .total = total, .self = self, .anchor = path};
+        (struct selprof_path){.clocked_calls = calls, .total = total, .self = self, .node = block};
     return stack->blocks = block;
 }
 
@@ -91,8 +91,21 @@ static selprof_offset recurse(selprof_offset caller, uint64_t id, uint64_t calls
 {
     selprof_offset node = call(caller, id, calls, 0, self, 0);
     PATH(node)->flags = SELPROF_PATH_RECURSIVE;
-    PATH(node)->anchor = PATH(caller)->anchor;
+    PATH(node)->outer_anchor =
+        PATH(caller)->flags ? PATH(caller)->outer_anchor : AT(node, caller)->path;
     return node;
+}
+
+static void record_samples(selprof_offset node, uint64_t total, uint64_t squares)
+{
+    selprof_offset offset =
+        take(sizeof(struct selprof_attachment) + sizeof(struct selprof_samples));
+    AT(attachment, offset)->kind = SELPROF_ATTACHED_SAMPLES;
+    *(struct selprof_samples *)(AT(attachment, offset) + 1) =
+        (struct selprof_samples){total, squares, 0};
+    /* Of a kind that a later release may add. */
+    PATH(node)->attachments = take(sizeof(struct selprof_attachment));
+    *AT(attachment, PATH(node)->attachments) = (struct selprof_attachment){offset, UINT32_MAX};
 }
 
 static void leave_open(selprof_offset node, uint64_t start, uint64_t callees)
@@ -113,10 +126,11 @@ static void record_durations(uint64_t id, uint64_t shortest, uint64_t longest)
     *durations = (struct selprof_histogram){
         .function = id, .shortest = shortest, .longest = longest, .older = stack->histograms};
     stack->histograms = offset;
+    durations->rows = take(SELPROF_ROWS * sizeof(selprof_offset));
     for (int late = 0; late < 2; late++) {
         unsigned bucket = selprof_bucket(late ? longest : shortest);
         selprof_offset row = take(SELPROF_ROW_BUCKETS * sizeof(uint64_t));
-        durations->rows[bucket / SELPROF_ROW_BUCKETS] = row;
+        ((selprof_offset *)(bytes + durations->rows))[bucket / SELPROF_ROW_BUCKETS] = row;
         ((uint64_t *)(bytes + row))[bucket % SELPROF_ROW_BUCKETS] = late ? 2 : 98;
     }
 }
@@ -145,8 +159,8 @@ static void basic(void)
 
     selprof_offset hot = call(top, function("hot"), 1000000, 40, 40, 0);
     PATH(hot)->clocked_calls = 10;
-    PATH(hot)->sampled_total = PATH(hot)->sampled_self = 3999960;
-    PATH(hot)->sampled_squares = 10000;
+    PATH(hot)->sampled_self = 3999960;
+    record_samples(hot, 3999960, 10000);
     header->sample_gap = 1000;
 
     record_count(define("tally", "/src/a.c", "count"), 77);
@@ -161,7 +175,8 @@ static void split(void)
     selprof_offset top = call(root, function("main"), 1, 5000000, 5000000, 0);
     selprof_offset hot = call(top, function("hot"), 1000000, 0, 0, 0);
     PATH(hot)->clocked_calls = 0;
-    PATH(hot)->sampled_total = PATH(hot)->sampled_self = 4000000;
+    PATH(hot)->sampled_self = 4000000;
+    record_samples(hot, 4000000, 0);
     PATH(top)->sampled_self = -4000000;
 }
 
@@ -188,12 +203,12 @@ static void forked(void)
     header->flags |= SELPROF_PROFILE_FORKED;
     uint64_t id = function("main");
     selprof_offset top = call(root, id, 1, 0, 0, function("tiny"));
-    PATH(top)->inherited = 1;
+
     call(top, function("child"), 3, 3000, 3000, 0);
-    selprof_offset thrower = call(top, function("thrower"), 7, 0, 0, 0);
-    AT(node, thrower)->returns = PATH(thrower)->clocked_calls = 2;
-    PATH(thrower)->inherited = 5;
+    selprof_offset thrower = call(top, function("thrower"), 2, 0, 0, 0);
+    AT(node, thrower)->returns = 7; /* five were entered before the fork */
     leave_open(top, 0, 3000);
+    AT(node, top)->calls = 0;
 }
 
 static void limited(void)
@@ -240,7 +255,8 @@ static void listed(void)
         uint64_t id = define(symbol, file, mode);
         selprof_offset node = call(root, id, calls, total, total, 0);
         if (squares) {
-            *PATH(node) = (struct selprof_path){.sampled_total = total, .sampled_squares = squares};
+            *PATH(node) = (struct selprof_path){.node = node};
+            record_samples(node, total, squares);
             header->sample_gap = 1;
         }
         if (longest)

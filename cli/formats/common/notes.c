@@ -80,6 +80,25 @@ static bool includes_any(const struct view *view)
     return false;
 }
 
+static void note_size_limit(GPtrArray *notes, const struct model *model)
+{
+    note(notes, model->merged_count, "profile", "profiles",
+         "came near the size limit, and later call paths were merged. Merging keeps counts and "
+         "direct callers, but blurs the tree. Raise " SELPROF_SIZE_VARIABLE
+         ", or select fewer functions.");
+    const char *lack = NULL;
+    if (model->profile_flags & SELPROF_PROFILE_LACKS_CALLERS)
+        lack =
+            "Space ran so short that some calls were only counted, with no time and no caller (c).";
+    else if (model->profile_flags & SELPROF_PROFILE_LACKS_TIMES)
+        lack = "The size limit was reached, and some calls were only counted (c).";
+    else if (model->profile_flags & SELPROF_PROFILE_LACKS_HISTOGRAMS)
+        lack = "Some functions have no percentiles, to leave space for call paths. A "
+               "higher " SELPROF_SIZE_VARIABLE " keeps them.";
+    if (lack)
+        g_ptr_array_add(notes, g_strdup(lack));
+}
+
 GPtrArray *notes_of_run(const struct view *view)
 {
     const struct model *model = view->model;
@@ -95,12 +114,12 @@ GPtrArray *notes_of_run(const struct view *view)
         note_missing_ranks(notes, model, model->jobs->pdata[index]);
     note(notes, model->incomplete_count, "profile is", "profiles are",
          "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
-         "or raise the file size limit or " SELPROF_SIZE_VARIABLE ".");
+         "raise the file size limit, or select fewer functions.");
+    note(notes, model->lost_count, "forked process is", "forked processes are",
+         "missing, and not in any figure: no profile could be made. The program said why on "
+         "standard error.");
     note_firmware(notes, &model->firmware);
-    note(notes, model->merged_count, "profile", "profiles",
-         "reached the size limit, and later call paths were merged. Merging keeps counts and "
-         "direct callers, but blurs the tree. Raise " SELPROF_SIZE_VARIABLE
-         ", or select fewer functions.");
+    note_size_limit(notes, model);
     if (!model->window_ns)
         note(notes, model->running_count, "process is", "processes are",
              "still running. Open calls are timed up to now.");

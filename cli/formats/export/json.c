@@ -128,13 +128,13 @@ static bool json_write(FILE *out, const struct view *view, GError **error G_GNUC
     const struct model *model = view->model;
     g_autoptr(GPtrArray) notes = notes_of_run(view);
     putc('{', out);
-    write_members(out,
-                  json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
-                            fields_texts(model->programs), "sources", fields_texts(model->sources),
-                            "process_count", (int)model->process_count, "merged_paths",
-                            model->merged_count > 0, "incomplete",
-                            model->incomplete_count || model->firmware.lost_calls, "notes",
-                            fields_texts(notes)));
+    write_members(
+        out, json_pack("{si so so si sb sb so}", "format", JSON_FORMAT, "programs",
+                       fields_texts(model->programs), "sources", fields_texts(model->sources),
+                       "process_count", (int)model->process_count, "merged_paths",
+                       model->merged_count > 0, "incomplete",
+                       model->incomplete_count || model->lost_count || model->firmware.lost_calls,
+                       "notes", fields_texts(notes)));
     if (model->window_ns)
         fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
     write_aggregate(out, view, model->whole);

@@ -11,6 +11,7 @@ enum { LANDLOCK_RESTRICT_SELF = 446 };
 
 static long without_sampler(int index, long first, long second, long third)
 {
+    selprof_before_privilege_change(false);
     selprof_pause_sampler();
     long result = selprof_real(index)(first, second, third);
     selprof_resume_sampler();
@@ -45,6 +46,7 @@ static bool is_change(const struct request *request)
     static const int numbers[] = {
         SYS_setuid, SYS_setreuid, SYS_setresuid, SYS_setgid, SYS_setregid, SYS_setresgid,
         SYS_setgroups, SYS_capset, SYS_unshare, SYS_setns, SYS_seccomp, LANDLOCK_RESTRICT_SELF,
+        SYS_chroot, SYS_pivot_root,
 #ifdef SYS_setuid32
         SYS_setuid32, SYS_setreuid32, SYS_setresuid32, SYS_setgid32, SYS_setregid32,
         SYS_setresgid32, SYS_setgroups32,
@@ -91,6 +93,21 @@ static long make_change(const struct request *request)
     return result;
 }
 
+static long set_own_name(const struct request *request)
+{
+    long result = pass_on(request);
+    selprof_read_own_name();
+    return result;
+}
+
+DEFINE(pthread_setname_np)
+{
+    long error = REAL(pthread_setname_np)(first, second, third);
+    if (!(int)error)
+        selprof_name_thread((uintptr_t)first, at_address((uintptr_t)second));
+    return error;
+}
+
 static long serve(const struct request *request)
 {
     if (selprof_is_fork(request))
@@ -99,8 +116,13 @@ static long serve(const struct request *request)
         selprof_end_process();
     if (request->number == SYS_exit)
         selprof_dismiss_sampler();
+    if (request->number == SYS_prctl && (int)request->arguments[0] == PR_SET_NAME)
+        return set_own_name(request);
     if (!is_change(request))
         return pass_on(request);
+    bool sets_filter = seccomp_mode_of(request) != SECCOMP_MODE_DISABLED;
+    if (sets_filter || request->number != SYS_prctl)
+        selprof_before_privilege_change(sets_filter);
     selprof_pause_sampler();
     long result = make_change(request);
     selprof_resume_sampler();
@@ -123,7 +145,7 @@ DECLARE(controlling, prctl);
 /* What changes nothing goes on to the next definition, which may be a sanitizer's. */
 int wrapper_of_prctl(int option, long a, long b, long c, long d)
 {
-    if (!is_change_by_prctl(option, a))
+    if (!is_change_by_prctl(option, a) && option != PR_SET_NAME)
         return ((controlling *)(void (*)(void))REAL(prctl))(option, a, b, c, d);
     return (int)with_errno(serve(&(struct request){SYS_prctl, {option, a, b, c, d}}));
 }

@@ -25,10 +25,10 @@
 #endif
 #define JUMPING(X) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
 #define CHANGING_THE_PROCESS(X) X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) \
-    X(setregid) X(setresgid) X(setgroups) X(capset) X(unshare) X(setns)
+    X(setregid) X(setresgid) X(setgroups) X(capset) X(chroot) X(unshare) X(setns)
 #define EXITING(X) X(_exit) X(_Exit)
 #define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
-    X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X) X(prctl)
+    X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X) X(prctl) X(pthread_setname_np)
 /* clang-format on */
 
 #ifdef SELPROF_SHARED

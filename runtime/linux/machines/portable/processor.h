@@ -17,6 +17,7 @@
 #undef SYS_fstat
 #define SYS_mmap SYS_mmap2
 #define SYS_fstat SYS_fstat64
+#define SYS_newfstatat SYS_fstatat64
 #endif
 #ifdef SYS_getuid32
 #undef SYS_getuid

@@ -1,4 +1,4 @@
-#include <fcntl.h>
+
 
 #include "runtime/linux/system.h"
 
@@ -8,11 +8,7 @@
 bool selprof_can_trust_cycles(void)
 {
     static char sources[128];
-    long file = KERNEL(openat, AT_FDCWD, CLOCK_SOURCES, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    KERNEL(read, file, sources, sizeof sources - 1);
-    KERNEL(close, file);
+    selprof_read_file(CLOCK_SOURCES, sources, sizeof sources);
     for (const char *word = sources; *word; word++) {
         if ((word == sources || word[-1] == ' ') && selprof_after(word, "tsc "))
             return true;

@@ -1,0 +1,12 @@
+/* Where format 1 differs from the present one: its paths, and its histograms' rows. */
+#ifndef SELPROF_CLI_READ_FORMAT_1_H
+#define SELPROF_CLI_READ_FORMAT_1_H
+
+#include "cli/read/records.h"
+
+/* The rows lie in the histogram itself, this far from its start. */
+#define FORMAT_1_ROWS 64
+
+bool format_1_read_path(struct records *records, struct profile_node *node);
+
+#endif

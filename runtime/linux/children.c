@@ -1,0 +1,322 @@
+#include "runtime/linux/children.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "runtime/hosted/budget.h"
+#include "runtime/hosted/child.h"
+#include "runtime/hosted/ended.h"
+#include "runtime/linux/file.h"
+
+enum {
+    /* The first children keep their profiles to themselves, up to either of these. */
+    CHILDREN_BEFORE_REUSE = 64,
+    SIZE_BEFORE_REUSE = 8 << 20,
+    CHILDREN_TRIED = 16,
+    /* An embedded profile gets this share of the spare space that is left, or the least size. */
+    EMBEDDED_SHARE = 32,
+    MIN_EMBEDDED_SIZE = 1 << 20
+};
+
+/* The parent makes or chooses an entry and clears its `pid`. Until the child sets that, the entry
+ * is the child's to write. */
+struct child_entry {
+    selprof_offset older;
+    uint32_t pid;
+    uint32_t inherited_size; /* 0 if the entry has no profile */
+    selprof_offset modules;
+    uint32_t embedded_at, embedded_size; /* in SELPROF_EMBEDDED_UNIT; 0 for a file of its own */
+    uint64_t inode;
+    char name[sizeof selprof_profile->program + 64];
+};
+
+static const char *base_name(const char *path)
+{
+    const char *name = path;
+    for (; *path; path++)
+        name = *path == '/' ? path + 1 : name;
+    return name;
+}
+
+static void write_path(char *path, const struct child_entry *child)
+{
+    size_t folder_length = base_name(selprof_file.path) - selprof_file.path;
+    selprof_copy(path, selprof_file.path, folder_length);
+    selprof_append(&(struct text){path, PATH_MAX, folder_length}, child->name);
+}
+
+/* Nothing will use the profile again. Gives the disk space that it keeps. */
+static uint32_t retire(struct child_entry *child)
+{
+    static char path[PATH_MAX];
+    child->inherited_size = 0;
+    write_path(path, child);
+    uint64_t length;
+    long file = child->embedded_at ? -ENOENT : selprof_reopen_file(path, child->inode, &length);
+    if (file < 0)
+        return 0;
+    uint64_t size = length < selprof_mapping.max_size ? length : selprof_mapping.max_size;
+    long mapped = KERNEL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    uint32_t kept = 0;
+    if (!has_failed(mapped) && size >= sizeof(struct profile)) {
+        struct profile *profile = at_address(mapped);
+        KERNEL(madvise, mapped, size, MADV_RANDOM);
+        size_t used = profile->recorded.size < size ? profile->recorded.size : size;
+        kept = used - profile->inherited_size + profile->modules_size;
+        if (selprof_trim(file, profile, length) && selprof_is_unused(&profile->recorded, used)) {
+            KERNEL(unlinkat, AT_FDCWD, path, 0);
+            kept = 0;
+        }
+    }
+    KERNEL(munmap, mapped, size);
+    KERNEL(close, file);
+    return kept < SIZE_BEFORE_REUSE ? kept : SIZE_BEFORE_REUSE;
+}
+
+/* After an exec the child is done with its profile too, but nothing tells of that. */
+static bool has_ended(const struct child_entry *child)
+{
+    uint32_t pid = __atomic_load_n(&child->pid, __ATOMIC_ACQUIRE);
+    return pid && KERNEL(kill, pid, 0) == -ESRCH;
+}
+
+static struct child_entry *find_ended_child(void)
+{
+    struct port_profile *port = &profile_state->port;
+    selprof_offset first = port->next_child_to_try ? port->next_child_to_try : port->children;
+    selprof_offset next = first;
+    for (int tries = 0; next && tries < CHILDREN_TRIED && (!tries || next != first); tries++) {
+        struct child_entry *child = at(next);
+        next = port->next_child_to_try = child->older ? child->older : port->children;
+        if (has_ended(child))
+            return child;
+    }
+    return NULL;
+}
+
+selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
+{
+    if (selprof_file.storage == STORAGE_MEMORY)
+        return 0;
+    struct port_profile *port = &profile_state->port;
+    struct child_entry *child = find_ended_child();
+    if (!child) {
+        if (!(child = selprof_allocate(sizeof *child)))
+            return 0;
+        child->older = port->children;
+        publish(&port->children, child);
+    }
+    child->pid = 0;
+    bool is_kept_apart = !child->embedded_at && port->retired_children < CHILDREN_BEFORE_REUSE &&
+                         port->retired_size < SIZE_BEFORE_REUSE;
+    bool fits = child->inherited_size >= snapshot->needed_size &&
+                child->modules == selprof_profile->modules;
+    if (child->inherited_size && (is_kept_apart || !fits)) {
+        uint32_t kept = retire(child);
+        port->retired_children += is_kept_apart;
+        port->retired_size += is_kept_apart ? kept : 0;
+    }
+    return offset_of(child);
+}
+
+void selprof_retire_children(void)
+{
+    struct child_entry *child;
+    for (selprof_offset next = profile_state->port.children; next; next = child->older) {
+        child = at(next);
+        if (has_ended(child) && child->inherited_size)
+            retire(child);
+    }
+}
+
+/* A child that had fewer privileges could have left addresses in its profile that this one's
+ * probes would write to. So a reserved file is never reused. */
+static long reopen(struct child_entry *child)
+{
+    static char path[PATH_MAX];
+    write_path(path, child);
+    uint64_t length;
+    long file = selprof_reopen_file(path, child->inode, &length);
+    if (file >= 0 && !is_reserved_length(length) && length >= child->inherited_size &&
+        !selprof_grow_mapping(length)) {
+        write_path(selprof_file.path, child);
+        selprof_capacity = selprof_mapping.max_size;
+        selprof_file.storage = STORAGE_GROWING;
+        selprof_file.length = length;
+        selprof_file.inode = child->inode;
+        return file;
+    }
+    if (file >= 0)
+        KERNEL(close, file);
+    retire(child);
+    return -ENOENT;
+}
+
+static bool take_spare_space(struct child_entry *child, uint32_t inherited_size)
+{
+    struct port_profile *port = &selprof_file.reserved->port;
+    uint32_t taken = __atomic_load_n(&port->spare_taken, __ATOMIC_RELAXED);
+    uint32_t size;
+    do {
+        int64_t left = (int64_t)port->spare_end - port->spare_start - taken;
+        int64_t own = left / EMBEDDED_SHARE * SELPROF_EMBEDDED_UNIT;
+        size = (inherited_size + (own > MIN_EMBEDDED_SIZE ? own : MIN_EMBEDDED_SIZE)) /
+               SELPROF_EMBEDDED_UNIT;
+        if (size > left)
+            return false;
+    } while (!__atomic_compare_exchange_n(&port->spare_taken, &taken, taken + size, false,
+                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    child->embedded_at = port->spare_start + taken;
+    child->embedded_size = size;
+    return true;
+}
+
+/* Without a descriptor, a part of a file can be mapped only by duplicating a mapping of an earlier
+ * part, at a greater length. Gives the address of the child's part. */
+static long map_embedded(const struct child_entry *child)
+{
+    uint64_t position = (uint64_t)child->embedded_at * SELPROF_EMBEDDED_UNIT;
+    uint64_t size = (uint64_t)child->embedded_size * SELPROF_EMBEDDED_UNIT;
+    long error = selprof_grow_mapping(size);
+    long whole = error ? error
+                       : KERNEL(mremap, selprof_file.reserved, 0, position + selprof_mapping.size,
+                                MREMAP_MAYMOVE);
+    if (has_failed(whole))
+        return whole;
+    KERNEL(munmap, whole, position);
+    KERNEL(madvise, whole + position, selprof_mapping.size, MADV_RANDOM);
+    selprof_file.storage = STORAGE_EMBEDDED;
+    selprof_capacity = selprof_file.length = size;
+    return (long)(whole + position);
+}
+
+static void link_embedded(const struct child_entry *child)
+{
+    uint32_t *first = &selprof_file.reserved->recorded.next_in_file;
+    uint32_t next = __atomic_load_n(first, __ATOMIC_RELAXED);
+    do
+        selprof_profile->next_in_file = next;
+    while (!__atomic_compare_exchange_n(first, &next, child->embedded_at, false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED));
+}
+
+/* With some to spare, so that the profile still fits when the parent forks from other calls. */
+static uint32_t choose_inherited_size(const struct fork_snapshot *snapshot)
+{
+    uint32_t needed = snapshot->needed_size;
+    uint32_t parents = snapshot->profile.inherited_size;
+    return round_up(needed + (needed > parents ? (needed - parents) / 4 : 0) + 4 * PAGE, PAGE);
+}
+
+/* Where a child's profile will lie. */
+struct storage_found {
+    long file;     /* a descriptor; or a negative errno */
+    long embedded; /* without a file: the address of an embedded profile, or 0 */
+    bool is_new;
+};
+
+static struct storage_found find_storage(const struct fork_snapshot *snapshot,
+                                         struct child_entry *child, uint64_t unix_ns)
+{
+    struct storage_found found = {.file = -ENOENT};
+    selprof_file.needs_trim = false;
+    if (child->inherited_size && !child->embedded_at)
+        found.file = reopen(child);
+    if (!child->inherited_size) {
+        found.is_new = true;
+        child->inherited_size = choose_inherited_size(snapshot);
+        child->modules = snapshot->profile.recorded.modules;
+        child->embedded_at = 0;
+        found.file = selprof_create_profile_file(snapshot->profile.recorded.program, unix_ns,
+                                                 child->inherited_size);
+        child->inode = selprof_file.inode;
+        selprof_append(&(struct text){child->name, sizeof child->name, 0},
+                       base_name(selprof_file.path));
+        if (found.file < 0 && selprof_file.reserved)
+            take_spare_space(child, child->inherited_size);
+    }
+    if (child->embedded_at && selprof_file.reserved) {
+        long address = map_embedded(child);
+        found.embedded = has_failed(address) ? 0 : address;
+    } else if (found.file >= 0 && selprof_file.reserved) {
+        KERNEL(munmap, selprof_file.reserved, PAGE);
+        selprof_file.reserved = NULL;
+    }
+    return found;
+}
+
+static long map_storage(struct storage_found found)
+{
+    if (found.embedded) {
+        long moved = KERNEL(mremap, found.embedded, selprof_mapping.size, selprof_mapping.size,
+                            MREMAP_MAYMOVE | MREMAP_FIXED, selprof_mapping.memory);
+        return has_failed(moved) ? moved : 0;
+    }
+    if (found.file < 0)
+        return found.file;
+    long error = selprof_map(found.file);
+    KERNEL(close, found.file);
+    return error;
+}
+
+static bool fill_profile(const struct fork_snapshot *snapshot, const char *parent,
+                         uint32_t inherited_size, bool is_new)
+{
+    if (is_new && !selprof_begin_child_profile(snapshot, parent, inherited_size))
+        return false;
+    selprof_file.committed = round_up(selprof_profile->size, PAGE);
+    if (!is_new)
+        selprof_close_ended_process();
+    return selprof_inherit_records(snapshot, parent);
+}
+
+bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry)
+{
+    static struct child_entry child;
+    child = entry ? *(struct child_entry *)at(entry) : (struct child_entry){0};
+    uint64_t unix_ns = selprof_unix_ns();
+    struct storage_found found = find_storage(snapshot, &child, unix_ns);
+    uint64_t parent_size =
+        entry + sizeof child > snapshot->needed_size ? entry + sizeof child : snapshot->needed_size;
+    parent_size = round_up(parent_size, LARGEST_PAGE);
+    selprof_grow_mapping(choose_inherited_size(snapshot) + PAGE);
+    long moved = selprof_move_mapping_aside(parent_size);
+    if (has_failed(moved)) /* it goes on counting in its parent's profile */
+        return false;
+    char *parent = at_address(moved);
+
+    long error = map_storage(found);
+    if (!error && !fill_profile(snapshot, parent, child.inherited_size, found.is_new))
+        error = -ENOSPC;
+    if (error) {
+        if (found.file >= 0 && found.is_new)
+            KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
+        __atomic_fetch_add(&((struct selprof_header *)parent)->lost_children, 1, __ATOMIC_RELAXED);
+        child.inherited_size = 0;
+        selprof_fall_back_to_memory(error);
+        fill_profile(snapshot, parent, choose_inherited_size(snapshot), found.is_new = true);
+    }
+
+    struct selprof_header *header = selprof_profile;
+    header->pid = KERNEL(getpid);
+    header->parent_pid = KERNEL(getppid);
+    if (found.is_new) {
+        header->start_unix_ns = selprof_unix_ns();
+        profile_state->port.retired_children = snapshot->profile.port.retired_children;
+        profile_state->port.retired_size = snapshot->profile.port.retired_size;
+    }
+    bool needs_sampler = selprof_inherit_calls(snapshot);
+    selprof_publish_magic(header);
+    if (found.is_new && child.embedded_at && !error)
+        link_embedded(&child);
+    if (entry) {
+        struct child_entry *listed = (struct child_entry *)(parent + entry);
+        *listed = child;
+        /* In a namespace of its own, the child's number means nothing to the parent. */
+        if (header->parent_pid)
+            __atomic_store_n(&listed->pid, header->pid, __ATOMIC_RELEASE);
+    }
+    KERNEL(munmap, parent, parent_size);
+    return needs_sampler;
+}

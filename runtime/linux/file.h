@@ -1,0 +1,52 @@
+/* The profile's file. No descriptor is kept, as the program could see or close it: the file is
+ * opened by its path when it has to grow. All of this is called with the lock held. */
+#ifndef SELPROF_RUNTIME_LINUX_FILE_H
+#define SELPROF_RUNTIME_LINUX_FILE_H
+
+#include <limits.h>
+
+#include "runtime/linux/mapping.h"
+
+enum storage {
+    STORAGE_MEMORY,   /* there is no file, but the probes still need memory to count in */
+    STORAGE_GROWING,  /* a file of its own */
+    STORAGE_RESERVED, /* the same, made long in advance because the path may cease to work */
+    STORAGE_EMBEDDED  /* a part of an ancestor's reserved file */
+};
+
+#pragma GCC visibility push(hidden)
+
+extern struct file {
+    enum storage storage;
+    uint64_t length;    /* that the profile may fill now */
+    uint64_t committed; /* the profile's own records have disk blocks up to here */
+    uint64_t inode;
+    uint64_t created_unix_ns;
+    bool needs_trim; /* this process has made it longer than the profile */
+    /* The header of the reserved file in which children can be embedded; or NULL. */
+    struct profile *reserved;
+    char path[PATH_MAX];
+} selprof_file;
+
+/* A reserved file has a length that no other has. Its process may have given up privileges, and
+ * with them any means to change that length. */
+static inline bool is_reserved_length(uint64_t length)
+{
+    return length % PAGE;
+}
+
+/* These give a descriptor, or a negative errno. The first also sets selprof_file, for a profile
+ * whose own records will start at the offset given. */
+long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t start);
+long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length);
+
+/* Go on without a file, and say why. */
+bool selprof_fall_back_to_memory(long error);
+
+/* Cut off the unused end of an open file, unless it holds embedded profiles. Gives whether it did.
+ */
+bool selprof_trim(long file, struct profile *profile, uint64_t length);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,34 @@
+/* The profile's addresses, and the slots below them. Both grow in place, so the runtime takes only
+ * as much address space as it uses. All of this is called with the lock held. */
+#ifndef SELPROF_RUNTIME_LINUX_MAPPING_H
+#define SELPROF_RUNTIME_LINUX_MAPPING_H
+
+#include "runtime/linux/system.h"
+
+#define PAGE UINT64_C(4096)
+#define LARGEST_PAGE (UINT64_C(64) << 10)
+
+#pragma GCC visibility push(hidden)
+
+extern struct mapping {
+    char *memory;
+    uint64_t size;
+    uint64_t max_size;
+} selprof_mapping;
+
+/* Each of these gives 0 or a negative errno. */
+
+/* Find addresses, and map private memory there. */
+long selprof_place_mapping(void);
+long selprof_grow_mapping(uint64_t size);
+
+/* Put the file there in place of what is mapped; or, without a file, new private memory. */
+long selprof_map(long file);
+
+/* In a child: move the first `size` bytes of the parent's profile elsewhere, and empty the slots.
+ * Gives their new address. Until the next mapping takes their place, no other may be made. */
+long selprof_move_mapping_aside(uint64_t size);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,25 @@
+/* Reading the kernel's small files. */
+#include <fcntl.h>
+
+#include "runtime/linux/system.h"
+
+const char *selprof_proc_path(uint32_t pid, const char *file)
+{
+    static char bytes[64];
+    struct text path = {bytes, sizeof bytes, 0};
+    selprof_append(&path, "/proc/");
+    selprof_append_number(&path, pid, 1);
+    selprof_append(&path, file);
+    return bytes;
+}
+
+long selprof_read_file(const char *path, char *bytes, size_t capacity)
+{
+    long file = KERNEL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return file;
+    long length = KERNEL(read, file, bytes, capacity - 1);
+    KERNEL(close, file);
+    bytes[length > 0 ? length : 0] = '\0';
+    return length;
+}

@@ -1,0 +1,92 @@
+/* The program's threads: their beginning, their end and their names. */
+#include <errno.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+
+#include "runtime/hosted/meters.h"
+#include "runtime/linux/system.h"
+
+/* glibc calls calloc for the value of any later key. */
+enum { KEYS_WITHOUT_MALLOC = 32 };
+
+static pthread_key_t end_of_thread = KEYS_WITHOUT_MALLOC;
+
+void selprof_read_own_name(void)
+{
+    if (selprof_thread && is_own_process())
+        KERNEL(prctl, PR_GET_NAME, selprof_thread->recorded.name);
+}
+
+static void set_name(struct thread *thread, const char *name)
+{
+    char copy[sizeof thread->recorded.name] = {0};
+    selprof_append(&(struct text){copy, sizeof copy, 0}, name);
+    selprof_copy(thread->recorded.name, copy, sizeof copy);
+}
+
+void selprof_name_thread(uint64_t handle, const char *name)
+{
+    if (selprof_thread && selprof_thread->handle == handle) {
+        set_name(selprof_thread, name);
+        return;
+    }
+    /* Under the lock, the thread either has its record or has yet to ask for its name. */
+    port_lock();
+    struct thread *thread;
+    for (selprof_offset next = selprof_profile ? selprof_profile->threads : 0; next;
+         next = thread->recorded.older) {
+        thread = at(next);
+        if (thread->handle == handle)
+            set_name(thread, name);
+    }
+    port_unlock();
+}
+
+/* A name can also be written to /proc, which no wrapper sees. */
+void selprof_read_thread_names(void)
+{
+    selprof_read_own_name();
+    struct thread *thread;
+    for (selprof_offset next = selprof_profile->threads; next; next = thread->recorded.older) {
+        thread = at(next);
+        char name[sizeof thread->recorded.name + 1];
+        long length = thread->handle && thread != selprof_thread && !port_thread_is_gone(thread)
+                          ? selprof_read_file(selprof_proc_path(thread->recorded.tid, "/comm"),
+                                              name, sizeof name)
+                          : 0;
+        if (length > 0) {
+            name[length - 1] = '\0'; /* the line's end */
+            set_name(thread, name);
+        }
+    }
+}
+
+void port_adopt_thread(struct thread *thread)
+{
+    /* A vfork child borrows the storage of a thread whose number it cannot learn. */
+    thread->recorded.tid = is_own_process() ? (uint32_t)KERNEL(gettid) : selprof_profile->pid;
+    thread->handle = (uintptr_t)LIBC(pthread_self, 0, 0);
+    KERNEL(prctl, PR_GET_NAME, thread->recorded.name);
+    LIBC(selprof_begin_process, 0, 0);
+    if (end_of_thread < KEYS_WITHOUT_MALLOC)
+        LIBC(pthread_setspecific, end_of_thread, thread);
+}
+
+bool port_thread_is_gone(const struct thread *thread)
+{
+    return KERNEL(tgkill, selprof_profile->pid, thread->recorded.tid, 0) == -ESRCH;
+}
+
+static void end_thread(void *thread)
+{
+    selprof_read_own_name();
+    ((struct thread *)thread)->handle = 0; /* the next thread may get the same */
+    step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
+    selprof_close_events();
+    selprof_end_thread();
+}
+
+void selprof_prepare_threads(void)
+{
+    pthread_key_create(&end_of_thread, end_thread);
+}
