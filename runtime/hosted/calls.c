@@ -13,7 +13,10 @@ enum {
 PORT_PROBE struct selprof_block *selprof_look_up(const struct selprof_nest *nest,
                                                  uintptr_t stack_pointer)
 {
-    return selprof_find_block(selprof_context_at(stack_pointer, nest), nest);
+    struct context *context = selprof_context_at(stack_pointer, nest);
+    if (context)
+        end_rest(context);
+    return selprof_find_block(context, nest);
 }
 
 PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block)

@@ -1,6 +1,5 @@
 #include "runtime/hosted/histograms.h"
 
-#include "runtime/hosted/index.h"
 #include "runtime/hosted/paths.h"
 
 enum { RING_EVENTS = 1 << 14 };
@@ -11,36 +10,6 @@ static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
     do
         seen = __atomic_load_n(bound, __ATOMIC_RELAXED);
     while ((downwards ? ticks < seen : ticks > seen) && !port_compare_and_swap(bound, seen, ticks));
-}
-
-static bool is_of_function(const void *histogram, const void *function)
-{
-    return ((const struct selprof_histogram *)histogram)->function == *(const uint64_t *)function;
-}
-
-struct histogram *selprof_make_histogram(struct context *context, uint64_t function)
-{
-    uint32_t hash = index_hash(INDEX_HISTOGRAM, function);
-    struct histogram *histogram = index_find(context->index, hash, is_of_function, &function);
-    if (histogram)
-        return histogram;
-    size_t rows_size = has_space_for_histograms() ? SELPROF_ROWS * sizeof(selprof_offset) : 0;
-    if (!(histogram = selprof_allocate_in(&context->chunk, sizeof *histogram + rows_size)))
-        return NULL;
-    if (!rows_size)
-        set_profile_flag(SELPROF_PROFILE_LACKS_HISTOGRAMS);
-    histogram->recorded = (struct selprof_histogram){
-        .function = function,
-        .shortest = UINT64_MAX,
-        .older = context->recorded.histograms,
-        .pending_bucket = offset_of(&context->no_bucket),
-        .rows = rows_size ? offset_of(histogram + 1) : 0,
-    };
-    histogram->until_evaluation = CALLS_PER_EVALUATION;
-    histogram->evaluated_at = port_clock();
-    publish(&context->recorded.histograms, histogram);
-    selprof_index_add(&context->index, &context->chunk, hash, histogram);
-    return histogram;
 }
 
 /* Make the record that *link is to point at, unless it is there. NULL without space. */

@@ -7,9 +7,6 @@
 
 #pragma GCC visibility push(hidden)
 
-/* With the lock held: the context's record for the function, made if need be; or NULL. */
-struct histogram *selprof_make_histogram(struct context *context, uint64_t function);
-
 void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks);
 
 /* Also traces or throttles, as the site asks. */

@@ -1,6 +1,5 @@
 #include "runtime/hosted/paths.h"
 
-#include "runtime/hosted/histograms.h"
 #include "runtime/hosted/index.h"
 
 struct sink selprof_sink;
@@ -23,6 +22,37 @@ struct selprof_node *selprof_parent_node(const struct selprof_node *node)
     return node->site ? node_in(block, site_of(node)->parent) : at(block->caller);
 }
 
+static bool is_of_function(const void *histogram, const void *function)
+{
+    return ((const struct selprof_histogram *)histogram)->function == *(const uint64_t *)function;
+}
+
+/* The context's record for the function, made if need be; or NULL. */
+static struct histogram *make_histogram(struct context *context, uint64_t function)
+{
+    uint32_t hash = index_hash(INDEX_HISTOGRAM, function);
+    struct histogram *histogram = index_find(context->index, hash, is_of_function, &function);
+    if (histogram)
+        return histogram;
+    size_t rows_size = has_space_for_histograms() ? SELPROF_ROWS * sizeof(selprof_offset) : 0;
+    if (!(histogram = selprof_allocate_in(&context->chunk, sizeof *histogram + rows_size)))
+        return NULL;
+    if (!rows_size)
+        set_profile_flag(SELPROF_PROFILE_LACKS_HISTOGRAMS);
+    histogram->recorded = (struct selprof_histogram){
+        .function = function,
+        .shortest = UINT64_MAX,
+        .older = context->recorded.histograms,
+        .pending_bucket = offset_of(&context->no_bucket),
+        .rows = rows_size ? offset_of(histogram + 1) : 0,
+    };
+    histogram->until_evaluation = CALLS_PER_EVALUATION;
+    histogram->evaluated_at = port_clock();
+    publish(&context->recorded.histograms, histogram);
+    selprof_index_add(&context->index, &context->chunk, hash, histogram);
+    return histogram;
+}
+
 struct path *selprof_make_path(struct selprof_node *node)
 {
     if (node->path)
@@ -30,7 +60,7 @@ struct path *selprof_make_path(struct selprof_node *node)
     struct context *context = context_of(node);
     const struct selprof_site *site = site_of(node);
     const struct selprof_node *parent = selprof_parent_node(node);
-    struct histogram *histogram = selprof_make_histogram(context, site->function);
+    struct histogram *histogram = make_histogram(context, site->function);
     struct path *path = histogram ? selprof_allocate_in(&context->chunk, sizeof *path) : NULL;
     if (!path)
         return NULL;
@@ -197,7 +227,6 @@ struct selprof_block *selprof_find_block(struct context *context, const struct s
 {
     if (!context)
         return sink_block();
-    end_rest(context);
     struct selprof_block *cached = guarded_block(context, nest->key);
     if (cached)
         return cached;

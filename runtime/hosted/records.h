@@ -21,6 +21,8 @@ struct samples {
     uint64_t seen_calls, seen_since, seen_at; /* the node's count, and when the sampler saw it */
 };
 
+enum { CALLS_PER_EVALUATION = 128 }; /* see throttle.h */
+
 struct histogram {
     struct selprof_histogram recorded;
     uint16_t skip; /* the mean number of calls between clocked ones; 0 unless throttled */

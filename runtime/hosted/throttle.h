@@ -8,8 +8,6 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { CALLS_PER_EVALUATION = 128 };
-
 static inline uint32_t next_random(uint32_t *state)
 {
     *state ^= *state << 13;
