@@ -21,6 +21,8 @@ static bool subtract_sums(struct sums *later, const struct sums *earlier)
     SUBTRACT(later, earlier, calls);
     SUBTRACT(later, earlier, total_ns);
     SUBTRACT(later, earlier, self_ns);
+    SUBTRACT(later, earlier, running_ns);
+    SUBTRACT(later, earlier, self_running_ns);
     metrics_subtract(later->metrics, earlier->metrics);
     return later->calls || later->total_ns || later->self_ns;
 }
@@ -154,6 +156,7 @@ static void subtract_aggregate(struct aggregate *later, struct aggregate *earlie
     SUBTRACT(later, earlier, elapsed_ns);
     SUBTRACT(later, earlier, overhead_ns);
     SUBTRACT(later, earlier, merged_sampled_ns);
+    SUBTRACT(later, earlier, cpu_ns);
     later->busy_ns = fmax(later->elapsed_ns, subtract_edges(&pair));
 }
 

@@ -189,10 +189,11 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
                        const struct probe_costs *costs)
 {
     struct sums *sums = &row->sums;
-    sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
+    sums_finish(sums, aggregate_has_running(aggregate));
     row->error_ns = error_bound_of_row(row, aggregate);
     if (row->function->mode == SELECTION_COUNT || sums->flags == FLAG_COUNTED) {
         sums->total_ns = sums->self_ns = row->error_ns = NAN;
+        sums->running_ns = sums->self_running_ns = NAN;
         sums->flags &= ~FLAG_COUNTED;
     }
     if (row->function->optimised)
@@ -206,26 +207,42 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
         sums->flags |= FLAG_TOO_SHORT;
 }
 
-static void finish_sums(struct sums *sums)
+static void finish_sums(struct sums *sums, const struct aggregate *aggregate)
 {
     sums->flags &= ~FLAG_COUNTED;
     if (!(sums->flags & FLAG_TIMED))
         sums->total_ns = NAN;
-    sums->self_ns = fmin(fmax(sums->self_ns, 0), sums->total_ns);
+    sums_finish(sums, aggregate_has_running(aggregate));
+}
+
+/* The paths beneath it have been finished. */
+static void finish_path(struct call_path *path, const struct aggregate *aggregate)
+{
+    const struct sums *sums = &path->sums;
+    finish_sums(&path->sums, aggregate);
+    if (isnan(sums->total_ns)) {
+        path->extent_ns += sums->self_ns;
+        path->running_extent_ns += sums->self_running_ns;
+    } else {
+        path->extent_ns = sums->total_ns;
+        path->running_extent_ns = sums->running_ns;
+    }
+    if (path->parent) {
+        path->parent->extent_ns += path->extent_ns;
+        path->parent->running_extent_ns += path->running_extent_ns;
+    }
 }
 
 void aggregate_finish(struct aggregate *aggregate, const struct probe_costs *costs)
 {
     for (guint index = 0; index < aggregate->rows->len; index++)
         finish_row(aggregate->rows->pdata[index], aggregate, costs);
-    for (guint index = 0; index < aggregate->edges->len; index++)
-        finish_sums(&((struct edge *)aggregate->edges->pdata[index])->sums);
-    for (guint index = aggregate->paths->len; index--;) {
-        struct call_path *path = aggregate->paths->pdata[index];
-        finish_sums(&path->sums);
-        path->extent_ns =
-            isnan(path->sums.total_ns) ? path->extent_ns + path->sums.self_ns : path->sums.total_ns;
-        if (path->parent)
-            path->parent->extent_ns += path->extent_ns;
+    for (guint index = 0; index < aggregate->edges->len; index++) {
+        struct edge *edge = aggregate->edges->pdata[index];
+        finish_sums(&edge->sums, aggregate);
+        if (!edge->caller)
+            aggregate->waiting_ns += fmax(sums_total(&edge->sums, TIME_WAITING), 0);
     }
+    for (guint index = aggregate->paths->len; index--;)
+        finish_path(aggregate->paths->pdata[index], aggregate);
 }

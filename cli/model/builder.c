@@ -74,10 +74,12 @@ static struct process_identity locate(struct model *model, const struct selprof_
                                      header->pid};
 }
 
-static void add_time(struct aggregate *aggregate, double elapsed_ns, double probed_ns)
+static void add_time(struct aggregate *aggregate, double elapsed_ns, double probed_ns,
+                     double cpu_ns)
 {
     aggregate->elapsed_ns += elapsed_ns;
     aggregate->busy_ns += fmax(elapsed_ns, probed_ns);
+    aggregate->cpu_ns += cpu_ns;
 }
 
 static void count_firmware(struct model *model, const struct profile_firmware *firmware)
@@ -110,6 +112,8 @@ static void count_process(const struct merge *merge)
     model->costs.unclocked_ns =
         fmax(model->costs.unclocked_ns, merge->calibration.costs.unclocked_ns);
     model->costs.counted_ns = fmax(model->costs.counted_ns, merge->calibration.costs.counted_ns);
+    if (!model->start_unix_ns || header->start_unix_ns < model->start_unix_ns)
+        model->start_unix_ns = header->start_unix_ns;
     if (!g_ptr_array_find_with_equal_func(model->programs, header->program, g_str_equal, NULL))
         g_ptr_array_add(model->programs, g_strdup(header->program));
 }
@@ -144,7 +148,7 @@ void model_add(struct model *model, const struct profile *profile)
             model->grouping == GROUP_BY_THREAD ? groups_open(&merge, thread) : NULL;
         double thread_ns = merge_thread(&merge, thread, own ? own : process);
         if (own)
-            add_time(own, merge.elapsed_ns, thread_ns);
+            add_time(own, merge.elapsed_ns, thread_ns, thread->cpu_ns);
         if (model->detail == DETAIL_TIMELINE)
             timeline_add_thread(&merge, thread);
         if (!profile->firmware_start) /* its tasks take turns */
@@ -153,10 +157,10 @@ void model_add(struct model *model, const struct profile *profile)
     if (process) {
         process->process_count += 1 + profile->header.earlier_processes;
         count_ended(process, profile);
-        add_time(process, merge.elapsed_ns, process_ns);
+        add_time(process, merge.elapsed_ns, process_ns, profile->cpu_ns);
     }
     count_ended(model->whole, profile);
-    add_time(model->whole, merge.elapsed_ns, process_ns);
+    add_time(model->whole, merge.elapsed_ns, process_ns, profile->cpu_ns);
 }
 
 void model_finish(struct model *model)

@@ -66,15 +66,6 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
            (node->path_flags & SELPROF_PATH_APPROXIMATE ? FLAG_APPROXIMATE : 0);
 }
 
-static void add_sums(struct sums *sums, const struct sums *more)
-{
-    sums->calls += more->calls;
-    sums->total_ns += more->total_ns;
-    sums->self_ns += more->self_ns;
-    sums->flags |= more->flags;
-    metrics_add(&sums->metrics, more->metrics);
-}
-
 static void add_cost(struct aggregate *aggregate, struct row *row, double cost_ns)
 {
     row->overhead_ns += cost_ns;
@@ -104,9 +95,15 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
             continue;
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
-        struct sums sums = {outcome->calls, outcome->total * ns_per_tick,
-                            outcome->self * ns_per_tick, flags_of(merge, node, outcome),
-                            derived->metrics ? derived->metrics->pdata[index] : NULL};
+        struct sums sums = {
+            .calls = outcome->calls,
+            .total_ns = outcome->total * ns_per_tick,
+            .self_ns = outcome->self * ns_per_tick,
+            .running_ns = outcome->running * ns_per_tick,
+            .self_running_ns = outcome->self_running * ns_per_tick,
+            .flags = flags_of(merge, node, outcome),
+            .metrics = derived->metrics ? derived->metrics->pdata[index] : NULL,
+        };
         struct placement caller =
             node->parent == PROFILE_NO_NODE ? (struct placement){0} : placements[node->parent];
         if (is_duplicate(merge, node->function)) {
@@ -117,7 +114,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         struct row *row = placements[index].row = row_of(merge, aggregate, node->function);
         placements[index].timed_self_ns =
             sums.flags & FLAG_BRIEF ? caller.timed_self_ns : fmax(sums.self_ns, 0);
-        add_sums(&row->sums, &sums);
+        sums_add(&row->sums, &sums);
         row->open += outcome->open;
         row->unwound += outcome->unwound;
         if (sums.flags & FLAG_BRIEF)
@@ -134,12 +131,12 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
                              counting_share);
 
         if ((sums.calls || sums.total_ns) && !node->lacks_caller)
-            add_sums(&aggregate_edge(aggregate, caller.row, row)->sums, &sums);
+            sums_add(&aggregate_edge(aggregate, caller.row, row)->sums, &sums);
         if (keeps_paths) {
             bool folds = sums.flags & FLAG_RECURSIVE && caller.row == row;
             placements[index].path =
                 folds ? caller.path : aggregate_path(aggregate, caller.path, row);
-            add_sums(&placements[index].path->sums, &sums);
+            sums_add(&placements[index].path->sums, &sums);
         }
     }
 }

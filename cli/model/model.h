@@ -3,9 +3,11 @@
 #ifndef SELPROF_CLI_MODEL_MODEL_H
 #define SELPROF_CLI_MODEL_MODEL_H
 
+#include <math.h>
+
 #include "cli/model/functions.h"
 #include "cli/model/histogram.h"
-#include "cli/model/metrics.h"
+#include "cli/model/sums.h"
 #include "cli/read/profile.h"
 
 enum flag {
@@ -26,14 +28,6 @@ static inline unsigned flags_of_self(unsigned flags)
 {
     return flags & FLAG_SAMPLED_SELF ? flags | FLAG_SAMPLED : flags;
 }
-
-/* What a function, an edge or a call path adds up. */
-struct sums {
-    uint64_t calls;
-    double total_ns, self_ns;
-    unsigned flags;
-    GArray *metrics; /* see metrics.h */
-};
 
 /* What an error figure is made of; see error_bound.c. */
 struct error_terms {
@@ -79,8 +73,9 @@ struct call_path {
     struct call_path *parent; /* NULL for the outermost */
     struct row *row;
     struct sums sums;
-    double extent_ns; /* the total; without one, the time of all that lies beneath */
-    unsigned index;   /* in the aggregate's `paths` */
+    /* The total and its running part; without a total, those of all that lies beneath. */
+    double extent_ns, running_extent_ns;
+    unsigned index;                     /* in the aggregate's `paths` */
     unsigned first_child, next_sibling; /* for aggregate_path() alone */
 };
 
@@ -112,12 +107,33 @@ struct aggregate {
     double busy_ns;     /* the same, or more where threads ran side by side: this is 100% */
     double overhead_ns; /* what the probes cost */
     double merged_sampled_ns;
+    double cpu_ns;     /* processor time; NAN if some profile does not tell running from waiting */
+    double waiting_ns; /* within the outermost calls; set when it is finished */
 
     GPtrArray *rows;  /* struct row; the whole run has one for every probed function */
     GPtrArray *edges; /* struct edge */
     GPtrArray *paths; /* struct call_path, each after its parent; empty unless asked for */
     GHashTable *row_index, *edge_index, *path_index; /* a finished group has none */
 };
+
+static inline bool aggregate_has_running(const struct aggregate *aggregate)
+{
+    return !isnan(aggregate->cpu_ns);
+}
+
+/* The time that is 100%. */
+static inline double aggregate_whole_ns(const struct aggregate *aggregate, enum time_kind kind)
+{
+    return kind == TIME_WALL      ? aggregate->busy_ns
+           : kind == TIME_RUNNING ? aggregate->cpu_ns
+                                  : aggregate->waiting_ns;
+}
+
+/* The time that shows what keeps the processor busy: running time, if that was measured. */
+static inline enum time_kind aggregate_work_kind(const struct aggregate *aggregate)
+{
+    return aggregate_has_running(aggregate) ? TIME_RUNNING : TIME_WALL;
+}
 
 /* GROUP_BY_FIRST_THREADS is a request to model_new(): by thread, with all past the first few
  * hundred as one. */
@@ -153,6 +169,7 @@ struct model {
     GPtrArray *metrics;        /* the names of those that some function has */
     GArray *all_metrics;       /* summed over all functions, to tell which were measured */
     struct probe_costs costs;  /* the highest of any process */
+    uint64_t start_unix_ns;    /* of the first process */
     double window_ns;          /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;
     unsigned running_count;           /* processes that were seen to be running */

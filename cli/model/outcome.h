@@ -7,8 +7,9 @@
 /* Times are in ticks. */
 struct outcome {
     uint64_t calls, open, unwound;
-    uint64_t unclocked; /* finished calls that had a node, but no clock */
-    double total, self; /* with the open calls */
+    uint64_t unclocked;           /* finished calls that had a node, but no clock */
+    double total, self;           /* with the open calls */
+    double running, self_running; /* the parts of those on a processor */
     uint32_t frames;
     bool on_chain; /* it is the current node, or leads to it */
 };

@@ -1,5 +1,7 @@
 #include "cli/read/profile.h"
 
+#include <math.h>
+
 struct profile_stack *stack_new(void)
 {
     struct profile_stack *stack = g_new0(struct profile_stack, 1);
@@ -35,6 +37,7 @@ struct profile_thread *profile_add_thread(struct profile *profile, selprof_offse
     thread->record = record;
     thread->thread_count = 1;
     thread->name = name;
+    thread->cpu_ns = NAN;
     thread->stacks = g_ptr_array_new_with_free_func((GDestroyNotify)stack_free);
     thread->counts = g_array_new(false, false, sizeof(struct profile_count));
     g_ptr_array_add(profile->threads, thread);
@@ -46,6 +49,7 @@ struct profile *profile_new(const char *path, GMappedFile *file)
     struct profile *profile = g_new0(struct profile, 1);
     profile->path = g_strdup(path);
     profile->file = file;
+    profile->cpu_ns = NAN;
     profile->threads = g_ptr_array_new_with_free_func(thread_free);
     profile->catalogs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     return profile;

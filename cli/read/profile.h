@@ -63,6 +63,7 @@ struct profile_thread {
     uint32_t tid;
     uint64_t thread_count;
     char *name;
+    double cpu_ns;     /* its processor time; NAN if that and its running times were not measured */
     GPtrArray *stacks; /* struct profile_stack: its own and its fibers' */
     GArray *counts;    /* struct profile_count, of `count` functions that were called */
 };
@@ -85,6 +86,7 @@ struct profile {
     GPtrArray *threads;           /* struct profile_thread */
     GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
     enum liveness liveness;
+    double cpu_ns;              /* as a thread's, but with the threads that have no record */
     const char *firmware_start; /* in the file; NULL for a process */
     struct profile_firmware firmware;
     GMappedFile *file;

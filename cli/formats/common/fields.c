@@ -81,6 +81,8 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "merged", json_boolean(flags & FLAG_MERGED));
     set(fields, "optimised", json_boolean(flags & FLAG_OPTIMISED));
     set(fields, "too_short", json_boolean(flags & FLAG_TOO_SHORT));
+    set(fields, "running_ns", fields_time(row->sums.running_ns));
+    set(fields, "self_running_ns", fields_time(row->sums.self_running_ns));
     return fields;
 }
 

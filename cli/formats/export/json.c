@@ -30,10 +30,11 @@ static void write_edges(FILE *out, const struct aggregate *aggregate, GHashTable
         if (!callee || (edge->caller && !caller))
             continue;
         write_element(out, written++,
-                      json_pack("{so sI sI so}", "caller",
+                      json_pack("{so sI sI so so}", "caller",
                                 caller ? json_integer(caller - 1) : json_null(), "callee",
                                 callee - 1, "calls", (json_int_t)edge->sums.calls, "total_ns",
-                                fields_time(edge->sums.total_ns)));
+                                fields_time(edge->sums.total_ns), "running_ns",
+                                fields_time(edge->sums.running_ns)));
     }
     putc(']', out);
 }
@@ -41,11 +42,11 @@ static void write_edges(FILE *out, const struct aggregate *aggregate, GHashTable
 static void write_aggregate(FILE *out, const struct view *view, const struct aggregate *aggregate)
 {
     fputs(",\n ", out);
-    write_members(out,
-                  json_pack("{sI so so so}", "thread_count", (json_int_t)aggregate->thread_count,
-                            "elapsed_ns", fields_time(aggregate->elapsed_ns), "busy_ns",
-                            fields_time(aggregate->busy_ns), "overhead_ns",
-                            fields_time(aggregate->overhead_ns)));
+    write_members(
+        out, json_pack("{sI so so so so}", "thread_count", (json_int_t)aggregate->thread_count,
+                       "elapsed_ns", fields_time(aggregate->elapsed_ns), "busy_ns",
+                       fields_time(aggregate->busy_ns), "cpu_ns", fields_time(aggregate->cpu_ns),
+                       "overhead_ns", fields_time(aggregate->overhead_ns)));
 
     g_autoptr(GPtrArray) rows = query_rows(&view->query, aggregate);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
