@@ -6,9 +6,24 @@ bench=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 selprof=$(realpath "${BUILD:-$bench/../build}/bin/selprof")
 compiler=${TARGET_CC:-gcc}
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+spinners=()
+trap 'free_cores; rm -rf "$scratch"' EXIT
 cd "$scratch"
 export SELPROF_OUT=$scratch/profiles
+
+# Keeps every core busy, until free_cores or the end of the script.
+occupy_cores() {
+    for _ in $(seq "$(nproc)"); do
+        while :; do :; done &
+        spinners+=($!)
+    done
+}
+
+free_cores() {
+    ((${#spinners[@]} == 0)) || kill "${spinners[@]}"
+    spinners=()
+}
+
 cc -O2 "$bench/race.c" -o race
 
 calculate() { awk "BEGIN { printf \"%.4f\", $1 }"; }

@@ -1,5 +1,5 @@
-/* A program of 37 functions for bench/verdicts.sh. With -DWORK=115, `checksum` does 15% more work,
- * and nothing else changes. */
+/* A program of over 2,000 functions for bench/verdicts.sh. With -DWORK=115, `checksum` does 15%
+ * more work, and nothing else changes. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +35,21 @@ STAGE(checksum, 80 * WORK)
 SIXTEEN(DEFINE, decode)
 SIXTEEN(DEFINE, encode)
 
+/* As in any large program, most functions run once, for a few steps of the clock. */
+#define SIXTY_FOUR(each, name) \
+    SIXTEEN(each, name##0) SIXTEEN(each, name##1) SIXTEEN(each, name##2) SIXTEEN(each, name##3)
+#define MANY(each, name)      \
+    SIXTY_FOUR(each, name##0) \
+    SIXTY_FOUR(each, name##1) SIXTY_FOUR(each, name##2) SIXTY_FOUR(each, name##3)
+#define TWO_THOUSAND(each) \
+    MANY(each, start0)     \
+    MANY(each, start1)     \
+    MANY(each, start2)     \
+    MANY(each, start3) MANY(each, start4) MANY(each, start5) MANY(each, start6) MANY(each, start7)
+#define DEFINE_SMALL(name) STAGE(name, 1U << __COUNTER__ % 12)
+
+TWO_THOUSAND(DEFINE_SMALL)
+
 /* So hot and short that it gets sampled. */
 __attribute__((noinline)) static int compare(const void *left, const void *right)
 {
@@ -61,6 +76,7 @@ static uint64_t serve(uint64_t state)
 int main(void)
 {
     uint64_t state = 1;
+    TWO_THOUSAND(CALL)
     for (unsigned request = 0; request < REQUESTS; request++)
         state = serve(state);
     printf("%llx\n", (unsigned long long)state);

@@ -49,7 +49,8 @@ static int diff(char **operands, GError **error)
         (limit_text && !options_percentage("--fail-over", limit_text, &limit, error)))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
-    g_autoptr(Comparison) comparison = comparison_new(operands[SIDE_BEFORE], operands[SIDE_AFTER]);
+    g_autoptr(Comparison) comparison =
+        comparison_new(operands[SIDE_BEFORE], operands[SIDE_AFTER], TIME_WALL);
     if (*error || !add_side(comparison, SIDE_BEFORE, selection, error) ||
         !add_side(comparison, SIDE_AFTER, selection, error))
         return STATUS_ERROR;
@@ -65,6 +66,7 @@ static int diff(char **operands, GError **error)
         return STATUS_ERROR;
     }
     view.comparison = comparison;
+    view.query.only = selection;
     if (!output_to(output, format, view, error))
         return STATUS_ERROR;
     return comparison->failed_count ? STATUS_FINDING : STATUS_SUCCESS;

@@ -1,170 +1,145 @@
 #include "cli/diff/verdict.h"
 
-#include <math.h>
 #include <stddef.h>
 #include <string.h>
 
 #include "cli/diff/statistics.h"
-#include "cli/model/error_bound.h"
+#include "cli/diff/trial.h"
 
-#define TESTS_PER_FUNCTION 2
-#define STEADY_TRIM 0.2
-/* A histogram's buckets are up to 3% wide, which hides a deviation of about this share. */
-#define BUCKET_DEVIATION 0.01
-/* Capped times are used only if they make up more than this share of the total. */
-#define LEAST_STEADY_SHARE 0.5
+/* One interrupt or page fault can take this long. */
+#define LEAST_CHANGE_NS 10e3
+/* A smaller share of the work does not matter to the run... */
+#define LEAST_WORK_SHARE 0.001
+/* ...unless it is this long, and a time of this many times the other. */
+#define GROSS_CHANGE_NS 1e6
+#define GROSS_RATIO 10
+/* Counts that vary have changed if the gap between the sides is this many times their ranges. */
+#define CALLS_GAP_RANGES 10
+/* A function has changed itself if this share of its change is in its own time. */
+#define LEAST_OWN_SHARE 0.25
 
-#define FIGURE(member) offsetof(struct observation, member)
-
-/* What to compare, and how. */
-struct measure {
-    size_t figure;
-    double trim, resolution;
-};
-
-struct test {
-    double before_ns, after_ns, noise_ns, p_value;
-};
-
-static struct sample sample_of(const GArray *runs, size_t figure, double trim)
+/* The least difference between these two times that matters. */
+static double least_change(const struct comparison *comparison, const double times_ns[SIDES])
 {
-    g_autofree double *values = g_new(double, runs->len);
-    for (guint index = 0; index < runs->len; index++)
-        values[index] =
-            G_STRUCT_MEMBER(double, &g_array_index(runs, struct observation, index), figure);
-    return statistics_sample(values, runs->len, trim);
+    double work_ns =
+        fmin(comparison->sides[SIDE_BEFORE].work_ns, comparison->sides[SIDE_AFTER].work_ns);
+    double gross_ns = (GROSS_RATIO - 1) * fmin(times_ns[SIDE_BEFORE], times_ns[SIDE_AFTER]);
+    return fmax(fmin(LEAST_WORK_SHARE * work_ns, fmax(gross_ns, GROSS_CHANGE_NS)), LEAST_CHANGE_NS);
 }
 
-/* `weight` is the test's share of the significance level, as in a weighted Bonferroni correction.
- */
-static struct test run_test(const struct change *change, struct measure measure, double weight)
+/* The median keeps a disturbed run out. */
+static double own_share(const struct change *change, enum side side)
 {
-    struct sample samples[SIDES];
-    double probes_ns[SIDES], sampling_ns[SIDES];
-    for (enum side side = 0; side < SIDES; side++) {
-        samples[side] = sample_of(change->runs[side], measure.figure, measure.trim);
-        probes_ns[side] = sample_of(change->runs[side], FIGURE(probes_ns), measure.trim).mean;
-        sampling_ns[side] = change->means[side].sampling_ns;
+    unsigned count = change->runs[side] ? change->runs[side]->len : 0, known = 0;
+    g_autofree double *shares = g_new(double, count);
+    for (unsigned run = 0; run < count; run++) {
+        const struct observation *seen = change_run(change, side, run);
+        if (seen->time_ns > 0)
+            shares[known++] = seen->own_ns / seen->time_ns;
     }
-    struct test test = {samples[SIDE_BEFORE].mean, samples[SIDE_AFTER].mean, .p_value = NAN};
-    double bias_ns = fabs(probes_ns[SIDE_AFTER] - probes_ns[SIDE_BEFORE]);
-    double both_ns = hypot(sampling_ns[SIDE_BEFORE], sampling_ns[SIDE_AFTER]);
-    struct difference difference = statistics_difference(
-        samples[SIDE_BEFORE], samples[SIDE_AFTER],
-        fmax(both_ns / G_SQRT2 / ERROR_SAMPLING_DEVIATIONS, measure.resolution * test.before_ns));
-    if (difference.degrees_of_freedom) {
-        double difference_ns = fmax(fabs(test.after_ns - test.before_ns) - bias_ns, 0);
-        test.p_value = fmin(statistics_p_value(difference, difference_ns) / weight, 1);
-        test.noise_ns =
-            bias_ns + statistics_critical_difference(difference, VERDICT_SIGNIFICANCE * weight);
-    } else {
-        test.noise_ns = bias_ns + both_ns;
-    }
-    return test;
+    return known ? statistics_median(shares, known) : 0;
 }
 
-static bool is_significant(struct test test)
+/* An unknown time counts as 0. */
+static double own_rise(const struct change *change)
 {
-    return fabs(test.after_ns - test.before_ns) > test.noise_ns;
+    return fmax(change->judged_ns[SIDE_AFTER], 0) * own_share(change, SIDE_AFTER) -
+           fmax(change->judged_ns[SIDE_BEFORE], 0) * own_share(change, SIDE_BEFORE);
 }
 
-/* Whether the capped times are known, and are most of the total in some run. */
-static bool can_cap(const struct change *change)
+static void judge(const struct comparison *comparison, struct change *change, struct trial trial)
 {
-    bool tells = false;
-    for (enum side side = 0; side < SIDES; side++) {
-        for (guint index = 0; index < change->runs[side]->len; index++) {
-            const struct observation *run =
-                &g_array_index(change->runs[side], struct observation, index);
-            if (isnan(run->capped_ns))
-                return false;
-            tells |= run->capped_ns > LEAST_STEADY_SHARE * run->total_ns;
-        }
-    }
-    return tells;
+    trial.noise_ns = fmax(trial.noise_ns, least_change(comparison, trial.typical_ns));
+    double rise_ns = trial_rise_ns(&trial);
+    memcpy(change->judged_ns, trial.typical_ns, sizeof trial.typical_ns);
+    change->steady = trial.steady;
+    change->noise_ns = trial.noise_ns;
+    change->p_value = trial.p_value;
+    change->fails =
+        trial_confirms(&trial) && rise_ns > trial.typical_ns[SIDE_BEFORE] * comparison->limit;
+    if (!isnan(trial.p_value))
+        change->verdict = !trial_confirms(&trial) ? VERDICT_NOISE
+                          : rise_ns > 0           ? VERDICT_SLOWER
+                                                  : VERDICT_FASTER;
 }
 
-/* Work that only moved between the slowest calls and the others changes no total. So the change of
- * the totals, with its noise, must cover at least half of the steady change. */
-static bool totals_allow(struct test total, struct test steady)
+/* Whether its time is long enough that a change in it could matter. */
+static bool can_matter(const struct comparison *comparison, const struct change *change)
 {
-    double rise_ns = steady.after_ns - steady.before_ns;
-    return (total.after_ns - total.before_ns + copysign(total.noise_ns, rise_ns)) / rise_ns > 0.5;
-}
-
-static void judge(struct change *change, double weight, double limit)
-{
-    struct test test = run_test(change, (struct measure){.figure = FIGURE(total_ns)}, weight);
-    bool tested = !isnan(test.p_value);
-    if (tested && !is_significant(test)) {
-        struct measure measure =
-            can_cap(change) ? (struct measure){FIGURE(capped_ns), STEADY_TRIM, BUCKET_DEVIATION}
-                            : (struct measure){FIGURE(total_ns), STEADY_TRIM, 0};
-        struct test steady = run_test(change, measure, weight);
-        change->steady = is_significant(steady) && totals_allow(test, steady);
-        test = change->steady ? steady : test;
-    }
-    change->judged_ns[SIDE_BEFORE] = test.before_ns;
-    change->judged_ns[SIDE_AFTER] = test.after_ns;
-    change->noise_ns = test.noise_ns;
-    change->p_value = test.p_value;
-    change->fails = is_significant(test) && test.after_ns - test.before_ns > test.before_ns * limit;
-    if (tested)
-        change->verdict = !is_significant(test)            ? VERDICT_NOISE
-                          : test.after_ns > test.before_ns ? VERDICT_SLOWER
-                                                           : VERDICT_FASTER;
+    const double *times_ns = change->judged_ns;
+    return fmax(times_ns[SIDE_BEFORE], times_ns[SIDE_AFTER]) > least_change(comparison, times_ns);
 }
 
 static double size_of(const struct change *change)
 {
-    return change->means[SIDE_BEFORE].total_ns + change->means[SIDE_AFTER].total_ns;
+    double size = 0;
+    for (enum side side = 0; side < SIDES; side++)
+        size += change->means[side].steady_ns * own_share(change, side);
+    return size;
 }
 
 /* Tests every change that is still VERDICT_UNTESTED, and counts them. */
 static void test_all(struct comparison *comparison)
 {
-    g_autoptr(GPtrArray) tested = g_ptr_array_new();
+    g_autoptr(GPtrArray) tested = g_ptr_array_new(), large = g_ptr_array_new();
     double all_ns = 0;
     for (guint index = 0; index < comparison->changes->len; index++) {
         struct change *change = comparison->changes->pdata[index];
-        if (change->verdict == VERDICT_UNTESTED) {
-            g_ptr_array_add(tested, change);
+        if (change->verdict != VERDICT_UNTESTED)
+            continue;
+        g_ptr_array_add(tested, change);
+        if (can_matter(comparison, change)) {
+            g_ptr_array_add(large, change);
             all_ns += size_of(change);
         }
     }
     comparison->tested_count = tested->len;
-    /* Half of the significance level is shared evenly and half by time, so that a thousand small
-     * functions do not hide a change in a large one. */
+    struct conditions conditions = conditions_find(comparison, large);
+    comparison->in_turns = conditions.partners;
+    /* Half of the significance level is shared evenly and half by self time, so that a thousand
+     * small functions do not hide a change in a large one. */
     for (guint index = 0; index < tested->len; index++) {
         struct change *change = tested->pdata[index];
-        double share = (1.0 / tested->len + size_of(change) / all_ns) / 2;
-        judge(change, share / TESTS_PER_FUNCTION, comparison->limit);
+        double weight = (1.0 / MAX(large->len, 1) + size_of(change) / fmax(all_ns, 1)) / 2;
+        judge(comparison, change, trial_run(change, &conditions, fmin(weight, 1)));
         comparison->failed_count += change->fails;
     }
+    conditions_clear(&conditions);
 }
 
 /* Returns whether the function ran. */
 static bool average(struct change *change, enum side side, unsigned run_count)
 {
-    GArray *runs = change->runs[side];
+    if (change->runs[side])
+        g_array_set_size(change->runs[side], run_count);
     struct observation *mean = &change->means[side];
-    if (!runs) {
-        mean->calls = mean->total_ns = mean->self_ns = NAN;
-        return false;
+    for (size_t figure = 0; figure < sizeof *mean; figure += sizeof(double)) {
+        double sum = change->runs[side] ? 0 : NAN;
+        for (unsigned run = 0; change->runs[side] && run < run_count; run++)
+            sum += G_STRUCT_MEMBER(double, change_run(change, side, run), figure);
+        G_STRUCT_MEMBER(double, mean, figure) = sum / run_count;
     }
-    g_array_set_size(runs, run_count);
-    for (guint index = 0; index < run_count; index++) {
-        const struct observation *run = &g_array_index(runs, struct observation, index);
-        mean->calls += run->calls;
-        mean->total_ns += run->total_ns;
-        mean->self_ns += run->self_ns;
-        mean->sampling_ns += run->sampling_ns;
+    return mean->calls > 0 || mean->total_ns > 0;
+}
+
+static void compare_calls(struct change *change)
+{
+    double fewest[SIDES], most[SIDES], ranges = 0;
+    for (enum side side = 0; side < SIDES; side++) {
+        fewest[side] = change->runs[side] ? INFINITY : 0;
+        most[side] = 0;
+        for (unsigned run = 0; change->runs[side] && run < change->runs[side]->len; run++) {
+            fewest[side] = fmin(fewest[side], change_run(change, side, run)->calls);
+            most[side] = fmax(most[side], change_run(change, side, run)->calls);
+        }
+        ranges += most[side] - fewest[side];
     }
-    mean->calls /= run_count;
-    mean->total_ns /= run_count;
-    mean->self_ns /= run_count;
-    mean->sampling_ns /= run_count;
-    return mean->calls || mean->total_ns > 0;
+    double gap =
+        fmax(fewest[SIDE_AFTER] - most[SIDE_BEFORE], fewest[SIDE_BEFORE] - most[SIDE_AFTER]);
+    bool gross = fewest[SIDE_AFTER] > GROSS_RATIO * (most[SIDE_BEFORE] + 1) ||
+                 fewest[SIDE_BEFORE] > GROSS_RATIO * (most[SIDE_AFTER] + 1);
+    change->calls_vary = ranges > 0;
+    change->calls_changed = gap > CALLS_GAP_RANGES * ranges || gross;
 }
 
 /* Sets the verdicts that need no test. Returns false for a function with nothing to tell. */
@@ -173,14 +148,15 @@ static bool classify(const struct comparison *comparison, struct change *change)
     bool ran[SIDES];
     for (enum side side = 0; side < SIDES; side++) {
         ran[side] = average(change, side, comparison->sides[side].run_count);
-        change->judged_ns[side] = change->means[side].total_ns;
+        change->judged_ns[side] = change->means[side].time_ns;
     }
+    compare_calls(change);
     change->noise_ns = change->p_value = NAN;
     if (!change->runs[SIDE_BEFORE] || (!ran[SIDE_BEFORE] && ran[SIDE_AFTER]))
         change->verdict = VERDICT_NEW;
     else if (!change->runs[SIDE_AFTER] || (ran[SIDE_BEFORE] && !ran[SIDE_AFTER]))
         change->verdict = VERDICT_VANISHED;
-    else if (change->judged_ns[SIDE_BEFORE] + change->judged_ns[SIDE_AFTER] > 0)
+    else if (change->means[SIDE_BEFORE].total_ns + change->means[SIDE_AFTER].total_ns > 0)
         change->verdict = VERDICT_UNTESTED;
     else
         change->verdict = VERDICT_UNTIMED;
@@ -188,22 +164,42 @@ static bool classify(const struct comparison *comparison, struct change *change)
 }
 
 /* An unknown figure counts as 0. */
-static double absolute_change(double before, double after)
+static double rise_of(double before, double after)
 {
-    return fabs(fmax(after, 0) - fmax(before, 0));
+    return fmax(after, 0) - fmax(before, 0);
 }
 
-static int compare_changes(const void *left, const void *right)
+enum rank {
+    RANK_SLOWER_ITSELF,
+    RANK_SLOWER_BY_CALLEES,
+    RANK_FASTER,
+    RANK_CALLS_CHANGED,
+    RANK_OTHER
+};
+
+static enum rank rank_of(const struct comparison *comparison, const struct change *change)
+{
+    double rise_ns = rise_of(change->judged_ns[SIDE_BEFORE], change->judged_ns[SIDE_AFTER]);
+    bool has_verdict = change->verdict < VERDICT_UNTESTED || change->fails;
+    if (!has_verdict || fabs(rise_ns) < least_change(comparison, change->judged_ns))
+        return verdict_is_change(change) ? RANK_CALLS_CHANGED : RANK_OTHER;
+    if (rise_ns < 0)
+        return RANK_FASTER;
+    return change->own_rise_ns > LEAST_OWN_SHARE * rise_ns ? RANK_SLOWER_ITSELF
+                                                           : RANK_SLOWER_BY_CALLEES;
+}
+
+static int compare_changes(const void *left, const void *right, void *comparison)
 {
     const struct change *one = *(struct change *const *)left;
     const struct change *other = *(struct change *const *)right;
     const double criteria[] = {
+        (int)rank_of(comparison, one) - (int)rank_of(comparison, other),
         other->fails - one->fails,
         (int)one->verdict - (int)other->verdict,
-        absolute_change(other->judged_ns[SIDE_BEFORE], other->judged_ns[SIDE_AFTER]) -
-            absolute_change(one->judged_ns[SIDE_BEFORE], one->judged_ns[SIDE_AFTER]),
-        absolute_change(other->means[SIDE_BEFORE].calls, other->means[SIDE_AFTER].calls) -
-            absolute_change(one->means[SIDE_BEFORE].calls, one->means[SIDE_AFTER].calls),
+        fabs(other->own_rise_ns) - fabs(one->own_rise_ns),
+        fabs(rise_of(other->means[SIDE_BEFORE].calls, other->means[SIDE_AFTER].calls)) -
+            fabs(rise_of(one->means[SIDE_BEFORE].calls, one->means[SIDE_AFTER].calls)),
     };
     for (unsigned index = 0; index < G_N_ELEMENTS(criteria); index++)
         if (criteria[index])
@@ -218,5 +214,9 @@ void verdict_give_all(struct comparison *comparison, double limit)
         if (!classify(comparison, comparison->changes->pdata[index]))
             g_ptr_array_remove_index_fast(comparison->changes, index);
     test_all(comparison);
-    g_ptr_array_sort(comparison->changes, compare_changes);
+    for (guint index = 0; index < comparison->changes->len; index++) {
+        struct change *change = comparison->changes->pdata[index];
+        change->own_rise_ns = own_rise(change);
+    }
+    g_ptr_array_sort_with_data(comparison->changes, compare_changes, comparison);
 }

@@ -4,12 +4,14 @@
 
 #include "cli/diff/comparison.h"
 
-/* The family-wise significance level: the probability that noise alone makes any function slower or
- * faster. */
-#define VERDICT_SIGNIFICANCE 0.05
-
 /* Gives every change its verdict, and sorts them. Each side must have a run. `limit` is the rise
  * that fails, as a share; NAN for none. */
 void verdict_give_all(struct comparison *comparison, double limit);
+
+/* Whether its time or its calls are known to have changed. */
+static inline bool verdict_is_change(const struct change *change)
+{
+    return change->verdict < VERDICT_UNTESTED || change->calls_changed || change->fails;
+}
 
 #endif

@@ -56,7 +56,7 @@ static void start_thread(const char *name)
 
     selprof_offset offset = take(sizeof *stack);
     root = offset + offsetof(struct selprof_context, root);
-    stack = AT(stack, offset);
+    stack = AT(context, offset);
     *stack = (struct selprof_context){.current = header->base + root,
                                       .frames = take(8 * sizeof(struct selprof_frame)),
                                       .frame_capacity = 8,
@@ -122,7 +122,7 @@ static void leave_open(selprof_offset node, uint64_t start, uint64_t callees)
 static void record_durations(uint64_t id, uint64_t shortest, uint64_t longest)
 {
     selprof_offset offset = take(sizeof(struct selprof_histogram));
-    struct selprof_histogram *durations = AT(durations, offset);
+    struct selprof_histogram *durations = AT(histogram, offset);
     *durations = (struct selprof_histogram){
         .function = id, .shortest = shortest, .longest = longest, .older = stack->histograms};
     stack->histograms = offset;
@@ -244,16 +244,21 @@ static void names(void)
 }
 
 /* The functions in ./functions.txt. A line has the symbol, file and mode, each before a tab; then
- * calls, total, sampled squares (0 if clocked), and the two durations of its histogram, or 0 0. */
+ * calls, total, sampled squares (0 if clocked), the two durations of its histogram or 0 0, and 1 if
+ * it calls the next line's function. */
 static void listed(void)
 {
     FILE *list = fopen("functions.txt", "r");
     char symbol[256], file[256], mode[8];
-    unsigned long calls, total, squares, shortest, longest;
-    while (fscanf(list, " %255[^\t] %255[^\t] %7s %lu %lu %lu %lu %lu", symbol, file, mode, &calls,
-                  &total, &squares, &shortest, &longest) == 8) {
+    unsigned long calls, total, squares, shortest, longest, calls_next;
+    selprof_offset caller = root;
+    while (fscanf(list, " %255[^\t] %255[^\t] %7s %lu %lu %lu %lu %lu %lu", symbol, file, mode,
+                  &calls, &total, &squares, &shortest, &longest, &calls_next) == 9) {
         uint64_t id = define(symbol, file, mode);
-        selprof_offset node = call(root, id, calls, total, total, 0);
+        selprof_offset node = call(caller, id, calls, total, total, 0);
+        if (caller != root)
+            PATH(caller)->self -= total;
+        caller = calls_next ? node : root;
         if (squares) {
             *PATH(node) = (struct selprof_path){.node = node};
             record_samples(node, total, squares);

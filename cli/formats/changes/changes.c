@@ -2,11 +2,13 @@
 
 #include <math.h>
 
+#include "cli/diff/trial.h"
 #include "cli/diff/verdict.h"
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/common/notes.h"
 
 #define LOCATION_DROP_ORDER 1
+#define MOST_UNCHANGED_ROWS 10
 
 const char *const changes_side_names[SIDES] = {"Before", "After"};
 
@@ -72,40 +74,49 @@ static struct figure metric_change(const struct comparison *comparison, const st
     return isnan(rise) ? join("", "") : metrics_amount(rise > 0 ? "+" : "", name, rise);
 }
 
+static const char *verdict_text(const struct change *change, double more_calls)
+{
+    if (change->fails)
+        return "FAILS";
+    if (change->verdict >= VERDICT_UNTESTED && change->calls_changed)
+        return more_calls > 0 ? "more calls" : "fewer calls";
+    return changes_verdict_name(change->verdict);
+}
+
 static void fill_line(struct page *page, const void *item, struct grid_line *line)
 {
     const struct change *change = item;
     const struct observation *before = &change->means[SIDE_BEFORE];
     const struct observation *after = &change->means[SIDE_AFTER];
     double before_ns = change->judged_ns[SIDE_BEFORE], after_ns = change->judged_ns[SIDE_AFTER];
-    double rise = comparison_rise(before_ns, after_ns), self_ns = after->self_ns - before->self_ns;
+    double rise = comparison_rise(before_ns, after_ns);
     double more_calls = round(fmax(after->calls, 0) - fmax(before->calls, 0));
     unsigned flags = change->sampled ? FLAG_SAMPLED : 0;
     struct figure *cells = line->cells;
     line->function = change->function;
-    cells[COLUMN_VERDICT] =
-        join(change->fails ? "FAILS" : changes_verdict_name(change->verdict), "");
+    cells[COLUMN_VERDICT] = join(verdict_text(change, more_calls), "");
     cells[COLUMN_CHANGE] = with_sign(rise, text_share(fabs(rise), 1));
     bool has_noise = !isnan(change->p_value) && before_ns > 0;
     cells[COLUMN_NOISE] = text_share(has_noise ? change->noise_ns : NAN, before_ns);
     cells[COLUMN_BEFORE] = page_time(page, isnan(before_ns) ? 0 : flags, before_ns);
     cells[COLUMN_AFTER] = page_time(page, isnan(after_ns) ? 0 : flags, after_ns);
     cells[COLUMN_STEADY] = join(change->steady ? "s" : "", "");
-    /* What disturbed the totals is in the self time too. */
-    if (!change->steady)
-        cells[COLUMN_SELF] = with_sign(self_ns, text_duration("", fabs(self_ns)));
+    if (change->verdict != VERDICT_UNTIMED)
+        cells[COLUMN_SELF] =
+            with_sign(change->own_rise_ns, text_duration("", fabs(change->own_rise_ns)));
     cells[COLUMN_CALLS] = text_count(round(fmax(after->calls, 0)));
     if (more_calls)
-        cells[COLUMN_MORE_CALLS] = with_sign(more_calls, text_count(fabs(more_calls)));
+        cells[COLUMN_MORE_CALLS] = join(change->calls_vary ? "~" : "",
+                                        with_sign(more_calls, text_count(fabs(more_calls))).text);
     const struct comparison *comparison = page->view->comparison;
     for (guint index = 0; index < MIN(comparison->metrics->len, GRID_MOST_METRICS); index++)
         cells[COLUMNS + index] =
             metric_change(comparison, change, comparison->metrics->pdata[index]);
     line->styles[COLUMN_NOISE] = STYLE_FAINT;
-    line->styles[COLUMN_VERDICT] = change->fails                        ? STYLE_HOT
-                                   : change->verdict == VERDICT_SLOWER  ? STYLE_WARM
-                                   : change->verdict < VERDICT_UNTESTED ? STYLE_STRONG
-                                                                        : STYLE_FAINT;
+    line->styles[COLUMN_VERDICT] = change->fails                       ? STYLE_HOT
+                                   : change->verdict == VERDICT_SLOWER ? STYLE_WARM
+                                   : verdict_is_change(change)         ? STYLE_STRONG
+                                                                       : STYLE_FAINT;
 }
 
 struct grid changes_grid(const struct comparison *comparison, struct grid_column *titled)
@@ -126,6 +137,18 @@ GPtrArray *changes_shown(const struct view *view)
     return shown;
 }
 
+GPtrArray *changes_worth_reading(const struct view *view)
+{
+    GPtrArray *shown = changes_shown(view);
+    if (view->query.top || view->query.only || !comparison_sees_noise(view->comparison))
+        return shown;
+    guint changed = 0;
+    while (changed < shown->len && verdict_is_change(shown->pdata[changed]))
+        changed++;
+    g_ptr_array_set_size(shown, MIN(shown->len, changed + MOST_UNCHANGED_ROWS));
+    return shown;
+}
+
 struct figure changes_extent(const struct comparison *comparison, enum side side)
 {
     unsigned count = comparison->sides[side].run_count;
@@ -137,8 +160,13 @@ struct figure changes_extent(const struct comparison *comparison, enum side side
 char *changes_conclusion(const struct comparison *comparison)
 {
     unsigned counts[VERDICT_UNTIMED + 1] = {0};
-    for (guint index = 0; index < comparison->changes->len; index++)
-        counts[((struct change *)comparison->changes->pdata[index])->verdict]++;
+    unsigned recounted = 0;
+    for (guint index = 0; index < comparison->changes->len; index++) {
+        const struct change *change = comparison->changes->pdata[index];
+        counts[change->verdict]++;
+        recounted += change->calls_changed && change->verdict != VERDICT_NEW &&
+                     change->verdict != VERDICT_VANISHED;
+    }
     GString *text = g_string_new(NULL);
     if (comparison->failed_count)
         g_string_printf(text, "Failed: %u function%s slower by more than %g%%. ",
@@ -156,26 +184,34 @@ char *changes_conclusion(const struct comparison *comparison)
                               "side a folder of five runs. ");
     g_string_append_printf(text, "%u new, %u vanished.", counts[VERDICT_NEW],
                            counts[VERDICT_VANISHED]);
+    if (recounted)
+        g_string_append_printf(text, " The number of calls changed for %u function%s.", recounted,
+                               recounted == 1 ? "" : "s");
     return g_string_free(text, false);
 }
 
 GPtrArray *changes_footnotes(const struct comparison *comparison, const GPtrArray *shown)
 {
-    bool sampled = false, steady = false;
+    bool sampled = false, steady = false, calls_vary = false;
     for (guint index = 0; index < shown->len; index++) {
         const struct change *change = shown->pdata[index];
         sampled |= change->sampled;
         steady |= change->steady;
+        calls_vary |= change->calls_vary;
     }
     GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
     if (shown->len < comparison->changes->len)
-        g_ptr_array_add(notes, g_strdup_printf("Only the first %u of %u functions are listed.",
-                                               shown->len, comparison->changes->len));
+        g_ptr_array_add(
+            notes,
+            g_strdup_printf("Only the first %u of %u functions are listed; --top lists more.",
+                            shown->len, comparison->changes->len));
     if (sampled)
         g_ptr_array_add(notes, g_strdup("~ sampled: its error figure counts as noise"));
+    if (calls_vary)
+        g_ptr_array_add(notes, g_strdup("~ in +calls: the count varies from run to run"));
     if (steady)
         g_ptr_array_add(notes, g_strdup("s steady: the totals were too noisy, so these times "
-                                        "leave out the extremes"));
+                                        "leave out what disturbed the runs"));
     if (comparison->metrics->len)
         g_ptr_array_add(
             notes,
@@ -183,11 +219,13 @@ GPtrArray *changes_footnotes(const struct comparison *comparison, const GPtrArra
                 "A metric's change is that of the mean run, and is not tested against noise."));
     if (comparison_sees_noise(comparison))
         g_ptr_array_add(notes,
-                        g_strdup_printf("Times are totals with callees, of the mean run. The test "
-                                        "is Student's t, plain and trimmed, with a %g%% risk of "
-                                        "any false verdict among %u function%s (Bonferroni).",
-                                        VERDICT_SIGNIFICANCE * 100, comparison->tested_count,
-                                        comparison->tested_count == 1 ? "" : "s"));
+                        g_strdup_printf("Times are %s times with callees, of the typical run. The "
+                                        "risk of any false verdict is %g%%%s.",
+                                        time_kind_names[comparison->time], TRIAL_SIGNIFICANCE * 100,
+                                        comparison->in_turns
+                                            ? ", and the runs were made in turns"
+                                            : ", if the machine was as fast for both sides: the "
+                                              "runs were not made in turns"));
     for (guint index = 0; index < comparison->notes->len; index++)
         g_ptr_array_add(notes, g_strdup(comparison->notes->pdata[index]));
     return notes;

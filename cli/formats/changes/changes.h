@@ -19,6 +19,9 @@ const char *changes_verdict_name(enum verdict verdict);
 /* Those that pass the view's `top`. */
 GPtrArray *changes_shown(const struct view *view);
 
+/* The same for people: unless an option says which, only a few of the unchanged functions. */
+GPtrArray *changes_worth_reading(const struct view *view);
+
 /* "5 runs of 2.31 s" */
 struct figure changes_extent(const struct comparison *comparison, enum side side);
 

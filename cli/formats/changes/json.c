@@ -28,9 +28,11 @@ static json_t *describe_figures(const struct comparison *comparison, const struc
     const struct observation *mean = &change->means[side];
     if (!change->runs[side])
         return json_null();
-    return json_pack("{so so so so so so}", "calls", number(mean->calls), "total_ns",
+    return json_pack("{so so so so so so so so}", "calls", number(mean->calls), "total_ns",
                      fields_time(mean->total_ns), "self_ns", fields_time(mean->self_ns),
-                     "judged_ns", fields_time(change->judged_ns[side]), "metrics",
+                     "running_ns", fields_time(mean->running_ns), "self_running_ns",
+                     fields_time(mean->self_running_ns), "judged_ns",
+                     fields_time(change->judged_ns[side]), "metrics",
                      metrics_fields(comparison->metrics, change->metrics[side],
                                     comparison->sides[side].run_count),
                      "unmeasured", metrics_shortfalls(comparison->metrics, change->metrics[side]));
@@ -40,13 +42,15 @@ static json_t *describe_change(const struct comparison *comparison, const struct
 {
     struct function *function = change->function;
     double rise = comparison_rise(change->judged_ns[SIDE_BEFORE], change->judged_ns[SIDE_AFTER]);
-    return json_pack("{so so so sI ss sb so so so sb sb so so}", "name",
+    return json_pack("{so so so sI ss sb sb so so so so sb sb so so}", "name",
                      fields_text(function_name(function)), "symbol", fields_text(function->symbol),
                      "file", fields_text(function->file), "line", (json_int_t)function->line,
                      "verdict", changes_verdict_name(change->verdict), "fails", change->fails,
-                     "change", number(rise), "noise_ns", fields_time(change->noise_ns), "p_value",
-                     number(change->p_value), "steady", change->steady, "sampled", change->sampled,
-                     "before", describe_figures(comparison, change, SIDE_BEFORE), "after",
+                     "calls_changed", change->calls_changed, "change", number(rise),
+                     "self_change_ns", fields_time(change->own_rise_ns), "noise_ns",
+                     fields_time(change->noise_ns), "p_value", number(change->p_value), "steady",
+                     change->steady, "sampled", change->sampled, "before",
+                     describe_figures(comparison, change, SIDE_BEFORE), "after",
                      describe_figures(comparison, change, SIDE_AFTER));
 }
 
@@ -59,7 +63,8 @@ static bool changes_json_write(FILE *out, const struct view *view, GError **erro
         json_array_append_new(functions, describe_change(comparison, shown->pdata[index]));
     g_autofree char *conclusion = changes_conclusion(comparison);
     g_autoptr(json_t) all = json_pack(
-        "{si so so sb so sb ss so so}", "format", JSON_FORMAT, "before",
+        "{si ss sb so so sb so sb ss so so}", "format", JSON_FORMAT, "time",
+        time_kind_names[comparison->time], "in_turns", comparison->in_turns, "before",
         describe_side(comparison, SIDE_BEFORE), "after", describe_side(comparison, SIDE_AFTER),
         "tested", comparison_sees_noise(comparison), "fail_over", number(comparison->limit),
         "failed", comparison->failed_count > 0, "conclusion", conclusion, "notes",

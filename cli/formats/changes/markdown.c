@@ -72,7 +72,7 @@ static bool changes_markdown_write(FILE *out, const struct view *view, GError **
         write_code(out, comparison->sides[side].source, false);
         putc('\n', out);
     }
-    g_autoptr(GPtrArray) shown = changes_shown(view);
+    g_autoptr(GPtrArray) shown = changes_worth_reading(view);
     if (shown->len) {
         putc('\n', out);
         write_table(&(struct page){.out = out, .view = view}, shown);

@@ -8,7 +8,7 @@ static bool changes_table_write(FILE *out, const struct view *view, GError **err
     for (enum side side = 0; side < SIDES; side++)
         page_paragraph(&page, STYLE_STRONG, "%s: %s from %s", changes_side_names[side],
                        changes_extent(comparison, side).text, comparison->sides[side].source);
-    g_autoptr(GPtrArray) shown = changes_shown(view);
+    g_autoptr(GPtrArray) shown = changes_worth_reading(view);
     struct grid_column columns[GRID_MOST_COLUMNS];
     struct grid grid = changes_grid(comparison, columns);
     if (shown->len)
