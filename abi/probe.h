@@ -21,8 +21,8 @@
  *
  *     tail call:        if (!block->is_anchor && selprof_may_jump(node, ...)) { exits; jump; }
  *
- * No update can be divided, so a signal handler may run between any two. A machine for which the
- * plugin has no instructions calls the runtime for all of this: see abi/portable.h. */
+ * No update can be divided, so a signal handler may run between any two. The runtime can also do
+ * all of this for a probe: see abi/called.h. */
 #ifndef SELPROF_ABI_PROBE_H
 #define SELPROF_ABI_PROBE_H
 
@@ -57,8 +57,9 @@ struct selprof_site {
 /* As a `parent`: this brief site stands for calls of site 0's function, from the same caller. */
 #define SELPROF_PARENT_IS_CALLER UINT16_MAX
 
-/* A nest has at most this many nodes, and as many more entries for brief sites. */
-#define SELPROF_MAX_SITES 4096
+/* The most nodes in a nest; and the most struct selprof_site, of which a brief site may have many. */
+#define SELPROF_MAX_NODES 4096
+#define SELPROF_MAX_SITES 16384
 
 /* As `frame_kib`: the function's frame may lie anywhere, under -fsplit-stack. */
 #define SELPROF_SPLIT_STACK UINT16_MAX

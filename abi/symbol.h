@@ -3,7 +3,7 @@
 #define SELPROF_ABI_SYMBOL_H
 
 /* The contract's version is part of each symbol's name, so a mismatch does not link. Raise it
- * with any change to probe.h or portable.h. */
+ * with any change to probe.h or called.h. */
 #define SELPROF_SYMBOL(name) selprof_##name##_v2
 #define SELPROF_PRESERVING(symbol) symbol##_preserving
 #define SELPROF_QUOTE(text) #text

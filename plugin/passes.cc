@@ -9,6 +9,7 @@
 #include "plugin/mark/bodies.h"
 #include "plugin/mark/partial_inlining.h"
 #include "plugin/mark/purity.h"
+#include "plugin/select/catalog.h"
 
 namespace
 {
@@ -37,13 +38,13 @@ class function_pass : public gimple_opt_pass
 };
 
 /* A step of the analysis across functions. Under LTO, `summarise` runs where the file is compiled
- * and `propagate` at link time. */
+ * and `propagate` at link time; `write` runs before each stream is written. */
 class program_pass : public ipa_opt_pass_d
 {
   public:
-    program_pass(const char *name, void (*summarise)(), void (*propagate)())
+    program_pass(const char *name, void (*summarise)(), void (*propagate)(), void (*write)() = nullptr)
         : ipa_opt_pass_d({IPA_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g,
-                         summarise, nullptr, nullptr, nullptr, nullptr, nullptr, 0, nullptr,
+                         summarise, write, nullptr, nullptr, nullptr, nullptr, 0, nullptr,
                          nullptr),
           propagate(propagate)
     {
@@ -114,6 +115,6 @@ void register_passes(const char *plugin_name)
         {new program_pass("selprof_begin_purity", begin_purity_summary, begin_purity_propagation),
          "pure-const", 1, BEFORE});
     add(plugin_name,
-        {new program_pass("selprof_end_purity", end_purity_summary, end_purity_propagation),
+        {new program_pass("selprof_end_purity", end_purity_summary, end_purity_propagation, keep_catalog_on_host),
          "pure-const", 1, AFTER});
 }

@@ -5,6 +5,7 @@
 
 #include "plugin/mark/bodies.h"
 #include "plugin/mark/callees.h"
+#include "plugin/mark/disguise.h"
 #include "plugin/mark/purity.h"
 #include "plugin/passes.h"
 #include "plugin/emit/return_points.h"
@@ -65,6 +66,12 @@ void on_all_functions_lowered(void *, void *)
         hide_purity_of_callers();
         write_catalog();
     }
+}
+
+void on_pass(void *pass, void *)
+{
+    if (needs_runtime())
+        disguise_markers_for(static_cast<const opt_pass *>(pass));
 }
 
 void on_finish_unit(void *, void *)
@@ -144,6 +151,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     register_callback(name, PLUGIN_FINISH_DECL, on_declaration, nullptr);
     register_callback(name, PLUGIN_PRE_GENERICIZE, on_definition, nullptr);
     register_callback(name, PLUGIN_ALL_IPA_PASSES_START, on_all_functions_lowered, nullptr);
+    register_callback(name, PLUGIN_PASS_EXECUTION, on_pass, nullptr);
     register_callback(name, PLUGIN_FINISH_UNIT, on_finish_unit, nullptr);
     return 0;
 }

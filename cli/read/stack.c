@@ -128,7 +128,7 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
     if (!found)
         return false;
     struct selprof_nest nest = *found;
-    if (!nest.site_count || nest.site_count > 2 * SELPROF_MAX_SITES)
+    if (!nest.site_count || nest.site_count > SELPROF_MAX_SITES)
         return records_reject(records, "nest", block.nest);
     const struct selprof_site *sites = records_find(records, "nest", block.nest + sizeof nest,
                                                     (uint64_t)nest.site_count * sizeof *sites);

@@ -17,9 +17,6 @@ enum class verdict {
 /* GCC's limit for unrolling a loop completely. */
 constexpr int FEW_ROUNDS = 16;
 
-/* A nest may list only so many brief calls. */
-constexpr unsigned MAX_DEFERRED_ENTRIES = SELPROF_MAX_SITES * 2;
-
 /* Calls that GCC can vectorise, or that it makes only to set errno. */
 bool is_arithmetic_call(const gimple *statement)
 {
@@ -107,7 +104,7 @@ class surveyor
             return verdict::leave;
         if (!found.has_placeholders)
             return verdict::clean;
-        if (deferred_entries + found.entries > MAX_DEFERRED_ENTRIES || !has_trip_count(loop))
+        if (deferred_entries + found.entries > MAX_BRIEF_COUNTS || !has_trip_count(loop))
             return verdict::leave;
         if (!found.has_timed_call && has_few_rounds(loop))
             return verdict::defer;

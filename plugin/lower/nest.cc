@@ -3,6 +3,7 @@
 #include "abi/probe.h"
 #include "plugin/lower/pin.h"
 #include "plugin/lower/placeholders.h"
+#include "plugin/lower/transactions.h"
 #include "plugin/mark/marker.h"
 #include "plugin/support/hash.h"
 
@@ -99,7 +100,7 @@ class nest_finder
         made.flags = entry.site_flags;
         made.parent = parent;
         made.depth = depth_of(parent) + 1;
-        bool joins = parent != NO_SITE && sites[sites[parent].root].nest_size < SELPROF_MAX_SITES;
+        bool joins = parent != NO_SITE && sites[sites[parent].root].nest_size < SELPROF_MAX_NODES;
         made.root = joins ? sites[parent].root : index;
         sites.safe_push(made);
         sites[made.root].nest_size++;
@@ -216,24 +217,22 @@ void replace_marker(gimple *statement, gimple *replacement)
         gimple_set_location(replacement, gimple_location(statement));
         insert_before(statement, replacement);
     }
-    if (tree token = gimple_call_lhs(statement)) {
-        gimple_call_set_lhs(statement, NULL_TREE);
-        insert_before(statement, gimple_build_assign(token, build_zero_cst(TREE_TYPE(token))));
-    }
-    remove_statement(statement);
+    remove_marker(statement);
 }
 
 } // namespace
 
 unsigned find_nests(function *body)
 {
+    bool is_transactional = drop_markers_in_transactions(body);
     if (!has_markers(body))
         return 0;
     has_placeholders = true;
     drop_false_exception_edges(body);
     nest_finder finder(body);
     finder.label_statements();
-    pin_work(body);
+    if (!is_transactional)
+        pin_work(body);
 
     /* A timed call holds its loads and stores, unless that could stop a pure call being hoisted. */
     bool may_order_memory = true;

@@ -143,7 +143,7 @@ void pin_work(function *body)
 
 unsigned pin_work_between_hooks(function *body)
 {
-    if (has_note(body->decl, CALLS_HOOKS))
+    if (has_note(body->decl, CALLS_HOOKS) && !flag_tm)
         for_each_statement(body, pin_inputs);
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "plugin/lower/pure_calls.h"
 
+#include "plugin/lower/transactions.h"
 #include "plugin/mark/purity.h"
 #include "plugin/select/catalog.h"
 
@@ -75,7 +76,7 @@ bool matters(const vec<gimple *> &calls, unsigned index)
 
 unsigned restore_purity(function *body)
 {
-    if (!optimize)
+    if (!optimize || has_transactions(body))
         return 0;
     auto_vec<gimple *> calls;
     for_each_statement(body, [&](gimple *statement) {

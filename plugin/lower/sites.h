@@ -8,6 +8,9 @@
 
 constexpr int NO_SITE = -1;
 
+/* How often a nest may list brief sites, and still have room to list each of its sites once. */
+constexpr unsigned MAX_BRIEF_COUNTS = SELPROF_MAX_SITES - SELPROF_MAX_NODES;
+
 /* All calls of one function from one site. A parent has a lower index than its children. */
 struct site {
     uint64_t function;

@@ -47,7 +47,7 @@ unsigned mark_function(function *body)
 
     const char *obstacle = chosen.rule->probes
                                ? obstacle_to_hooks(body, chosen.rule->has_cyg_probes)
-                               : obstacle_to_probes(body);
+                               : chosen.rule->metrics ? obstacle_to_calls(body) : obstacle_to_probes(body);
     if (obstacle && !chosen.rule->has_wildcard && !chosen.is_coroutine_body)
         warning_at(DECL_SOURCE_LOCATION(body->decl), 0, "selprof: %s:%u: %qs is not probed: %s",
                    selection_path(), chosen.rule->line, chosen.facts.name, obstacle);

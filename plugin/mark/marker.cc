@@ -2,20 +2,19 @@
 
 namespace
 {
-/* With a first argument of 0, a GCC without the plugin drops the call instead of crashing. */
-enum argument { ZERO, KIND, FUNCTION, SITE_FLAGS, HAS_CLEANUP, TOKEN, ARGUMENTS };
+/* Each argument costs GCC's alias analysis much time and memory, so the small ones are packed. A
+ * GCC without the plugin drops the call, as long as the first is not 1. */
+enum argument { DETAILS, FUNCTION, TOKEN, ARGUMENTS };
+constexpr unsigned HAS_CLEANUP = 1, KIND_SHIFT = 1, KIND_MASK = 7, SITE_FLAGS_SHIFT = 4;
 constexpr internal_fn MARKER = IFN_GOMP_SIMD_ORDERED_START, DISGUISED_MARKER = IFN_NOP;
 } // namespace
 
 gcall *build_marker(const marker &what, tree token, location_t location)
 {
-    gcall *call =
-        gimple_build_call_internal(MARKER, ARGUMENTS, integer_zero_node,
-                                   build_int_cst(integer_type_node, static_cast<int>(what.kind)),
-                                   build_int_cstu(uint64_type_node, what.function),
-                                   build_int_cst(integer_type_node, what.site_flags),
-                                   build_int_cst(integer_type_node, flag_exceptions),
-                                   is_end(what.kind) ? token : integer_zero_node);
+    unsigned details = what.site_flags << SITE_FLAGS_SHIFT | static_cast<unsigned>(what.kind) << KIND_SHIFT | (flag_exceptions ? HAS_CLEANUP : 0);
+    gcall *call = gimple_build_call_internal(MARKER, ARGUMENTS, build_int_cst(integer_type_node, details),
+                                             build_int_cstu(uint64_type_node, what.function),
+                                             is_end(what.kind) ? token : integer_zero_node);
     if (what.kind == marker_kind::entry)
         gimple_call_set_lhs(call, token);
     gimple_call_set_nothrow(call, true);
@@ -29,9 +28,8 @@ marker read_marker(const gimple *statement)
     if (!gimple_call_internal_p(statement, MARKER) ||
         gimple_call_num_args(statement) != ARGUMENTS)
         return {};
-    return {static_cast<marker_kind>(tree_to_uhwi(gimple_call_arg(statement, KIND))),
-            tree_to_uhwi(gimple_call_arg(statement, FUNCTION)),
-            static_cast<unsigned>(tree_to_uhwi(gimple_call_arg(statement, SITE_FLAGS)))};
+    unsigned details = tree_to_uhwi(gimple_call_arg(statement, DETAILS));
+    return {static_cast<marker_kind>(details >> KIND_SHIFT & KIND_MASK), tree_to_uhwi(gimple_call_arg(statement, FUNCTION)), details >> SITE_FLAGS_SHIFT};
 }
 
 void disguise_markers(bool is_disguised)
@@ -49,5 +47,14 @@ void disguise_markers(bool is_disguised)
 
 bool lacks_cleanup(const gimple *entry)
 {
-    return integer_zerop(gimple_call_arg(entry, HAS_CLEANUP));
+    return !(tree_to_uhwi(gimple_call_arg(entry, DETAILS)) & HAS_CLEANUP);
+}
+
+void remove_marker(gimple *statement)
+{
+    if (tree token = gimple_call_lhs(statement)) {
+        gimple_call_set_lhs(statement, NULL_TREE);
+        insert_before(statement, gimple_build_assign(token, build_zero_cst(TREE_TYPE(token))));
+    }
+    remove_statement(statement);
 }

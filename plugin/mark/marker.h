@@ -24,9 +24,10 @@ struct marker {
 
 gcall *build_marker(const marker &what, tree token, location_t location);
 marker read_marker(const gimple *statement);
+void remove_marker(gimple *statement);
 
-/* While they are disguised, all markers of the unit are calls of a const function. Only an analysis
- * may run meanwhile, as an optimiser would delete them. */
+/* While they are disguised, all markers of the unit are calls of a const function. No pass that
+ * deletes dead code may run meanwhile. */
 void disguise_markers(bool is_disguised);
 
 /* It was made in code without exceptions, so its call has no `unwind` marker. */

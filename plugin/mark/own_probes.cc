@@ -2,6 +2,7 @@
 
 #include "plugin/mark/descriptor.h"
 #include "plugin/mark/placement.h"
+#include "plugin/mark/reentry.h"
 #include "plugin/select/hooks.h"
 #include "plugin/support/assembly.h"
 
@@ -14,7 +15,7 @@ gimple *build_use_of(tree result)
     bool is_plain = result && DECL_P(result) && !TREE_ADDRESSABLE(TREE_TYPE(result)) &&
                     !TREE_THIS_VOLATILE(result) && DECL_SIZE(result) &&
                     TREE_CONSTANT(DECL_SIZE(result)) && !is_empty_type(TREE_TYPE(result));
-    return is_plain && optimize ? assembly("").in("X", result).build() : nullptr;
+    return is_plain && optimize && !flag_tm ? assembly("").in("X", result).build() : nullptr;
 }
 
 class hook_caller : public probe_maker
@@ -38,7 +39,7 @@ class hook_caller : public probe_maker
         }
         gcall *call = gimple_build_call_vec(hook, arguments);
         gimple_call_set_nothrow(call, true);
-        gimple_seq_add_stmt(&made, call);
+        gimple_seq_add_seq(&made, unless_in_hook(call));
         for (auto position = gsi_start(made); !gsi_end_p(position); gsi_next(&position)) {
             gimple_set_location(gsi_stmt(position), location);
             gimple_set_block(gsi_stmt(position), DECL_INITIAL(current_function_decl));

@@ -182,3 +182,9 @@ void answer_link_check()
     if (asm_out_file && !flag_wpa && (in_lto_p || flag_generate_lto))
         fputs("\t.set " PLUGIN_PRESENT ", 1\n", asm_out_file);
 }
+
+void keep_catalog_on_host()
+{
+    if (&asm_nodes_output && has_probed_function)
+        asm_nodes_output = lto_stream_offload_p;
+}

@@ -20,4 +20,7 @@ void write_saved_calls(uint64_t function);
 /* Under LTO, tell the catalogs that this compiler has the plugin. */
 void answer_link_check();
 
+/* Before each LTO stream is written. GCC 12 would put the catalog into an accelerator's code. */
+void keep_catalog_on_host();
+
 #endif

@@ -128,8 +128,8 @@ void note_hook(tree decl)
 tree find_hook(const char *name, unsigned pointers)
 {
     tree &hook = *hooks().get(key_of(name));
-    if (!hook)
-        hook = keep_alive(look_for(name, pointers));
+    if (!hook && (hook = keep_alive(look_for(name, pointers))) != error_mark_node)
+        allow_in_transactions(hook);
     if (hook == error_mark_node)
         return NULL_TREE;
     /* A real call keeps the optimisers from doing a function's work before it starts. But an

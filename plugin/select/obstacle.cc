@@ -75,9 +75,16 @@ const char *obstacle_to_probes(const function *body)
     return nullptr;
 }
 
+const char *obstacle_to_calls(const function *body)
+{
+    if (lookup_attribute("omp declare target", DECL_ATTRIBUTES(body->decl)) || lookup_attribute("omp target entrypoint", DECL_ATTRIBUTES(body->decl)))
+        return "it is also compiled for an accelerator, which has no own probes or metrics";
+    return obstacle_to_probes(body);
+}
+
 const char *obstacle_to_hooks(const function *body, bool needs_address)
 {
-    if (const char *obstacle = obstacle_to_probes(body))
+    if (const char *obstacle = obstacle_to_calls(body))
         return obstacle;
     if (has_musttail(body))
         return "it has a musttail call, which leaves no place for an end probe";

@@ -9,6 +9,9 @@ void find_obstacles();
 
 /* The reason, as the end of a sentence about the function; or null. */
 const char *obstacle_to_probes(const function *body);
+
+/* The same for probes that are ordinary calls from the start, as those of metrics are. */
+const char *obstacle_to_calls(const function *body);
 /* The same for a rule with `probes=`. */
 const char *obstacle_to_hooks(const function *body, bool needs_address);
 

@@ -9,6 +9,7 @@ tree declare_entry_point(const char *symbol, tree type)
     DECL_VISIBILITY_SPECIFIED(decl) = true;
     /* Lazy binding would add to the first call's figures. */
     DECL_ATTRIBUTES(decl) = tree_cons(get_identifier("noplt"), NULL_TREE, NULL_TREE);
+    allow_in_transactions(decl);
     return keep_alive(decl);
 }
 
@@ -33,4 +34,11 @@ tree declare_data(const char *symbol)
     DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
     TREE_ADDRESSABLE(decl) = true;
     return keep_alive(decl);
+}
+
+void allow_in_transactions(tree decl)
+{
+    tree type = TREE_TYPE(decl);
+    if (flag_tm)
+        TREE_TYPE(decl) = build_type_attribute_variant(type, tree_cons(get_identifier("transaction_pure"), NULL_TREE, TYPE_ATTRIBUTES(type)));
 }

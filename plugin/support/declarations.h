@@ -15,6 +15,9 @@ tree declare_leaf(const char *symbol, tree type);
 /* No effect on a function that is always_inline. */
 void forbid_inlining(tree decl);
 
+/* Under -fgnu-tm, a call of it does not make its caller unsafe for a transaction. */
+void allow_in_transactions(tree decl);
+
 /* Data that the plugin writes as assembly. */
 tree declare_data(const char *symbol);
 

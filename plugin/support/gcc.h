@@ -35,6 +35,7 @@
 #include "output.h"
 #include "predict.h"
 #include "stor-layout.h"
+#include "trans-mem.h"
 #include "tree-cfg.h"
 #include "tree-cfgcleanup.h"
 #include "tree-dfa.h"
@@ -64,6 +65,11 @@ extern void pp_file_change(const line_map_ordinary *) __attribute__((weak));
 extern void gfc_cpp_add_dep(const char *, bool) __attribute__((weak));
 extern bool gfc_cpp_makedep() __attribute__((weak));
 extern tree coro_get_ramp_function(tree) __attribute__((weak));
+
+/* Whether top-level asm statements have gone into an LTO stream; and whether the stream being
+ * written is for an accelerator. */
+extern bool asm_nodes_output __attribute__((weak));
+extern bool lto_stream_offload_p;
 
 inline bool has_musttail(const function *body ATTRIBUTE_UNUSED)
 {

@@ -23,6 +23,8 @@ bool sees_jumps();
 /* Whether a site can be counted under its caller without being timed. */
 bool has_brief_sites();
 
+bool has_thread_locals();
+
 void start_unit();
 /* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
 void attach_runtime(FILE *out);

@@ -1,5 +1,6 @@
 #include "runtime/hosted/calibration.h"
 
+#include "runtime/hosted/called_probes.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/probes.h"
 
@@ -37,8 +38,11 @@ static void call_unclocked_portably(struct selprof_block *block)
 {
     static const struct lone_site unclocked = LONE_SITE(0);
     block->root.calls = 0; /* so that its countdown never runs out */
-    for (int i = 0; i < UNCLOCKED_CALLS; i++)
-        SELPROF_SYMBOL(leave_site)(SELPROF_SYMBOL(enter_nest)(&unclocked.nest), 0, 0);
+    for (int i = 0; i < UNCLOCKED_CALLS; i++) {
+        struct selprof_open_nest open;
+        SELPROF_SYMBOL(enter_nest)(&open, &unclocked.nest);
+        SELPROF_SYMBOL(leave_site)(&open, 0, 0);
+    }
 }
 
 /* The loads and stores of the probes that the plugin puts inline. */
@@ -66,7 +70,7 @@ static void call_counted(struct selprof_block *block)
         if (PORT_HAS_INLINE_PROBES)
             port_add(&block->root.calls, 1);
         else
-            SELPROF_SYMBOL(count_brief)(offset_of(block), 0, 1);
+            SELPROF_SYMBOL(add)(&block->root.calls, 1);
     }
 }
 

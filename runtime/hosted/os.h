@@ -1,15 +1,16 @@
-/* What the hosted runtime needs from the operating system: these functions, and
- * a machine.h, which has the few that must be inline:
- *   struct port_profile      what the port keeps behind the profile's header
- *   PORT_HAS_INLINE_PROBES   whether probes are those of abi/probe.h, or of abi/portable.h
- *   PORT_PROBE         the calling convention of what probes call
- *   PORT_PER_THREAD    the storage class of a thread's own variable
- *   port_clock()       ticks; if port_clock_is_cycles(), port_cycles() gives them faster
- *   port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits(),
- * port_compare_and_swap() updates that a signal or interrupt cannot divide port_high_half()   the
- * upper 32 bits of a word that a probe has just updated port_tls_offset()  a thread's variable, as
- * an offset from the thread pointer port_call_counter()   call the program's own counter, from
- * within a probe
+/* What the hosted runtime needs from the operating system: these functions, and a machine.h, which
+ * has the few things that must be inline:
+ *
+ * - struct port_profile: what the port keeps behind the profile's header.
+ * - PORT_HAS_INLINE_PROBES: false if all probes are those of abi/called.h.
+ * - PORT_PROBE: the calling convention of what probes call.
+ * - PORT_PER_THREAD: the storage class of a thread's own variable.
+ * - port_clock(): ticks. If port_clock_is_cycles(), port_cycles() gives them faster.
+ * - port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits() and
+ *   port_compare_and_swap(): updates that a signal or interrupt cannot divide.
+ * - port_high_half(): the upper 32 bits of a word that a probe has just updated.
+ * - port_tls_offset(): a thread's variable, as an offset from the thread pointer.
+ * - port_call_counter(): calls the program's own counter, from within a probe.
  *
  * Any of them may be called from a signal handler or from within the program's malloc. */
 #ifndef SELPROF_RUNTIME_HOSTED_OS_H

@@ -106,7 +106,7 @@ struct selprof_node *selprof_parent_node(const struct selprof_node *node);
 /* The sink takes the probes' stores when no block can be made. Nothing reads it. */
 extern struct sink {
     struct selprof_block block;
-    struct selprof_node nodes[SELPROF_MAX_SITES];
+    struct selprof_node nodes[SELPROF_MAX_NODES];
     uint64_t counters[SELPROF_MAX_SITES];
     struct selprof_context context;
 } selprof_sink;

@@ -138,6 +138,11 @@ bool has_brief_sites()
     return false;
 }
 
+bool has_thread_locals()
+{
+    return false;
+}
+
 void start_unit()
 {
 }

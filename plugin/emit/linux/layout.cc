@@ -60,10 +60,7 @@ layout::layout(const vec<gimple *> &placeholders, uint64_t physical_function)
     counters.safe_grow_cleared(placeholders.length());
     place_group_counters(placeholders);
     place_counters(placeholders);
-    for (unsigned index = 0; index < sites.length(); index++) {
-        if (sites[index].is_live && is_root(index))
-            describe_nest(index, physical_function);
-    }
+    describe_nests(physical_function);
 }
 
 /* GCC may have copied a group's placeholder. The copies share its counter. */
@@ -107,7 +104,7 @@ void layout::place_counters(const vec<gimple *> &placeholders)
             continue;
         }
         /* A site's entries fall back on one counter, before a nest outgrows its limits. */
-        bool has_room = brief_counters.length() < SELPROF_MAX_SITES;
+        bool has_room = brief_counters.length() < MAX_BRIEF_COUNTS;
         const gimple *before = has_room ? inseparable_from(statement) : nullptr;
         if (before && sites[read_placeholder(before).subject].root == each.root)
             offset = sole_counter[gimple_uid(before)];
@@ -131,32 +128,38 @@ void layout::place_counters(const vec<gimple *> &placeholders)
     });
 }
 
-void layout::describe_nest(int root, uint64_t physical_function)
+void layout::describe_nests(uint64_t physical_function)
 {
-    auto_vec<selprof_site> described;
-    auto_vec<int> position; /* by site, from the root on: one entry that describes it */
-    position.safe_grow_cleared(sites.length() - root);
+    auto_vec<vec<selprof_site>> by_root;
+    auto_vec<uint16_t> position; /* by site: one entry of its nest that describes it */
+    by_root.safe_grow_cleared(sites.length());
+    position.safe_grow_cleared(sites.length());
     auto describe = [&](int index, unsigned offset, unsigned flags) {
         const site &each = sites[index];
-        uint16_t parent = index != root          ? position[each.parent - root]
+        vec<selprof_site> &described = by_root[each.root];
+        uint16_t parent = !is_root(index)        ? position[each.parent]
                           : described.is_empty() ? 0
                                                  : SELPROF_PARENT_IS_CALLER;
-        position[index - root] = described.length();
+        position[index] = described.length();
         described.safe_push({each.function, offset, parent, static_cast<uint16_t>(flags)});
     };
-    for (unsigned index = root; index < sites.length(); index++) {
-        if (sites[index].root == root && sites[index].is_live && !is_brief(index))
+    for (unsigned index = 0; index < sites.length(); index++) {
+        if (sites[index].is_live && !is_brief(index))
             describe(index, sites[index].offset, sites[index].flags);
     }
-    for (const brief_counter &each : brief_counters) {
-        if (sites[each.site].root == root)
-            describe(each.site, each.offset, SELPROF_SITE_BRIEF);
-    }
+    for (const brief_counter &each : brief_counters)
+        describe(each.site, each.offset, SELPROF_SITE_BRIEF);
 
-    hasher key;
-    for (const selprof_site &each : described)
-        key.add(each.function).add(each.offset).add(each.parent).add(each.flags);
-    selprof_nest header = {key.add(physical_function).add(frame_kib).result(), block_sizes[root],
-                           static_cast<uint16_t>(described.length()), frame_kib, physical_function};
-    nests[root] = {header.key, write_nest(header, described.address())};
+    for (unsigned root = 0; root < sites.length(); root++) {
+        vec<selprof_site> &described = by_root[root];
+        if (described.is_empty())
+            continue;
+        hasher key;
+        for (const selprof_site &each : described)
+            key.add(each.function).add(each.offset).add(each.parent).add(each.flags);
+        selprof_nest header = {key.add(physical_function).add(frame_kib).result(), block_sizes[root],
+                               static_cast<uint16_t>(described.length()), frame_kib, physical_function};
+        nests[root] = {header.key, write_nest(header, described.address())};
+        described.release();
+    }
 }

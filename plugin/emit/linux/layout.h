@@ -35,7 +35,7 @@ class layout
     unsigned add_counter(int root);
     void place_group_counters(const vec<gimple *> &placeholders);
     void place_counters(const vec<gimple *> &placeholders);
-    void describe_nest(int root, uint64_t physical_function);
+    void describe_nests(uint64_t physical_function);
 
     uint16_t frame_kib;
     auto_vec<nest> nests;           /* by root */

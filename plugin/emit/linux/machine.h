@@ -3,8 +3,19 @@
 #ifndef SELPROF_PLUGIN_EMIT_LINUX_MACHINE_H
 #define SELPROF_PLUGIN_EMIT_LINUX_MACHINE_H
 
-#include "plugin/emit/linux/emitter.h"
 #include "plugin/emit/linux/layout.h"
+#include "plugin/emit/linux/variables.h"
+
+/* The probes of a nest that branch, and so may be either in line or called. An `index` is a site's. */
+struct nest_probes {
+    /* The first half of enter_nest: no call is entered. */
+    void (*find_block)(emitter &out, const variables &in, const nest &own);
+    void (*enter_nest)(emitter &out, const variables &in, int index, const nest &own);
+    void (*check_owner)(emitter &out, const variables &in);
+    void (*enter)(emitter &out, const variables &in, int index, bool checks_owner);
+    /* Unless it `goes_back`, the next probe will set the current node. */
+    void (*leave)(emitter &out, const variables &in, int index, bool is_unwound, bool goes_back);
+};
 
 namespace machine
 {
@@ -15,27 +26,21 @@ void prepare_unit();
 /* The current function is about to get probes. */
 void prepare_function();
 
-/* What the probes of one nest pass on to each other. Every machine uses `block`. */
-struct variables {
-    tree context, caller, block;
-};
-variables make_variables();
+/* Null if the machine has none. */
+extern const nest_probes *const inline_probes;
 
-/* An `index` is a site's. An offset is in bytes from the block's start. */
-void enter_nest(emitter &out, const variables &in, int index, const nest &own);
-/* The first half of that: no call is entered. */
-void find_block(emitter &out, const variables &in, const nest &own);
-void check_owner(emitter &out, const variables &in);
-void enter(emitter &out, const variables &in, int index);
+/* Calls an entry point of abi/called.h, with the open nest as its first argument. */
+gimple *call_probe(const char *symbol, const variables &in, const nest &own);
+gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets);
+
+/* An offset is in bytes from the block's start. */
 void count_brief(emitter &out, const variables &in, unsigned offset, tree amount);
-/* Unless it `goes_back`, the next probe will set the current node. */
-void leave(emitter &out, const variables &in, int index, bool is_unwound, bool goes_back);
 void make_current(emitter &out, const variables &in, int index);
-/* Sets `answer` to whether a tail call from the site is to give up its frame. */
-void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer);
+/* Runs `question` unless the block's root is an anchor, where no tail call gives up its frame. */
+void ask_unless_anchor(emitter &out, const variables &in, gimple_seq question);
 
 /* For `count` sites. The offset is in the unit's counted section. */
-void load_counters(emitter &out, tree counters);
+void load_counters(emitter &out, tree counters, bool is_called);
 void count(emitter &out, tree counters, unsigned offset, tree amount);
 
 gimple *checkpoint(tree saved);

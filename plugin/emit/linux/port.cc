@@ -29,6 +29,11 @@ bool has_brief_sites()
     return true;
 }
 
+bool has_thread_locals()
+{
+    return true;
+}
+
 void start_unit()
 {
     install_personality_hook();

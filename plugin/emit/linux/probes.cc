@@ -2,12 +2,12 @@
 
 #include "plugin/emit/landing.h"
 #include "plugin/emit/linux/availability.h"
+#include "plugin/emit/linux/budget.h"
+#include "plugin/emit/linux/called.h"
 #include "plugin/emit/linux/counts.h"
-#include "plugin/emit/linux/emitter.h"
-#include "plugin/emit/linux/layout.h"
-#include "plugin/emit/linux/machine.h"
 #include "plugin/emit/linux/personality.h"
 #include "plugin/emit/return_points.h"
+#include "plugin/support/declarations.h"
 
 namespace
 {
@@ -37,6 +37,32 @@ bool is_overwritten_soon(gimple *exit)
     return false;
 }
 
+bool has_branch(const placeholder &found, unsigned available)
+{
+    if (found.is(probe_kind::count) || found.is(probe_kind::load_counters))
+        return !(available & COUNTERS_LOADED);
+    if (found.is_end())
+        return !is_brief(found.subject);
+    if (found.is(probe_kind::add_to_closed_nest) || (found.is(probe_kind::entry) && !is_brief(found.subject)))
+        return true;
+    return (found.is(probe_kind::entry) || found.is(probe_kind::check_owner) || found.is(probe_kind::add_to_open_nest)) && !(available & OWNER_CHECKED);
+}
+
+/* Sets `answer` to whether a tail call from the site is to give up its frame. */
+void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer)
+{
+    tree may_jump = ENTRY_POINT(may_jump, boolean_type_node, ptr_type_node, ptr_type_node, ptr_type_node);
+    tree jumps = create_tmp_reg(boolean_type_node, "jumps");
+    tree own_return = create_tmp_reg(ptr_type_node, "own_return");
+    gimple_seq question = load_own_return(own_return);
+    tree node = in.in_block(&question, sites[index].offset);
+    gimple_seq_add_stmt(&question, call(jumps, may_jump, node, own_return, kept_return));
+    in.load(out, {in.block});
+    out.add(gimple_build_assign(jumps, boolean_false_node));
+    machine::ask_unless_anchor(out, in, question);
+    out.add(gimple_build_assign(answer, jumps));
+}
+
 class expander
 {
   public:
@@ -44,61 +70,73 @@ class expander
         : nest_layout(placeholders, arrange_personality(body)),
           counters(create_tmp_reg(ptr_type_node, "counters"))
     {
-        nests.safe_grow_cleared(sites.length());
         availability.safe_grow_cleared(placeholders.length());
         find_availability(body, availability);
-        for (gimple *statement : placeholders)
-            skips_store.safe_push(read_placeholder(statement).is_end() &&
-                                  is_overwritten_soon(statement));
+        auto_vec<gimple *> branching;
+        for (gimple *statement : placeholders) {
+            placeholder found = read_placeholder(statement);
+            skips_store.safe_push(found.is_end() && is_overwritten_soon(statement));
+            if (has_branch(found, availability[gimple_uid(statement)]))
+                branching.safe_push(statement);
+        }
+        keep_those_over_budget(body, branching);
+        has_called_probes = !machine::inline_probes || !branching.is_empty();
+        is_over_budget.safe_grow_cleared(placeholders.length());
+        for (const gimple *statement : branching)
+            is_over_budget[gimple_uid(statement)] = true;
     }
 
     void expand(gimple *statement)
     {
         placeholder found = read_placeholder(statement);
         emitter out(statement);
-        unsigned available = availability[gimple_uid(statement)];
-        int subject = found.subject;
+        unsigned uid = gimple_uid(statement);
+        bool is_called = !machine::inline_probes || is_over_budget[uid];
+        const nest_probes &probes = is_called ? called_probes : *machine::inline_probes;
+        bool checks_owner = !(availability[uid] & OWNER_CHECKED);
+        int subject = found.adds_to_nest() ? root_of_group(found.subject) : found.subject;
         tree amount = found.value ? found.value : build_one_cst(uint64_type_node);
+        auto count_in_block = [&] {
+            if (nest_layout.counter_of(statement) >= 0)
+                machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement), amount);
+        };
         switch (found.kind) {
         case probe_kind::load_counters:
         case probe_kind::count:
-            if (!(available & COUNTERS_LOADED))
-                machine::load_counters(out, counters);
+            if (!(availability[uid] & COUNTERS_LOADED))
+                machine::load_counters(out, counters, is_called);
             if (found.is(probe_kind::count))
                 machine::count(out, counters, subject, amount);
             break;
         case probe_kind::entry:
             if (is_root(subject)) {
-                machine::enter_nest(out, variables_of(subject), subject, nest_layout.nest_of(subject));
+                probes.enter_nest(out, variables_of(subject), subject, nest_layout.nest_of(subject));
                 break;
             }
-            check_owner(out, subject, available);
-            if (!is_brief(subject))
-                machine::enter(out, variables_of(subject), subject);
-            else if (nest_layout.counter_of(statement) >= 0)
-                machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement), amount);
-            break;
-        case probe_kind::check_owner:
-            check_owner(out, subject, available);
-            break;
+            if (!is_brief(subject)) {
+                probes.enter(out, variables_of(subject), subject, checks_owner);
+                break;
+            }
+            [[fallthrough]];
         case probe_kind::add_to_open_nest:
+        case probe_kind::check_owner:
+            if (checks_owner)
+                probes.check_owner(out, variables_of(subject));
+            if (!found.is(probe_kind::check_owner))
+                count_in_block();
+            break;
         case probe_kind::add_to_closed_nest:
-            subject = root_of_group(subject);
-            if (found.is(probe_kind::add_to_open_nest))
-                check_owner(out, subject, available);
-            else
-                machine::find_block(out, variables_of(subject), nest_layout.nest_of(subject));
-            machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement), amount);
+            probes.find_block(out, variables_of(subject), nest_layout.nest_of(subject));
+            count_in_block();
             break;
         case probe_kind::exit:
         case probe_kind::tail_exit:
         case probe_kind::unwind:
             if (!is_brief(subject))
-                machine::leave(out, variables_of(subject), subject, found.is(probe_kind::unwind),
-                               !skips_store[gimple_uid(statement)]);
+                probes.leave(out, variables_of(subject), subject, found.is(probe_kind::unwind), !skips_store[uid]);
             break;
         case probe_kind::tail_choice:
-            machine::ask_to_jump(out, variables_of(subject), subject, kept_return_of(statement), found.value);
+            ask_to_jump(out, variables_of(subject), subject, kept_return_of(statement), found.value);
             break;
         case probe_kind::tail_jump:
             if (subject != NO_SITE)
@@ -110,25 +148,25 @@ class expander
     }
 
   private:
-    const machine::variables &variables_of(int index)
+    /* Nests share their variables, unless one lies within the other. */
+    const variables &variables_of(int index)
     {
-        machine::variables &in = nests[sites[index].root];
-        if (!in.block)
-            in = machine::make_variables();
-        return in;
-    }
-
-    void check_owner(emitter &out, int index, unsigned available)
-    {
-        if (!(available & OWNER_CHECKED))
-            machine::check_owner(out, variables_of(index));
+        unsigned outer_nests = 0;
+        while ((index = sites[sites[index].root].parent) != NO_SITE)
+            outer_nests++;
+        while (open_nests.length() <= outer_nests)
+            open_nests.safe_push(variables::make(has_called_probes));
+        return open_nests[outer_nests];
     }
 
     layout nest_layout;
     tree counters;
-    auto_vec<machine::variables> nests;   /* by root */
-    auto_vec<unsigned char> availability; /* by placeholder */
-    auto_vec<bool> skips_store;           /* by placeholder */
+    bool has_called_probes;
+    auto_vec<variables> open_nests;
+
+    /* By placeholder. */
+    auto_vec<unsigned char> availability;
+    auto_vec<bool> skips_store, is_over_budget;
 };
 
 } // namespace

@@ -101,6 +101,12 @@ gimple *calling(assembly call)
     return call.build();
 }
 
+/* `text` sets the other arguments. */
+gimple *calling_with_open_nest(code text, const char *symbol, const variables &in)
+{
+    return calling(text.call(symbol, PRESERVING(""), "%0", 0).statement().in("r", in.address()).clobber("x1").clobber("x2"));
+}
+
 /* With the operands that code::update names. */
 assembly updating(const code &text, tree result, tree base, tree amount)
 {
@@ -151,6 +157,24 @@ void prepare_unit()
 /* Nothing lies below the stack pointer, and each call names the link register as lost. */
 void prepare_function()
 {
+}
+
+gimple *call_probe(const char *symbol, const variables &in, const nest &own)
+{
+    return calling_with_open_nest(code().add(ADDRESS("x1", NEST_LABEL), own.label, own.label), symbol, in);
+}
+
+gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets)
+{
+    code text;
+    unsigned argument = 1;
+    for (unsigned offset : offsets) {
+        text.add("mov w%u, %u", argument, offset & UINT16_MAX);
+        if (offset > UINT16_MAX)
+            text.add("movk w%u, %u, lsl 16", argument, offset >> 16);
+        argument++;
+    }
+    return calling_with_open_nest(text, symbol, in);
 }
 
 gimple *checkpoint(tree saved)

@@ -1,17 +1,9 @@
 /* Probes in line, as abi/probe.h describes them, for any architecture that has instructions. */
 #include "plugin/emit/linux/machines/instructions.h"
 #include "plugin/emit/linux/object.h"
-#include "plugin/emit/return_points.h"
-#include "plugin/support/declarations.h"
 
-namespace machine
+namespace
 {
-
-variables make_variables()
-{
-    return {create_tmp_reg(ptr_type_node, "context"), create_tmp_reg(ptr_type_node, "caller"),
-            create_tmp_reg(ptr_type_node, "block")};
-}
 
 void find_block(emitter &out, const variables &in, const nest &own)
 {
@@ -19,23 +11,20 @@ void find_block(emitter &out, const variables &in, const nest &own)
     out.add(instructions::look_up_block(in, own.key));
     out.add_slow_path([&](tree slow) { return instructions::check_key(in, own.key, slow); },
                       instructions::find_block(in, own.label));
-}
-
-void enter_nest(emitter &out, const variables &in, int index, const nest &own)
-{
-    find_block(out, in, own);
-    enter(out, in, index);
+    in.store(out);
 }
 
 void check_owner(emitter &out, const variables &in)
 {
     tree running = create_tmp_reg(ptr_type_node, "running");
+    in.load(out, {in.context});
     out.add(instructions::load_running_context(running));
     out.add_slow_path([&](tree slow) { return instructions::check_owner(in, running, slow); },
-                      instructions::adopt_block(in));
+                      in.in_memory ? machine::call_probe(SELPROF_SYMBOL_NAME(check_owner), in, {})
+                                   : instructions::adopt_block(in));
 }
 
-void enter(emitter &out, const variables &in, int index)
+void count_entry(emitter &out, const variables &in, int index)
 {
     unsigned offset = sites[index].offset;
     out.add(instructions::make_current(in, offset));
@@ -48,14 +37,24 @@ void enter(emitter &out, const variables &in, int index)
                           instructions::call_preserving(SELPROF_SYMBOL_NAME(start), in, offset));
 }
 
-void count_brief(emitter &out, const variables &in, unsigned offset, tree amount)
+void enter_nest(emitter &out, const variables &in, int index, const nest &own)
 {
-    out.add(instructions::add(in.block, offset, amount));
+    find_block(out, in, own);
+    count_entry(out, in, index);
+}
+
+void enter(emitter &out, const variables &in, int index, bool checks_owner)
+{
+    if (checks_owner)
+        check_owner(out, in);
+    in.load(out, {in.context, in.block});
+    count_entry(out, in, index);
 }
 
 void leave(emitter &out, const variables &in, int index, bool is_unwound, bool goes_back)
 {
     unsigned offset = sites[index].offset;
+    in.load(out, {in.block});
     if (is_unwound)
         out.add(instructions::call_preserving(SELPROF_SYMBOL_NAME(unwind), in, offset));
     else if (sites[index].flags & SELPROF_SITE_TIMED)
@@ -67,32 +66,47 @@ void leave(emitter &out, const variables &in, int index, bool is_unwound, bool g
                           instructions::call_preserving(SELPROF_SYMBOL_NAME(stop), in, offset));
 
     /* Into the block's own context, so that no context ever points at another's node. */
-    if (is_root(index))
-        out.add(instructions::make_current({in.context, NULL_TREE, in.caller}, 0));
-    else if (goes_back)
+    if (is_root(index)) {
+        in.load(out, {in.context, in.caller});
+        out.add(instructions::make_current({in.context, NULL_TREE, in.caller, NULL_TREE}, 0));
+    } else if (goes_back) {
+        in.load(out, {in.context});
         out.add(instructions::make_current(in, sites[sites[index].parent].offset));
+    }
+}
+
+constexpr nest_probes PROBES = {find_block, enter_nest, check_owner, enter, leave};
+
+} // namespace
+
+namespace machine
+{
+
+const nest_probes *const inline_probes = &PROBES;
+
+void count_brief(emitter &out, const variables &in, unsigned offset, tree amount)
+{
+    in.load(out, {in.block});
+    out.add(instructions::add(in.block, offset, amount));
 }
 
 void make_current(emitter &out, const variables &in, int index)
 {
+    in.load(out, {in.context, in.block});
     out.add(instructions::make_current(in, sites[index].offset));
 }
 
-void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer)
+void ask_unless_anchor(emitter &out, const variables &in, gimple_seq question)
 {
-    tree jumps = create_tmp_reg(boolean_type_node, "jumps");
-    tree node = create_tmp_reg(ptr_type_node, "node");
-    tree own_return = create_tmp_reg(ptr_type_node, "own_return");
-    gimple_seq question = gimple_build_assign(node, POINTER_PLUS_EXPR, in.block, size_int(sites[index].offset));
-    gimple_seq_add_stmt(&question, load_own_return(own_return));
-    gimple_seq_add_stmt(&question, call(jumps, ENTRY_POINT(may_jump, boolean_type_node, ptr_type_node, ptr_type_node, ptr_type_node), node, own_return, kept_return));
-    out.add(gimple_build_assign(jumps, boolean_false_node));
     out.add_slow_path([&](tree slow) { return instructions::check_anchor(in, slow); }, question);
-    out.add(gimple_build_assign(answer, jumps));
 }
 
-void load_counters(emitter &out, tree counters)
+void load_counters(emitter &out, tree counters, bool is_called)
 {
+    if (is_called) {
+        out.add(instructions::find_counters(counters));
+        return;
+    }
     out.add(instructions::load_counters(counters));
     out.add_slow_path([&](tree slow) { return instructions::check_counters(counters, slow); },
                       instructions::find_counters(counters));

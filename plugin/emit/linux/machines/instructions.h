@@ -12,8 +12,6 @@
 namespace instructions
 {
 
-using machine::variables;
-
 /* Those with a `slow` label are tests, as emitter::add_slow_path wants them. */
 gimple_seq look_up_block(const variables &in, uint64_t key);
 gimple_seq check_key(const variables &in, uint64_t key, tree slow);

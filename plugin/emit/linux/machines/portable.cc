@@ -1,12 +1,11 @@
-/* Probes as the ordinary calls of abi/portable.h, for any machine. A nest's token is its `block`.
- */
+/* Probes as the ordinary calls of abi/called.h, for any machine. */
 #include "plugin/emit/linux/machine.h"
 
-#include "abi/portable.h"
+#include "abi/called.h"
 #include "plugin/emit/linux/machines/forwarder.h"
 #include "plugin/emit/linux/object.h"
-#include "plugin/emit/return_points.h"
 #include "plugin/support/declarations.h"
+#include "plugin/support/hash.h"
 
 namespace
 {
@@ -16,10 +15,18 @@ tree number(unsigned value)
     return build_int_cst(unsigned_type_node, value);
 }
 
-tree offset_of(int index, unsigned flags)
+gimple *call_with(const char *symbol, const vec<tree> &arguments)
 {
-    return number(sites[index].offset | flags |
-                  (sites[index].flags & SELPROF_SITE_TIMED ? SELPROF_OFFSET_TIMED : 0));
+    static id_map<tree> *decls = new id_map<tree>;
+    bool is_declared;
+    tree &decl = decls->get_or_insert(hasher().add_text(symbol).result(), &is_declared);
+    if (!is_declared) {
+        auto_vec<tree> types;
+        for (tree argument : arguments)
+            types.safe_push(POINTER_TYPE_P(TREE_TYPE(argument)) ? ptr_type_node : unsigned_type_node);
+        decl = declare_leaf(symbol, build_function_type_array(void_type_node, types.length(), types.address()));
+    }
+    return gimple_build_call_vec(decl, arguments);
 }
 
 /* Weak, or with LTO it could draw any object with probes out of an archive. */
@@ -76,64 +83,47 @@ void prepare_function()
 {
 }
 
-variables make_variables()
+const nest_probes *const inline_probes = nullptr;
+
+gimple *call_probe(const char *symbol, const variables &in, const nest &own)
 {
-    return {NULL_TREE, NULL_TREE, create_tmp_reg(uint64_type_node, "token")};
+    auto_vec<tree, 2> arguments;
+    arguments.quick_push(in.address());
+    arguments.quick_push(address_of_nest(own));
+    return call_with(symbol, arguments);
 }
 
-void enter_nest(emitter &out, const variables &in, int, const nest &own)
+gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets)
 {
-    out.add(call(in.block, ENTRY_POINT(enter_nest, uint64_type_node, ptr_type_node),
-                 address_of_nest(own)));
-}
-
-void find_block(emitter &out, const variables &in, const nest &own)
-{
-    out.add(call(in.block, ENTRY_POINT(find_nest, uint64_type_node, ptr_type_node), address_of_nest(own)));
-}
-
-void check_owner(emitter &out, const variables &in)
-{
-    out.add(call(in.block, ENTRY_POINT(check_owner, uint64_type_node, uint64_type_node), in.block));
-}
-
-void enter(emitter &out, const variables &in, int index)
-{
-    tree function = ENTRY_POINT(enter_site, void_type_node, uint64_type_node, unsigned_type_node);
-    out.add(call(NULL_TREE, function, in.block, offset_of(index, 0)));
+    auto_vec<tree, 3> arguments;
+    arguments.quick_push(in.address());
+    for (unsigned offset : offsets)
+        arguments.quick_push(number(offset));
+    return call_with(symbol, arguments);
 }
 
 void count_brief(emitter &out, const variables &in, unsigned offset, tree amount)
 {
-    tree function = ENTRY_POINT(count_brief, void_type_node, uint64_type_node, unsigned_type_node, uint64_type_node);
-    out.add(call(NULL_TREE, function, in.block, number(offset), amount));
-}
-
-void leave(emitter &out, const variables &in, int index, bool is_unwound, bool)
-{
-    tree function = ENTRY_POINT(leave_site, void_type_node, uint64_type_node, unsigned_type_node,
-                                unsigned_type_node);
-    out.add(call(NULL_TREE, function, in.block,
-                 offset_of(index, is_unwound ? SELPROF_OFFSET_UNWOUND : 0),
-                 number(is_root(index) ? 0 : sites[sites[index].parent].offset)));
+    in.load(out, {in.block});
+    gimple_seq added = nullptr;
+    tree counter = in.in_block(&added, offset);
+    out.add(added);
+    out.add(call(NULL_TREE, ENTRY_POINT(add, void_type_node, ptr_type_node, uint64_type_node), counter, amount));
 }
 
 void make_current(emitter &out, const variables &in, int index)
 {
-    tree function = ENTRY_POINT(resume_site, void_type_node, uint64_type_node, unsigned_type_node);
-    out.add(call(NULL_TREE, function, in.block, number(sites[index].offset)));
+    out.add(call_probe(SELPROF_SYMBOL_NAME(resume_site), in, {sites[index].offset}));
 }
 
-void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer)
+/* The runtime tests that too. */
+void ask_unless_anchor(emitter &out, const variables &, gimple_seq question)
 {
-    tree function = ENTRY_POINT(site_may_jump, boolean_type_node, uint64_type_node, unsigned_type_node, ptr_type_node, ptr_type_node);
-    tree own_return = create_tmp_reg(ptr_type_node, "own_return");
-    out.add(load_own_return(own_return));
-    out.add(call(answer, function, in.block, number(sites[index].offset), own_return, kept_return));
+    out.add(question);
 }
 
 /* Each count finds its own. */
-void load_counters(emitter &, tree)
+void load_counters(emitter &, tree, bool)
 {
 }
 

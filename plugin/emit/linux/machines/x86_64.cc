@@ -5,6 +5,9 @@
 #include "plugin/support/assembly.h"
 
 #define CALL(name) "call *" SELPROF_SYMBOL_NAME(name) "@GOTPCREL(%%%%rip)"
+#define CALL_SYMBOL "call *%s@GOTPCREL(%%%%rip)"
+#define SET(target) "movl $%u, %%%%" target "\n\t"
+#define ADD_BIAS "(%%%%rip), %%1\n\tleaq " COUNTED_LABEL "(%%%%rip), %%0\n\taddq %%%%fs:(%%1), %%0"
 #define COUNT_ENTRY(block) "addl $%u, %u(%%" block ")\n\t"
 #define COUNT_EXIT(block) "addq $1, %u(%%" block ")\n\t"
 #define IF_DUE(name) "jns .Lselprof%%=\n\tleaq %u(%%1), %%0\n\t" CALL(name) "\n.Lselprof%%=:"
@@ -39,9 +42,9 @@ tree scratch()
     return create_tmp_reg(ptr_type_node);
 }
 
-assembly call_with_node(const char *symbol, const machine::variables &in, unsigned offset)
+assembly call_with_node(const char *symbol, const variables &in, unsigned offset)
 {
-    return code("leaq %u(%%1), %%0\n\tcall *%s@GOTPCREL(%%%%rip)", offset, symbol)
+    return code("leaq %u(%%1), %%0\n\t" CALL_SYMBOL, offset, symbol)
         .out("=D", scratch())
         .in("r", in.block);
 }
@@ -69,6 +72,23 @@ void prepare_unit()
 void prepare_function()
 {
     cfun->machine->pc_thunk_call_expanded = true;
+}
+
+gimple *call_probe(const char *symbol, const variables &in, const nest &own)
+{
+    return code("leaq " NEST_LABEL "(%%%%rip), %%%%rsi\n\t" CALL_SYMBOL, own.label, symbol)
+        .in("D", in.address())
+        .clobber("rsi")
+        .build();
+}
+
+gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets)
+{
+    const unsigned *offset = offsets.begin();
+    assembly call = offsets.size() == 0   ? code(CALL_SYMBOL, symbol)
+                    : offsets.size() == 1 ? code(SET("esi") CALL_SYMBOL, offset[0], symbol).clobber("rsi")
+                                          : code(SET("esi") SET("edx") CALL_SYMBOL, offset[0], offset[1], symbol).clobber("rsi").clobber("rdx");
+    return call.in("D", in.address()).build();
 }
 
 gimple *checkpoint(tree saved)
@@ -212,21 +232,13 @@ gimple_seq call_plainly(const char *symbol, const variables &in, unsigned offset
     return call.build();
 }
 
+/* Before the module is loaded, a library's probe reads the thread pointer, which is even. An object
+ * that is not compiled for a library may still be linked into one, so the linker picks its offset. */
 gimple_seq load_counters(tree counters)
 {
-    if (!flag_shlib)
-        return code("leaq " COUNTED_LABEL "(%%%%rip), %%0\n\t"
-                    "addq %%%%fs:" BIAS_SYMBOL "@tpoff, %%0")
-            .out("=r", counters)
-            .build();
-    /* Before the module is loaded this reads the thread pointer, which is even. */
-    return code("movq " MODULE_SYMBOL "+%u(%%%%rip), %%1\n\t"
-                "leaq " COUNTED_LABEL "(%%%%rip), %%0\n\t"
-                "addq %%%%fs:(%%1), %%0",
-                AT(selprof_module, bias_tls_offset))
-        .out("=r", counters)
-        .out("=r", scratch())
-        .build();
+    assembly load = flag_shlib ? code("movq " MODULE_SYMBOL "+%u" ADD_BIAS, AT(selprof_module, bias_tls_offset))
+                               : code("movq " BIAS_SYMBOL "@gottpoff" ADD_BIAS);
+    return load.out("=r", counters).out("=r", scratch()).build();
 }
 
 gimple_seq check_counters(tree counters, tree slow)
@@ -240,7 +252,7 @@ gimple_seq find_counters(tree counters)
                                                                           "leaq " COUNTED_LABEL
                                                                           "(%%%%rip), %%1\n\t"
                                                                           "addq %%1, %%0",
-                flag_shlib ? "" : "movq %0, %%fs:" BIAS_SYMBOL "@tpoff\n\t")
+                flag_shlib ? "" : "movq " BIAS_SYMBOL "@gottpoff(%%rip), %1\n\tmovq %0, %%fs:(%1)\n\t")
         .out("=a", counters)
         .out("=D", scratch())
         .build();

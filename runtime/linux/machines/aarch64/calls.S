@@ -44,6 +44,11 @@ PRESERVE(SELPROF_SYMBOL(unwind))
 PRESERVE(SELPROF_SYMBOL(counters))
 PRESERVE(SELPROF_SYMBOL(checkpoint))
 PRESERVE(SELPROF_SYMBOL(rewind))
+PRESERVE(SELPROF_SYMBOL(find_nest))
+PRESERVE(SELPROF_SYMBOL(enter_nest))
+PRESERVE(SELPROF_SYMBOL(check_owner))
+PRESERVE(SELPROF_SYMBOL(enter_site))
+PRESERVE(SELPROF_SYMBOL(leave_site))
 
 .macro call_first_argument
     str x18, [x29, 16]
