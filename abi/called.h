@@ -1,6 +1,6 @@
 /* Called probes: the runtime does what abi/probe.h describes, so that the code has only a call.
- * They serve a machine for which the plugin has no instructions, and the colder places of a function
- * with very many probes. They preserve registers as the other entry points for probes do.
+ * They serve a machine for which the plugin has no instructions, and the colder places of a
+ * function with very many probes. They preserve registers as the other entry points for probes do.
  *
  *   find_nest(open, nest)           look up the block
  *   enter_nest(open, nest)          the same, and enter site 0

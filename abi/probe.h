@@ -57,7 +57,8 @@ struct selprof_site {
 /* As a `parent`: this brief site stands for calls of site 0's function, from the same caller. */
 #define SELPROF_PARENT_IS_CALLER UINT16_MAX
 
-/* The most nodes in a nest; and the most struct selprof_site, of which a brief site may have many. */
+/* The most nodes in a nest; and the most struct selprof_site, of which a brief site may have many.
+ */
 #define SELPROF_MAX_NODES 4096
 #define SELPROF_MAX_SITES 16384
 
@@ -165,6 +166,7 @@ struct selprof_module {
  *
  *   enter(node), leave(node)  count and clock the entry or exit of a timed site
  *   may_jump(node, own return address, return address of the call if it keeps its frame) -> bool
+ *   enter_resolver()          from an ifunc resolver that calls out of its file
  *   load(module)              from the module's first constructor
  *   personality(..., physical_function)
  *                             the unwinder passes a frame that has no clean-up code */

@@ -42,10 +42,10 @@ class function_pass : public gimple_opt_pass
 class program_pass : public ipa_opt_pass_d
 {
   public:
-    program_pass(const char *name, void (*summarise)(), void (*propagate)(), void (*write)() = nullptr)
+    program_pass(const char *name, void (*summarise)(), void (*propagate)(),
+                 void (*write)() = nullptr)
         : ipa_opt_pass_d({IPA_PASS, name, OPTGROUP_NONE, TV_PLUGIN_RUN, 0, 0, 0, 0, 0}, g,
-                         summarise, write, nullptr, nullptr, nullptr, nullptr, 0, nullptr,
-                         nullptr),
+                         summarise, write, nullptr, nullptr, nullptr, nullptr, 0, nullptr, nullptr),
           propagate(propagate)
     {
     }
@@ -114,7 +114,7 @@ void register_passes(const char *plugin_name)
     add(plugin_name,
         {new program_pass("selprof_begin_purity", begin_purity_summary, begin_purity_propagation),
          "pure-const", 1, BEFORE});
-    add(plugin_name,
-        {new program_pass("selprof_end_purity", end_purity_summary, end_purity_propagation, keep_catalog_on_host),
-         "pure-const", 1, AFTER});
+    add(plugin_name, {new program_pass("selprof_end_purity", end_purity_summary,
+                                       end_purity_propagation, keep_catalog_on_host),
+                      "pure-const", 1, AFTER});
 }

@@ -3,12 +3,12 @@
 
 #include "plugin-version.h"
 
+#include "plugin/emit/return_points.h"
 #include "plugin/mark/bodies.h"
 #include "plugin/mark/callees.h"
 #include "plugin/mark/disguise.h"
 #include "plugin/mark/purity.h"
 #include "plugin/passes.h"
-#include "plugin/emit/return_points.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/choice.h"
 #include "plugin/select/dependency.h"

@@ -8,7 +8,7 @@ namespace
 {
 
 enum class verdict {
-    clean,   /* it has no placeholder, and no obstacle to deferring in the loop around it */
+    clean, /* it has no placeholder, and no obstacle to deferring in the loop around it */
     defer,
     trial,
     leave
@@ -27,7 +27,8 @@ bool is_arithmetic_call(const gimple *statement)
         associated_internal_fn(callee) != IFN_LAST)
         return true;
     return is_pure_call(statement) && DECL_EXTERNAL(callee) &&
-           (fndecl_built_in_p(callee) || lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)));
+           (fndecl_built_in_p(callee) ||
+            lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)));
 }
 
 bool is_obstacle(const gimple *statement)
@@ -110,7 +111,9 @@ class surveyor
             return verdict::defer;
         bool needs_trial = found.has_timed_call || found.has_conditional_call;
         if (!loop->inner)
-            return !needs_trial ? verdict::defer : is_among_loop_passes ? verdict::trial : verdict::leave;
+            return !needs_trial           ? verdict::defer
+                   : is_among_loop_passes ? verdict::trial
+                                          : verdict::leave;
         return !needs_trial && is_transformed_as_nest(loop) ? verdict::defer : verdict::leave;
     }
 

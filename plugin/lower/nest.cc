@@ -236,7 +236,8 @@ unsigned find_nests(function *body)
 
     /* A timed call holds its loads and stores, unless that could stop a pure call being hoisted. */
     bool may_order_memory = true;
-    for_each_statement(body, [&](gimple *statement) { may_order_memory &= !is_pure_call(statement); });
+    for_each_statement(body,
+                       [&](gimple *statement) { may_order_memory &= !is_pure_call(statement); });
     for_each_statement(body, [&](gimple *statement) {
         marker found = read_marker(statement);
         if (found.kind == marker_kind::none)

@@ -54,7 +54,8 @@ void weigh_sites(function *body)
 
 bool is_worth_pinning(const site &each)
 {
-    return each.flags & SELPROF_SITE_TIMED || each.has_pure_call || each.statements >= STATEMENTS_WORTH_PINNING * each.entries;
+    return each.flags & SELPROF_SITE_TIMED || each.has_pure_call ||
+           each.statements >= STATEMENTS_WORTH_PINNING * each.entries;
 }
 
 bool is_used_outside(tree value, int index)

@@ -7,7 +7,9 @@ bool has_transactions(function *body)
 {
     bool is_found = flag_tm && decl_is_tm_clone(body->decl);
     if (flag_tm)
-        for_each_statement(body, [&](gimple *statement) { is_found |= gimple_code(statement) == GIMPLE_TRANSACTION; });
+        for_each_statement(body, [&](gimple *statement) {
+            is_found |= gimple_code(statement) == GIMPLE_TRANSACTION;
+        });
     return is_found;
 }
 

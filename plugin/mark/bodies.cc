@@ -4,6 +4,7 @@
 #include "plugin/mark/callees.h"
 #include "plugin/mark/meters.h"
 #include "plugin/mark/own_probes.h"
+#include "plugin/mark/resolvers.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/obstacle.h"
 
@@ -40,6 +41,7 @@ unsigned mark_function(function *body)
     if (seen_error())
         return 0;
     find_obstacles();
+    announce_resolver(body);
     mark_calls(body);
     choice chosen(body->decl);
     if (!chosen.rule || is_covered_elsewhere(body, chosen))
@@ -47,7 +49,8 @@ unsigned mark_function(function *body)
 
     const char *obstacle = chosen.rule->probes
                                ? obstacle_to_hooks(body, chosen.rule->has_cyg_probes)
-                               : chosen.rule->metrics ? obstacle_to_calls(body) : obstacle_to_probes(body);
+                           : chosen.rule->metrics ? obstacle_to_calls(body)
+                                                  : obstacle_to_probes(body);
     if (obstacle && !chosen.rule->has_wildcard && !chosen.is_coroutine_body)
         warning_at(DECL_SOURCE_LOCATION(body->decl), 0, "selprof: %s:%u: %qs is not probed: %s",
                    selection_path(), chosen.rule->line, chosen.facts.name, obstacle);
@@ -68,8 +71,7 @@ void mark_jump_targets()
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
         const function *body = DECL_STRUCT_FUNCTION(node->decl);
-        if (body && (body->calls_setjmp || body->has_nonlocal_label) &&
-            !obstacle_to_probes(body))
+        if (body && (body->calls_setjmp || body->has_nonlocal_label) && !obstacle_to_probes(body))
             add_note(node->decl, IS_JUMP_TARGET);
     }
 }

@@ -11,10 +11,13 @@ constexpr internal_fn MARKER = IFN_GOMP_SIMD_ORDERED_START, DISGUISED_MARKER = I
 
 gcall *build_marker(const marker &what, tree token, location_t location)
 {
-    unsigned details = what.site_flags << SITE_FLAGS_SHIFT | static_cast<unsigned>(what.kind) << KIND_SHIFT | (flag_exceptions ? HAS_CLEANUP : 0);
-    gcall *call = gimple_build_call_internal(MARKER, ARGUMENTS, build_int_cst(integer_type_node, details),
-                                             build_int_cstu(uint64_type_node, what.function),
-                                             is_end(what.kind) ? token : integer_zero_node);
+    unsigned details = what.site_flags << SITE_FLAGS_SHIFT |
+                       static_cast<unsigned>(what.kind) << KIND_SHIFT |
+                       (flag_exceptions ? HAS_CLEANUP : 0);
+    gcall *call =
+        gimple_build_call_internal(MARKER, ARGUMENTS, build_int_cst(integer_type_node, details),
+                                   build_int_cstu(uint64_type_node, what.function),
+                                   is_end(what.kind) ? token : integer_zero_node);
     if (what.kind == marker_kind::entry)
         gimple_call_set_lhs(call, token);
     gimple_call_set_nothrow(call, true);
@@ -25,17 +28,18 @@ gcall *build_marker(const marker &what, tree token, location_t location)
 
 marker read_marker(const gimple *statement)
 {
-    if (!gimple_call_internal_p(statement, MARKER) ||
-        gimple_call_num_args(statement) != ARGUMENTS)
+    if (!gimple_call_internal_p(statement, MARKER) || gimple_call_num_args(statement) != ARGUMENTS)
         return {};
     unsigned details = tree_to_uhwi(gimple_call_arg(statement, DETAILS));
-    return {static_cast<marker_kind>(details >> KIND_SHIFT & KIND_MASK), tree_to_uhwi(gimple_call_arg(statement, FUNCTION)), details >> SITE_FLAGS_SHIFT};
+    return {static_cast<marker_kind>(details >> KIND_SHIFT & KIND_MASK),
+            tree_to_uhwi(gimple_call_arg(statement, FUNCTION)), details >> SITE_FLAGS_SHIFT};
 }
 
 void disguise_markers(bool is_disguised)
 {
     cgraph_node *node;
-    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+    FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node)
+    {
         for_each_statement(node->get_fun(), [&](gimple *statement) {
             if (gimple_call_internal_p(statement, is_disguised ? MARKER : DISGUISED_MARKER) &&
                 gimple_call_num_args(statement) == ARGUMENTS)

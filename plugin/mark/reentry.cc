@@ -3,6 +3,7 @@
 #include "abi/symbol.h"
 #include "plugin/support/port.h"
 #include "plugin/support/roots.h"
+#include "plugin/support/statements.h"
 
 namespace
 {
@@ -10,11 +11,14 @@ namespace
 /* Each unit defines it, as own probes link no runtime. */
 tree define_guard()
 {
-    tree guard = build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(SELPROF_SYMBOL_NAME(in_own_probe)), ptr_type_node);
+    tree guard = build_decl(BUILTINS_LOCATION, VAR_DECL,
+                            get_identifier(SELPROF_SYMBOL_NAME(in_own_probe)), ptr_type_node);
     SET_DECL_ASSEMBLER_NAME(guard, DECL_NAME(guard));
     TREE_PUBLIC(guard) = TREE_STATIC(guard) = TREE_USED(guard) = true;
     DECL_ARTIFICIAL(guard) = DECL_IGNORED_P(guard) = DECL_VISIBILITY_SPECIFIED(guard) = true;
     DECL_WEAK(guard) = true;
+    /* Or else GCC would copy the code between two probes, to save the second test. */
+    TREE_THIS_VOLATILE(guard) = TREE_SIDE_EFFECTS(guard) = true;
     /* An object that is not compiled for a library may still be linked into one. */
     set_decl_tls_model(guard, flag_shlib ? TLS_MODEL_GLOBAL_DYNAMIC : TLS_MODEL_INITIAL_EXEC);
     varpool_node::add(guard);
@@ -35,12 +39,10 @@ gimple_seq unless_in_hook(gcall *hook_call)
     gcall *read_pointer = gimple_build_call(builtin_decl_implicit(BUILT_IN_STACK_SAVE), 0);
     gimple_call_set_lhs(read_pointer, pointer);
 
-    gimple_seq guarded = nullptr;
-    for (gimple *statement : std::initializer_list<gimple *>{
-             read_pointer, gimple_build_assign(outer, guard),
-             gimple_build_cond(LT_EXPR, pointer, outer, skip_label, call_label),
-             gimple_build_label(call_label), gimple_build_assign(guard, pointer), hook_call,
-             gimple_build_assign(guard, null_pointer_node), gimple_build_label(skip_label)})
-        gimple_seq_add_stmt(&guarded, statement);
-    return guarded;
+    return sequence_of({read_pointer, gimple_build_assign(outer, guard),
+                        gimple_build_cond(LT_EXPR, pointer, outer, skip_label, call_label),
+                        gimple_build_label(call_label), gimple_build_predict(PRED_HOT_LABEL, TAKEN),
+                        gimple_build_assign(guard, pointer), hook_call,
+                        gimple_build_assign(guard, null_pointer_node),
+                        gimple_build_label(skip_label)});
 }

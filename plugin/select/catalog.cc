@@ -30,7 +30,8 @@ void write_field(FILE *out, const char *field)
 }
 
 /* The linker keeps one of the entries that have the same `group`; 0 is none. */
-void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, int count, uint64_t group)
+void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, int count,
+                 uint64_t group)
 {
     if (group)
         fprintf(out, "\t.pushsection %s,\"aG" RETAINED "\",%%progbits,selprof.%" PRIx64 ",comdat\n",

@@ -61,6 +61,11 @@ void find_obstacles()
     }
 }
 
+bool may_run_in_resolver(const function *body)
+{
+    return bitmap_bit_p(resolvers_and_callees, DECL_UID(body->decl));
+}
+
 const char *obstacle_to_probes(const function *body)
 {
     if (lookup_attribute("naked", DECL_ATTRIBUTES(body->decl)))
@@ -68,7 +73,7 @@ const char *obstacle_to_probes(const function *body)
     /* GCC's own flag for this is set on every function, unless -pg or the like is on. */
     if (lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(body->decl)))
         return "it has the attribute no_instrument_function";
-    if (bitmap_bit_p(resolvers_and_callees, DECL_UID(body->decl)))
+    if (may_run_in_resolver(body))
         return "it is an ifunc resolver, or one calls it";
     if (is_hook(body->decl))
         return SELPROF_SKIPPED_HOOK;
@@ -77,7 +82,8 @@ const char *obstacle_to_probes(const function *body)
 
 const char *obstacle_to_calls(const function *body)
 {
-    if (lookup_attribute("omp declare target", DECL_ATTRIBUTES(body->decl)) || lookup_attribute("omp target entrypoint", DECL_ATTRIBUTES(body->decl)))
+    if (lookup_attribute("omp declare target", DECL_ATTRIBUTES(body->decl)) ||
+        lookup_attribute("omp target entrypoint", DECL_ATTRIBUTES(body->decl)))
         return "it is also compiled for an accelerator, which has no own probes or metrics";
     return obstacle_to_probes(body);
 }

@@ -7,6 +7,9 @@
 /* Call before the first function is lowered any further, while calls are still easy to find. */
 void find_obstacles();
 
+/* Whether it is an ifunc resolver, or one in this file calls it. */
+bool may_run_in_resolver(const function *body);
+
 /* The reason, as the end of a sentence about the function; or null. */
 const char *obstacle_to_probes(const function *body);
 

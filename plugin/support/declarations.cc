@@ -40,5 +40,6 @@ void allow_in_transactions(tree decl)
 {
     tree type = TREE_TYPE(decl);
     if (flag_tm)
-        TREE_TYPE(decl) = build_type_attribute_variant(type, tree_cons(get_identifier("transaction_pure"), NULL_TREE, TYPE_ATTRIBUTES(type)));
+        TREE_TYPE(decl) = build_type_attribute_variant(
+            type, tree_cons(get_identifier("transaction_pure"), NULL_TREE, TYPE_ATTRIBUTES(type)));
 }

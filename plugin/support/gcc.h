@@ -28,6 +28,7 @@
 #include "file-prefix-map.h"
 #include "gimple-iterator.h"
 #include "gimple-fold.h"
+#include "gimple-predict.h"
 #include "gimple-walk.h"
 #include "internal-fn.h"
 #include "ipa-utils.h"

@@ -22,6 +22,14 @@ template <typename Visitor> void for_each_statement(function *body, Visitor visi
     }
 }
 
+inline gimple_seq sequence_of(std::initializer_list<gimple *> statements)
+{
+    gimple_seq sequence = nullptr;
+    for (gimple *statement : statements)
+        gimple_seq_add_stmt(&sequence, statement);
+    return sequence;
+}
+
 inline void insert_before(gimple *next, gimple_seq added)
 {
     gimple_stmt_iterator position = gsi_for_stmt(next);

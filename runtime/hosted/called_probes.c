@@ -10,7 +10,8 @@ static inline bool add_and_test(uint64_t *word, uint64_t amount)
     return (int32_t)port_high_half(word) < 0;
 }
 
-static inline void enter(const struct selprof_open_nest *open, struct selprof_node *node, bool is_timed)
+static inline void enter(const struct selprof_open_nest *open, struct selprof_node *node,
+                         bool is_timed)
 {
     make_current(open, node);
     if (is_timed)
@@ -46,12 +47,14 @@ static inline void check_owner(struct selprof_open_nest *open)
         open_block(open, adopted);
 }
 
-EXPORTED PORT_PROBE void SELPROF_SYMBOL(find_nest)(struct selprof_open_nest *open, const struct selprof_nest *nest)
+EXPORTED PORT_PROBE void SELPROF_SYMBOL(find_nest)(struct selprof_open_nest *open,
+                                                   const struct selprof_nest *nest)
 {
     look_up(open, nest);
 }
 
-PORT_PROBE void SELPROF_SYMBOL(enter_nest)(struct selprof_open_nest *open, const struct selprof_nest *nest)
+PORT_PROBE void SELPROF_SYMBOL(enter_nest)(struct selprof_open_nest *open,
+                                           const struct selprof_nest *nest)
 {
     look_up(open, nest);
     enter(open, &open->block->root, sites_of(nest)->flags & SELPROF_SITE_TIMED);
@@ -68,7 +71,8 @@ EXPORTED PORT_PROBE void SELPROF_SYMBOL(enter_site)(struct selprof_open_nest *op
     enter(open, node_at(open, offset), offset & SELPROF_OFFSET_TIMED);
 }
 
-PORT_PROBE void SELPROF_SYMBOL(leave_site)(const struct selprof_open_nest *open, uint32_t offset, uint32_t back)
+PORT_PROBE void SELPROF_SYMBOL(leave_site)(const struct selprof_open_nest *open, uint32_t offset,
+                                           uint32_t back)
 {
     struct selprof_node *node = node_at(open, offset);
     if (offset & SELPROF_OFFSET_UNWOUND)

@@ -5,7 +5,8 @@
  *   CYCLES_FLAG                the selprof_profile_flag that names port_cycles()
  *   read_processor_counter()   a hardware counter by its index; false if there is no way
  *   SECCOMP_ARCHITECTURE       as a filter of system calls sees it
- *   runs_on_valgrind() */
+ *   runs_on_valgrind()
+ *   has_thread_pointer(), set_thread_pointer()   only where probes are in line */
 #ifndef SELPROF_RUNTIME_LINUX_MACHINE_H
 #define SELPROF_RUNTIME_LINUX_MACHINE_H
 

@@ -53,14 +53,16 @@ gimple_seq add_group(const placeholder &what)
 /* Each of the open sites must agree. */
 gimple_seq ask_to_jump(gimple *choice, const vec<tree> &tokens)
 {
-    tree may_jump = ENTRY_POINT(firmware_may_jump, boolean_type_node, uint32_type_node, ptr_type_node, ptr_type_node);
+    tree may_jump = ENTRY_POINT(firmware_may_jump, boolean_type_node, uint32_type_node,
+                                ptr_type_node, ptr_type_node);
     placeholder what = read_placeholder(choice);
     tree own_return = create_tmp_reg(ptr_type_node, "own_return");
     gimple_seq made = load_own_return(own_return);
     tree all = boolean_true_node;
     for (int index = what.subject; index != NO_SITE; index = sites[index].parent) {
         tree one = create_tmp_reg(boolean_type_node);
-        gimple_seq_add_stmt(&made, call(one, may_jump, tokens[index], own_return, kept_return_of(choice)));
+        gimple_seq_add_stmt(&made,
+                            call(one, may_jump, tokens[index], own_return, kept_return_of(choice)));
         gimple_seq_add_stmt(&made, gimple_build_assign(one, BIT_AND_EXPR, one, all));
         all = one;
     }
@@ -80,7 +82,8 @@ gimple_seq probe_for(gimple *statement, const vec<tree> &tokens)
     case probe_kind::add_to_closed_nest:
         return add_group(what);
     case probe_kind::entry:
-        return call(tokens[what.subject], ENTRY_POINT(firmware_enter, uint32_type_node, uint32_type_node),
+        return call(tokens[what.subject],
+                    ENTRY_POINT(firmware_enter, uint32_type_node, uint32_type_node),
                     key_of(sites[what.subject].function, sites[what.subject].flags));
     case probe_kind::exit:
         return call(NULL_TREE, ENTRY_POINT(firmware_leave, void_type_node, uint32_type_node),

@@ -11,7 +11,8 @@ unsigned budget_of(function *body)
 {
     unsigned statements = 0;
     for_each_statement(body, [&](gimple *statement) {
-        statements += !is_annotation(statement) && !read_placeholder(statement) && !is_real_call(statement);
+        statements +=
+            !is_annotation(statement) && !read_placeholder(statement) && !is_real_call(statement);
     });
     return MAX(LEAST_BUDGET, statements / STATEMENTS_PER_PROBE);
 }
@@ -23,7 +24,8 @@ int colder_first(const void *one, const void *other)
     const gimple *second = *static_cast<gimple *const *>(other);
     auto heat = [](const gimple *statement) -> gcov_type {
         basic_block block = gimple_bb(statement);
-        return optimize ? block->count.initialized_p() ? block->count.to_gcov_type() : 0 : bb_loop_depth(block);
+        return optimize ? block->count.initialized_p() ? block->count.to_gcov_type() : 0
+                        : bb_loop_depth(block);
     };
     if (heat(first) != heat(second))
         return heat(first) < heat(second) ? -1 : 1;

@@ -7,7 +7,8 @@ namespace
 
 unsigned offset_with_flags(int index)
 {
-    return sites[index].offset | (sites[index].flags & SELPROF_SITE_TIMED ? SELPROF_OFFSET_TIMED : 0);
+    return sites[index].offset |
+           (sites[index].flags & SELPROF_SITE_TIMED ? SELPROF_OFFSET_TIMED : 0);
 }
 
 void find_block(emitter &out, const variables &in, const nest &own)

@@ -157,8 +157,9 @@ void layout::describe_nests(uint64_t physical_function)
         hasher key;
         for (const selprof_site &each : described)
             key.add(each.function).add(each.offset).add(each.parent).add(each.flags);
-        selprof_nest header = {key.add(physical_function).add(frame_kib).result(), block_sizes[root],
-                               static_cast<uint16_t>(described.length()), frame_kib, physical_function};
+        selprof_nest header = {key.add(physical_function).add(frame_kib).result(),
+                               block_sizes[root], static_cast<uint16_t>(described.length()),
+                               frame_kib, physical_function};
         nests[root] = {header.key, write_nest(header, described.address())};
         described.release();
     }

@@ -6,7 +6,8 @@
 #include "plugin/emit/linux/layout.h"
 #include "plugin/emit/linux/variables.h"
 
-/* The probes of a nest that branch, and so may be either in line or called. An `index` is a site's. */
+/* The probes of a nest that branch, and so may be either in line or called. An `index` is a site's.
+ */
 struct nest_probes {
     /* The first half of enter_nest: no call is entered. */
     void (*find_block)(emitter &out, const variables &in, const nest &own);
@@ -31,7 +32,8 @@ extern const nest_probes *const inline_probes;
 
 /* Calls an entry point of abi/called.h, with the open nest as its first argument. */
 gimple *call_probe(const char *symbol, const variables &in, const nest &own);
-gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets);
+gimple *call_probe(const char *symbol, const variables &in,
+                   std::initializer_list<unsigned> offsets);
 
 /* An offset is in bytes from the block's start. */
 void count_brief(emitter &out, const variables &in, unsigned offset, tree amount);

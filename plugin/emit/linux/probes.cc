@@ -43,15 +43,19 @@ bool has_branch(const placeholder &found, unsigned available)
         return !(available & COUNTERS_LOADED);
     if (found.is_end())
         return !is_brief(found.subject);
-    if (found.is(probe_kind::add_to_closed_nest) || (found.is(probe_kind::entry) && !is_brief(found.subject)))
+    if (found.is(probe_kind::add_to_closed_nest) ||
+        (found.is(probe_kind::entry) && !is_brief(found.subject)))
         return true;
-    return (found.is(probe_kind::entry) || found.is(probe_kind::check_owner) || found.is(probe_kind::add_to_open_nest)) && !(available & OWNER_CHECKED);
+    return (found.is(probe_kind::entry) || found.is(probe_kind::check_owner) ||
+            found.is(probe_kind::add_to_open_nest)) &&
+           !(available & OWNER_CHECKED);
 }
 
 /* Sets `answer` to whether a tail call from the site is to give up its frame. */
 void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return, tree answer)
 {
-    tree may_jump = ENTRY_POINT(may_jump, boolean_type_node, ptr_type_node, ptr_type_node, ptr_type_node);
+    tree may_jump =
+        ENTRY_POINT(may_jump, boolean_type_node, ptr_type_node, ptr_type_node, ptr_type_node);
     tree jumps = create_tmp_reg(boolean_type_node, "jumps");
     tree own_return = create_tmp_reg(ptr_type_node, "own_return");
     gimple_seq question = load_own_return(own_return);
@@ -98,7 +102,8 @@ class expander
         tree amount = found.value ? found.value : build_one_cst(uint64_type_node);
         auto count_in_block = [&] {
             if (nest_layout.counter_of(statement) >= 0)
-                machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement), amount);
+                machine::count_brief(out, variables_of(subject), nest_layout.counter_of(statement),
+                                     amount);
         };
         switch (found.kind) {
         case probe_kind::load_counters:
@@ -110,7 +115,8 @@ class expander
             break;
         case probe_kind::entry:
             if (is_root(subject)) {
-                probes.enter_nest(out, variables_of(subject), subject, nest_layout.nest_of(subject));
+                probes.enter_nest(out, variables_of(subject), subject,
+                                  nest_layout.nest_of(subject));
                 break;
             }
             if (!is_brief(subject)) {
@@ -133,10 +139,12 @@ class expander
         case probe_kind::tail_exit:
         case probe_kind::unwind:
             if (!is_brief(subject))
-                probes.leave(out, variables_of(subject), subject, found.is(probe_kind::unwind), !skips_store[uid]);
+                probes.leave(out, variables_of(subject), subject, found.is(probe_kind::unwind),
+                             !skips_store[uid]);
             break;
         case probe_kind::tail_choice:
-            ask_to_jump(out, variables_of(subject), subject, kept_return_of(statement), found.value);
+            ask_to_jump(out, variables_of(subject), subject, kept_return_of(statement),
+                        found.value);
             break;
         case probe_kind::tail_jump:
             if (subject != NO_SITE)

@@ -23,7 +23,8 @@ tree field_for(const variables &in, tree variable)
 
 variables variables::make(bool is_in_memory)
 {
-    variables made = {create_tmp_reg(ptr_type_node, "context"), create_tmp_reg(ptr_type_node, "caller"),
+    variables made = {create_tmp_reg(ptr_type_node, "context"),
+                      create_tmp_reg(ptr_type_node, "caller"),
                       create_tmp_reg(ptr_type_node, "block"), NULL_TREE};
     if (is_in_memory) {
         made.in_memory = create_tmp_var(build_array_type_nelts(ptr_type_node, FIELDS), "open_nest");
@@ -51,6 +52,7 @@ void variables::store(emitter &out) const
 tree variables::in_block(gimple_seq *statements, unsigned offset) const
 {
     tree address = create_tmp_reg(ptr_type_node);
-    gimple_seq_add_stmt(statements, gimple_build_assign(address, POINTER_PLUS_EXPR, block, size_int(offset)));
+    gimple_seq_add_stmt(statements,
+                        gimple_build_assign(address, POINTER_PLUS_EXPR, block, size_int(offset)));
     return address;
 }

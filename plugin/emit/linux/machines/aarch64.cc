@@ -104,7 +104,11 @@ gimple *calling(assembly call)
 /* `text` sets the other arguments. */
 gimple *calling_with_open_nest(code text, const char *symbol, const variables &in)
 {
-    return calling(text.call(symbol, PRESERVING(""), "%0", 0).statement().in("r", in.address()).clobber("x1").clobber("x2"));
+    return calling(text.call(symbol, PRESERVING(""), "%0", 0)
+                       .statement()
+                       .in("r", in.address())
+                       .clobber("x1")
+                       .clobber("x2"));
 }
 
 /* With the operands that code::update names. */
@@ -127,8 +131,10 @@ gimple_seq then_test(gimple_seq before, tree_code comparison, tree left, tree ri
 gimple_seq count_and_test(tree block, unsigned offset, uint64_t amount)
 {
     tree sum = number();
-    return then_test(updating(code().update(offset, true), sum, block, build_int_cstu(uint64_type_node, amount)).build(), LT_EXPR,
-                     sum, build_zero_cst(TREE_TYPE(sum)));
+    return then_test(
+        updating(code().update(offset, true), sum, block, build_int_cstu(uint64_type_node, amount))
+            .build(),
+        LT_EXPR, sum, build_zero_cst(TREE_TYPE(sum)));
 }
 
 gimple_seq count_and_call(const char *symbol, tree block, unsigned offset, unsigned field,
@@ -161,7 +167,8 @@ void prepare_function()
 
 gimple *call_probe(const char *symbol, const variables &in, const nest &own)
 {
-    return calling_with_open_nest(code().add(ADDRESS("x1", NEST_LABEL), own.label, own.label), symbol, in);
+    return calling_with_open_nest(code().add(ADDRESS("x1", NEST_LABEL), own.label, own.label),
+                                  symbol, in);
 }
 
 gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets)
@@ -264,7 +271,8 @@ gimple_seq check_anchor(const variables &in, tree)
 {
     tree found = number();
     assembly load = code().add("ldrh %%w0, [%%1, %u]", AT(selprof_block, is_anchor)).statement();
-    return then_test(load.out("=r", found).in("r", in.block).build(), EQ_EXPR, found, build_zero_cst(TREE_TYPE(found)));
+    return then_test(load.out("=r", found).in("r", in.block).build(), EQ_EXPR, found,
+                     build_zero_cst(TREE_TYPE(found)));
 }
 
 gimple_seq make_current(const variables &in, unsigned offset)

@@ -23,8 +23,10 @@ gimple *call_with(const char *symbol, const vec<tree> &arguments)
     if (!is_declared) {
         auto_vec<tree> types;
         for (tree argument : arguments)
-            types.safe_push(POINTER_TYPE_P(TREE_TYPE(argument)) ? ptr_type_node : unsigned_type_node);
-        decl = declare_leaf(symbol, build_function_type_array(void_type_node, types.length(), types.address()));
+            types.safe_push(POINTER_TYPE_P(TREE_TYPE(argument)) ? ptr_type_node
+                                                                : unsigned_type_node);
+        decl = declare_leaf(
+            symbol, build_function_type_array(void_type_node, types.length(), types.address()));
     }
     return gimple_build_call_vec(decl, arguments);
 }
@@ -108,7 +110,8 @@ void count_brief(emitter &out, const variables &in, unsigned offset, tree amount
     gimple_seq added = nullptr;
     tree counter = in.in_block(&added, offset);
     out.add(added);
-    out.add(call(NULL_TREE, ENTRY_POINT(add, void_type_node, ptr_type_node, uint64_type_node), counter, amount));
+    out.add(call(NULL_TREE, ENTRY_POINT(add, void_type_node, ptr_type_node, uint64_type_node),
+                 counter, amount));
 }
 
 void make_current(emitter &out, const variables &in, int index)
@@ -129,7 +132,8 @@ void load_counters(emitter &, tree, bool)
 
 void count(emitter &out, tree, unsigned offset, tree amount)
 {
-    out.add(call(NULL_TREE, ENTRY_POINT(count, void_type_node, ptr_type_node, ptr_type_node, uint64_type_node),
+    out.add(call(NULL_TREE,
+                 ENTRY_POINT(count, void_type_node, ptr_type_node, ptr_type_node, uint64_type_node),
                  address_of_module(), address_of_id(offset), amount));
 }
 

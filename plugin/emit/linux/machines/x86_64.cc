@@ -85,9 +85,12 @@ gimple *call_probe(const char *symbol, const variables &in, const nest &own)
 gimple *call_probe(const char *symbol, const variables &in, std::initializer_list<unsigned> offsets)
 {
     const unsigned *offset = offsets.begin();
-    assembly call = offsets.size() == 0   ? code(CALL_SYMBOL, symbol)
-                    : offsets.size() == 1 ? code(SET("esi") CALL_SYMBOL, offset[0], symbol).clobber("rsi")
-                                          : code(SET("esi") SET("edx") CALL_SYMBOL, offset[0], offset[1], symbol).clobber("rsi").clobber("rdx");
+    assembly call = offsets.size() == 0 ? code(CALL_SYMBOL, symbol)
+                    : offsets.size() == 1
+                        ? code(SET("esi") CALL_SYMBOL, offset[0], symbol).clobber("rsi")
+                        : code(SET("esi") SET("edx") CALL_SYMBOL, offset[0], offset[1], symbol)
+                              .clobber("rsi")
+                              .clobber("rdx");
     return call.in("D", in.address()).build();
 }
 
@@ -173,7 +176,10 @@ gimple_seq adopt_block(const variables &in)
 
 gimple_seq check_anchor(const variables &in, tree slow)
 {
-    return code("cmpw $0, %u(%%0)\n\tje %%l1", AT(selprof_block, is_anchor)).in("r", in.block).may_jump_to(slow).build();
+    return code("cmpw $0, %u(%%0)\n\tje %%l1", AT(selprof_block, is_anchor))
+        .in("r", in.block)
+        .may_jump_to(slow)
+        .build();
 }
 
 gimple_seq make_current(const variables &in, unsigned offset)
@@ -233,11 +239,13 @@ gimple_seq call_plainly(const char *symbol, const variables &in, unsigned offset
 }
 
 /* Before the module is loaded, a library's probe reads the thread pointer, which is even. An object
- * that is not compiled for a library may still be linked into one, so the linker picks its offset. */
+ * that is not compiled for a library may still be linked into one, so the linker picks its offset.
+ */
 gimple_seq load_counters(tree counters)
 {
-    assembly load = flag_shlib ? code("movq " MODULE_SYMBOL "+%u" ADD_BIAS, AT(selprof_module, bias_tls_offset))
-                               : code("movq " BIAS_SYMBOL "@gottpoff" ADD_BIAS);
+    assembly load =
+        flag_shlib ? code("movq " MODULE_SYMBOL "+%u" ADD_BIAS, AT(selprof_module, bias_tls_offset))
+                   : code("movq " BIAS_SYMBOL "@gottpoff" ADD_BIAS);
     return load.out("=r", counters).out("=r", scratch()).build();
 }
 
@@ -252,7 +260,8 @@ gimple_seq find_counters(tree counters)
                                                                           "leaq " COUNTED_LABEL
                                                                           "(%%%%rip), %%1\n\t"
                                                                           "addq %%1, %%0",
-                flag_shlib ? "" : "movq " BIAS_SYMBOL "@gottpoff(%%rip), %1\n\tmovq %0, %%fs:(%1)\n\t")
+                flag_shlib ? ""
+                           : "movq " BIAS_SYMBOL "@gottpoff(%%rip), %1\n\tmovq %0, %%fs:(%1)\n\t")
         .out("=a", counters)
         .out("=D", scratch())
         .build();
@@ -261,7 +270,9 @@ gimple_seq find_counters(tree counters)
 gimple_seq add(tree base, int offset, tree amount)
 {
     if (tree_fits_uhwi_p(amount) && tree_to_uhwi(amount) <= INT32_MAX)
-        return code("addq $%d, %d(%%0)", static_cast<int>(tree_to_uhwi(amount)), offset).in("r", base).build();
+        return code("addq $%d, %d(%%0)", static_cast<int>(tree_to_uhwi(amount)), offset)
+            .in("r", base)
+            .build();
     return code("addq %%1, %d(%%0)", offset).in("r", base).in("r", amount).build();
 }
 

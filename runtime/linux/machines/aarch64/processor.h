@@ -39,4 +39,14 @@ static inline bool runs_on_valgrind(void)
     return answer;
 }
 
+static inline bool has_thread_pointer(void)
+{
+    return __builtin_thread_pointer();
+}
+
+static inline void set_thread_pointer(void *pointer)
+{
+    __asm__ volatile("msr tpidr_el0, %0" : : "r"(pointer) : "memory");
+}
+
 #endif

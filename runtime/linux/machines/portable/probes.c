@@ -14,7 +14,8 @@ EXPORTED void SELPROF_SYMBOL(resume_site)(const struct selprof_open_nest *open, 
     make_current(open, node_at(open, offset));
 }
 
-EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id, uint64_t calls)
+EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id,
+                                    uint64_t calls)
 {
     const uint64_t *own = at_address(address_of(&selprof_no_bias) + module->bias_tls_offset);
     uintptr_t bias = *own;

@@ -2,6 +2,8 @@
 #ifndef SELPROF_RUNTIME_LINUX_MACHINES_X86_64_PROCESSOR_H
 #define SELPROF_RUNTIME_LINUX_MACHINES_X86_64_PROCESSOR_H
 
+#include <asm/prctl.h>
+
 #include "runtime/linux/machines/direct.h"
 
 /* The runtime is built without vector registers, so saving the general ones is enough. */
@@ -81,6 +83,20 @@ static inline long kernel_call(long number, long a, long b, long c, long d, long
                      : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
                      : "rcx", "r11", "memory");
     return number;
+}
+
+static inline bool has_thread_pointer(void)
+{
+    uintptr_t pointer = 0;
+    kernel_call(SYS_arch_prctl, ARCH_GET_FS, (long)&pointer, 0, 0, 0, 0);
+    return pointer;
+}
+
+/* Code finds the pointer in the first word, and glibc its record of the thread in the third. */
+static inline void set_thread_pointer(void *pointer)
+{
+    ((void **)pointer)[0] = ((void **)pointer)[2] = pointer;
+    kernel_call(SYS_arch_prctl, ARCH_SET_FS, (long)pointer, 0, 0, 0, 0);
 }
 
 #endif
