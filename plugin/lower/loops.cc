@@ -26,8 +26,8 @@ bool is_arithmetic_call(const gimple *statement)
     if (gimple_call_builtin_p(statement, BUILT_IN_NORMAL) &&
         associated_internal_fn(callee) != IFN_LAST)
         return true;
-    return is_pure_call(statement) && DECL_EXTERNAL(callee) &&
-           (fndecl_built_in_p(callee) ||
+    return is_pure_call(statement) &&
+           ((DECL_EXTERNAL(callee) && fndecl_built_in_p(callee)) ||
             lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)));
 }
 
@@ -114,7 +114,10 @@ class surveyor
             return !needs_trial           ? verdict::defer
                    : is_among_loop_passes ? verdict::trial
                                           : verdict::leave;
-        return !needs_trial && is_transformed_as_nest(loop) ? verdict::defer : verdict::leave;
+        /* A nest of loops gets no trial, but `omp simd` says what the program wants. */
+        return (!needs_trial || loop->force_vectorize) && is_transformed_as_nest(loop)
+                   ? verdict::defer
+                   : verdict::leave;
     }
 
     /* Counts of a deferred loop show only when it ends, so outer loops are left alone where GCC

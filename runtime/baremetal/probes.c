@@ -38,6 +38,13 @@ static void begin_call(struct context *context, path_record *path)
     push_frame(context, path, !(path->flags & SELPROF_PATH_RECURSIVE), true, port_clock);
 }
 
+/* A recursion keeps only its innermost frame, so its depth costs no RAM. */
+COLD void end_recursive_frame(struct context *context, const path_record *path)
+{
+    if (recursion_of(path) == WITH_FRAME)
+        selprof_end_top_call(context, port_clock(), 0, false);
+}
+
 INLINE uint32_t enter(uint32_t key)
 {
     struct context *context = own_context();
@@ -53,9 +60,8 @@ INLINE uint32_t enter(uint32_t key)
     if (UNLIKELY(!link && !(link = selprof_make_path(branch, caller, key))))
         return begin_dropping(context);
     path_record *path = at(link);
-    /* A recursion keeps only its innermost frame, so its depth costs no RAM. */
-    if (UNLIKELY(path->flags & SELPROF_PATH_RECURSIVE && recursion_of(caller) == WITH_FRAME))
-        selprof_end_top_call(context, port_clock(), 0, false);
+    if (UNLIKELY(path->flags & SELPROF_PATH_RECURSIVE))
+        end_recursive_frame(context, caller);
     if (UNLIKELY(!has_space_for_frame(context) && !selprof_grow_frames(context)))
         return begin_dropping(context);
     if (UNLIKELY(!++path->calls))
@@ -136,8 +142,8 @@ COLD void leave_slowly(uint32_t token)
         path_record *path = at(link);
         path->returns++;
         /* A call that left by a jump still has the recursion's frame. */
-        if (current_node(context) != path && recursion_of(current_node(context)) == WITH_FRAME)
-            selprof_end_top_call(context, state->header.now, 0, false);
+        if (current_node(context) != path)
+            end_recursive_frame(context, current_node(context));
         selprof_end_call_of(context, path, state->header.now, 0);
     }
     go_back_to(context, at((selprof_link)token));
@@ -213,12 +219,14 @@ EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint32_t checkpoint)
     unlock_buffer(mask);
 }
 
-EXPORTED bool SELPROF_SYMBOL(firmware_may_jump)(uint32_t token, const void *own_return, const void *kept_return)
+EXPORTED bool SELPROF_SYMBOL(firmware_may_jump)(uint32_t token, const void *own_return,
+                                                const void *kept_return)
 {
     static uintptr_t return_points[RETURN_POINT_PROBES];
     const path_record *path = at(token >> LINK_BITS);
     bool is_reentry = !(token >> LINK_BITS) || path->flags & SELPROF_PATH_RECURSIVE;
-    return decide_tail_call(return_points, RETURN_POINT_PROBES, is_reentry, own_return, kept_return);
+    return decide_tail_call(return_points, RETURN_POINT_PROBES, is_reentry, own_return,
+                            kept_return);
 }
 
 /* The call stays current and keeps its frame, until the next recursive call takes that over. Only

@@ -53,6 +53,7 @@ static void dive(int depth)
         dive(depth - 1);
     if (depth == 0)
         longjmp(landing, 1);
+    spend(1); /* never reached, but it keeps the call from being a tail call */
 }
 
 static void after_jump(void)
