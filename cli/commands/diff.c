@@ -9,28 +9,29 @@
 #include "cli/read/folder.h"
 
 static char *format_name, *output, *limit_text, *top, **only;
+static struct scope_options scope_options;
 
 static bool add_run(struct comparison *comparison, enum side side, char *path,
-                    const struct selection *selection, GError **error)
+                    const struct request *request, const struct query *query, GError **error)
 {
-    g_autoptr(Model) run = load_model((char *[]){path, NULL}, GROUP_NONE, DETAIL_NONE, error);
+    g_autoptr(Model) run = load_model((char *[]){path, NULL}, request, error);
     if (!run)
         return false;
-    g_autoptr(GPtrArray) rows = query_rows(&(struct query){.only = selection}, run->whole);
+    g_autoptr(GPtrArray) rows = query_rows(query, run->whole);
     comparison_add(comparison, side, run, rows);
     changes_add_notes(comparison, side, run);
     return true;
 }
 
-static bool add_side(struct comparison *comparison, enum side side,
-                     const struct selection *selection, GError **error)
+static bool add_side(struct comparison *comparison, enum side side, const struct request *request,
+                     const struct query *query, GError **error)
 {
     char *source = comparison->sides[side].source;
     g_autoptr(GPtrArray) runs = folder_runs(source);
     if (!runs->len) /* a profile, or a mistake for the loader to explain */
-        return add_run(comparison, side, source, selection, error);
+        return add_run(comparison, side, source, request, query, error);
     for (guint index = 0; index < runs->len; index++)
-        if (!add_run(comparison, side, runs->pdata[index], selection, error))
+        if (!add_run(comparison, side, runs->pdata[index], request, query, error))
             return false;
     return true;
 }
@@ -43,16 +44,20 @@ static int diff(char **operands, GError **error)
         return STATUS_ERROR;
     }
     struct view view = {0};
+    struct request request = {0};
+    g_autoptr(Selection) under = NULL;
     double limit = NAN;
     const struct format *format = options_format(diff_formats, format_name, output, error);
     if (!format || !options_order(&view, top, NULL, error) ||
+        !options_scope(&scope_options, &view, &request, &under, error) ||
         (limit_text && !options_percentage("--fail-over", limit_text, &limit, error)))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
+    const struct query judged = {.only = selection};
     g_autoptr(Comparison) comparison =
-        comparison_new(operands[SIDE_BEFORE], operands[SIDE_AFTER], TIME_WALL);
-    if (*error || !add_side(comparison, SIDE_BEFORE, selection, error) ||
-        !add_side(comparison, SIDE_AFTER, selection, error))
+        comparison_new(operands[SIDE_BEFORE], operands[SIDE_AFTER], view.query.time);
+    if (*error || !add_side(comparison, SIDE_BEFORE, &request, &judged, error) ||
+        !add_side(comparison, SIDE_AFTER, &request, &judged, error))
         return STATUS_ERROR;
 
     if (only && !comparison->changes->len)
@@ -62,7 +67,9 @@ static int diff(char **operands, GError **error)
         fail(error,
              "--fail-over has nothing to judge: no function%s has a time on both sides; build "
              "both with one selection, and not only with `count`",
-             only ? " that --only selects" : "");
+             only                             ? " that --only selects"
+             : scope_is_whole(&request.scope) ? ""
+                                              : " within --under and --thread");
         return STATUS_ERROR;
     }
     view.comparison = comparison;
@@ -93,6 +100,7 @@ const struct command diff_command = {
             {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "List only the first N, but judge all", "N"},
             {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only,
              "Judge only what this rule selects; may be repeated", "PATTERN"},
+            OPTIONS_OF_SCOPE(scope_options),
             {0},
         },
     .formats = diff_formats,

@@ -43,19 +43,40 @@ bool options_order(struct view *view, const char *top, const char *sort, GError 
     if (top && !g_ascii_string_to_unsigned(top, 10, 1, G_MAXUINT, &count, NULL))
         return fail(error, "--top needs a number above 0, not '%s'", top);
     view->query.top = count;
+    view->sort_is_chosen = sort;
     view->query.sort =
         sort ? command_choose("sort key", sort, query_sort_names, error) : SORT_TOTAL;
     return !*error;
 }
 
 /* Exclusions alone mean "all but these". */
-struct selection *options_only(char **rules, GError **error)
+static struct selection *parse_rules(const char *option, char **rules, GError **error)
 {
     if (!rules)
         return NULL;
     g_autofree char *lines = g_strjoinv("\n", rules);
     g_autofree char *text = g_strconcat(*lines == '!' ? "*\n" : "", lines, NULL);
-    return command_parse_selection("--only", text, error);
+    return command_parse_selection(option, text, error);
+}
+
+struct selection *options_only(char **rules, GError **error)
+{
+    return parse_rules("--only", rules, error);
+}
+
+bool options_scope(const struct scope_options *options, struct view *view, struct request *request,
+                   struct selection **under, GError **error)
+{
+    int time =
+        options->time ? command_choose("time", options->time, time_kind_names, error) : TIME_WALL;
+    if (time < 0)
+        return false;
+    view->query.time = time;
+    view->time_is_chosen = options->time;
+    request->needs_running = time != TIME_WALL;
+    *under = parse_rules("--under", options->under_rules, error);
+    request->scope = (struct scope){*under, options->under_rules, options->threads};
+    return !*error;
 }
 
 bool options_percentage(const char *option, const char *text, double *share, GError **error)

@@ -22,6 +22,25 @@ bool options_order(struct view *view, const char *top, const char *sort, GError 
 /* NULL if there are no rules, or on failure. */
 struct selection *options_only(char **rules, GError **error);
 
+/* --time, --under and --thread, which `report`, `top` and `diff` have alike. */
+struct scope_options {
+    char *time, **under_rules, **threads;
+};
+
+/* clang-format off */
+#define OPTIONS_OF_SCOPE(options) \
+    {"time", 0, 0, G_OPTION_ARG_FILENAME, &(options).time, \
+     "The time to use: all of it, that on a processor, or the rest", "wall|running|waiting"}, \
+    {"under", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).under_rules, \
+     "Use only what runs beneath these functions; may be repeated", "PATTERN"}, \
+    {"thread", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(options).threads, \
+     "Use only the threads of this name or number; may be repeated", "GLOB"}
+/* clang-format on */
+
+/* Sets the view's kind of time and the request's scope. The caller frees `*under`. */
+bool options_scope(const struct scope_options *options, struct view *view, struct request *request,
+                   struct selection **under, GError **error);
+
 /* "5%" or "5", as 0.05. */
 bool options_percentage(const char *option, const char *text, double *share, GError **error);
 

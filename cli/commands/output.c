@@ -15,6 +15,7 @@ static struct view fit_to_stream(struct view view, FILE *out)
     bool terminal = !ioctl(fileno(out), TIOCGWINSZ, &size);
     const char *no_colour = g_getenv("NO_COLOR");
     view.width = terminal ? size.ws_col : 0;
+    view.height = terminal && view.fits_screen ? size.ws_row : 0;
     view.colour = terminal && !(no_colour && *no_colour) && g_strcmp0(g_getenv("TERM"), "dumb");
     return view;
 }

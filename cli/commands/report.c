@@ -5,6 +5,7 @@
 #include "cli/load/watch.h"
 
 static char *format_name, *output, *sort_name, *grouping_name, *top, *window, **only;
+static struct scope_options scope_options;
 
 static bool choose_grouping(const struct format *format, enum grouping *grouping, GError **error)
 {
@@ -26,19 +27,22 @@ static int report(char **paths, GError **error)
 {
     struct view view = {0};
     gint64 window_length = 0;
-    enum grouping grouping = GROUP_NONE;
+    struct request request = {0};
+    g_autoptr(Selection) under = NULL;
     const struct format *format = options_format(report_formats, format_name, output, error);
-    if (!format || !choose_grouping(format, &grouping, error) ||
+    if (!format || !choose_grouping(format, &request.grouping, error) ||
+        !options_scope(&scope_options, &view, &request, &under, error) ||
         !options_order(&view, top, sort_name, error) ||
         (window && !options_duration("--for", window, &window_length, error)))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
     view.query.only = selection;
-    const struct query *kept_rows = format->shows_rows_alone && (only || top) ? &view.query : NULL;
-    g_autoptr(Model) model =
-        *error   ? NULL
-        : window ? watch_for(window_length, paths, grouping, format->detail, error)
-                 : load_for_query(paths, grouping, format->detail, kept_rows, error);
+    view.fits_screen = !top && !only && !grouping_name;
+    request.detail = format->detail;
+    request.kept_rows = format->shows_rows_alone && (only || top) && !window ? &view.query : NULL;
+    g_autoptr(Model) model = *error   ? NULL
+                             : window ? watch_for(window_length, paths, &request, error)
+                                      : load_model(paths, &request, error);
     if (!model)
         return STATUS_ERROR;
 
@@ -53,7 +57,8 @@ const struct command report_command = {
     .details = "A PATH is a profile or a folder of them, and several are merged. With none, the\n"
                "newest run in ./" SELPROF_DEFAULT_FOLDER "/ is used.\n\n"
                "Examples:\n"
-               "  selprof report --sort self --top 20\n"
+               "  selprof report --sort total --top 20\n"
+               "  selprof report --under handle_request --time waiting\n"
                "  selprof report -o report.html\n"
                "  selprof report --format callers --only 'hash_*'\n"
                "  selprof report --for 10s\n"
@@ -65,9 +70,10 @@ const struct command report_command = {
             {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name, NULL, "FORMAT"},
             {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, OPTIONS_OUTPUT_HELP, "FILE"},
             {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_name,
-             "total (default), self, calls, mean, p50, p90, p99, max, error or name", "KEY"},
+             "total, self, calls, mean, p50, p90, p99, max, error or name", "KEY"},
             {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "Show only the first N", "N"},
             {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, OPTIONS_ONLY_HELP, "PATTERN"},
+            OPTIONS_OF_SCOPE(scope_options),
             {"by", 0, 0, G_OPTION_ARG_FILENAME, &grouping_name,
              "Report each one on its own; by process, also compare them or their ranks",
              "thread|process"},

@@ -101,10 +101,11 @@ static int execute(char **command)
 
 static void summarise(char *folder, GError **error)
 {
-    g_autoptr(Model) model = load_model((char *[]){folder, NULL}, GROUP_NONE, DETAIL_NONE, error);
+    g_autoptr(Model) model = load_model((char *[]){folder, NULL}, &(struct request){0}, error);
     if (model)
-        output_to_stream(stderr, report_formats[0],
-                         (struct view){.model = model, .query.top = ROWS_SHOWN}, error);
+        output_to_stream(
+            stderr, report_formats[0],
+            (struct view){.model = model, .query.top = ROWS_SHOWN, .fits_screen = true}, error);
 }
 
 static int run(char **command, GError **error)

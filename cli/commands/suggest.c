@@ -48,7 +48,7 @@ static int suggest(char **paths, GError **error)
 {
     double budget;
     g_autoptr(Model) model = options_percentage("--budget", budget_text, &budget, error)
-                                 ? load_model(paths, GROUP_NONE, DETAIL_NONE, error)
+                                 ? load_model(paths, &(struct request){0}, error)
                                  : NULL;
     if (!model)
         return STATUS_ERROR;

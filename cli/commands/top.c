@@ -6,9 +6,10 @@
 #include "cli/top/screen.h"
 
 static char *interval_text = "1s", *sort_name, **only;
+static struct scope_options scope_options;
 
 /* `pidof` names every process of a server that forks. */
-static struct watch *watch_operands(char **operands, GError **error)
+static struct watch *watch_operands(char **operands, const struct request *request, GError **error)
 {
     g_auto(GStrv) paths = g_new0(char *, g_strv_length(operands) + 1);
     for (unsigned index = 0; operands[index]; index++) {
@@ -18,7 +19,7 @@ static struct watch *watch_operands(char **operands, GError **error)
         if (!paths[index])
             return NULL;
     }
-    return watch_new(paths, GROUP_NONE, DETAIL_NONE, error);
+    return watch_new(paths, request, error);
 }
 
 /* Returns the last window; NULL if there was none. */
@@ -40,11 +41,14 @@ static int top(char **operands, GError **error)
 {
     struct screen screen = {0};
     gint64 interval;
+    struct request request = {0};
+    g_autoptr(Selection) under = NULL;
     if (!options_duration("--every", interval_text, &interval, error) ||
-        !options_order(&screen.view, NULL, sort_name, error))
+        !options_order(&screen.view, NULL, sort_name, error) ||
+        !options_scope(&scope_options, &screen.view, &request, &under, error))
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
-    g_autoptr(Watch) watch = *error ? NULL : watch_operands(operands, error);
+    g_autoptr(Watch) watch = *error ? NULL : watch_operands(operands, &request, error);
     if (!watch || !screen_open(error))
         return STATUS_ERROR;
     screen.view.query.only = selection;
@@ -75,8 +79,9 @@ const struct command top_command = {
             {"every", 0, 0, G_OPTION_ARG_FILENAME, &interval_text,
              "The time that each screen covers (default: 1s)", "TIME"},
             {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_name,
-             "total (default), self, calls, mean, p50, p99, max or name", "KEY"},
+             "total, self, calls, mean, p50, p99, max or name", "KEY"},
             {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, OPTIONS_ONLY_HELP, "PATTERN"},
+            OPTIONS_OF_SCOPE(scope_options),
             {0},
         },
     .run = top,

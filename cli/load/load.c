@@ -150,26 +150,27 @@ static bool load_paths(struct model *model, char **paths, const struct load_filt
     return load_files(&loader, files, error);
 }
 
-struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
+struct model *load_unfinished(char **paths, const struct request *request,
                               const struct load_filter *filter, GError **error)
 {
-    g_autoptr(Model) model = model_new(grouping, detail);
-    model->awaits_window = true;
-    return load_paths(model, paths, filter, error) ? g_steal_pointer(&model) : NULL;
-}
-
-struct model *load_for_query(char **paths, enum grouping grouping, enum detail detail,
-                             const struct query *kept_rows, GError **error)
-{
-    g_autoptr(Model) model = model_new(grouping, detail);
-    model->kept_rows = kept_rows;
-    if (!load_paths(model, paths, NULL, error))
+    g_autoptr(Model) model = model_new(request);
+    model->awaits_window = filter;
+    if (!load_paths(model, paths, filter, error))
         return NULL;
-    model_finish(model);
+    if (request->needs_running && !aggregate_has_running(model->whole)) {
+        fail(error,
+             "%s does not tell running from waiting, as firmware and selprof 0.1.0 do not record "
+             "that; leave out --time",
+             (char *)model->sources->pdata[0]);
+        return NULL;
+    }
     return g_steal_pointer(&model);
 }
 
-struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error)
+struct model *load_model(char **paths, const struct request *request, GError **error)
 {
-    return load_for_query(paths, grouping, detail, NULL, error);
+    struct model *model = load_unfinished(paths, request, NULL, error);
+    if (model)
+        model_finish(model);
+    return model;
 }

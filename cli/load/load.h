@@ -8,11 +8,7 @@
 
 /* Each path is a profile or a folder of them; with none, the newest run is used. Only one file is
  * in memory at a time. Returns NULL on failure. */
-struct model *load_model(char **paths, enum grouping grouping, enum detail detail, GError **error);
-
-/* The same, where the groups keep only the rows that a query wants, unless that is NULL. */
-struct model *load_for_query(char **paths, enum grouping grouping, enum detail detail,
-                             const struct query *kept_rows, GError **error);
+struct model *load_model(char **paths, const struct request *request, GError **error);
 
 struct load_filter {
     GHashTable *skipped;                                  /* the paths of profiles to pass over */
@@ -20,8 +16,8 @@ struct load_filter {
     void *data;
 };
 
-/* As load_model(), but without model_finish(). */
-struct model *load_unfinished(char **paths, enum grouping grouping, enum detail detail,
+/* As load_model(), but without model_finish(). With a filter, the model awaits a window. */
+struct model *load_unfinished(char **paths, const struct request *request,
                               const struct load_filter *filter, GError **error);
 
 #endif

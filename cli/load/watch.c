@@ -10,8 +10,7 @@
 
 struct watch {
     char **paths;
-    enum grouping grouping;
-    enum detail detail;
+    struct request request;
     GHashTable *ended;        /* the paths of profiles that will not change again */
     GHashTable *tick_lengths; /* a path -> its `ns_per_tick` when the window opened */
     struct model *opening;
@@ -48,7 +47,7 @@ static bool accept_at_closing(struct profile *profile, void *data)
 static struct model *read_run(struct watch *watch, bool (*accepts)(struct profile *, void *),
                               GError **error)
 {
-    return load_unfinished(watch->paths, watch->grouping, watch->detail,
+    return load_unfinished(watch->paths, &watch->request,
                            &(struct load_filter){watch->ended, accepts, watch}, error);
 }
 
@@ -73,13 +72,12 @@ struct model *watch_close_window(struct watch *watch, GError **error)
     return model;
 }
 
-struct watch *watch_new(char **paths, enum grouping grouping, enum detail detail, GError **error)
+struct watch *watch_new(char **paths, const struct request *request, GError **error)
 {
     g_autoptr(Watch) watch = g_new(struct watch, 1);
     *watch = (struct watch){
         .paths = g_strdupv(paths),
-        .grouping = grouping,
-        .detail = detail,
+        .request = *request,
         .ended = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .tick_lengths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };
@@ -122,10 +120,10 @@ static void wait_unless_interrupted(gint64 deadline)
     sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
-struct model *watch_for(gint64 microseconds, char **paths, enum grouping grouping,
-                        enum detail detail, GError **error)
+struct model *watch_for(gint64 microseconds, char **paths, const struct request *request,
+                        GError **error)
 {
-    g_autoptr(Watch) watch = watch_new(paths, grouping, detail, error);
+    g_autoptr(Watch) watch = watch_new(paths, request, error);
     if (!watch)
         return NULL;
     wait_unless_interrupted(watch->opened_at + microseconds);

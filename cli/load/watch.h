@@ -7,7 +7,7 @@
 
 /* Paths are as for load_model(). Opens the first window; returns NULL on failure, and fails if
  * nothing is running. */
-struct watch *watch_new(char **paths, enum grouping grouping, enum detail detail, GError **error);
+struct watch *watch_new(char **paths, const struct request *request, GError **error);
 void watch_free(struct watch *watch);
 
 /* The finished model of the time since the window opened. NULL on failure. */
@@ -18,8 +18,8 @@ struct model *watch_close_window(struct watch *watch, GError **error);
 bool watch_open_window(struct watch *watch, GError **error);
 
 /* One window, which Ctrl-C cuts short. */
-struct model *watch_for(gint64 microseconds, char **paths, enum grouping grouping,
-                        enum detail detail, GError **error);
+struct model *watch_for(gint64 microseconds, char **paths, const struct request *request,
+                        GError **error);
 
 typedef struct watch Watch; /* g_autoptr() needs a name of one word */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)

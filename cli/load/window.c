@@ -146,9 +146,9 @@ static void subtract_paths(const struct aggregate_pair *pair)
 }
 
 static void subtract_aggregate(struct aggregate *later, struct aggregate *earlier,
-                               struct functions *functions)
+                               const struct model *earlier_model)
 {
-    const struct aggregate_pair pair = {later, earlier, functions};
+    const struct aggregate_pair pair = {later, earlier, earlier_model->functions};
     subtract_rows(&pair);
     subtract_paths(&pair);
     later->process_count -= MIN(later->process_count, earlier->ended_processes);
@@ -157,7 +157,7 @@ static void subtract_aggregate(struct aggregate *later, struct aggregate *earlie
     SUBTRACT(later, earlier, overhead_ns);
     SUBTRACT(later, earlier, merged_sampled_ns);
     SUBTRACT(later, earlier, cpu_ns);
-    later->busy_ns = fmax(later->elapsed_ns, subtract_edges(&pair));
+    later->busy_ns = busy_time(&earlier_model->scope, later->elapsed_ns, subtract_edges(&pair));
 }
 
 static uint64_t *process_end(GHashTable *ends, const struct track *track)
@@ -199,7 +199,7 @@ void window_subtract(struct model *later, struct model *earlier)
     later->process_count -= MIN(later->process_count, earlier->whole->ended_processes);
     later->unfinished_count -= MIN(later->unfinished_count, earlier->ended_unfinished_count);
     subtract_tracks(later->tracks, earlier->tracks);
-    subtract_aggregate(later->whole, earlier->whole, earlier->functions);
+    subtract_aggregate(later->whole, earlier->whole, earlier);
     g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint index = 0; index < earlier->groups->len; index++) {
         struct aggregate *group = earlier->groups->pdata[index];
@@ -208,10 +208,12 @@ void window_subtract(struct model *later, struct model *earlier)
     for (guint index = later->groups->len; index--;) {
         struct aggregate *group = later->groups->pdata[index];
         struct aggregate *before = g_hash_table_lookup(groups, group->origin);
-        if (before)
-            subtract_aggregate(group, before, earlier->functions);
-        else
-            group->elapsed_ns = group->busy_ns = fmin(group->elapsed_ns, later->window_ns);
+        if (before) {
+            subtract_aggregate(group, before, earlier);
+        } else {
+            group->elapsed_ns = fmin(group->elapsed_ns, later->window_ns);
+            group->busy_ns = later->scope.under ? group->busy_ns : group->elapsed_ns;
+        }
         if (before && before->ended_threads && !group->thread_count)
             g_ptr_array_remove_index(later->groups, index);
     }

@@ -199,6 +199,10 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
     if (row->function->optimised)
         sums->flags |= FLAG_OPTIMISED;
     metrics_ask(&sums->metrics, row->function);
+    if (row->shares_durations) {
+        g_clear_pointer(&row->durations, histogram_free);
+        row->min_ns = row->max_ns = NAN;
+    }
     row->mean_ns = mean(row);
     row->p50_ns = percentile(row, 0.50);
     row->p90_ns = percentile(row, 0.90);

@@ -6,6 +6,7 @@
 #include "cli/model/groups.h"
 #include "cli/model/job.h"
 #include "cli/model/path_suffix.h"
+#include "cli/model/scope.h"
 #include "cli/model/timeline.h"
 #include "cli/model/unmatched.h"
 
@@ -14,12 +15,15 @@ static void clear_rule(void *pointer)
     g_free(((struct unmatched_rule *)pointer)->text);
 }
 
-struct model *model_new(enum grouping grouping, enum detail detail)
+struct model *model_new(const struct request *request)
 {
     struct model *model = g_new0(struct model, 1);
-    model->folds_threads = grouping == GROUP_BY_FIRST_THREADS;
-    model->grouping = model->folds_threads ? GROUP_BY_THREAD : grouping;
-    model->detail = detail;
+    model->folds_threads = request->grouping == GROUP_BY_FIRST_THREADS;
+    model->grouping = model->folds_threads ? GROUP_BY_THREAD : request->grouping;
+    model->detail = request->detail;
+    model->scope = request->scope;
+    model->under_matches = g_hash_table_new(NULL, NULL);
+    model->kept_rows = request->kept_rows;
     model->functions = functions_new();
     model->whole = aggregate_new();
     model->groups = g_ptr_array_new_with_free_func((GDestroyNotify)aggregate_free);
@@ -37,6 +41,7 @@ struct model *model_new(enum grouping grouping, enum detail detail)
 
 void model_free(struct model *model)
 {
+    g_hash_table_unref(model->under_matches);
     aggregate_free(model->whole);
     g_ptr_array_unref(model->groups);
     g_ptr_array_unref(model->jobs);
@@ -74,12 +79,12 @@ static struct process_identity locate(struct model *model, const struct selprof_
                                      header->pid};
 }
 
-static void add_time(struct aggregate *aggregate, double elapsed_ns, double probed_ns,
-                     double cpu_ns)
+static void add_time(const struct merge *merge, struct aggregate *aggregate,
+                     struct merged_times times)
 {
-    aggregate->elapsed_ns += elapsed_ns;
-    aggregate->busy_ns += fmax(elapsed_ns, probed_ns);
-    aggregate->cpu_ns += cpu_ns;
+    aggregate->elapsed_ns += merge->elapsed_ns;
+    aggregate->busy_ns += busy_time(&merge->model->scope, merge->elapsed_ns, times.probed_ns);
+    aggregate->cpu_ns += times.cpu_ns;
 }
 
 static void count_firmware(struct model *model, const struct profile_firmware *firmware)
@@ -124,6 +129,36 @@ static void count_ended(struct aggregate *aggregate, const struct profile *profi
         profile->header.earlier_processes + (profile->liveness == LIVENESS_ENDED);
 }
 
+static void add_process(const struct merge *merge, const GPtrArray *threads)
+{
+    struct model *model = merge->model;
+    const struct profile *profile = merge->profile;
+    struct aggregate *process =
+        model->grouping == GROUP_BY_PROCESS ? groups_open(merge, NULL) : NULL;
+    struct merged_times all = {0};
+    for (guint index = 0; index < threads->len; index++) {
+        const struct profile_thread *thread = threads->pdata[index];
+        struct aggregate *own =
+            model->grouping == GROUP_BY_THREAD ? groups_open(merge, thread) : NULL;
+        struct merged_times times = merge_thread(merge, thread, own ? own : process);
+        if (own)
+            add_time(merge, own, times);
+        if (model->detail == DETAIL_TIMELINE)
+            timeline_add_thread(merge, thread);
+        if (!profile->firmware_start || model->scope.under) /* its tasks take turns */
+            all.probed_ns += times.probed_ns;
+        all.cpu_ns += times.cpu_ns;
+    }
+    if (scope_is_whole(&model->scope))
+        all.cpu_ns = profile->cpu_ns;
+    if (process) {
+        process->process_count += 1 + profile->header.earlier_processes;
+        count_ended(process, profile);
+        add_time(merge, process, all);
+    }
+    add_time(merge, model->whole, all);
+}
+
 void model_add(struct model *model, const struct profile *profile)
 {
     struct merge merge = {model,
@@ -139,34 +174,21 @@ void model_add(struct model *model, const struct profile *profile)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
     functions_find_duplicates(model->functions, profile->catalogs);
 
-    struct aggregate *process =
-        model->grouping == GROUP_BY_PROCESS ? groups_open(&merge, NULL) : NULL;
-    double process_ns = 0;
-    for (guint index = profile->threads->len; index--;) {
-        const struct profile_thread *thread = profile->threads->pdata[index];
-        struct aggregate *own =
-            model->grouping == GROUP_BY_THREAD ? groups_open(&merge, thread) : NULL;
-        double thread_ns = merge_thread(&merge, thread, own ? own : process);
-        if (own)
-            add_time(own, merge.elapsed_ns, thread_ns, thread->cpu_ns);
-        if (model->detail == DETAIL_TIMELINE)
-            timeline_add_thread(&merge, thread);
-        if (!profile->firmware_start) /* its tasks take turns */
-            process_ns += thread_ns;
-    }
-    if (process) {
-        process->process_count += 1 + profile->header.earlier_processes;
-        count_ended(process, profile);
-        add_time(process, merge.elapsed_ns, process_ns, profile->cpu_ns);
-    }
     count_ended(model->whole, profile);
-    add_time(model->whole, merge.elapsed_ns, process_ns, profile->cpu_ns);
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    for (guint index = profile->threads->len; index--;)
+        if (scope_has_thread(model, profile->threads->pdata[index]))
+            g_ptr_array_add(threads, profile->threads->pdata[index]);
+    if (threads->len || scope_is_whole(&model->scope))
+        add_process(&merge, threads);
+    else if (isnan(profile->cpu_ns))
+        model->whole->cpu_ns = NAN;
 }
 
 void model_finish(struct model *model)
 {
     GPtrArray *functions = model->functions->all;
-    for (guint index = 0; index < functions->len; index++) {
+    for (guint index = 0; scope_is_whole(&model->scope) && index < functions->len; index++) {
         struct function *function = functions->pdata[index];
         if (!function->skip_reason && !function->own_probes && !function->duplicate)
             aggregate_row(model->whole, function);

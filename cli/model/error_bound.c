@@ -51,7 +51,7 @@ void error_bound_add_node(struct error_terms *terms, const struct calibration *c
                             fmin(caller_self_ns, outcome->calls * CACHE_MISS_NS);
         return;
     }
-    if (node->path_flags & SELPROF_PATH_RECURSIVE)
+    if (outcome->reenters)
         return;
     double square_unit_ns = ldexp(calibration->ns_per_tick, SELPROF_SQUARE_SHIFT);
     double total_ns = outcome->total * calibration->ns_per_tick;

@@ -264,3 +264,11 @@ struct selection_function function_subject(struct function *function)
         .implicit = function->implicit,
     };
 }
+
+bool function_is_selected(struct function *function, const struct selection *selection)
+{
+    struct selection_function subject = function_subject(function);
+    subject.in_system_header = subject.implicit = false;
+    const struct selection_rule *rule = selection_match(selection, &subject);
+    return rule && !rule->excludes;
+}

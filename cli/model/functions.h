@@ -63,6 +63,10 @@ void function_free(struct function *function);
 /* Demangles on first use, since a report often names few of its functions. */
 const char *function_name(struct function *function);
 
+/* Whether the rules of an option select it. What is in a profile was selected on purpose, so a
+ * wildcard reaches all of it. */
+bool function_is_selected(struct function *function, const struct selection *selection);
+
 /* The function as rules see it. */
 struct selection_function function_subject(struct function *function);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/model/aggregate.h"
+#include "cli/model/scope.h"
 
 /* A stack with all that has been derived from it, in arrays parallel to its nodes. */
 struct derived_stack {
@@ -10,6 +11,7 @@ struct derived_stack {
     struct outcome *outcomes;
     double *within_ns;  /* the probes' cost at and beneath the node */
     bool *reached;      /* it or a node beneath it has calls or time */
+    bool *inside;       /* the scope */
     GPtrArray *metrics; /* may be NULL */
 };
 
@@ -25,28 +27,37 @@ static const struct profile_node *node_at(const struct derived_stack *derived, g
     return &g_array_index(derived->stack->nodes, struct profile_node, index);
 }
 
-/* Returns the time in the stack's outermost calls. */
-static double derive(const struct merge *merge, const struct profile_stack *stack,
-                     struct derived_stack *derived)
+/* Adds the wall and running time of the stack's outermost calls to `times`. */
+static void derive(const struct merge *merge, const struct profile_stack *stack,
+                   struct derived_stack *derived, struct merged_times *times)
 {
     guint count = stack->nodes->len;
-    *derived = (struct derived_stack){stack, outcome_derive(merge->profile, stack, merge->end),
-                                      g_new0(double, count), g_new0(bool, count),
-                                      metrics_derive(merge->model->functions, stack)};
-    double ticks = 0;
+    *derived = (struct derived_stack){
+        .stack = stack,
+        .outcomes = outcome_derive(merge->profile, stack, merge->end),
+        .within_ns = g_new0(double, count),
+        .reached = g_new0(bool, count),
+        .inside = scope_find_nodes(merge->model, stack),
+        .metrics = metrics_derive(merge->model->functions, stack),
+    };
+    if (merge->model->scope.under)
+        scope_restore_totals(stack, derived->inside, derived->outcomes);
+    double ticks = 0, running_ticks = 0;
     for (guint index = count; index--;) {
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
         derived->within_ns[index] += probe_cost_of(&merge->calibration, node);
         derived->reached[index] |= outcome->calls || outcome->total || outcome->self;
-        if (node->parent == PROFILE_NO_NODE) {
-            ticks += outcome->total;
-        } else {
+        if (node->parent != PROFILE_NO_NODE && derived->inside[node->parent]) {
             derived->within_ns[node->parent] += derived->within_ns[index];
             derived->reached[node->parent] |= derived->reached[index];
+        } else if (derived->inside[index]) {
+            ticks += outcome->total;
+            running_ticks += outcome->running;
         }
     }
-    return ticks * merge->calibration.ns_per_tick;
+    times->probed_ns += ticks * merge->calibration.ns_per_tick;
+    times->cpu_ns += running_ticks * merge->calibration.ns_per_tick;
 }
 
 static unsigned flags_of(const struct merge *merge, const struct profile_node *node,
@@ -58,7 +69,7 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
         return FLAG_COUNTED;
     if (node->site_flags & SELPROF_SITE_BRIEF)
         return FLAG_BRIEF | FLAG_SAMPLED;
-    bool recursive = node->path_flags & SELPROF_PATH_RECURSIVE;
+    bool recursive = outcome->reenters;
     return (recursive ? FLAG_RECURSIVE : 0) | (!recursive || outcome->total ? FLAG_TIMED : 0) |
            (outcome->unclocked || node->sampled_total ? FLAG_SAMPLED : 0) |
            (node->sampled_self ? FLAG_SAMPLED_SELF : 0) |
@@ -91,7 +102,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
                        (model->grouping == GROUP_NONE || aggregate != model->whole);
     g_autofree struct placement *placements = g_new0(struct placement, derived->stack->nodes->len);
     for (guint index = 0; index < derived->stack->nodes->len; index++) {
-        if (!derived->reached[index])
+        if (!derived->reached[index] || !derived->inside[index])
             continue;
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
@@ -172,12 +183,45 @@ static void add_durations(const struct merge *merge, struct aggregate *aggregate
     }
 }
 
+/* The functions that have calls on one side of the scope's edge. */
+static GHashTable *functions_with_calls(const struct derived_stack *derived, bool inside)
+{
+    GHashTable *ids = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint index = 0; index < derived->stack->nodes->len; index++) {
+        const struct profile_node *node = node_at(derived, index);
+        if (node->calls && derived->inside[index] == inside)
+            g_hash_table_add(ids, (void *)&node->function);
+    }
+    return ids;
+}
+
+/* A histogram serves all paths to its function, so --under can only take it whole or leave it. */
+static void add_all_durations(const struct merge *merge, struct aggregate *aggregate,
+                              const struct derived_stack *derived)
+{
+    bool is_cut = merge->model->scope.under;
+    g_autoptr(GHashTable) inside = is_cut ? functions_with_calls(derived, true) : NULL;
+    g_autoptr(GHashTable) outside = is_cut ? functions_with_calls(derived, false) : NULL;
+    const GArray *all = derived->stack->durations;
+    for (guint index = 0; index < all->len; index++) {
+        const struct profile_durations *durations =
+            &g_array_index(all, struct profile_durations, index);
+        if (is_cut && !g_hash_table_contains(inside, &durations->function))
+            continue;
+        if (!is_cut || !g_hash_table_contains(outside, &durations->function))
+            add_durations(merge, aggregate, durations);
+        else if (!is_duplicate(merge, durations->function))
+            row_of(merge, aggregate, durations->function)->shares_durations = true;
+    }
+}
+
 /* Returns what the counting cost. */
 static double add_counts(const struct merge *merge, struct aggregate *aggregate,
                          const GArray *counts)
 {
     double all_ns = 0;
-    for (guint index = 0; index < counts->len; index++) {
+    /* A count knows no caller. */
+    for (guint index = 0; !merge->model->scope.under && index < counts->len; index++) {
         const struct profile_count *count = &g_array_index(counts, struct profile_count, index);
         if (is_duplicate(merge, count->function))
             continue;
@@ -192,14 +236,16 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
     return all_ns;
 }
 
-double merge_thread(const struct merge *merge, const struct profile_thread *thread,
-                    struct aggregate *group)
+struct merged_times merge_thread(const struct merge *merge, const struct profile_thread *thread,
+                                 struct aggregate *group)
 {
     guint stack_count = thread->stacks->len;
     g_autofree struct derived_stack *stacks = g_new(struct derived_stack, stack_count);
-    double probed_ns = 0;
+    struct merged_times times = {0};
     for (guint index = 0; index < stack_count; index++)
-        probed_ns += derive(merge, thread->stacks->pdata[index], &stacks[index]);
+        derive(merge, thread->stacks->pdata[index], &stacks[index], &times);
+    if (!merge->model->scope.under || isnan(thread->cpu_ns))
+        times.cpu_ns = thread->cpu_ns;
 
     struct aggregate *aggregates[] = {merge->model->whole, group, NULL};
     for (struct aggregate **aggregate = aggregates; *aggregate; aggregate++) {
@@ -209,13 +255,10 @@ double merge_thread(const struct merge *merge, const struct profile_thread *thre
                 ? thread->thread_count
                 : MIN(thread->thread_count - 1, merge->profile->header.earlier_processes);
         double counting_ns = add_counts(merge, *aggregate, thread->counts);
-        double counting_share = counting_ns / fmax(fmax(probed_ns, merge->elapsed_ns), 1);
+        double counting_share = counting_ns / fmax(fmax(times.probed_ns, merge->elapsed_ns), 1);
         for (guint index = 0; index < stack_count; index++) {
-            const GArray *durations = stacks[index].stack->durations;
             add_nodes(merge, *aggregate, &stacks[index], counting_share);
-            for (guint each = 0; each < durations->len; each++)
-                add_durations(merge, *aggregate,
-                              &g_array_index(durations, struct profile_durations, each));
+            add_all_durations(merge, *aggregate, &stacks[index]);
         }
     }
 
@@ -223,7 +266,8 @@ double merge_thread(const struct merge *merge, const struct profile_thread *thre
         g_free(stacks[index].outcomes);
         g_free(stacks[index].within_ns);
         g_free(stacks[index].reached);
+        g_free(stacks[index].inside);
         g_clear_pointer(&stacks[index].metrics, g_ptr_array_unref);
     }
-    return probed_ns;
+    return times;
 }

@@ -13,9 +13,14 @@ struct merge {
     struct process_identity where;
 };
 
-/* Adds to the whole run, and to `group` unless that is NULL. Returns the time that the thread
- * spent in probed functions. */
-double merge_thread(const struct merge *merge, const struct profile_thread *thread,
-                    struct aggregate *group);
+/* Of a thread or process, within the model's scope. */
+struct merged_times {
+    double probed_ns; /* in its outermost calls */
+    double cpu_ns;
+};
+
+/* Adds to the whole run, and to `group` unless that is NULL. */
+struct merged_times merge_thread(const struct merge *merge, const struct profile_thread *thread,
+                                 struct aggregate *group);
 
 #endif

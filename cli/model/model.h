@@ -51,6 +51,7 @@ struct row {
     double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     struct histogram *durations; /* may be NULL */
     bool lacks_durations;        /* some profile had no space for its histogram */
+    bool shares_durations;       /* some histogram also holds calls from outside the scope */
     struct error_terms terms;
     unsigned index; /* in the aggregate's `rows` */
 };
@@ -110,7 +111,7 @@ struct aggregate {
     double cpu_ns;     /* processor time; NAN if some profile does not tell running from waiting */
     double waiting_ns; /* within the outermost calls; set when it is finished */
 
-    GPtrArray *rows;  /* struct row; the whole run has one for every probed function */
+    GPtrArray *rows;  /* struct row; a whole run has one for every probed function */
     GPtrArray *edges; /* struct edge */
     GPtrArray *paths; /* struct call_path, each after its parent; empty unless asked for */
     GHashTable *row_index, *edge_index, *path_index; /* a finished group has none */
@@ -135,6 +136,12 @@ static inline enum time_kind aggregate_work_kind(const struct aggregate *aggrega
     return aggregate_has_running(aggregate) ? TIME_RUNNING : TIME_WALL;
 }
 
+/* What overhead and budgets are shares of. */
+static inline double aggregate_work_ns(const struct aggregate *aggregate)
+{
+    return aggregate_whole_ns(aggregate, aggregate_work_kind(aggregate));
+}
+
 /* GROUP_BY_FIRST_THREADS is a request to model_new(): by thread, with all past the first few
  * hundred as one. */
 enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_THREADS };
@@ -142,6 +149,33 @@ enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_TH
 /* What a model keeps only on request, because it can be large. With groups, they alone have the
  * call paths. A summary even lacks the groups of a job with many ranks. */
 enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE };
+
+/* The part of a run that a model is of. All zero is the whole. */
+struct scope {
+    const struct selection *under; /* only the calls of these functions, and all beneath them */
+    char **under_rules;            /* as the user wrote them */
+    char **threads;                /* only the threads whose name or number matches such a glob */
+};
+
+static inline bool scope_is_whole(const struct scope *scope)
+{
+    return !scope->under && !scope->threads;
+}
+
+/* An aggregate's `busy_ns`, from its elapsed time and that in its outermost calls. */
+static inline double busy_time(const struct scope *scope, double elapsed_ns, double probed_ns)
+{
+    return scope->under ? probed_ns : fmax(elapsed_ns, probed_ns);
+}
+
+/* What a command wants of a model. All that it points to outlives the model. */
+struct request {
+    enum grouping grouping;
+    enum detail detail;
+    struct scope scope;
+    const struct query *kept_rows; /* a finished group keeps only these; NULL for all */
+    bool needs_running;            /* a run without running times is an error */
+};
 
 struct unmatched_rule {
     const char *path;
@@ -153,9 +187,11 @@ struct model {
     enum grouping grouping;
     enum detail detail;
     bool folds_threads;
-    const struct query *kept_rows; /* a finished group keeps only these; NULL for all */
-    bool awaits_window;            /* so groups stay open until the model is finished */
-    unsigned closed_groups;        /* the first of `groups`, to which nothing more is added */
+    struct scope scope;
+    GHashTable *under_matches; /* struct function -> whether the scope's `under` selects it */
+    const struct query *kept_rows;
+    bool awaits_window;     /* so groups stay open until the model is finished */
+    unsigned closed_groups; /* the first of `groups`, to which nothing more is added */
 
     struct functions *functions;
     struct aggregate *whole;

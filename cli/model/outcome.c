@@ -97,6 +97,7 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
             outcome->calls = less(node->calls, node->inherited);
         if (node->site_flags & SELPROF_SITE_BRIEF)
             continue;
+        outcome->reenters = node->path_flags & SELPROF_PATH_RECURSIVE;
         outcome->total += (double)node->total + node->sampled_total;
         outcome->self += (double)node->self + node->sampled_self;
 

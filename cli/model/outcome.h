@@ -11,6 +11,7 @@ struct outcome {
     double total, self;           /* with the open calls */
     double running, self_running; /* the parts of those on a processor */
     uint32_t frames;
+    bool reenters; /* its function is already open, so it adds nothing to the total */
     bool on_chain; /* it is the current node, or leads to it */
 };
 

@@ -8,25 +8,23 @@ const char *const query_sort_names[] = {"total", "self", "calls", "mean", "p50",
 
 bool query_includes(const struct query *query, struct function *function)
 {
-    if (!query->only)
-        return true;
-    /* What is in the profile was selected on purpose, so a wildcard reaches all of it. */
-    struct selection_function subject = function_subject(function);
-    subject.in_system_header = subject.implicit = false;
-    const struct selection_rule *rule = selection_match(query->only, &subject);
-    return rule && !rule->excludes;
+    return !query->only || function_is_selected(function, query->only);
 }
 
-static double figure(const struct row *row, enum sort_key key)
+static double figure(const struct query *query, const struct row *row)
 {
     const double figures[] = {
-        [SORT_TOTAL] = row->sums.total_ns, [SORT_SELF] = row->sums.self_ns,
-        [SORT_CALLS] = row->sums.calls,    [SORT_MEAN] = row->mean_ns,
-        [SORT_P50] = row->p50_ns,          [SORT_P90] = row->p90_ns,
-        [SORT_P99] = row->p99_ns,          [SORT_MAX] = row->max_ns,
+        [SORT_TOTAL] = sums_total(&row->sums, query->time),
+        [SORT_SELF] = sums_self(&row->sums, query->time),
+        [SORT_CALLS] = row->sums.calls,
+        [SORT_MEAN] = row->mean_ns,
+        [SORT_P50] = row->p50_ns,
+        [SORT_P90] = row->p90_ns,
+        [SORT_P99] = row->p99_ns,
+        [SORT_MAX] = row->max_ns,
         [SORT_ERROR] = row->error_ns,
     };
-    return figures[key];
+    return figures[query->sort];
 }
 
 int query_compare_figures(double left, double right)
@@ -42,7 +40,7 @@ int query_compare_rows(const struct query *query, const struct row *left, const 
                     ? strcmp(function_name(left->function), function_name(right->function))
                     : row_has_run(right) - row_has_run(left);
     if (!order && query->sort != SORT_NAME)
-        order = query_compare_figures(figure(left, query->sort), figure(right, query->sort));
+        order = query_compare_figures(figure(query, left), figure(query, right));
     if (!order)
         order = query_compare_figures(left->sums.calls, right->sums.calls);
     if (!order)

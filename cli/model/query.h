@@ -22,6 +22,7 @@ extern const char *const query_sort_names[];
 
 struct query {
     enum sort_key sort;
+    enum time_kind time;          /* that `total` and `self` mean */
     unsigned top;                 /* 0 for all */
     const struct selection *only; /* NULL for all */
 };

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "cli/model/merge.h"
+#include "cli/model/scope.h"
 
 /* Adds a stack's calls to its tracks. */
 struct tracer {
     const struct merge *merge;
     const struct profile_thread *thread;
     const struct profile_stack *stack;
+    const bool *inside;  /* whether each node is in the scope */
     struct track *track; /* the latest */
 };
 
@@ -63,7 +65,7 @@ static void add_call(struct tracer *tracer, const struct profile_event *event, b
     struct timed_call call = {functions_find(merge->model->functions, node->function),
                               unix_ns(merge, event->start), unix_ns(merge, event->end), open,
                               node->site_flags & SELPROF_SITE_TRACED};
-    if (!call.function->duplicate)
+    if (!call.function->duplicate && tracer->inside[event->node])
         g_array_append_val(track_of(tracer, event->tid)->calls, call);
 }
 
@@ -115,6 +117,9 @@ static void add_stack(struct tracer *tracer)
 
 void timeline_add_thread(const struct merge *merge, const struct profile_thread *thread)
 {
-    for (guint index = thread->stacks->len; index--;)
-        add_stack(&(struct tracer){merge, thread, thread->stacks->pdata[index], NULL});
+    for (guint index = thread->stacks->len; index--;) {
+        const struct profile_stack *stack = thread->stacks->pdata[index];
+        g_autofree bool *inside = scope_find_nodes(merge->model, stack);
+        add_stack(&(struct tracer){merge, thread, stack, inside, NULL});
+    }
 }

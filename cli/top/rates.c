@@ -4,6 +4,7 @@
 
 #include "cli/formats/common/heading.h"
 #include "cli/formats/terminal/grid.h"
+#include "cli/formats/terminal/waits.h"
 
 #define LOCATION_DROP_ORDER 1
 #define NS_PER_S 1e9
@@ -40,7 +41,11 @@ static struct figure share(const struct page *page, unsigned flags, double ns)
 {
     struct figure figure = {"~"};
     bool sampled = flags & FLAG_SAMPLED;
-    g_strlcpy(figure.text + sampled, text_share(ns, page->aggregate->busy_ns).text,
+    const struct view *view = page->view;
+    bool is_of_window = view->query.time != TIME_WALL && !view->model->scope.under;
+    g_strlcpy(figure.text + sampled,
+              is_of_window ? text_share(ns, view->model->window_ns).text
+                           : page_share(page, ns).text,
               sizeof figure.text - sampled);
     return figure;
 }
@@ -48,11 +53,13 @@ static struct figure share(const struct page *page, unsigned flags, double ns)
 static void fill_line(struct page *page, const void *item, struct grid_line *line)
 {
     const struct row *row = item;
+    enum time_kind time = page->view->query.time;
     *line = (struct grid_line){
         .function = row->function,
         .cells = {[COLUMN_RATE] = rate(row->sums.calls, page->view->model->window_ns),
-                  [COLUMN_TOTAL] = share(page, row->sums.flags, row->sums.total_ns),
-                  [COLUMN_SELF] = share(page, flags_of_self(row->sums.flags), row->sums.self_ns),
+                  [COLUMN_TOTAL] = share(page, row->sums.flags, sums_total(&row->sums, time)),
+                  [COLUMN_SELF] =
+                      share(page, flags_of_self(row->sums.flags), sums_self(&row->sums, time)),
                   [COLUMN_OPEN] = row->open ? text_count(row->open) : (struct figure){""},
                   [COLUMN_MEAN] = page_time(page, row->sums.flags, row->mean_ns),
                   [COLUMN_P50] = page_length(page, row->sums.flags, row->p50_ns),
@@ -60,15 +67,29 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
                   [COLUMN_MAX] = page_length(page, row->sums.flags, row->max_ns)}};
 }
 
-void rates_write(FILE *out, const struct view *view, const GPtrArray *rows)
+unsigned rates_head_lines(const struct model *model)
 {
+    return 2 + page_is_inflated(model);
+}
+
+void rates_write(FILE *out, const struct view *view, const GPtrArray *rows, const GPtrArray *waits)
+{
+    const struct aggregate *whole = view->model->whole;
     g_autofree char *heading = heading_of_run(view->model);
     fprintf(out, "%s\n", heading);
-    struct page page = {.out = out, .view = view, .aggregate = view->model->whole};
-    struct grid grid = {columns, LOCATION_DROP_ORDER, query_sort_names[view->query.sort],
-                        fill_line};
+    if (page_is_inflated(view->model))
+        fprintf(out,
+                "The probes take about %s of the time; `selprof suggest` finds cheaper ones.\n",
+                text_share(whole->overhead_ns, aggregate_work_ns(whole)).text);
+    struct page page = {.out = out, .view = view, .aggregate = whole};
+    struct grid_column titled[COLUMNS + 1];
+    memcpy(titled, columns, sizeof titled);
+    titled[COLUMN_TOTAL].title = page_total_title(view->query.time);
+    titled[COLUMN_SELF].title = page_self_title(view->query.time);
+    struct grid grid = {titled, LOCATION_DROP_ORDER, query_sort_names[view->query.sort], fill_line};
     if (rows->len)
         grid_write(&page, &grid, rows);
     else
         page_explain_nothing(&page);
+    waits_write(&page, waits);
 }

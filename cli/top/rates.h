@@ -6,10 +6,10 @@
 
 #include "cli/formats/common/view.h"
 
-/* The heading and the titles. */
-#define RATES_HEAD_LINES 2
+/* The heading, any warning, and the titles. */
+unsigned rates_head_lines(const struct model *model);
 
-/* After the head comes one line for each of these rows. */
-void rates_write(FILE *out, const struct view *view, const GPtrArray *rows);
+/* After the head comes one line for each of these rows, and then the waits. */
+void rates_write(FILE *out, const struct view *view, const GPtrArray *rows, const GPtrArray *waits);
 
 #endif

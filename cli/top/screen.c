@@ -3,9 +3,12 @@
 #include <curses.h>
 #include <unistd.h>
 
+#include "cli/formats/terminal/waits.h"
 #include "cli/top/rates.h"
 
 #define FOOT_LINES 1
+#define LINES_PER_WAIT 8 /* of the terminal */
+#define BUSIEST_KEY 'b'
 
 static const struct {
     int key;
@@ -31,11 +34,6 @@ void screen_close(void)
     endwin();
 }
 
-static int rows_per_screen(void)
-{
-    return MAX(LINES - RATES_HEAD_LINES - FOOT_LINES, 1);
-}
-
 /* A line that is too long runs on into the next, which then replaces it. */
 static void draw_line(int line, attr_t attributes, const char *text)
 {
@@ -49,30 +47,38 @@ static void draw_line(int line, attr_t attributes, const char *text)
 /* Returns how many rows there are to scroll through. */
 static int draw_rows(struct screen *screen)
 {
-    g_autoptr(GPtrArray) rows = query_rows(&screen->view.query, screen->view.model->whole);
+    screen->view.width = COLS;
+    const struct view view = view_of_table(&screen->view);
+    g_autoptr(GPtrArray) waits = waits_find(&view, view.model->whole, LINES / LINES_PER_WAIT);
+    int head_lines = rates_head_lines(view.model);
+    int wait_lines = waits->len ? WAITS_HEAD_LINES + waits->len : 0;
+    screen->page_rows = MAX(LINES - head_lines - wait_lines - FOOT_LINES, 1);
+    g_autoptr(GPtrArray) rows = query_rows(&view.query, view.model->whole);
     for (guint index = rows->len; index--;) {
         const struct row *row = rows->pdata[index];
         if (!row_has_run(row) && !row->open)
             g_ptr_array_remove_index(rows, index);
     }
     int count = rows->len;
-    screen->first_row = MAX(MIN(screen->first_row, count - rows_per_screen()), 0);
+    screen->first_row = MAX(MIN(screen->first_row, count - screen->page_rows), 0);
     g_ptr_array_remove_range(rows, 0, screen->first_row);
-    g_ptr_array_set_size(rows, MIN((int)rows->len, rows_per_screen()));
+    g_ptr_array_set_size(rows, MIN((int)rows->len, screen->page_rows));
 
     g_autofree char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    screen->view.width = COLS;
-    rates_write(out, &screen->view, rows);
+    rates_write(out, &view, rows, waits);
     fclose(out);
     g_auto(GStrv) texts = g_strsplit(text, "\n", -1);
-    for (int line = 0; texts[line]; line++)
+    int wait_titles = waits->len ? head_lines + (int)rows->len + WAITS_HEAD_LINES - 1 : -1;
+    for (int line = 0; texts[line]; line++) {
+        bool is_titles = (line == head_lines - 1 && count) || line == wait_titles;
         draw_line(line,
-                  line == 0            ? A_BOLD
-                  : line == 1 && count ? A_REVERSE
-                                       : A_NORMAL,
+                  is_titles               ? A_REVERSE
+                  : line < head_lines - 1 ? A_BOLD
+                                          : A_NORMAL,
                   texts[line]);
+    }
     return count;
 }
 
@@ -85,11 +91,12 @@ static void draw(struct screen *screen)
     else
         draw_line(0, A_NORMAL, "Measuring...");
     g_autoptr(GString) foot = g_string_new(screen->paused ? "PAUSED  " : "");
-    if (count > rows_per_screen())
+    if (count > screen->page_rows)
         g_string_append_printf(foot, "%d-%d of %d  ", screen->first_row + 1,
-                               screen->first_row + rows_per_screen(), count);
-    g_string_append_printf(foot, "by %s  |  q quit  space pause  ",
-                           query_sort_names[screen->view.query.sort]);
+                               screen->first_row + screen->page_rows, count);
+    if (screen->view.sort_is_chosen)
+        g_string_append_printf(foot, "by %s  |  ", query_sort_names[screen->view.query.sort]);
+    g_string_append_printf(foot, "q quit  space pause  %c busiest  ", BUSIEST_KEY);
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++)
         g_string_append_printf(foot, "%c %s  ", sort_keys[index].key,
                                query_sort_names[sort_keys[index].sort]);
@@ -103,8 +110,8 @@ static void handle_key(struct screen *screen, int key)
         int key, rows;
     } moves[] = {{KEY_UP, -1},
                  {KEY_DOWN, 1},
-                 {KEY_PPAGE, -rows_per_screen()},
-                 {KEY_NPAGE, rows_per_screen()},
+                 {KEY_PPAGE, -screen->page_rows},
+                 {KEY_NPAGE, screen->page_rows},
                  {KEY_HOME, -screen->first_row}};
     for (unsigned index = 0; index < G_N_ELEMENTS(moves); index++)
         if (key == moves[index].key)
@@ -112,8 +119,13 @@ static void handle_key(struct screen *screen, int key)
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++) {
         if (key == sort_keys[index].key) {
             screen->view.query.sort = sort_keys[index].sort;
+            screen->view.sort_is_chosen = true;
             screen->first_row = 0;
         }
+    }
+    if (key == BUSIEST_KEY) {
+        screen->view.sort_is_chosen = false;
+        screen->first_row = 0;
     }
     screen->paused ^= key == ' ';
     /* A terminal that has hung up gives ERR at once, for ever. */

@@ -7,7 +7,7 @@
 
 struct screen {
     struct view view; /* has no model until the first window has closed */
-    int first_row;
+    int first_row, page_rows;
     bool paused, quit;
 };
 

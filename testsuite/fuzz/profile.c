@@ -6,17 +6,16 @@
 
 #include <assert.h>
 
-static void report(const struct profile *profile, enum grouping grouping, enum detail detail,
-                   FILE *out)
+static void report(const struct profile *profile, struct request request, FILE *out)
 {
-    g_autoptr(Model) model = model_new(grouping, detail);
+    g_autoptr(Model) model = model_new(&request);
     g_ptr_array_add(model->sources, g_strdup(profile->path));
     model_add(model, profile);
     model_finish(model);
     struct view view = {.model = model, .width = 80};
     for (const struct format *const *format = report_formats; *format; format++)
         if (!(*format)->runs_dot &&
-            (detail == DETAIL_TIMELINE) == ((*format)->detail == DETAIL_TIMELINE))
+            (request.detail == DETAIL_TIMELINE) == ((*format)->detail == DETAIL_TIMELINE))
             (*format)->write(out, &view, NULL);
 }
 
@@ -31,10 +30,16 @@ bool fuzz_target(const char *path)
     }
     FILE *out = fopen("/dev/null", "w");
     assert(out);
-    report(profile, GROUP_NONE, DETAIL_PATHS, out);
-    report(profile, GROUP_BY_THREAD, DETAIL_PATHS, out);
-    report(profile, GROUP_BY_PROCESS, DETAIL_PATHS, out);
-    report(profile, GROUP_NONE, DETAIL_TIMELINE, out);
+    report(profile, (struct request){.detail = DETAIL_PATHS}, out);
+    report(profile, (struct request){.grouping = GROUP_BY_THREAD, .detail = DETAIL_PATHS}, out);
+    report(profile, (struct request){.grouping = GROUP_BY_PROCESS, .detail = DETAIL_PATHS}, out);
+    report(profile, (struct request){.detail = DETAIL_TIMELINE}, out);
+    static const char rules[] = "*a*\n!main";
+    char *message;
+    struct selection *under = selection_parse("", rules, strlen(rules), &message);
+    assert(under);
+    report(profile, (struct request){.detail = DETAIL_PATHS, .scope.under = under}, out);
+    selection_free(under);
     fclose(out);
     profile_free(profile);
     return true;

@@ -180,6 +180,17 @@ static void split(void)
     PATH(top)->sampled_self = -4000000;
 }
 
+/* `visit` re-enters `walk`, and `leaf` is called both beneath `visit` and beside it. */
+static void reentered(void)
+{
+    uint64_t walk = function("walk"), leaf = function("leaf");
+    selprof_offset outer = call(root, walk, 1, 9000000, 1000000, 0);
+    selprof_offset visit = call(outer, function("visit"), 2, 6000000, 1000000, 0);
+    call(recurse(visit, walk, 4, 2000000), leaf, 60, 3000000, 3000000, 0);
+    call(outer, leaf, 40, 2000000, 2000000, 0);
+    record_durations(leaf, 40000, 540000);
+}
+
 /* With NUMBER, its ticks are that many percent longer. */
 static void killed(void)
 {
@@ -342,10 +353,11 @@ static const struct scenario {
     const char *name;
     void (*build)(void), (*spoil)(void);
 } scenarios[] = {
-    {"basic", basic, NULL},     {"killed", killed, NULL}, {"forked", forked, NULL},
-    {"limited", limited, NULL}, {"names", names, NULL},   {"wide", wide, NULL},
-    {"deep", deep, NULL},       {"looped", looped, NULL}, {"damaged", basic, damage},
-    {"hostile", hostile, NULL}, {"listed", listed, NULL}, {"split", split, NULL},
+    {"basic", basic, NULL},         {"killed", killed, NULL}, {"forked", forked, NULL},
+    {"limited", limited, NULL},     {"names", names, NULL},   {"wide", wide, NULL},
+    {"deep", deep, NULL},           {"looped", looped, NULL}, {"damaged", basic, damage},
+    {"hostile", hostile, NULL},     {"listed", listed, NULL}, {"split", split, NULL},
+    {"reentered", reentered, NULL},
 };
 
 int main(int argc, char **argv)

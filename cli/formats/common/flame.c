@@ -10,12 +10,12 @@ struct share {
 };
 
 /* Rounding the running sum loses no nanosecond. */
-static uint64_t take_share(struct share *share, const struct call_path *path)
+static uint64_t take_share(struct share *share, const struct call_path *path, enum time_kind time)
 {
-    share->passed_ns += path->sums.self_ns;
+    share->passed_ns += sums_self(&path->sums, time);
     double part = share->all_ns > 0 ? share->passed_ns / share->all_ns : 1;
     uint64_t before_ns = share->given_ns;
-    share->given_ns = text_whole_ns(part * path->row->sums.self_ns);
+    share->given_ns = text_whole_ns(part * sums_self(&path->row->sums, time));
     return share->given_ns - before_ns;
 }
 
@@ -29,12 +29,12 @@ struct flame *flame_derive(const struct view *view, const struct aggregate *aggr
     g_autofree struct share *shares = g_new0(struct share, aggregate->rows->len);
     for (guint index = aggregate->paths->len; index--;) {
         const struct call_path *path = aggregate->paths->pdata[index];
-        shares[path->row->index].all_ns += path->sums.self_ns;
+        shares[path->row->index].all_ns += sums_self(&path->sums, view->query.time);
     }
     for (guint index = aggregate->paths->len; index--;) {
         const struct call_path *path = aggregate->paths->pdata[index];
         struct flame *flame = &flames[index];
-        uint64_t self_ns = take_share(&shares[path->row->index], path);
+        uint64_t self_ns = take_share(&shares[path->row->index], path, view->query.time);
         flame->self_ns = flame->chosen ? self_ns : 0;
         flame->width_ns += flame->self_ns;
         if (path->parent)

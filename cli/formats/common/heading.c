@@ -17,15 +17,17 @@ char *heading_list(const GPtrArray *names)
 }
 
 /* "4 threads, 2.31 s" */
-static char *describe_extent(const struct aggregate *aggregate)
+static char *describe_extent(const struct model *model, const struct aggregate *aggregate)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s thread%s, %s", text_count(aggregate->thread_count).text,
                     aggregate->thread_count == 1 ? "" : "s",
                     text_duration("", aggregate->elapsed_ns).text);
-    if (aggregate->busy_ns > aggregate->elapsed_ns * 1.01)
-        g_string_append_printf(text, " (%s over all threads)",
-                               text_duration("", aggregate->busy_ns).text);
+    if (model->scope.under || aggregate->busy_ns > aggregate->elapsed_ns * 1.01)
+        g_string_append_printf(text, " (%s %s)", text_duration("", aggregate->busy_ns).text,
+                               model->scope.under ? "in those calls" : "over all threads");
+    if (aggregate_has_running(aggregate))
+        g_string_append_printf(text, ", %s running", text_duration("", aggregate->cpu_ns).text);
     return g_string_free(text, false);
 }
 
@@ -45,10 +47,27 @@ static char *describe_ranks(const struct model *model)
                            text_count(hosts).text, hosts == 1 ? "" : "s");
 }
 
-char *heading_of_run(const struct model *model)
+static void append_words(GString *text, const char *lead, char **words)
+{
+    g_autofree char *list = words ? g_strjoinv(", ", words) : NULL;
+    if (list)
+        g_string_append_printf(text, "%s%s", lead, list);
+}
+
+/* "prog, thread worker*, under parse" */
+static char *describe_subject(const struct model *model)
 {
     g_autofree char *programs = heading_list(model->programs);
-    g_autofree char *extent = describe_extent(model->whole);
+    GString *text = g_string_new(programs);
+    append_words(text, ", thread ", model->scope.threads);
+    append_words(text, ", under ", model->scope.under_rules);
+    return g_string_free(text, false);
+}
+
+char *heading_of_run(const struct model *model)
+{
+    g_autofree char *programs = describe_subject(model);
+    g_autofree char *extent = describe_extent(model, model->whole);
     g_autofree char *ranks = describe_ranks(model);
     g_autofree char *heading =
         model->firmware_count && model->firmware_count == model->process_count
@@ -62,11 +81,20 @@ char *heading_of_run(const struct model *model)
     return text_printable(heading);
 }
 
+char *heading_with_time(const struct view *view)
+{
+    g_autofree char *heading = heading_of_run(view->model);
+    if (view->query.time == TIME_WALL)
+        return g_steal_pointer(&heading);
+    return g_strdup_printf("%s. Total and self are %s times", heading,
+                           time_kind_names[view->query.time]);
+}
+
 char *heading_of_group(const struct model *model, const struct aggregate *group)
 {
     if (!group->where.pid)
         return g_strdup(group->name);
-    g_autofree char *extent = describe_extent(group);
+    g_autofree char *extent = describe_extent(model, group);
     g_autofree char *process = group->where.job ? label_of_rank(model, group->where)
                                                 : g_strdup_printf("process %u", group->where.pid);
     if (group->process_count > 1)

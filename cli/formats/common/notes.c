@@ -146,7 +146,13 @@ GPtrArray *notes_of_run(const struct view *view)
                         g_strconcat("The recorded selection cannot be read, so its unmatched "
                                     "rules are not listed: ",
                                     model->selection_errors->pdata[index], NULL));
-    if (view->query.only && !includes_any(view))
+    if (!scope_is_whole(&model->scope) && !model->whole->thread_count)
+        g_ptr_array_add(notes, g_strdup(model->scope.under
+                                            ? "--under matches no timed function that ran here. It "
+                                              "takes a whole name or a glob, such as '*parse*'."
+                                            : "--thread matches no thread of this run. --by thread "
+                                              "lists their names and numbers."));
+    else if (view->query.only && !includes_any(view))
         g_ptr_array_add(notes, g_strdup("--only matches no function of this run. It takes "
                                         "a whole name or a glob, such as '*parse*'."));
     return notes;

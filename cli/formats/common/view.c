@@ -2,16 +2,33 @@
 
 #include <math.h>
 
+struct view view_of_table(const struct view *view)
+{
+    struct view table = *view;
+    if (!view->sort_is_chosen) {
+        table.query.sort = SORT_SELF;
+        if (!view->time_is_chosen)
+            table.query.time = aggregate_work_kind(view->model->whole);
+    }
+    return table;
+}
+
+static double extent_of(const struct call_path *path, enum time_kind time)
+{
+    return time_of_kind(time, path->extent_ns, path->running_extent_ns);
+}
+
 static int compare_paths(const void *left_pointer, const void *right_pointer, void *pointer)
 {
     const struct view *view = pointer;
     const struct call_path *left = *(struct call_path *const *)left_pointer;
     const struct call_path *right = *(struct call_path *const *)right_pointer;
+    enum time_kind time = view->query.time;
     int order = 0;
     if (view->query.sort == SORT_TOTAL)
-        order = query_compare_figures(left->extent_ns, right->extent_ns);
+        order = query_compare_figures(extent_of(left, time), extent_of(right, time));
     else if (view->query.sort == SORT_SELF)
-        order = query_compare_figures(left->sums.self_ns, right->sums.self_ns);
+        order = query_compare_figures(sums_self(&left->sums, time), sums_self(&right->sums, time));
     else if (view->query.sort == SORT_CALLS)
         order = query_compare_figures(left->sums.calls, right->sums.calls);
     return order ? order : query_compare_rows(&view->query, left->row, right->row);

@@ -10,9 +10,15 @@ struct view {
     const struct model *model;
     const struct comparison *comparison; /* instead of a model, for the formats of `diff` */
     struct query query;
-    unsigned width; /* of the terminal; 0 for no limit */
+    bool sort_is_chosen, time_is_chosen; /* by the user */
+    bool fits_screen;                    /* a first screen may leave out rows */
+    unsigned width, height;              /* of the terminal; 0 for no limit */
     bool colour;
 };
+
+/* A table with no chosen order is a first screen: it leads with the functions that take the most
+ * time themselves. That is running time, unless it was not measured or another was chosen. */
+struct view view_of_table(const struct view *view);
 
 /* The aggregate's call paths at or beneath a function that passes `only`, cut to `top`. They are in
  * no order. */

@@ -23,6 +23,7 @@ struct writer {
     struct entry *entries;
     GHashTable *file_numbers;
     const GPtrArray *metrics;
+    enum time_kind time;
 };
 
 /* Ends a line of costs. */
@@ -72,7 +73,7 @@ static void declare(struct writer *writer, const struct row *row, const char *na
         fprintf(writer->out, "fl=(%u)\n", entry->file_number);
     }
     fprintf(writer->out, "fn=(%u) %s\n%u", entry->number, name, row->function->line);
-    text_put_number(writer->out, ' ', text_whole_ns(row->sums.self_ns));
+    text_put_number(writer->out, ' ', text_whole_ns(sums_self(&row->sums, writer->time)));
     write_metrics(writer, row->sums.metrics, false);
 }
 
@@ -85,7 +86,7 @@ static void write_call(const struct writer *writer, unsigned line, const struct 
         return;
     fprintf(writer->out, "cfi=(%u)\ncfn=(%u)\ncalls=%" PRIu64 " %u\n%u %" PRIu64,
             entry->file_number, entry->number, sums->calls, callee->function->line, line,
-            text_whole_ns(sums->total_ns));
+            text_whole_ns(sums_total(sums, writer->time)));
     write_metrics(writer, sums->metrics, true);
 }
 
@@ -98,6 +99,7 @@ static void link_edge(struct entry *entries, struct edge *edge)
     caller->callees = g_slist_prepend(caller->callees, edge);
     callee->unexplained.calls -= edge->sums.calls;
     callee->unexplained.total_ns -= text_whole_ns(edge->sums.total_ns);
+    callee->unexplained.running_ns -= text_whole_ns(edge->sums.running_ns);
     metrics_subtract(callee->unexplained.metrics, edge->sums.metrics);
 }
 
@@ -129,12 +131,14 @@ static bool callgrind_write(FILE *out, const struct view *view, GError **error G
     g_autoptr(GPtrArray) rows = query_rows(&view->query, aggregate);
     uint64_t all_ns = 0;
     for (guint index = 0; index < rows->len; index++)
-        all_ns += text_whole_ns(((struct row *)rows->pdata[index])->sums.self_ns);
+        all_ns +=
+            text_whole_ns(sums_self(&((struct row *)rows->pdata[index])->sums, view->query.time));
     g_autofree char *heading = heading_of_run(view->model);
+    const char *time = time_kind_names[view->query.time];
     fprintf(out,
             "# callgrind format\nversion: 1\ncreator: selprof " SELPROF_VERSION "\ncmd: %s\n"
-            "positions: line\nevent: ns : Wall time in nanoseconds\n",
-            heading);
+            "positions: line\nevent: ns : %c%s time in nanoseconds\n",
+            heading, g_ascii_toupper(*time), time + 1);
     g_autoptr(GPtrArray) metrics = metrics_measured(view->model);
     write_events(out, metrics);
     fprintf(out, "summary: %" PRIu64, all_ns);
@@ -145,7 +149,7 @@ static bool callgrind_write(FILE *out, const struct view *view, GError **error G
     g_autoptr(GPtrArray) names = labels_of_rows(view->model, aggregate);
     g_autofree struct entry *entries = g_new0(struct entry, aggregate->rows->len);
     g_autoptr(GHashTable) file_numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    struct writer writer = {out, entries, file_numbers, metrics};
+    struct writer writer = {out, entries, file_numbers, metrics, view->query.time};
     for (guint index = 0; index < rows->len; index++) {
         const struct row *row = rows->pdata[index];
         if (row_has_run(row))

@@ -71,15 +71,16 @@ static void write_sample_type(struct writer *writer, const char *name, bool is_t
 }
 
 /* The last sample type is the one that pprof shows unless asked. */
-static void write_head(struct writer *writer, const struct model *model)
+static void write_head(struct writer *writer, const struct view *view)
 {
+    const struct model *model = view->model;
     write_string(writer, "");
     write_sample_type(writer, "calls", false);
     for (guint index = 0; index < writer->metrics->len; index++) {
         const char *name = writer->metrics->pdata[index];
         write_sample_type(writer, name, metric_is_time(name));
     }
-    write_sample_type(writer, "wall", true);
+    write_sample_type(writer, time_kind_names[view->query.time], true);
 
     /* Unless the mapping says that it has names and lines, pprof looks for the binary. */
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
@@ -187,7 +188,7 @@ static bool pprof_write(FILE *out, const struct view *view, GError **error)
         return fail(error, "there is no memory left to compress the report; free some");
 
     const struct model *model = view->model;
-    write_head(&writer, model);
+    write_head(&writer, view);
     g_autoptr(GPtrArray) names = labels_of_rows(model, model->whole);
     for (guint index = 0; index < names->len; index++)
         write_function(&writer, model->whole->rows->pdata[index], names->pdata[index]);

@@ -151,6 +151,8 @@ static bool trace_write(FILE *out, const struct view *view, GError **error)
         origin_ns = MIN(origin_ns, g_array_index(track->calls, struct timed_call, 0).start_ns);
         traced = traced || has_traced_call(track);
     }
+    if (!traced && !scope_is_whole(&view->model->scope))
+        return fail(error, "no traced call is within --under and --thread");
     if (!traced)
         return fail(error, "this run has no traced call; add `trace` to a rule of the selection, "
                            "as in `handle_request trace`, then build and run again");

@@ -41,33 +41,36 @@ static void write_calls(FILE *out, uint64_t calls)
     fprintf(out, "%s call%s", text_count(calls).text, calls == 1 ? "" : "s");
 }
 
-static void write_node(FILE *out, const struct aggregate *aggregate, const struct row *row,
-                       const char *name, double hottest_ns)
+static void write_node(FILE *out, const struct view *view, const struct row *row, const char *name,
+                       double hottest_ns)
 {
     const struct sums *sums = &row->sums;
+    enum time_kind time = view->query.time;
+    double whole_ns = aggregate_whole_ns(view->model->whole, time);
     g_autofree char *shorter = name_fitted(name, NAME_WIDTH, text_width);
     fprintf(out, "    f%u [label=<<table border=\"0\" cellpadding=\"1\"><tr><td><b>", row->index);
     write_markup(out, *shorter ? shorter : " ");
     fputs("</b></td></tr><tr><td><font point-size=\"10\">", out);
     if (!isnan(sums->total_ns))
         fprintf(out, "%s%s total, %s%s self<br/>", sign_of(sums->flags),
-                text_share(sums->total_ns, aggregate->busy_ns).text,
+                text_share(sums_total(sums, time), whole_ns).text,
                 sign_of(flags_of_self(sums->flags)),
-                text_share(sums->self_ns, aggregate->busy_ns).text);
+                text_share(sums_self(sums, time), whole_ns).text);
     write_calls(out, sums->calls);
     fputs("</font></td></tr></table>>, ", out);
-    write_fill(out, scale(sums->self_ns, hottest_ns));
+    write_fill(out, scale(sums_self(sums, time), hottest_ns));
     fputs("];\n", out);
 }
 
-static void write_arrow(FILE *out, const struct aggregate *aggregate, const struct arrow *arrow)
+static void write_arrow(FILE *out, const struct view *view, const struct arrow *arrow)
 {
     const struct sums *sums = &arrow->edge.sums;
     bool timed = sums->flags & FLAG_TIMED;
-    double size = scale(arrow->weight_ns, aggregate->busy_ns);
+    double size = scale(arrow->weight_ns, aggregate_whole_ns(view->model->whole, view->query.time));
     fprintf(out, "    f%u -> f%u [label=\" ", arrow->edge.caller->index, arrow->edge.callee->index);
     if (timed)
-        fprintf(out, "%s\\l ", text_duration(sign_of(sums->flags), sums->total_ns).text);
+        fprintf(out, "%s\\l ",
+                text_duration(sign_of(sums->flags), sums_total(sums, view->query.time)).text);
     else if (sums->flags & FLAG_RECURSIVE)
         fputs("recursive\\l ", out);
     write_calls(out, sums->calls);
@@ -75,9 +78,9 @@ static void write_arrow(FILE *out, const struct aggregate *aggregate, const stru
             arrow->indirect ? ", style=dashed" : "");
 }
 
-static void write_caption(FILE *out, const struct model *model, const struct graph *graph)
+static void write_caption(FILE *out, const struct view *view, const struct graph *graph)
 {
-    g_autofree char *heading = heading_of_run(model);
+    g_autofree char *heading = heading_with_time(view);
     fputs("    label=<<b>", out);
     write_markup(out, heading);
     fprintf(out, "</b><br/>%s of %s functions. Colour is self time; ~ is sampled",
@@ -111,17 +114,18 @@ static bool dot_write(FILE *out, const struct view *view, GError **error G_GNUC_
           out);
     if (runs_sideways(&graph, aggregate))
         fputs("    rankdir=LR;\n", out);
-    write_caption(out, view->model, &graph);
+    write_caption(out, view, &graph);
     double hottest_ns = 0;
     for (guint index = 0; index < graph.rows->len; index++)
-        hottest_ns = fmax(hottest_ns, ((struct row *)graph.rows->pdata[index])->sums.self_ns);
+        hottest_ns = fmax(hottest_ns, sums_self(&((struct row *)graph.rows->pdata[index])->sums,
+                                                view->query.time));
     g_autoptr(GPtrArray) names = labels_of_rows(view->model, aggregate);
     for (guint index = 0; index < graph.rows->len; index++) {
         const struct row *row = graph.rows->pdata[index];
-        write_node(out, aggregate, row, names->pdata[row->index], hottest_ns);
+        write_node(out, view, row, names->pdata[row->index], hottest_ns);
     }
     for (guint index = 0; index < graph.arrows->len; index++)
-        write_arrow(out, aggregate, graph.arrows->pdata[index]);
+        write_arrow(out, view, graph.arrows->pdata[index]);
     fputs("}\n", out);
     return true;
 }

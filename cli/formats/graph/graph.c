@@ -18,15 +18,15 @@ static int compare_importance(const void *left, const void *right, void *pointer
 /* By totals alone, a chain of wrappers would fill the picture. A function's importance is its total
  * less that of its longest callee. An outermost call keeps its whole total, so that the picture
  * starts where the program does. */
-static double *weigh_rows(const struct aggregate *aggregate)
+static double *weigh_rows(const struct aggregate *aggregate, enum time_kind time)
 {
     double *importances = g_new(double, aggregate->rows->len);
     g_autofree double *longest = g_new0(double, aggregate->rows->len);
     for (guint index = 0; index < aggregate->rows->len; index++)
-        importances[index] = ((struct row *)aggregate->rows->pdata[index])->sums.self_ns;
+        importances[index] = sums_self(&((struct row *)aggregate->rows->pdata[index])->sums, time);
     for (guint index = 0; index < aggregate->edges->len; index++) {
         const struct edge *edge = aggregate->edges->pdata[index];
-        double total_ns = edge->sums.total_ns;
+        double total_ns = sums_total(&edge->sums, time);
         if (!edge->caller) {
             importances[edge->callee->index] = fmax(importances[edge->callee->index], total_ns);
         } else if (total_ns > 0) {
@@ -44,7 +44,7 @@ static void choose_rows(struct graph *graph, const struct view *view)
     unlimited.query.top = 0;
     g_autoptr(GPtrArray) rows = query_rows(&unlimited.query, view->model->whole);
     if (view->query.sort == SORT_TOTAL) {
-        g_autofree double *importances = weigh_rows(view->model->whole);
+        g_autofree double *importances = weigh_rows(view->model->whole, graph->time);
         g_ptr_array_sort_with_data(rows, compare_importance, importances);
     }
     unsigned limit = view->query.top ? view->query.top : USUAL_NODES;
@@ -57,8 +57,8 @@ static void add_arrow(struct graph *graph, const struct edge *edge, bool indirec
 {
     const struct sums *sums = &edge->sums, *callee = &edge->callee->sums;
     double weight_ns = sums->flags & FLAG_TIMED
-                           ? sums->total_ns
-                           : callee->self_ns * sums->calls / MAX(callee->calls, 1);
+                           ? sums_total(sums, graph->time)
+                           : sums_self(callee, graph->time) * sums->calls / MAX(callee->calls, 1);
     struct arrow arrow = {*edge, indirect, weight_ns};
     g_ptr_array_add(graph->arrows, g_memdup(&arrow, sizeof arrow));
 }
@@ -79,6 +79,7 @@ static void add_indirect_arrows(struct graph *graph, const struct aggregate *agg
         struct sums *sums = &aggregate_edge(bridges, caller, path->row)->sums;
         sums->calls += path->sums.calls;
         sums->total_ns += fmax(path->sums.total_ns, 0);
+        sums->running_ns += fmax(path->sums.running_ns, 0);
         sums->flags |= path->sums.flags;
     }
     for (guint index = 0; index < bridges->edges->len; index++)
@@ -109,7 +110,8 @@ static void drop_light_arrows(struct graph *graph, const struct aggregate *aggre
     for (guint index = 0; index < arrows->len; index++) {
         struct arrow *arrow = arrows->pdata[index];
         bool needed = arrow == heaviest[arrow->edge.callee->index];
-        if (needed || (spare && arrow->weight_ns >= LEAST_SHARE * aggregate->busy_ns)) {
+        if (needed || (spare && arrow->weight_ns >=
+                                    LEAST_SHARE * aggregate_whole_ns(aggregate, graph->time))) {
             spare -= !needed;
             g_ptr_array_add(graph->arrows, g_steal_pointer(&arrows->pdata[index]));
         }
@@ -120,7 +122,8 @@ static void drop_light_arrows(struct graph *graph, const struct aggregate *aggre
 struct graph graph_prune(const struct view *view)
 {
     const struct aggregate *aggregate = view->model->whole;
-    struct graph graph = {g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free), 0};
+    struct graph graph = {g_ptr_array_new(), g_ptr_array_new_with_free_func(g_free), 0,
+                          view->query.time};
     choose_rows(&graph, view);
     g_autofree bool *drawn = g_new0(bool, aggregate->rows->len);
     for (guint index = 0; index < graph.rows->len; index++)

@@ -11,9 +11,10 @@ struct arrow {
 };
 
 struct graph {
-    GPtrArray *rows;    /* struct row */
-    GPtrArray *arrows;  /* struct arrow, heaviest first */
-    unsigned run_count; /* of the functions that ran, drawn or not */
+    GPtrArray *rows;     /* struct row */
+    GPtrArray *arrows;   /* struct arrow, heaviest first */
+    unsigned run_count;  /* of the functions that ran, drawn or not */
+    enum time_kind time; /* that weighs them */
 };
 
 struct graph graph_prune(const struct view *view);

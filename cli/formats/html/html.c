@@ -82,9 +82,15 @@ static void write_rows(FILE *out, const struct view *view, const struct aggregat
         const uint64_t counts[] = {row->sums.flags, row->sums.calls, row->unwound, row->open};
         for (unsigned each = 0; each < G_N_ELEMENTS(counts); each++)
             text_put_number(out, ',', counts[each]);
-        const double times[] = {row->sums.total_ns, row->sums.self_ns, ceil(row->error_ns),
-                                row->mean_ns,       row->min_ns,       row->p50_ns,
-                                row->p90_ns,        row->p99_ns,       row->max_ns};
+        const double times[] = {sums_total(&row->sums, view->query.time),
+                                sums_self(&row->sums, view->query.time),
+                                ceil(row->error_ns),
+                                row->mean_ns,
+                                row->min_ns,
+                                row->p50_ns,
+                                row->p90_ns,
+                                row->p99_ns,
+                                row->max_ns};
         for (unsigned each = 0; each < G_N_ELEMENTS(times); each++)
             write_time(out, times[each]);
         write_histogram(out, row->durations);
@@ -94,7 +100,8 @@ static void write_rows(FILE *out, const struct view *view, const struct aggregat
     putc(']', out);
 }
 
-static void write_edges(FILE *out, const struct aggregate *aggregate, const unsigned *functions)
+static void write_edges(FILE *out, const struct view *view, const struct aggregate *aggregate,
+                        const unsigned *functions)
 {
     fputs(",\n\"edges\":[", out);
     for (guint index = 0; index < aggregate->edges->len; index++) {
@@ -103,7 +110,7 @@ static void write_edges(FILE *out, const struct aggregate *aggregate, const unsi
         text_put_number(out, ',', functions[edge->callee->index]);
         text_put_number(out, ',', edge->sums.flags);
         text_put_number(out, ',', edge->sums.calls);
-        write_time(out, edge->sums.total_ns);
+        write_time(out, sums_total(&edge->sums, view->query.time));
     }
     putc(']', out);
 }
@@ -137,9 +144,9 @@ static void write_aggregate(FILE *out, const struct view *view, const struct agg
     fputs("{\"name\":", out);
     write_value(out, fields_text(name));
     fputs(",\"busy\"", out);
-    text_put_number(out, ':', text_whole_ns(aggregate->busy_ns));
+    text_put_number(out, ':', text_whole_ns(aggregate_whole_ns(aggregate, view->query.time)));
     write_rows(out, view, aggregate, functions);
-    write_edges(out, aggregate, functions);
+    write_edges(out, view, aggregate, functions);
     write_paths(out, view, aggregate, functions);
     putc('}', out);
 }
@@ -150,11 +157,13 @@ static json_t *describe_run(const struct view *view)
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
         json_array_append_new(flags, json_pack("{si ss# ss}", "bit", (int)footnote->flag, "sign",
                                                &footnote->sign, 1, "text", footnote->text));
-    g_autofree char *heading = heading_of_run(view->model);
+    g_autofree char *heading = heading_with_time(view);
     g_autofree char *notes = NULL;
     size_t size;
     FILE *text = open_memstream(&notes, &size);
-    page_write_ending(text, &(struct view){.model = view->model, .query = view->query});
+    const struct view plain = {.model = view->model, .query = view->query};
+    page_write_overhead(text, &plain);
+    page_write_ending(text, &plain);
     fclose(text);
     return json_pack("{si ss so ss ss so}", "sampledSelf", FLAG_SAMPLED_SELF, "heading", heading,
                      "metrics", fields_texts(view->model->metrics), "notes", notes, "groups",

@@ -6,17 +6,19 @@ struct neighbours {
     GSList *callers, *callees; /* struct edge */
 };
 
-static int compare_edges(const void *left_pointer, const void *right_pointer)
+static int compare_edges(const void *left_pointer, const void *right_pointer, void *query)
 {
     const struct edge *left = left_pointer, *right = right_pointer;
-    int order = query_compare_figures(left->sums.total_ns, right->sums.total_ns);
+    enum time_kind time = ((const struct query *)query)->time;
+    int order =
+        query_compare_figures(sums_total(&left->sums, time), sums_total(&right->sums, time));
     return order ? order : query_compare_figures(left->sums.calls, right->sums.calls);
 }
 
 /* Frees the list. */
 static void write_edges(struct outline *outline, GSList *edges, bool inward)
 {
-    edges = g_slist_sort(edges, compare_edges);
+    edges = g_slist_sort_with_data(edges, compare_edges, (void *)&outline->page->view->query);
     for (GSList *link = edges; link; link = link->next) {
         const struct edge *edge = link->data;
         const struct row *other = inward ? edge->caller : edge->callee;

@@ -18,10 +18,15 @@ static void label_free(void *pointer)
     g_free(label);
 }
 
+static int time_width(const struct page *page)
+{
+    return MAX(TIME_WIDTH, strlen(page_total_title(page->view->query.time)));
+}
+
 static void write_figures(const struct page *page, const char *const texts[4],
                           const enum style styles[4])
 {
-    const int widths[] = {TIME_WIDTH, SHARE_WIDTH, TIME_WIDTH, page->calls_width};
+    const int widths[] = {time_width(page), SHARE_WIDTH, time_width(page), page->calls_width};
     for (unsigned index = 0; index < G_N_ELEMENTS(widths); index++) {
         page_put(page, styles[index], widths[index], texts[index]);
         for (int column = 0; column < GAP; column++)
@@ -31,7 +36,9 @@ static void write_figures(const struct page *page, const char *const texts[4],
 
 struct outline outline_begin(struct page *page)
 {
-    write_figures(page, (const char *[]){"total", "%", "self", "calls"},
+    enum time_kind time = page->view->query.time;
+    write_figures(page,
+                  (const char *[]){page_total_title(time), "%", page_self_title(time), "calls"},
                   (enum style[]){STYLE_STRONG, STYLE_STRONG, STYLE_STRONG, STYLE_STRONG});
     page_paragraph(page, STYLE_STRONG, "function");
     return (struct outline){page, g_hash_table_new_full(NULL, NULL, NULL, label_free)};
@@ -45,7 +52,8 @@ void outline_end(struct outline *outline)
 unsigned outline_label_width(const struct outline *outline)
 {
     int width = outline->page->view->width;
-    int figures = 2 * TIME_WIDTH + SHARE_WIDTH + outline->page->calls_width + 4 * GAP;
+    int figures =
+        2 * time_width(outline->page) + SHARE_WIDTH + outline->page->calls_width + 4 * GAP;
     return width ? MAX(width - figures, LEAST_LABEL_WIDTH) : 0;
 }
 
@@ -87,13 +95,15 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
                   enum style style, struct function *function)
 {
     struct page *page = outline->page;
+    double total_ns = sums_total(sums, page->view->query.time);
+    double self_ns = sums_self(sums, page->view->query.time);
     write_figures(page,
-                  (const char *[]){page_time(page, sums->flags, sums->total_ns).text,
-                                   text_share(sums->total_ns, page->aggregate->busy_ns).text,
-                                   page_time(page, flags_of_self(sums->flags), sums->self_ns).text,
+                  (const char *[]){page_time(page, sums->flags, total_ns).text,
+                                   page_share(page, total_ns).text,
+                                   page_time(page, flags_of_self(sums->flags), self_ns).text,
                                    text_count(sums->calls).text},
-                  (enum style[]){STYLE_PLAIN, page_heat(page, sums->total_ns),
-                                 page_heat(page, sums->self_ns), STYLE_PLAIN});
+                  (enum style[]){STYLE_PLAIN, page_heat(page, total_ns), page_heat(page, self_ns),
+                                 STYLE_PLAIN});
     page_put(page, STYLE_FAINT, 0, lead);
     if (function)
         write_label(outline, strlen(lead), style, function, page_signs(page, sums->flags).text);

@@ -6,6 +6,8 @@
 
 #define HOT_SHARE 0.2
 #define WARM_SHARE 0.05
+#define INFLATED_SHARE 0.1
+#define LEAST_INFLATION_NS 1e6 /* in a shorter run, the cost is that of starting */
 
 const struct footnote page_footnotes[] = {
     {FLAG_SAMPLED, '~', "sampled: the calls are exact, but not all of them were clocked"},
@@ -75,9 +77,29 @@ void page_paragraph(const struct page *page, enum style style, const char *forma
     putc('\n', page->out);
 }
 
+static double whole_of(const struct page *page)
+{
+    return aggregate_whole_ns(page->aggregate, page->view->query.time);
+}
+
+struct figure page_share(const struct page *page, double ns)
+{
+    return text_share(ns, whole_of(page));
+}
+
+const char *page_total_title(enum time_kind time)
+{
+    return (const char *[]){"total", "total run", "total wait"}[time];
+}
+
+const char *page_self_title(enum time_kind time)
+{
+    return (const char *[]){"self", "self run", "self wait"}[time];
+}
+
 enum style page_heat(const struct page *page, double ns)
 {
-    double share = page->view->colour ? ns / page->aggregate->busy_ns : 0;
+    double share = page->view->colour ? ns / whole_of(page) : 0;
     return share >= HOT_SHARE ? STYLE_HOT : share >= WARM_SHARE ? STYLE_WARM : STYLE_PLAIN;
 }
 
@@ -117,7 +139,7 @@ char *page_name(struct page *page, struct function *function, unsigned width)
 void page_explain_nothing(const struct page *page)
 {
     const struct view *view = page->view;
-    if (!view->model->whole->rows->len)
+    if (!view->model->whole->rows->len && scope_is_whole(&view->model->scope))
         page_paragraph(page, STYLE_WARM,
                        "No function has probes. `selprof check SELECTION BINARY` says why.");
     else if (view->query.only)
@@ -145,9 +167,33 @@ static void write_footnotes(const struct page *page)
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
         if (page->flags & footnote->flag)
             page_paragraph(page, STYLE_FAINT, "%c %s", footnote->sign, footnote->text);
+    const struct model *model = page->view->model;
+    if (!aggregate_has_running(model->whole) && !model->firmware_count)
+        page_paragraph(page, STYLE_FAINT,
+                       "All times include waiting: this run did not record it apart.");
     if (page->shortened)
         page_paragraph(page, STYLE_FAINT,
                        "Long names are shortened; a pipe or -o gets them whole.");
+}
+
+bool page_is_inflated(const struct model *model)
+{
+    return model->whole->overhead_ns >
+           fmax(INFLATED_SHARE * aggregate_work_ns(model->whole), LEAST_INFLATION_NS);
+}
+
+void page_write_overhead(FILE *out, const struct view *view)
+{
+    const struct aggregate *whole = view->model->whole;
+    bool inflated = page_is_inflated(view->model);
+    page_paragraph(&(struct page){.out = out, .view = view}, inflated ? STYLE_WARM : STYLE_FAINT,
+                   "Overhead: the probes took about %s, %s of the %s.%s",
+                   text_duration("", whole->overhead_ns).text,
+                   text_share(whole->overhead_ns, aggregate_work_ns(whole)).text,
+                   aggregate_has_running(whole) ? "processor time" : "run",
+                   inflated ? " That inflates short, hot functions: rebuild with what `selprof "
+                              "suggest` prints."
+                            : "");
 }
 
 void page_write_ending(FILE *out, const struct view *view)
@@ -155,9 +201,6 @@ void page_write_ending(FILE *out, const struct view *view)
     const struct page *page = &(struct page){.out = out, .view = view};
     const struct model *model = view->model;
     g_autofree char *sources = heading_list(model->sources);
-    page_paragraph(page, STYLE_FAINT, "Overhead: the probes took about %s, %s of the run.",
-                   text_duration("", model->whole->overhead_ns).text,
-                   text_share(model->whole->overhead_ns, model->whole->busy_ns).text);
     if (model->process_count == 1)
         page_paragraph(page, STYLE_FAINT, "Read 1 profile from %s", sources);
     else
@@ -196,6 +239,8 @@ void page_write(FILE *out, const struct view *view, page_part *summary, page_par
 {
     struct page page = {.out = out, .view = view};
     write_heading(&page);
+    if (page_is_inflated(view->model))
+        page_write_overhead(out, view);
     if (summary)
         summary(&page);
     for (unsigned index = 0; index < view_aggregate_count(view); index++) {
@@ -206,5 +251,7 @@ void page_write(FILE *out, const struct view *view, page_part *summary, page_par
         body(&page);
     }
     write_footnotes(&page);
+    if (!page_is_inflated(view->model))
+        page_write_overhead(out, view);
     page_write_ending(out, view);
 }

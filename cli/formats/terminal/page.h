@@ -34,7 +34,10 @@ struct footnote {
 /* The last has no text. */
 extern const struct footnote page_footnotes[];
 
-/* The overhead, what was read, and the notes. */
+/* What the probes took, and what to do if that is much. */
+void page_write_overhead(FILE *out, const struct view *view);
+
+/* What was read, and the notes. */
 void page_write_ending(FILE *out, const struct view *view);
 
 /* Only the model's notes and unmatched rules. */
@@ -49,6 +52,16 @@ void page_paragraph(const struct page *page, enum style style, const char *forma
 
 /* The style for a time, by its share of the aggregate's. */
 enum style page_heat(const struct page *page, double ns);
+
+/* A time's share of the aggregate's, in the view's kind of time. */
+struct figure page_share(const struct page *page, double ns);
+
+/* The titles of the columns for these times. */
+const char *page_total_title(enum time_kind time);
+const char *page_self_title(enum time_kind time);
+
+/* Whether the probes took so much time that the figures mislead. */
+bool page_is_inflated(const struct model *model);
 
 /* A time, with `~` if the flags say that it is sampled. */
 struct figure page_time(struct page *page, unsigned flags, double ns);

@@ -3,11 +3,17 @@
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/terminal/balance.h"
 #include "cli/formats/terminal/grid.h"
+#include "cli/formats/terminal/waits.h"
 
 #define MOST_IDLE_ROWS 10 /* more functions that were never called are only counted */
+#define FIRST_ROWS 15     /* that come before the waits in a long list */
+#define FEWEST_ROWS 5     /* however low the terminal is */
+#define MOST_WAITS 5
 #define LOCATION_DROP_ORDER 4
 
 enum column {
+    COLUMN_LEADING_SELF,
+    COLUMN_LEADING_SHARE,
     COLUMN_TOTAL,
     COLUMN_ERROR,
     COLUMN_SHARE,
@@ -27,6 +33,8 @@ enum column {
 
 /* Those that can be sorted by bear the names of query_sort_names. */
 static const struct grid_column columns[COLUMNS + 1] = {
+    [COLUMN_LEADING_SELF] = {.title = "self"},
+    [COLUMN_LEADING_SHARE] = {.title = "%"},
     [COLUMN_TOTAL] = {.title = "total"},
     [COLUMN_ERROR] = {"error", .drop_order = GRID_LAST_RESORT},
     [COLUMN_SHARE] = {.title = "%"},
@@ -42,16 +50,29 @@ static const struct grid_column columns[COLUMNS + 1] = {
     [COLUMN_SIGNS] = {.title = ""},
 };
 
+/* A first screen leads with the self time, and its share is of that. */
+static void fill_times(struct page *page, const struct sums *sums, struct grid_line *line)
+{
+    double total_ns = sums_total(sums, page->view->query.time);
+    double self_ns = sums_self(sums, page->view->query.time);
+    bool leads = !page->view->sort_is_chosen;
+    enum column self = leads ? COLUMN_LEADING_SELF : COLUMN_SELF;
+    enum column share = leads ? COLUMN_LEADING_SHARE : COLUMN_SHARE;
+    line->cells[COLUMN_TOTAL] = page_time(page, sums->flags, total_ns);
+    line->cells[self] = page_time(page, flags_of_self(sums->flags), self_ns);
+    line->cells[share] = page_share(page, leads ? self_ns : total_ns);
+    line->styles[self] = page_heat(page, self_ns);
+    line->styles[share] = page_heat(page, leads ? self_ns : total_ns);
+}
+
 static void fill_line(struct page *page, const void *item, struct grid_line *line)
 {
     const struct row *row = item;
     const struct sums *sums = &row->sums;
     struct figure *cells = line->cells;
     line->function = row->function;
-    cells[COLUMN_TOTAL] = page_time(page, sums->flags, sums->total_ns);
+    fill_times(page, sums, line);
     cells[COLUMN_ERROR] = text_duration("", row->error_ns);
-    cells[COLUMN_SHARE] = text_share(sums->total_ns, page->aggregate->busy_ns);
-    cells[COLUMN_SELF] = page_time(page, flags_of_self(sums->flags), sums->self_ns);
     cells[COLUMN_CALLS] = text_count(sums->calls);
     if (row->unwound)
         cells[COLUMN_UNWOUND] = text_count(row->unwound);
@@ -69,8 +90,6 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
             metrics_figure(metrics_find(sums->metrics, metrics->pdata[index]));
     cells[COLUMN_SIGNS] = page_signs(page, sums->flags);
     line->styles[COLUMN_ERROR] = STYLE_FAINT;
-    line->styles[COLUMN_SHARE] = page_heat(page, sums->total_ns);
-    line->styles[COLUMN_SELF] = page_heat(page, sums->self_ns);
 }
 
 /* Returns how many rows it removed. */
@@ -88,33 +107,102 @@ static unsigned drop_idle_rows(const struct page *page, GPtrArray *rows)
     return idle;
 }
 
-static void write_aggregate(struct page *page)
+static void write_rows(struct page *page, const GPtrArray *rows)
 {
-    g_autoptr(GPtrArray) rows = query_rows(&page->view->query, page->aggregate);
-    unsigned idle = drop_idle_rows(page, rows);
+    const struct query *query = &page->view->query;
     struct grid_column titled[COLUMNS + 1];
     memcpy(titled, columns, sizeof titled);
+    titled[COLUMN_TOTAL].title = page_total_title(query->time);
+    titled[COLUMN_SELF].title = titled[COLUMN_LEADING_SELF].title = page_self_title(query->time);
     for (unsigned column = COLUMN_METRICS; column < COLUMN_SIGNS; column++)
         titled[column].title = "";
     grid_add_metrics(&titled[COLUMN_METRICS], page->view->model->metrics, "");
-    struct grid grid = {titled, LOCATION_DROP_ORDER, query_sort_names[page->view->query.sort],
-                        fill_line};
+    struct grid grid = {titled, LOCATION_DROP_ORDER, query_sort_names[query->sort], fill_line};
+    grid_write(page, &grid, rows);
+}
+
+/* Breaks a long list for the waits, so that its first screen has both. */
+static void write_waits_early(struct page *page, GPtrArray *rows, GPtrArray *waits)
+{
+    g_autoptr(GPtrArray) first = g_ptr_array_new();
+    for (guint index = 0; index < FIRST_ROWS; index++)
+        g_ptr_array_add(first, rows->pdata[index]);
+    g_ptr_array_remove_range(rows, 0, FIRST_ROWS);
+    write_rows(page, first);
+    waits_write(page, waits);
+    g_ptr_array_set_size(waits, 0);
+    putc('\n', page->out);
+    page_paragraph(page, STYLE_STRONG, "The other functions:");
+}
+
+static void write_tables(struct page *page)
+{
+    const struct view *view = page->view;
+    g_autoptr(GPtrArray) rows = query_rows(&view->query, page->aggregate);
+    unsigned idle = drop_idle_rows(page, rows);
+    unsigned left_out = view->query.only ? 0 : page->aggregate->rows->len - rows->len;
+    /* On a low terminal, the waits give way as the other rows do. */
+    unsigned most_waits = view->height ? MIN(MOST_WAITS, (view->query.top + 1) / 2) : MOST_WAITS;
+    g_autoptr(GPtrArray) waits = waits_find(view, page->aggregate, most_waits);
+    if (waits->len && !view->query.top && rows->len > 2 * FIRST_ROWS)
+        write_waits_early(page, rows, waits);
     if (rows->len)
-        grid_write(page, &grid, rows);
+        write_rows(page, rows);
     else
         page_explain_nothing(page);
     if (idle)
         page_paragraph(page, STYLE_FAINT, "and %s functions %s; --only '*' lists them",
                        text_count(idle).text,
-                       page->view->model->window_ns ? "not called in this window" : "never called");
-    else if (!page->view->query.only && rows->len < page->aggregate->rows->len)
-        page_paragraph(page, STYLE_FAINT, "and %s more",
-                       text_count(page->aggregate->rows->len - rows->len).text);
+                       view->model->window_ns ? "not called in this window" : "never called");
+    else if (left_out)
+        page_paragraph(page, STYLE_FAINT, "and %s more%s", text_count(left_out).text,
+                       view->height ? "; `selprof report` lists all with --top or in a pipe" : "");
+    waits_write(page, waits);
+}
+
+static void write_aggregate(struct page *page)
+{
+    const struct view *asked = page->view, table = view_of_table(asked);
+    page->view = &table;
+    write_tables(page);
+    page->view = asked;
+}
+
+static unsigned count_lines(const struct view *view)
+{
+    g_autofree char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    page_write(out, view, NULL, write_aggregate);
+    fclose(out);
+    unsigned count = 0;
+    for (size_t index = 0; index < size; index++)
+        count += text[index] == '\n';
+    return count;
+}
+
+/* The footnotes depend on the rows, so only writing the page tells its length. One line is left for
+ * the shell's prompt. */
+static void fit_to_screen(struct view *view)
+{
+    unsigned ran = 0;
+    for (guint index = 0; index < view->model->whole->rows->len; index++)
+        ran += row_has_run(view->model->whole->rows->pdata[index]);
+    unsigned height = view->height;
+    view->height = 0;
+    if (view->sort_is_chosen || !height || (ran < height && count_lines(view) < height))
+        return;
+    view->height = height;
+    view->query.top = MAX(MIN(ran, view->query.top ? view->query.top : height), 1);
+    for (unsigned lines; view->query.top > FEWEST_ROWS && (lines = count_lines(view)) >= height;)
+        view->query.top -= CLAMP((lines - height) / 2, 1, view->query.top - FEWEST_ROWS);
 }
 
 static bool table_write(FILE *out, const struct view *view, GError **error G_GNUC_UNUSED)
 {
-    page_write(out, view, balance_write_tables, write_aggregate);
+    struct view fitted = *view;
+    fit_to_screen(&fitted);
+    page_write(out, &fitted, balance_write_tables, write_aggregate);
     return true;
 }
 

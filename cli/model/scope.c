@@ -1,0 +1,93 @@
+#include "cli/model/scope.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+static const struct profile_node *node_at(const struct profile_stack *stack, uint32_t index)
+{
+    return &g_array_index(stack->nodes, struct profile_node, index);
+}
+
+static bool is_named(char **globs, const struct profile_thread *thread)
+{
+    char number[sizeof "4294967295"];
+    snprintf(number, sizeof number, "%u", thread->tid);
+    for (; *globs; globs++)
+        if (!fnmatch(*globs, thread->name, 0) || !fnmatch(*globs, number, 0))
+            return true;
+    return false;
+}
+
+static bool is_top(struct model *model, const struct profile_node *node)
+{
+    struct function *function = functions_find(model->functions, node->function);
+    gpointer selected;
+    if (!g_hash_table_lookup_extended(model->under_matches, function, NULL, &selected)) {
+        selected = GINT_TO_POINTER(function_is_selected(function, model->scope.under));
+        g_hash_table_insert(model->under_matches, function, selected);
+    }
+    return selected;
+}
+
+bool scope_has_thread(struct model *model, const struct profile_thread *thread)
+{
+    if (model->scope.threads && !is_named(model->scope.threads, thread))
+        return false;
+    for (guint each = 0; model->scope.under && each < thread->stacks->len; each++) {
+        const struct profile_stack *stack = thread->stacks->pdata[each];
+        for (guint index = 0; index < stack->nodes->len; index++)
+            if (is_top(model, node_at(stack, index)))
+                return true;
+    }
+    return !model->scope.under;
+}
+
+bool *scope_find_nodes(struct model *model, const struct profile_stack *stack)
+{
+    bool *inside = g_new(bool, stack->nodes->len);
+    for (guint index = 0; index < stack->nodes->len; index++) {
+        const struct profile_node *node = node_at(stack, index);
+        inside[index] = !model->scope.under ||
+                        (node->parent != PROFILE_NO_NODE && inside[node->parent]) ||
+                        is_top(model, node);
+    }
+    return inside;
+}
+
+static bool is_open_inside(const struct profile_stack *stack, const bool *inside,
+                           const struct profile_node *node)
+{
+    for (uint32_t index = node->parent; index != PROFILE_NO_NODE && inside[index];
+         index = node_at(stack, index)->parent)
+        if (node_at(stack, index)->function == node->function)
+            return true;
+    return false;
+}
+
+void scope_restore_totals(const struct profile_stack *stack, const bool *inside,
+                          struct outcome *outcomes)
+{
+    struct times {
+        double wall, running;
+    };
+    g_autofree struct times *beneath = g_new0(struct times, stack->nodes->len);
+    for (guint index = stack->nodes->len; index--;) {
+        const struct profile_node *node = node_at(stack, index);
+        struct outcome *outcome = &outcomes[index];
+        if (outcome->reenters || !outcome->total) {
+            beneath[index].wall += outcome->self;
+            beneath[index].running += outcome->self_running;
+        } else {
+            beneath[index] = (struct times){outcome->total, outcome->running};
+        }
+        if (inside[index] && outcome->reenters && !is_open_inside(stack, inside, node)) {
+            outcome->total = fmax(beneath[index].wall, 0);
+            outcome->running = beneath[index].running;
+            outcome->reenters = false;
+        }
+        if (node->parent != PROFILE_NO_NODE) {
+            beneath[node->parent].wall += beneath[index].wall;
+            beneath[node->parent].running += beneath[index].running;
+        }
+    }
+}
