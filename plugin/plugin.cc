@@ -76,6 +76,7 @@ void on_pass(void *pass, void *)
 
 void on_finish_unit(void *, void *)
 {
+    define_missing_return_points();
     port::finish_unit();
 }
 

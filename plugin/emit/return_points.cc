@@ -2,17 +2,26 @@
  * the call names the label, and a hook writes it when the call is output. */
 #include "plugin/emit/return_points.h"
 
+#include "plugin/lower/placeholders.h"
 #include "plugin/lower/tail_calls.h"
 #include "plugin/support/assembly.h"
 #include "plugin/support/declarations.h"
-#include "plugin/lower/placeholders.h"
 
 #define LABEL_PREFIX ".Lselprof_return"
 
 namespace
 {
 
-constexpr char POINT_PREFIX[] = ".ifndef " LABEL_PREFIX;
+/* The asm statement assembles to nothing. */
+constexpr char POINT_PREFIX[] = ".ifdef " LABEL_PREFIX;
+
+unsigned label_count;
+
+/* GCC may have copied a call, and a label can be defined only once. */
+void define_label(FILE *out, unsigned number)
+{
+    fprintf(out, "\t.ifndef " LABEL_PREFIX "%u\n" LABEL_PREFIX "%u:\n\t.endif\n", number, number);
+}
 
 /* By tail_choice, in the current function. */
 hash_map<gimple *, tree> *kept_returns;
@@ -21,7 +30,8 @@ void (*next_hook)(FILE *, rtx_insn *, rtx *, int);
 
 const char *text_of(const rtx_insn *instruction)
 {
-    rtx operands = NONJUMP_INSN_P(instruction) ? extract_asm_operands(PATTERN(instruction)) : nullptr;
+    rtx operands =
+        NONJUMP_INSN_P(instruction) ? extract_asm_operands(PATTERN(instruction)) : nullptr;
     return operands ? ASM_OPERANDS_TEMPLATE(operands) : nullptr;
 }
 
@@ -29,11 +39,13 @@ void label_if_kept(FILE *out, rtx_insn *instruction, rtx *operands, int count)
 {
     /* Between the two there are only moves of the result, and perhaps a jump. */
     constexpr int MAX_STEPS = 32;
-    rtx_insn *next = CALL_P(instruction) ? next_active_insn(instruction) : nullptr;
+    bool returns = CALL_P(instruction) && !SIBLING_CALL_P(instruction) &&
+                   !find_reg_note(instruction, REG_NORETURN, NULL_RTX);
+    rtx_insn *next = returns ? next_active_insn(instruction) : nullptr;
     for (int steps = 0; next && !CALL_P(next) && steps < MAX_STEPS; steps++) {
         if (const char *text = text_of(next)) {
             if (strncmp(text, POINT_PREFIX, strlen(POINT_PREFIX)) == 0)
-                fprintf(out, "\t%s\n", text);
+                define_label(out, strtoul(text + strlen(POINT_PREFIX), nullptr, 10));
             break;
         }
         if (JUMP_P(next) && !simplejump_p(next))
@@ -60,14 +72,12 @@ void forbid_copying(gimple *kept_call)
     gsi_insert_before(&position, assembly("\n\n\n\n\n\n\n\n").build(), GSI_SAME_STMT);
 }
 
-/* Gives the label's address. The statement defines the label itself if the hook has not, so that
- * the object assembles even if the call has gone. */
+/* Gives the label's address. */
 tree add_label(gimple *kept_call)
 {
-    static unsigned labels;
-    char label[64], text[192];
-    snprintf(label, sizeof label, "*" LABEL_PREFIX "%u", labels++);
-    snprintf(text, sizeof text, ".ifndef %s\n%s:\n\t.endif", label + 1, label + 1);
+    char label[64], text[128];
+    snprintf(label, sizeof label, "*" LABEL_PREFIX "%u", label_count++);
+    snprintf(text, sizeof text, ".ifdef %s\n\t.endif", label + 1);
     forbid_copying(kept_call);
     insert_before(kept_call, assembly(text).build());
     return build_fold_addr_expr(declare_data(label));
@@ -79,6 +89,16 @@ void install_return_point_hook()
 {
     next_hook = targetm.asm_out.final_postscan_insn;
     targetm.asm_out.final_postscan_insn = label_if_kept;
+}
+
+void define_missing_return_points()
+{
+    if (!label_count)
+        return;
+    fputs("\t.pushsection .text\n", asm_out_file);
+    for (unsigned number = 0; number < label_count; number++)
+        define_label(asm_out_file, number);
+    fputs("\t.popsection\n", asm_out_file);
 }
 
 void label_return_points(function *body)

@@ -7,6 +7,9 @@
 
 void install_return_point_hook();
 
+/* At the end of the unit, so that it assembles even if a kept call has gone. */
+void define_missing_return_points();
+
 /* Replace the function's kept_call placeholders with labels. */
 void label_return_points(function *body);
 

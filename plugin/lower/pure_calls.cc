@@ -90,6 +90,12 @@ unsigned restore_purity(function *body)
         indices.put(callee, restored.length());
         restored.safe_push(callee);
         show_purity(callee);
+        /* The vectoriser may call one of these in its place. */
+        for (cgraph_node *clone = cgraph_node::get_create(callee)->simd_clones; clone;
+             clone = clone->simdclone->next_clone) {
+            if (has_hidden_purity(clone->decl))
+                show_purity(*restored.safe_push(clone->decl));
+        }
     };
     bool has_unbounded_callee = false;
     for (unsigned index = 0; index < calls.length(); index++) {

@@ -40,11 +40,15 @@ void end_disguise(bool has_read_training_data)
         if (gimple_in_ssa_p(body) && update_markers(body) && !DECL_EXTERNAL(node->decl))
             untrained += profile_status_for_fn(body) != PROFILE_READ;
     }
+    /* The note is about no one function. */
+    tree running = current_function_decl;
+    current_function_decl = NULL_TREE;
     if (has_read_training_data && untrained)
         inform(UNKNOWN_LOCATION,
                "selprof: %s: no training data fits %u of the functions with probes, so GCC guesses "
                "there; train with a probed build to avoid that",
                main_input_filename, untrained);
+    current_function_decl = running;
 }
 
 } // namespace

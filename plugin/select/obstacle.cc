@@ -45,8 +45,11 @@ void find_obstacles()
 {
     if (resolvers_and_callees)
         return;
-    resolvers_and_callees = BITMAP_ALLOC(nullptr);
-    hooks_and_callees = BITMAP_ALLOC(nullptr);
+    /* GCC frees its own obstack before a sanitizer adds its functions. */
+    static bitmap_obstack memory;
+    bitmap_obstack_initialize(&memory);
+    resolvers_and_callees = BITMAP_ALLOC(&memory);
+    hooks_and_callees = BITMAP_ALLOC(&memory);
     cgraph_node *node;
     FOR_EACH_FUNCTION(node) {
         if (is_hook(node->decl))

@@ -31,7 +31,7 @@ static void log_rarely(int n)
     printf("value %d\n", n);
     printf("double %d\n", 2 * n);
     printf("square %d\n", n * n);
-    printf("cube %ld\n", power(n, 3));
+    printf("cube %ld\n", power(-n, 3));
     printf("half %d\n", n / 2);
     printf("third %d\n", n / 3);
     printf("tenth %d\n", n / 10);
