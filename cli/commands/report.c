@@ -70,7 +70,7 @@ const struct command report_command = {
             {"format", 'f', 0, G_OPTION_ARG_FILENAME, &format_name, NULL, "FORMAT"},
             {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, OPTIONS_OUTPUT_HELP, "FILE"},
             {"sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_name,
-             "total, self, calls, mean, p50, p90, p99, max, error or name", "KEY"},
+             "total, self, calls, mean, stddev, p50, p90, p99, max, error or name", "KEY"},
             {"top", 0, 0, G_OPTION_ARG_FILENAME, &top, "Show only the first N", "N"},
             {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, OPTIONS_ONLY_HELP, "PATTERN"},
             OPTIONS_OF_SCOPE(scope_options),

@@ -53,7 +53,8 @@ double comparison_rise(double before, double after)
 /* Only a histogram that holds every call, and each just once, adds up to the total. */
 static double capped_total(const struct row *row)
 {
-    if (!row->durations || row->open || row->sums.flags & (FLAG_SAMPLED | FLAG_RECURSIVE))
+    if (!row->durations || row->open || row->resumes ||
+        row->sums.flags & (FLAG_SAMPLED | FLAG_RECURSIVE))
         return NAN;
     return histogram_capped_sum(row->durations, histogram_quantile(row->durations, CAP_QUANTILE));
 }

@@ -65,10 +65,11 @@ static void subtract_durations(struct row *later, const struct row *earlier)
         histogram_free(all);
     }
     const struct histogram *rest = later->durations;
-    if (later->min_ns >= earlier->min_ns)
-        later->min_ns = rest ? fmax(histogram_quantile(rest, 0), later->min_ns) : NAN;
-    if (later->max_ns <= earlier->max_ns)
-        later->max_ns = rest ? fmin(histogram_quantile(rest, 1), later->max_ns) : NAN;
+    double min_ns = later->min_ns, max_ns = later->max_ns;
+    if (min_ns >= earlier->min_ns)
+        later->min_ns = rest ? CLAMP(histogram_quantile(rest, 0), min_ns, max_ns) : NAN;
+    if (max_ns <= earlier->max_ns)
+        later->max_ns = rest ? CLAMP(histogram_quantile(rest, 1), min_ns, max_ns) : NAN;
 }
 
 static struct row *earlier_row(const struct aggregate_pair *pair, const struct row *row)
@@ -87,6 +88,7 @@ static void subtract_rows(const struct aggregate_pair *pair)
         SUBTRACT(later, earlier, brief_calls);
         SUBTRACT(later, earlier, counted_calls);
         SUBTRACT(later, earlier, overhead_ns);
+        SUBTRACT(later, earlier, inherited_ns);
         subtract_terms(&later->terms, &earlier->terms);
         subtract_durations(later, earlier);
         if (!subtract_sums(&later->sums, &earlier->sums)) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "cli/model/durations.h"
 #include "cli/model/error_bound.h"
 
 static guint hash_pair(const void *first, const void *second)
@@ -170,27 +171,13 @@ struct call_path *aggregate_path(struct aggregate *aggregate, struct call_path *
     return find_or_add(aggregate->path_index, aggregate->paths, &path, sizeof path);
 }
 
-static double percentile(const struct row *row, double share)
-{
-    double duration_ns = row->durations ? histogram_quantile(row->durations, share) : NAN;
-    return isnan(duration_ns) ? NAN : fmin(fmax(duration_ns, row->min_ns), row->max_ns);
-}
-
-/* A recursive function's total holds only its outermost calls, so it gives no mean. */
-static double mean(const struct row *row)
-{
-    if (row->sums.flags & FLAG_RECURSIVE)
-        return row->durations ? row->durations->sum_ns / row->durations->weight : NAN;
-    uint64_t timed_calls = row->sums.calls - row->brief_calls - row->counted_calls;
-    return timed_calls ? row->sums.total_ns / timed_calls : NAN;
-}
-
 static void finish_row(struct row *row, const struct aggregate *aggregate,
                        const struct probe_costs *costs)
 {
     struct sums *sums = &row->sums;
     sums_finish(sums, aggregate_has_running(aggregate));
-    row->error_ns = error_bound_of_row(row, aggregate);
+    /* Both the total and the truth lie within the run. */
+    row->error_ns = fmin(error_bound_of_row(row, aggregate), aggregate->busy_ns);
     if (row->function->mode == SELECTION_COUNT || sums->flags == FLAG_COUNTED) {
         sums->total_ns = sums->self_ns = row->error_ns = NAN;
         sums->running_ns = sums->self_running_ns = NAN;
@@ -199,14 +186,7 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
     if (row->function->optimised)
         sums->flags |= FLAG_OPTIMISED;
     metrics_ask(&sums->metrics, row->function);
-    if (row->shares_durations) {
-        g_clear_pointer(&row->durations, histogram_free);
-        row->min_ns = row->max_ns = NAN;
-    }
-    row->mean_ns = mean(row);
-    row->p50_ns = percentile(row, 0.50);
-    row->p90_ns = percentile(row, 0.90);
-    row->p99_ns = percentile(row, 0.99);
+    durations_finish(row);
     if (is_too_short_to_clock(row, costs))
         sums->flags |= FLAG_TOO_SHORT;
 }

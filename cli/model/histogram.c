@@ -45,6 +45,25 @@ double histogram_quantile(const struct histogram *histogram, double share)
     return duration_ns;
 }
 
+/* West's weighted form of Welford's method. */
+double histogram_deviation(const struct histogram *histogram, double min_ns, double max_ns)
+{
+    double weight = 0, mean_ns = 0, squares = 0;
+    for (unsigned row = 0; row < SELPROF_ROWS; row++) {
+        for (unsigned index = 0; histogram->rows[row] && index < SELPROF_ROW_BUCKETS; index++) {
+            const struct histogram_bucket *bucket = &histogram->rows[row][index];
+            if (!bucket->weight)
+                continue;
+            double ns = fmin(fmax(bucket->sum_ns / bucket->weight, min_ns), max_ns);
+            double step_ns = ns - mean_ns;
+            weight += bucket->weight;
+            mean_ns += step_ns * (bucket->weight / weight);
+            squares += bucket->weight * step_ns * (ns - mean_ns);
+        }
+    }
+    return weight ? sqrt(fmax(squares, 0) / weight) : NAN;
+}
+
 double histogram_capped_sum(const struct histogram *histogram, double cap_ns)
 {
     double sum_ns = 0;

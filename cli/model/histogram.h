@@ -21,6 +21,10 @@ void histogram_add(struct histogram *histogram, double duration_ns, double weigh
 /* The duration that this share of the weight does not exceed; NAN if there is no weight. */
 double histogram_quantile(const struct histogram *histogram, double share);
 
+/* The standard deviation, with each duration taken to lie between these two; NAN if there is no
+ * weight. */
+double histogram_deviation(const struct histogram *histogram, double min_ns, double max_ns);
+
 /* The sum of the durations, with each taken as at most `cap_ns`. */
 double histogram_capped_sum(const struct histogram *histogram, double cap_ns);
 

@@ -69,8 +69,10 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
         return FLAG_COUNTED;
     if (node->site_flags & SELPROF_SITE_BRIEF)
         return FLAG_BRIEF | FLAG_SAMPLED;
-    bool recursive = outcome->reenters;
-    return (recursive ? FLAG_RECURSIVE : 0) | (!recursive || outcome->total ? FLAG_TIMED : 0) |
+    /* A coroutine's first resumption lies within its own call. */
+    bool recursive = outcome->reenters && !(node->site_flags & SELPROF_SITE_RESUMED);
+    return (recursive ? FLAG_RECURSIVE : 0) |
+           (!outcome->reenters || outcome->total ? FLAG_TIMED : 0) |
            (outcome->unclocked || node->sampled_total ? FLAG_SAMPLED : 0) |
            (node->sampled_self ? FLAG_SAMPLED_SELF : 0) |
            (node->path_flags & SELPROF_PATH_MERGED ? FLAG_MERGED : 0) |
@@ -128,6 +130,10 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         sums_add(&row->sums, &sums);
         row->open += outcome->open;
         row->unwound += outcome->unwound;
+        if (node->site_flags & SELPROF_SITE_RESUMED)
+            row->resumes = true;
+        else if (!node->calls)
+            row->inherited_ns += sums.total_ns;
         if (sums.flags & FLAG_BRIEF)
             row->brief_calls += outcome->calls;
         if (sums.flags & FLAG_COUNTED)
@@ -144,7 +150,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         if ((sums.calls || sums.total_ns) && !node->lacks_caller)
             sums_add(&aggregate_edge(aggregate, caller.row, row)->sums, &sums);
         if (keeps_paths) {
-            bool folds = sums.flags & FLAG_RECURSIVE && caller.row == row;
+            bool folds = outcome->reenters && caller.row == row;
             placements[index].path =
                 folds ? caller.path : aggregate_path(aggregate, caller.path, row);
             sums_add(&placements[index].path->sums, &sums);

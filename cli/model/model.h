@@ -47,8 +47,10 @@ struct row {
     uint64_t unwound, open;
     uint64_t brief_calls, counted_calls;
     double error_ns;
-    double overhead_ns; /* what its own probes cost */
-    double mean_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
+    double overhead_ns;  /* what its own probes cost */
+    double inherited_ns; /* of the total, the time of calls that began before a fork */
+    bool resumes;        /* it is a coroutine, whose durations are those of its resumptions */
+    double mean_ns, stddev_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     struct histogram *durations; /* may be NULL */
     bool lacks_durations;        /* some profile had no space for its histogram */
     bool shares_durations;       /* some histogram also holds calls from outside the scope */

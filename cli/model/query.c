@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-const char *const query_sort_names[] = {"total", "self", "calls", "mean", "p50", "p90",
-                                        "p99",   "max",  "error", "name", NULL};
+const char *const query_sort_names[] = {"total", "self", "calls", "mean",  "stddev", "p50",
+                                        "p90",   "p99",  "max",   "error", "name",   NULL};
 
 bool query_includes(const struct query *query, struct function *function)
 {
@@ -18,6 +18,7 @@ static double figure(const struct query *query, const struct row *row)
         [SORT_SELF] = sums_self(&row->sums, query->time),
         [SORT_CALLS] = row->sums.calls,
         [SORT_MEAN] = row->mean_ns,
+        [SORT_STDDEV] = row->stddev_ns,
         [SORT_P50] = row->p50_ns,
         [SORT_P90] = row->p90_ns,
         [SORT_P99] = row->p99_ns,

@@ -9,6 +9,7 @@ enum sort_key {
     SORT_SELF,
     SORT_CALLS,
     SORT_MEAN,
+    SORT_STDDEV,
     SORT_P50,
     SORT_P90,
     SORT_P99,

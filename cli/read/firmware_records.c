@@ -248,7 +248,7 @@ static bool read_counts(struct firmware_reader *reader)
             g_hash_table_lookup(reader->functions, GUINT_TO_POINTER(counted.key));
         if (!entry)
             return reject(reader, 0);
-        struct profile_count count = {entry->id, 0};
+        struct profile_count count = {.function = entry->id};
         memcpy(&count.calls, entries + size + offset, sizeof count.calls);
         if (count.calls)
             g_array_append_val(counts, count);

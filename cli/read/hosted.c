@@ -29,7 +29,8 @@ static bool read_counts(struct records *records, selprof_offset offset, GArray *
                 return false;
             for (uint64_t index = 0, counter = 0; index < count; index++) {
                 counter = ids[index] & SELPROF_SHARES_COUNTER ? counter : index;
-                struct profile_count found = {ids[index] & ~SELPROF_SHARES_COUNTER, calls[counter]};
+                struct profile_count found = {ids[index] & ~SELPROF_SHARES_COUNTER, calls[counter],
+                                              &calls[counter]};
                 if (found.calls)
                     g_array_append_val(counts, found);
             }
@@ -76,7 +77,8 @@ static bool read_stacks(struct hosted_reader *reader, selprof_offset offset)
             records_claim(&reader->records, "stack", offset, sizeof *record);
         struct profile_thread *thread = record ? find_thread(reader, record->thread) : NULL;
         struct profile_stack *stack =
-            thread ? stack_read(&reader->records, &reader->profile->header, offset) : NULL;
+            thread ? stack_read(&reader->records, &reader->profile->header, offset, thread->counts)
+                   : NULL;
         if (!stack)
             return false;
         g_ptr_array_add(thread->stacks, stack);

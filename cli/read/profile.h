@@ -56,6 +56,7 @@ struct profile_stack {
 
 struct profile_count {
     uint64_t function, calls;
+    const uint64_t *counter; /* in the file; NULL in firmware */
 };
 
 struct profile_thread {

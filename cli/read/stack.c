@@ -1,8 +1,13 @@
 #include "cli/read/stack.h"
 
 #include <stddef.h>
+#include <sys/resource.h>
 
 #include "cli/read/format_1.h"
+
+/* A list has each kind once, so a longer one is a loop. */
+#define MOST_ATTACHMENTS 64
+#define MOST_SWEEPS 5
 
 struct stack_reader {
     struct records *records;
@@ -10,6 +15,7 @@ struct stack_reader {
     struct profile_stack *stack;
     selprof_offset root;
     GHashTable *indices; /* a node's offset -> its index + 1 */
+    GArray *offsets;     /* uint64_t: of each node, or of its counter if it is brief */
 };
 
 static uint32_t index_at(const struct stack_reader *reader, uint64_t offset)
@@ -66,8 +72,11 @@ static bool read_path(struct records *records, struct profile_node *node)
     bool is_anchor = !(node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED));
     node->anchor = is_anchor ? node->path : path->outer_anchor;
     const struct selprof_attachment *each;
+    unsigned count = 0;
     for (selprof_offset next = path->attachments; next; next = each->older) {
-        each = records_claim(records, "attachment", next, sizeof *each);
+        if (++count > MOST_ATTACHMENTS)
+            return records_reject(records, "attachment", next);
+        each = records_find(records, "attachment", next, sizeof *each);
         if (!each || !read_attachment(records, each->kind, next + sizeof *each, node))
             return false;
     }
@@ -80,10 +89,6 @@ static bool read_node(struct stack_reader *reader, uint64_t offset, struct profi
         records_find(reader->records, "node", offset, sizeof *record);
     if (!record)
         return false;
-    gpointer index = GUINT_TO_POINTER(reader->stack->nodes->len + 1);
-    if (!g_hash_table_insert(reader->indices, GUINT_TO_POINTER(offset), index))
-        return records_reject(reader->records, "node", offset);
-
     /* Load `calls` before `returns`, or a call made between the loads would look unwound. */
     node->calls = selprof_calls(load(&record->calls));
     node->returns = load(&record->returns) & ~SELPROF_CLOCKED;
@@ -100,6 +105,11 @@ static bool read_counter(struct stack_reader *reader, uint64_t offset, struct pr
     if (counter)
         node->calls = selprof_calls(load(counter));
     return counter;
+}
+
+static bool read_figures(struct stack_reader *reader, uint64_t offset, struct profile_node *node)
+{
+    return (node->site_flags & SELPROF_SITE_BRIEF ? read_counter : read_node)(reader, offset, node);
 }
 
 /* A brief site may share a node's `calls`, which in format 1 has the calls from before a fork. */
@@ -148,8 +158,13 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
         struct profile_node node = {.function = site.function,
                                     .parent = is_outermost ? caller : first + site.parent,
                                     .site_flags = site.flags};
-        if (!(brief ? read_counter : read_node)(reader, (uint64_t)offset + site.offset, &node))
+        uint64_t node_offset = (uint64_t)offset + site.offset;
+        if (!read_figures(reader, node_offset, &node))
             return false;
+        if (!brief && !g_hash_table_insert(reader->indices, GUINT_TO_POINTER(node_offset),
+                                           GUINT_TO_POINTER(first + index + 1)))
+            return records_reject(records, "node", node_offset);
+        g_array_append_val(reader->offsets, node_offset);
         if (!brief && !node.path && reader->header->flags & SELPROF_PROFILE_LACKS_TIMES) {
             node.lacks_times = true;
             node.path_flags = block.merged ? SELPROF_PATH_MERGED : 0;
@@ -180,6 +195,37 @@ static bool read_blocks(struct stack_reader *reader, selprof_offset newest)
     for (guint index = offsets->len; index--;)
         if (!read_block(reader, g_array_index(offsets, selprof_offset, index)))
             return false;
+    return true;
+}
+
+static long preemptions(void)
+{
+    struct rusage usage;
+    return getrusage(RUSAGE_THREAD, &usage) ? 0 : usage.ru_nivcsw;
+}
+
+/* Finding the records takes long, and a running program goes on meanwhile. So that a caller and its
+ * callee are of nearly one instant, all figures are read again in one quick sweep. That is repeated
+ * if this thread was preempted in the middle. */
+static bool sweep_figures(struct stack_reader *reader, GArray *counts)
+{
+    for (unsigned sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+        long earlier_preemptions = preemptions();
+        bool moved = false;
+        for (guint index = 0; index < counts->len; index++) {
+            struct profile_count *count = &g_array_index(counts, struct profile_count, index);
+            count->calls = load(count->counter);
+        }
+        for (guint index = 0; index < reader->offsets->len; index++) {
+            struct profile_node *node = node_at(reader, index);
+            uint64_t earlier_calls = node->calls;
+            if (!read_figures(reader, g_array_index(reader->offsets, uint64_t, index), node))
+                return false;
+            moved |= node->calls != earlier_calls;
+        }
+        if (!moved || preemptions() == earlier_preemptions)
+            break;
+    }
     return true;
 }
 
@@ -287,18 +333,20 @@ static bool has_returned(const struct stack_reader *reader)
 }
 
 struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
-                                 selprof_offset offset)
+                                 selprof_offset offset, GArray *counts)
 {
     const struct selprof_context *record = (const void *)(records->bytes + offset);
     struct profile_stack *stack = stack_new();
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
-    struct stack_reader reader = {records, header, stack,
-                                  offset + offsetof(struct selprof_context, root), indices};
+    g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(uint64_t));
+    struct stack_reader reader = {
+        records, header, stack, offset + offsetof(struct selprof_context, root), indices, offsets};
 
     /* `current` comes before the blocks, so that it is among them. The frames come after these
      * and the ring, so that a call which ends meanwhile is not timed twice. */
     selprof_address current = load(&record->current);
     bool ok = read_blocks(&reader, __atomic_load_n(&record->blocks, __ATOMIC_ACQUIRE)) &&
+              (header->flags & SELPROF_PROFILE_EXITED || sweep_figures(&reader, counts)) &&
               read_ring(&reader, __atomic_load_n(&record->ring, __ATOMIC_ACQUIRE));
     struct selprof_context later = *record;
     if (!ok || !read_frames(&reader, &later) || !read_durations(&reader, later.histograms)) {

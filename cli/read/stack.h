@@ -5,8 +5,8 @@
 #include "cli/read/records.h"
 
 /* The caller has claimed the record at `offset`. On damage, notes it in `records` and returns NULL.
- */
+ * `counts` are the thread's, which are read again with the stack if the program may be running. */
 struct profile_stack *stack_read(struct records *records, const struct selprof_header *header,
-                                 selprof_offset offset);
+                                 selprof_offset offset, GArray *counts);
 
 #endif

@@ -83,6 +83,7 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "too_short", json_boolean(flags & FLAG_TOO_SHORT));
     set(fields, "running_ns", fields_time(row->sums.running_ns));
     set(fields, "self_running_ns", fields_time(row->sums.self_running_ns));
+    set(fields, "stddev_ns", fields_time(row->stddev_ns));
     return fields;
 }
 

@@ -1,4 +1,5 @@
 /* One JSON object. It is written a line at a time, so that it is never whole in memory. */
+#include "cli/base/text.h"
 #include "cli/formats/common/format.h"
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/common/notes.h"
@@ -39,6 +40,30 @@ static void write_edges(FILE *out, const struct aggregate *aggregate, GHashTable
     putc(']', out);
 }
 
+/* It is written by hand, as a report may have a hundred buckets for each function. */
+static void write_histogram(FILE *out, const struct histogram *histogram)
+{
+    fputs(histogram ? ", \"histogram\": [" : ", \"histogram\": null", out);
+    if (!histogram)
+        return;
+    const char *separator = "{";
+    for (unsigned bucket = 0; bucket < SELPROF_ROWS * SELPROF_ROW_BUCKETS; bucket++) {
+        const struct histogram_bucket *row = histogram->rows[bucket / SELPROF_ROW_BUCKETS];
+        if (!row || !row[bucket % SELPROF_ROW_BUCKETS].weight)
+            continue;
+        fputs(separator, out);
+        separator = ", {";
+        fputs("\"from_ns\":", out);
+        text_put_number(out, ' ', selprof_bucket_start(bucket));
+        fputs(", \"to_ns\":", out);
+        text_put_number(out, ' ', selprof_bucket_start(bucket + 1));
+        fputs(", \"calls\":", out);
+        text_put_number(out, ' ', fmin(row[bucket % SELPROF_ROW_BUCKETS].weight, 0x1p62));
+        putc('}', out);
+    }
+    putc(']', out);
+}
+
 static void write_aggregate(FILE *out, const struct view *view, const struct aggregate *aggregate)
 {
     fputs(",\n ", out);
@@ -58,7 +83,11 @@ static void write_aggregate(FILE *out, const struct view *view, const struct agg
         json_object_set_new(fields, "metrics", metrics_fields(names, row->sums.metrics, 1));
         if (names->len)
             json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
-        write_element(out, index, fields);
+        fputs(index ? ",\n  {" : "\n  {", out);
+        write_members(out, fields);
+        if (aggregate == view->model->whole)
+            write_histogram(out, row->durations);
+        putc('}', out);
         g_hash_table_insert(numbers, rows->pdata[index], GUINT_TO_POINTER(index + 1));
     }
     putc(']', out);

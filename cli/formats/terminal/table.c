@@ -22,6 +22,7 @@ enum column {
     COLUMN_UNWOUND,
     COLUMN_OPEN,
     COLUMN_MEAN,
+    COLUMN_STDDEV,
     COLUMN_P50,
     COLUMN_P90,
     COLUMN_P99,
@@ -30,6 +31,8 @@ enum column {
     COLUMN_SIGNS = COLUMN_METRICS + GRID_MOST_METRICS,
     COLUMNS
 };
+
+G_STATIC_ASSERT(COLUMNS < GRID_MOST_COLUMNS);
 
 /* Those that can be sorted by bear the names of query_sort_names. */
 static const struct grid_column columns[COLUMNS + 1] = {
@@ -43,6 +46,7 @@ static const struct grid_column columns[COLUMNS + 1] = {
     [COLUMN_UNWOUND] = {"unwound", .drop_order = 7},
     [COLUMN_OPEN] = {"open", .drop_order = 6},
     [COLUMN_MEAN] = {"mean", .drop_order = 5},
+    [COLUMN_STDDEV] = {.title = "stddev"},
     [COLUMN_P50] = {"p50", .drop_order = 1},
     [COLUMN_P90] = {.title = "p90"},
     [COLUMN_P99] = {"p99", .drop_order = 3},
@@ -79,6 +83,8 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     if (row->open)
         cells[COLUMN_OPEN] = text_count(row->open);
     cells[COLUMN_MEAN] = page_time(page, sums->flags, row->mean_ns);
+    if (page->view->query.sort == SORT_STDDEV)
+        cells[COLUMN_STDDEV] = page_time(page, sums->flags, row->stddev_ns);
     cells[COLUMN_P50] = page_length(page, sums->flags, row->p50_ns);
     if (page->view->query.sort == SORT_P90)
         cells[COLUMN_P90] = page_length(page, sums->flags, row->p90_ns);
