@@ -24,10 +24,11 @@ enum selprof_metric {
 /* Why a metric could not be read. */
 enum selprof_metric_error {
     SELPROF_METRIC_OK,
-    SELPROF_METRIC_ABSENT,    /* the machine has no such counter */
-    SELPROF_METRIC_FORBIDDEN, /* the system does not let this process count */
-    SELPROF_METRIC_HIDDEN,    /* it could be read only through a descriptor */
-    SELPROF_METRIC_BUSY,      /* no counter, descriptor or memory was free */
+    SELPROF_METRIC_ABSENT,      /* the machine has no such counter */
+    SELPROF_METRIC_FORBIDDEN,   /* the system does not let this process count */
+    SELPROF_METRIC_HIDDEN,      /* it could be read only through a descriptor */
+    SELPROF_METRIC_BUSY,        /* no counter, descriptor or memory was free */
+    SELPROF_METRIC_INTERRUPTED, /* the counter did not run for all of a call */
     SELPROF_METRIC_ERROR_KINDS
 };
 

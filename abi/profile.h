@@ -29,6 +29,7 @@ enum selprof_profile_flag {
     SELPROF_PROFILE_LACKS_HISTOGRAMS = 16, /* some have no rows, for lack of space */
     SELPROF_PROFILE_LACKS_TIMES = 32,      /* some nodes with calls have no path */
     SELPROF_PROFILE_LACKS_CALLERS = 64,    /* some blocks are SELPROF_MERGED_CALLERS */
+    SELPROF_PROFILE_LACKS_RUNNING = 128,   /* a processor clock could not be read */
 
     /* On Linux, the clock is one of these counters, or else CLOCK_MONOTONIC. */
     SELPROF_PROFILE_TSC = 256,
@@ -79,6 +80,12 @@ struct selprof_header {
     uint32_t next_in_file;       /* an embedded profile, in SELPROF_EMBEDDED_UNIT; 0 is none */
     selprof_offset attachments;
     uint32_t reserved[3];
+
+    uint64_t cpu_ns;        /* the processor time of the profile's processes, when last read */
+    uint64_t cpu_offset_ns; /* added to the present process's clock, it gives a newer `cpu_ns` */
+    uint64_t upkeep_ns;     /* of that, the runtime's: its start and end, forks and the sampler */
+    /* Ticks of running time, in long stretches within which some fiber switched unseen. */
+    uint64_t unplaced_running;
 };
 
 /* Figures that only some records have. A reader skips the kinds that it does not know, so a new
@@ -120,6 +127,10 @@ struct selprof_thread {
     uint32_t tid;          /* of the last of them */
     char name[16];
     uint32_t unused;
+
+    /* The rest is not in format 1. */
+    uint64_t cpu_ns, cpu_offset_ns;      /* as the header's */
+    uint64_t checked_at, checked_cpu_ns; /* one moment, in ticks and on the thread's own clock */
 };
 
 /* A clocked call that is still open. While `node` is 0 the frame is not in use. */
@@ -156,7 +167,7 @@ enum selprof_context_flag {
 struct selprof_context {
     selprof_address current; /* the node of the innermost open call, or `root` */
     selprof_address base;    /* the profile's, where a probe finds it at once */
-    uint64_t latest;         /* when a clocked call last ended */
+    uint64_t latest;         /* when a clocked call last began or ended */
     selprof_offset frames;   /* an array, outermost first */
     uint32_t depth, frame_capacity;
     uint32_t flags;
@@ -167,6 +178,15 @@ struct selprof_context {
     selprof_offset ring;
     selprof_offset attachments;
     struct selprof_node root; /* stands for "no caller" */
+
+    /* The rest is not in format 1. */
+    uint64_t ran_until;    /* it has not been seen to run after both this and `latest` */
+    selprof_offset runner; /* the thread that is on it, if any */
+    uint32_t unused;
+    /* Its samples' shares of running time: the sum, and that of (share >> SELPROF_SQUARE_SHIFT)^2.
+     */
+    uint64_t sampled_running, sampled_squares;
+    uint64_t unsampled_running; /* what no sample stands for, as the sampler came too late */
 };
 
 /* A block's `merged`, if it is not 0. */
@@ -192,6 +212,7 @@ struct selprof_path {
     /* Plus while the innermost call was an unclocked one of this node; minus while this node's
      * was the innermost clocked call, but not the innermost call. */
     int64_t sampled_self;
+    int64_t waiting; /* the part of both self times that was not on a processor */
     uint32_t flags;
     selprof_offset node;
     /* The nearest path outside this one that is neither recursive nor merged. */
@@ -208,6 +229,11 @@ struct selprof_samples {
      * or did not follow another of this path's. Time between two such is not in doubt. */
     uint64_t squares;
     uint64_t longest; /* one call lasted at least this long */
+    uint64_t waiting; /* of `total` */
+
+    /* A second opinion, in which each call that was picked for clocking stands for the unclocked
+     * calls before it: their number, their time, and the squares of its terms as above. */
+    uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares;
 };
 
 /* A histogram has rows of SELPROF_ROW_BUCKETS 64-bit weights, made on demand. Row 0 holds the

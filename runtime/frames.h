@@ -33,25 +33,28 @@ static inline uint64_t frame_tag(uint64_t node, bool outermost, bool first_of_no
     return node + ((uint64_t)outermost << 32) + ((uint64_t)first_of_node << 40);
 }
 
-/* The clock is read last, to keep the probe out of the call's time. */
-static inline __attribute__((always_inline)) void push_frame(struct context *context,
-                                                             node_record *node, bool outermost,
-                                                             bool first, uint64_t (*clock)(void))
+/* The clock is read last, to keep the probe out of the call's time. Gives its reading. */
+static inline __attribute__((always_inline)) uint64_t push_frame(struct context *context,
+                                                                 node_record *node, bool outermost,
+                                                                 bool first,
+                                                                 uint64_t (*clock)(void))
 {
     uintptr_t base = base_of(context);
     set_clocked(node);
     uint32_t depth = context->recorded.depth++;
     fence_for_handlers();
     selprof_offset frames;
+    uint64_t start;
     do { /* again if a handler has moved the frames */
         frames = context->recorded.frames;
         struct selprof_frame *frame = (struct selprof_frame *)at_from(base, frames) + depth;
-        frame->start = clock();
+        frame->start = start = clock();
         fence_for_handlers();
         frame->callees = 0;
         *tag_of(frame) = frame_tag(offset_from(base, node), outermost, first);
         fence_for_handlers();
     } while (__builtin_expect(!PORT_IS_EXCLUSIVE && frames != context->recorded.frames, 0));
+    return start;
 }
 
 /* Pop the frame and add its time to its path, in that order, so that no reader sees the time twice.

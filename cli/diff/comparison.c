@@ -1,4 +1,5 @@
 #include "cli/diff/comparison.h"
+#include "cli/model/error_bound.h"
 
 #include <math.h>
 
@@ -92,7 +93,7 @@ static void observe(struct change *change, enum side side, unsigned run, const s
         .steady_ns = steady_time(row, time),
         /* The sampler's cost follows the machine's load, and so is in the runs' scatter. */
         .probes_ns = row->terms.probes_ns - row->terms.proportional_ns,
-        .sampling_ns = row->error_ns - row->terms.probes_ns,
+        .sampling_ns = error_bound_of_samples(&row->terms),
     };
 }
 

@@ -32,6 +32,8 @@ static void subtract_terms(struct error_terms *later, const struct error_terms *
     SUBTRACT(later, earlier, probes_ns);
     SUBTRACT(later, earlier, proportional_ns);
     SUBTRACT(later, earlier, sample_squares);
+    SUBTRACT(later, earlier, doubt_ns);
+    SUBTRACT(later, earlier, hidden_ns);
     SUBTRACT(later, earlier, unsampled_calls);
     SUBTRACT(later, earlier, clocked_calls);
     SUBTRACT(later, earlier, clocked_ns);
@@ -90,10 +92,11 @@ static void subtract_rows(const struct aggregate_pair *pair)
         SUBTRACT(later, earlier, overhead_ns);
         SUBTRACT(later, earlier, inherited_ns);
         subtract_terms(&later->terms, &earlier->terms);
+        subtract_terms(&later->self_terms, &earlier->self_terms);
         subtract_durations(later, earlier);
         if (!subtract_sums(&later->sums, &earlier->sums)) {
             later->sums.flags = 0;
-            later->terms = (struct error_terms){0};
+            later->terms = later->self_terms = (struct error_terms){0};
         }
     }
 }

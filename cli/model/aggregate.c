@@ -176,10 +176,9 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
 {
     struct sums *sums = &row->sums;
     sums_finish(sums, aggregate_has_running(aggregate));
-    /* Both the total and the truth lie within the run. */
-    row->error_ns = fmin(error_bound_of_row(row, aggregate), aggregate->busy_ns);
+    error_bound_finish(row, aggregate);
     if (row->function->mode == SELECTION_COUNT || sums->flags == FLAG_COUNTED) {
-        sums->total_ns = sums->self_ns = row->error_ns = NAN;
+        sums->total_ns = sums->self_ns = row->error_ns = row->self_error_ns = NAN;
         sums->running_ns = sums->self_running_ns = NAN;
         sums->flags &= ~FLAG_COUNTED;
     }

@@ -85,6 +85,7 @@ static void add_time(const struct merge *merge, struct aggregate *aggregate,
     aggregate->elapsed_ns += merge->elapsed_ns;
     aggregate->busy_ns += busy_time(&merge->model->scope, merge->elapsed_ns, times.probed_ns);
     aggregate->cpu_ns += times.cpu_ns;
+    aggregate->overhead_ns += times.upkeep_ns;
 }
 
 static void count_firmware(struct model *model, const struct profile_firmware *firmware)
@@ -110,6 +111,9 @@ static void count_process(const struct merge *merge)
     model->ended_unfinished_count +=
         (unfinished && merge->profile->liveness == LIVENESS_ENDED) + header->earlier_unfinished;
     model->lost_count += header->lost_children;
+    model->unplaced_share =
+        fmax(model->unplaced_share,
+             header->unplaced_running * merge->calibration.ns_per_tick / merge->profile->cpu_ns);
     model->profile_flags |= header->flags;
     model->merged_count += !!(header->flags & SELPROF_PROFILE_MERGED);
     model->incomplete_count += !!(header->flags & SELPROF_PROFILE_INCOMPLETE);
@@ -149,8 +153,10 @@ static void add_process(const struct merge *merge, const GPtrArray *threads)
             all.probed_ns += times.probed_ns;
         all.cpu_ns += times.cpu_ns;
     }
-    if (scope_is_whole(&model->scope))
+    if (scope_is_whole(&model->scope)) {
         all.cpu_ns = profile->cpu_ns;
+        all.upkeep_ns = profile->header.upkeep_ns;
+    }
     if (process) {
         process->process_count += 1 + profile->header.earlier_processes;
         count_ended(process, profile);
@@ -161,12 +167,14 @@ static void add_process(const struct merge *merge, const GPtrArray *threads)
 
 void model_add(struct model *model, const struct profile *profile)
 {
+    g_autoptr(GHashTable) comparisons = extrapolation_compare(profile);
     struct merge merge = {model,
                           profile,
                           calibration_of(&profile->header),
                           outcome_end(profile),
                           0,
-                          locate(model, &profile->header)};
+                          locate(model, &profile->header),
+                          comparisons};
     uint64_t ticks = merge.end - profile->header.start;
     merge.elapsed_ns = (ticks - MIN(ticks, profile->header.idle)) * merge.calibration.ns_per_tick;
     count_process(&merge);

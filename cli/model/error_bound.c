@@ -2,16 +2,16 @@
 
 #include <math.h>
 
-/* The runtime times its probes with warm caches. Amid a program they cost up to this much more. */
-#define PROBE_MARGIN 2
+/* What a probe costs amid a program is known to within this factor. */
+#define PROBE_MARGIN 1.5
+/* This part of a call's probes runs within its own time, and the rest within its caller's. */
+#define INNER_SHARE 0.5
 /* Probes move a function's code and change its registers, which alone changes its time a little. */
 #define MOVED_CODE_SHARE 0.01
 /* A brief call hides its own few instructions, taken to be this many unclocked probes long. */
 #define BRIEF_CALL_PROBES 4
 /* A brief call may also miss the cache. Its caller's self time bounds that. */
 #define CACHE_MISS_NS 200.0
-/* Time that no sample fell into is under this many sampling gaps, with 95% confidence. */
-#define UNSEEN_GAPS 3
 /* A call that is shorter than this many times its probes' cost mostly measures the clock. */
 #define SHORTEST_CLOCKABLE 5
 
@@ -25,8 +25,8 @@ struct calibration calibration_of(const struct selprof_header *header)
     double ns_per_tick = from_fixed(header->ns_per_tick);
     return (struct calibration){
         .ns_per_tick = ns_per_tick,
-        .sample_gap_ns = header->sample_gap * ns_per_tick,
         .sampler_share = from_fixed(header->sampler_share),
+        .has_running = header->cpu_ns,
         .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
                   .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick,
                   .counted_ns = from_fixed(header->counted_cost) * ns_per_tick},
@@ -42,41 +42,118 @@ double probe_cost_of(const struct calibration *calibration, const struct profile
            other_calls * calibration->costs.unclocked_ns + node->setup * calibration->ns_per_tick;
 }
 
-void error_bound_add_node(struct error_terms *terms, const struct calibration *calibration,
-                          const struct profile_node *node, const struct outcome *outcome,
-                          double within_ns, double caller_self_ns, double counting_share)
+/* The part of that within the node's own time. */
+static double inner_cost_of(const struct calibration *calibration, const struct profile_node *node)
 {
-    if (node->site_flags & SELPROF_SITE_BRIEF) {
-        terms->probes_ns += outcome->calls * calibration->costs.unclocked_ns * BRIEF_CALL_PROBES +
-                            fmin(caller_self_ns, outcome->calls * CACHE_MISS_NS);
-        return;
-    }
-    if (outcome->reenters)
-        return;
-    double square_unit_ns = ldexp(calibration->ns_per_tick, SELPROF_SQUARE_SHIFT);
-    double total_ns = outcome->total * calibration->ns_per_tick;
-    double proportional_ns = (calibration->sampler_share + MOVED_CODE_SHARE) * total_ns;
-    terms->probes_ns += PROBE_MARGIN * (within_ns + counting_share * total_ns) + proportional_ns;
-    terms->proportional_ns += proportional_ns;
-    terms->sample_squares += node->sampled_squares * square_unit_ns * square_unit_ns;
-    terms->clocked_calls += node->clocked_calls;
-    terms->clocked_ns += node->total * calibration->ns_per_tick;
-    if (outcome->unclocked || node->sampled_total)
-        terms->sample_gap_ns = fmax(terms->sample_gap_ns, calibration->sample_gap_ns);
-    if (!calibration->sample_gap_ns)
-        terms->unsampled_calls += outcome->unclocked;
+    double setup_ns = node->setup * calibration->ns_per_tick;
+    if (node->site_flags & SELPROF_SITE_BRIEF)
+        return 0;
+    return setup_ns + (probe_cost_of(calibration, node) - setup_ns) * INNER_SHARE;
 }
 
-double error_bound_of_row(const struct row *row, const struct aggregate *aggregate)
+struct beneath *error_bound_survey(const struct calibration *calibration,
+                                   const struct profile_stack *stack,
+                                   const struct outcome *outcomes)
+{
+    struct beneath *all = g_new0(struct beneath, stack->nodes->len);
+    for (guint index = stack->nodes->len; index--;) {
+        const struct profile_node *node = stack_node(stack, index);
+        if (node->parent == PROFILE_NO_NODE)
+            continue;
+        struct beneath *caller = &all[node->parent];
+        double cost_ns = probe_cost_of(calibration, node);
+        caller->cost_ns += cost_ns + all[index].cost_ns;
+        caller->callees_cost_ns += cost_ns - inner_cost_of(calibration, node);
+        caller->callees_squares += outcomes[index].sample_squares;
+        caller->callees_gap = fmax(caller->callees_gap, outcomes[index].sample_gap);
+        caller->callees_doubt += outcomes[index].doubt;
+    }
+    return all;
+}
+
+/* Probes only add, and no more than the running time that holds them. The sampler adds only where
+ * it has taken the processor. */
+static void add_probes(struct error_terms *terms, const struct calibration *calibration,
+                       double cost_ns, double ticks, double running_ticks, double counting_share)
+{
+    double wall_ns = fmax(ticks, 0) * calibration->ns_per_tick;
+    double running_ns = fmin(fmax(running_ticks, 0) * calibration->ns_per_tick, wall_ns);
+    double displaced_ns = calibration->sampler_share * running_ns;
+    if (calibration->has_running)
+        displaced_ns = fmin(displaced_ns, wall_ns - running_ns);
+    double proportional_ns = MOVED_CODE_SHARE * running_ns + displaced_ns;
+    terms->probes_ns += PROBE_MARGIN * (cost_ns + counting_share * running_ns) + proportional_ns;
+    terms->proportional_ns += proportional_ns;
+}
+
+static void add_samples(struct error_terms *terms, double ns_per_tick, double squares, double gap,
+                        double doubt)
+{
+    terms->sample_squares += squares * ns_per_tick * ns_per_tick;
+    terms->sample_gap_ns = fmax(terms->sample_gap_ns, gap * ns_per_tick);
+    terms->doubt_ns += doubt * ns_per_tick;
+}
+
+void error_bound_add_node(struct row *row, const struct calibration *calibration,
+                          const struct profile_node *node, const struct outcome *outcome,
+                          const struct beneath *beneath, double caller_self_ns,
+                          double counting_share)
+{
+    double ns_per_tick = calibration->ns_per_tick;
+    if (node->site_flags & SELPROF_SITE_BRIEF) {
+        row->terms.hidden_ns +=
+            fmax(outcome->calls * calibration->costs.unclocked_ns * BRIEF_CALL_PROBES,
+                 fmin(caller_self_ns, outcome->calls * CACHE_MISS_NS));
+        return;
+    }
+    double inner_ns = inner_cost_of(calibration, node);
+    add_probes(&row->self_terms, calibration, inner_ns + beneath->callees_cost_ns, outcome->self,
+               outcome->self_running, counting_share);
+    /* An unclocked call's self time has samples of its own. A clocked one's loses its callees'. */
+    double squares = beneath->callees_squares + outcome->sample_squares;
+    if (outcome->unclocked && node->sampled_self >= 0)
+        squares = fmin(node->sampled_self * outcome->sample_gap,
+                       node_is_shared(node) ? INFINITY : squares);
+    add_samples(&row->self_terms, ns_per_tick, squares,
+                fmax(outcome->sample_gap, beneath->callees_gap),
+                outcome->doubt + beneath->callees_doubt);
+    if (outcome->reenters)
+        return;
+
+    struct error_terms *terms = &row->terms;
+    add_probes(terms, calibration, inner_ns + beneath->cost_ns, outcome->total, outcome->running,
+               counting_share);
+    if (outcome->unclocked || node->sampled_total)
+        add_samples(terms, ns_per_tick, outcome->sample_squares, outcome->sample_gap,
+                    outcome->doubt);
+    terms->clocked_calls += node->clocked_calls;
+    terms->clocked_ns += node->total * ns_per_tick;
+    terms->unsampled_calls += outcome->unsampled;
+}
+
+double error_bound_of_samples(const struct error_terms *terms)
+{
+    return terms->doubt_ns + sampling_error(terms->sample_squares, terms->sample_gap_ns);
+}
+
+/* The probes make a time too long, and hidden calls too short, so only one of the two counts. */
+static double error_of(const struct error_terms *terms, double time_ns, double hidden_ns)
+{
+    return fmax(fmin(terms->probes_ns, time_ns), hidden_ns) + error_bound_of_samples(terms);
+}
+
+void error_bound_finish(struct row *row, const struct aggregate *aggregate)
 {
     const struct error_terms *terms = &row->terms;
-    double error_ns = terms->probes_ns + ERROR_SAMPLING_DEVIATIONS * sqrt(terms->sample_squares) +
-                      UNSEEN_GAPS * terms->sample_gap_ns;
+    double hidden_ns = terms->hidden_ns;
     if (terms->clocked_calls)
-        error_ns += terms->clocked_ns / terms->clocked_calls * terms->unsampled_calls;
-    if (row->sums.flags & FLAG_MERGED)
-        error_ns += aggregate->merged_sampled_ns;
-    return error_ns;
+        hidden_ns += terms->clocked_ns / terms->clocked_calls * terms->unsampled_calls;
+    row->error_ns = error_of(terms, row->sums.total_ns, hidden_ns) +
+                    (row->sums.flags & FLAG_MERGED ? aggregate->merged_sampled_ns : 0);
+    row->self_error_ns = error_of(&row->self_terms, row->sums.self_ns, hidden_ns);
+    /* Both a time and the truth lie within the run. */
+    row->error_ns = fmin(row->error_ns, aggregate->busy_ns);
+    row->self_error_ns = fmin(row->self_error_ns, aggregate->busy_ns);
 }
 
 bool is_too_short_to_clock(const struct row *row, const struct probe_costs *costs)

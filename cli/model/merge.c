@@ -9,7 +9,7 @@
 struct derived_stack {
     const struct profile_stack *stack;
     struct outcome *outcomes;
-    double *within_ns;  /* the probes' cost at and beneath the node */
+    struct beneath *beneath;
     bool *reached;      /* it or a node beneath it has calls or time */
     bool *inside;       /* the scope */
     GPtrArray *metrics; /* may be NULL */
@@ -32,10 +32,13 @@ static void derive(const struct merge *merge, const struct profile_stack *stack,
                    struct derived_stack *derived, struct merged_times *times)
 {
     guint count = stack->nodes->len;
+    struct outcome *outcomes = outcome_derive(merge->profile, stack, merge->end);
+    extrapolation_apply(merge->comparisons, merge->profile, stack, outcomes);
+    outcome_split(stack, merge->end, outcomes);
     *derived = (struct derived_stack){
         .stack = stack,
-        .outcomes = outcome_derive(merge->profile, stack, merge->end),
-        .within_ns = g_new0(double, count),
+        .outcomes = outcomes,
+        .beneath = error_bound_survey(&merge->calibration, stack, outcomes),
         .reached = g_new0(bool, count),
         .inside = scope_find_nodes(merge->model, stack),
         .metrics = metrics_derive(merge->model->functions, stack),
@@ -46,10 +49,8 @@ static void derive(const struct merge *merge, const struct profile_stack *stack,
     for (guint index = count; index--;) {
         const struct profile_node *node = node_at(derived, index);
         const struct outcome *outcome = &derived->outcomes[index];
-        derived->within_ns[index] += probe_cost_of(&merge->calibration, node);
         derived->reached[index] |= outcome->calls || outcome->total || outcome->self;
         if (node->parent != PROFILE_NO_NODE && derived->inside[node->parent]) {
-            derived->within_ns[node->parent] += derived->within_ns[index];
             derived->reached[node->parent] |= derived->reached[index];
         } else if (derived->inside[index]) {
             ticks += outcome->total;
@@ -74,7 +75,8 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
     return (recursive ? FLAG_RECURSIVE : 0) |
            (!outcome->reenters || outcome->total ? FLAG_TIMED : 0) |
            (outcome->unclocked || node->sampled_total ? FLAG_SAMPLED : 0) |
-           (node->sampled_self ? FLAG_SAMPLED_SELF : 0) |
+           (outcome->has_sampled_self ? FLAG_SAMPLED_SELF : 0) |
+           (outcome->is_disputed ? FLAG_DISPUTED : 0) | (outcome->was_starved ? FLAG_STARVED : 0) |
            (node->path_flags & SELPROF_PATH_MERGED ? FLAG_MERGED : 0) |
            (node->path_flags & SELPROF_PATH_APPROXIMATE ? FLAG_APPROXIMATE : 0);
 }
@@ -143,9 +145,8 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         if (node->sampled_longest)
             row->max_ns = fmax(row->max_ns, node->sampled_longest * ns_per_tick);
         add_cost(aggregate, row, probe_cost_of(&merge->calibration, node));
-        error_bound_add_node(&row->terms, &merge->calibration, node, outcome,
-                             derived->within_ns[index], placements[index].timed_self_ns,
-                             counting_share);
+        error_bound_add_node(row, &merge->calibration, node, outcome, &derived->beneath[index],
+                             placements[index].timed_self_ns, counting_share);
 
         if ((sums.calls || sums.total_ns) && !node->lacks_caller)
             sums_add(&aggregate_edge(aggregate, caller.row, row)->sums, &sums);
@@ -270,7 +271,7 @@ struct merged_times merge_thread(const struct merge *merge, const struct profile
 
     for (guint index = 0; index < stack_count; index++) {
         g_free(stacks[index].outcomes);
-        g_free(stacks[index].within_ns);
+        g_free(stacks[index].beneath);
         g_free(stacks[index].reached);
         g_free(stacks[index].inside);
         g_clear_pointer(&stacks[index].metrics, g_ptr_array_unref);

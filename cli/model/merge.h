@@ -11,12 +11,14 @@ struct merge {
     uint64_t end; /* in ticks */
     double elapsed_ns;
     struct process_identity where;
+    GHashTable *comparisons; /* see extrapolation.h */
 };
 
 /* Of a thread or process, within the model's scope. */
 struct merged_times {
     double probed_ns; /* in its outermost calls */
     double cpu_ns;
+    double upkeep_ns; /* what the runtime cost outside the probes */
 };
 
 /* Adds to the whole run, and to `group` unless that is NULL. */

@@ -20,7 +20,9 @@ enum flag {
     FLAG_TIMED = 64,       /* some calls add to the total */
     FLAG_SAMPLED_SELF = 128, /* samples split the total between the function and its callees */
     FLAG_COUNTED = 256,      /* some calls were only counted, while others have a time */
-    FLAG_OPTIMISED = 512     /* GCC has saved some of the calls that the source makes */
+    FLAG_OPTIMISED = 512,    /* GCC has saved some of the calls that the source makes */
+    FLAG_DISPUTED = 1024,    /* its clocked calls took far longer than the sampler found */
+    FLAG_STARVED = 2048      /* the sampler could not run, so clocked calls stand in for it */
 };
 
 /* The flags that a self time bears: a clocked total less sampled callees is itself sampled. */
@@ -31,10 +33,12 @@ static inline unsigned flags_of_self(unsigned flags)
 
 /* What an error figure is made of; see error_bound.c. */
 struct error_terms {
-    double probes_ns;         /* the probes' cost within the total */
-    double proportional_ns;   /* of that, what is a share of the total itself */
+    double probes_ns;         /* the probes' cost within the time */
+    double proportional_ns;   /* of that, what is a share of the time itself */
     double sample_squares;    /* in square nanoseconds */
     double sample_gap_ns;     /* the widest */
+    double hidden_ns;         /* the most that brief calls may have taken */
+    double doubt_ns;          /* where clocked calls stand in for samples, or dispute them */
     uint64_t unsampled_calls; /* neither clocked nor seen by a sampler */
     uint64_t clocked_calls;
     double clocked_ns;
@@ -46,7 +50,7 @@ struct row {
     struct sums sums;
     uint64_t unwound, open;
     uint64_t brief_calls, counted_calls;
-    double error_ns;
+    double error_ns, self_error_ns;
     double overhead_ns;  /* what its own probes cost */
     double inherited_ns; /* of the total, the time of calls that began before a fork */
     bool resumes;        /* it is a coroutine, whose durations are those of its resumptions */
@@ -54,7 +58,7 @@ struct row {
     struct histogram *durations; /* may be NULL */
     bool lacks_durations;        /* some profile had no space for its histogram */
     bool shares_durations;       /* some histogram also holds calls from outside the scope */
-    struct error_terms terms;
+    struct error_terms terms, self_terms;
     unsigned index; /* in the aggregate's `rows` */
 };
 
@@ -108,7 +112,7 @@ struct aggregate {
     uint64_t thread_count;
     double elapsed_ns;  /* summed over processes */
     double busy_ns;     /* the same, or more where threads ran side by side: this is 100% */
-    double overhead_ns; /* what the probes cost */
+    double overhead_ns; /* what the probes and the runtime cost */
     double merged_sampled_ns;
     double cpu_ns;     /* processor time; NAN if some profile does not tell running from waiting */
     double waiting_ns; /* within the outermost calls; set when it is finished */
@@ -208,7 +212,8 @@ struct model {
     GArray *all_metrics;       /* summed over all functions, to tell which were measured */
     struct probe_costs costs;  /* the highest of any process */
     uint64_t start_unix_ns;    /* of the first process */
-    double window_ns;          /* if not 0, the figures are only of this long a part of the run */
+    double unplaced_share; /* of a process's processor time, at most: it may be another fiber's */
+    double window_ns;      /* if not 0, the figures are only of this long a part of the run */
     unsigned process_count;
     unsigned running_count;           /* processes that were seen to be running */
     unsigned unfinished_count;        /* the others that had not reached exit() */

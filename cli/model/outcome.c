@@ -5,17 +5,6 @@ static uint64_t less(uint64_t number, uint64_t taken)
     return number > taken ? number - taken : 0;
 }
 
-static const struct profile_node *node_at(const struct profile_stack *stack, uint32_t index)
-{
-    return &g_array_index(stack->nodes, struct profile_node, index);
-}
-
-/* Such a node stands for many paths, and so may have many calls open. */
-static bool is_shared(const struct profile_node *node)
-{
-    return node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED);
-}
-
 uint64_t outcome_end(const struct profile *profile)
 {
     uint64_t end = MAX(profile->header.start, profile->header.latest);
@@ -54,9 +43,9 @@ static GHashTable *mark_chain(const struct profile_stack *stack, struct outcome 
     GHashTable *anchors = g_hash_table_new(NULL, NULL);
     g_hash_table_add(anchors, GUINT_TO_POINTER(0));
     for (uint32_t index = stack->current; index != PROFILE_NO_NODE;) {
-        const struct profile_node *node = node_at(stack, index);
+        const struct profile_node *node = stack_node(stack, index);
         outcomes[index].on_chain = true;
-        if (!is_shared(node))
+        if (!node_is_shared(node))
             g_hash_table_add(anchors, GUINT_TO_POINTER(node->path));
         index = node->parent;
     }
@@ -67,11 +56,11 @@ static GHashTable *mark_chain(const struct profile_stack *stack, struct outcome 
 static uint64_t most_open(const struct profile *profile, const struct profile_stack *stack,
                           uint32_t index, const struct outcome *outcome, GHashTable *anchors)
 {
-    const struct profile_node *node = node_at(stack, index);
-    if (!is_shared(node) && outcome->on_chain)
+    const struct profile_node *node = stack_node(stack, index);
+    if (!node_is_shared(node) && outcome->on_chain)
         return 1;
     uint64_t open = 0;
-    if (is_shared(node) &&
+    if (node_is_shared(node) &&
         (stack->moving || g_hash_table_contains(anchors, GUINT_TO_POINTER(node->anchor)))) {
         if (!(stack->flags & SELPROF_CONTEXT_JUMPED))
             return UINT64_MAX;
@@ -91,7 +80,7 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
     g_autoptr(GHashTable) anchors = mark_chain(stack, outcomes);
 
     for (guint index = 0; index < stack->nodes->len; index++) {
-        const struct profile_node *node = node_at(stack, index);
+        const struct profile_node *node = stack_node(stack, index);
         struct outcome *outcome = &outcomes[index];
         if (!(node->site_flags & SELPROF_SITE_RESUMED))
             outcome->calls = less(node->calls, node->inherited);
@@ -107,7 +96,7 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
         open = MIN(open, unreturned);
 
         /* The calls from before a fork are the outermost, and so the last to end. */
-        uint64_t own_open = is_shared(node) ? less(open, node->inherited) : open;
+        uint64_t own_open = node_is_shared(node) ? less(open, node->inherited) : open;
         uint64_t own_unreturned = MIN(less(unreturned, node->inherited), outcome->calls);
         outcome->open = MIN(own_open, own_unreturned);
         outcome->unwound = less(own_unreturned, outcome->open);
@@ -117,4 +106,38 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
                                       MAX(own_open, outcome->frames) + node->left_open);
     }
     return outcomes;
+}
+
+/* The runtime has yet to book what the innermost clocked call has waited since its last probe. */
+static void add_latest_wait(const struct profile_stack *stack, uint64_t end, double *waiting)
+{
+    if (!stack->frames->len)
+        return;
+    const struct profile_frame *frame =
+        &g_array_index(stack->frames, struct profile_frame, stack->frames->len - 1);
+    waiting[frame->node] += less(end, MAX(MAX(stack->latest, stack->ran_until), frame->start));
+}
+
+void outcome_split(const struct profile_stack *stack, uint64_t end, struct outcome *outcomes)
+{
+    g_autofree double *waiting = g_new0(double, stack->nodes->len);
+    add_latest_wait(stack, end, waiting);
+    for (guint index = 0; index < stack->nodes->len; index++) {
+        waiting[index] += stack_node(stack, index)->waiting;
+        outcomes[index].running = outcomes[index].self_running =
+            outcomes[index].self - waiting[index];
+    }
+    for (guint index = stack->nodes->len; index--;) {
+        const struct profile_node *node = stack_node(stack, index);
+        struct outcome *outcome = &outcomes[index];
+        if (node->parent != PROFILE_NO_NODE) {
+            waiting[node->parent] += waiting[index];
+            outcomes[node->parent].running += outcome->running;
+        }
+        /* A sampled total less its callees' exact waits would have the sampling error of those. */
+        if (!outcome->total)
+            outcome->running = 0;
+        else if (!node->sampled_total || node_is_shared(node))
+            outcome->running = outcome->total - waiting[index];
+    }
 }

@@ -13,6 +13,12 @@ struct outcome {
     uint32_t frames;
     bool reenters; /* its function is already open, so it adds nothing to the total */
     bool on_chain; /* it is the current node, or leads to it */
+
+    /* How far the times rest on samples; extrapolation.h sets these. */
+    double sample_squares, sample_gap;
+    double doubt;       /* a bound that does not shrink in a sum */
+    uint64_t unsampled; /* the unclocked calls that nothing has timed */
+    bool has_sampled_self, is_disputed, was_starved;
 };
 
 /* The last tick at which the process is known to have run. */
@@ -21,5 +27,8 @@ uint64_t outcome_end(const struct profile *profile);
 /* One for each of the stack's nodes. The caller frees them. */
 struct outcome *outcome_derive(const struct profile *profile, const struct profile_stack *stack,
                                uint64_t end);
+
+/* Sets their running times, once the others are final. */
+void outcome_split(const struct profile_stack *stack, uint64_t end, struct outcome *outcomes);
 
 #endif

@@ -3,11 +3,6 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-static const struct profile_node *node_at(const struct profile_stack *stack, uint32_t index)
-{
-    return &g_array_index(stack->nodes, struct profile_node, index);
-}
-
 static bool is_named(char **globs, const struct profile_thread *thread)
 {
     char number[sizeof "4294967295"];
@@ -36,7 +31,7 @@ bool scope_has_thread(struct model *model, const struct profile_thread *thread)
     for (guint each = 0; model->scope.under && each < thread->stacks->len; each++) {
         const struct profile_stack *stack = thread->stacks->pdata[each];
         for (guint index = 0; index < stack->nodes->len; index++)
-            if (is_top(model, node_at(stack, index)))
+            if (is_top(model, stack_node(stack, index)))
                 return true;
     }
     return !model->scope.under;
@@ -46,7 +41,7 @@ bool *scope_find_nodes(struct model *model, const struct profile_stack *stack)
 {
     bool *inside = g_new(bool, stack->nodes->len);
     for (guint index = 0; index < stack->nodes->len; index++) {
-        const struct profile_node *node = node_at(stack, index);
+        const struct profile_node *node = stack_node(stack, index);
         inside[index] = !model->scope.under ||
                         (node->parent != PROFILE_NO_NODE && inside[node->parent]) ||
                         is_top(model, node);
@@ -58,8 +53,8 @@ static bool is_open_inside(const struct profile_stack *stack, const bool *inside
                            const struct profile_node *node)
 {
     for (uint32_t index = node->parent; index != PROFILE_NO_NODE && inside[index];
-         index = node_at(stack, index)->parent)
-        if (node_at(stack, index)->function == node->function)
+         index = stack_node(stack, index)->parent)
+        if (stack_node(stack, index)->function == node->function)
             return true;
     return false;
 }
@@ -72,7 +67,7 @@ void scope_restore_totals(const struct profile_stack *stack, const bool *inside,
     };
     g_autofree struct times *beneath = g_new0(struct times, stack->nodes->len);
     for (guint index = stack->nodes->len; index--;) {
-        const struct profile_node *node = node_at(stack, index);
+        const struct profile_node *node = stack_node(stack, index);
         struct outcome *outcome = &outcomes[index];
         if (outcome->reenters || !outcome->total) {
             beneath[index].wall += outcome->self;

@@ -7,6 +7,9 @@
 /* The rows lie in the histogram itself, this far from its start. */
 #define FORMAT_1_ROWS 64
 
+/* The size of a thread's record. */
+#define FORMAT_1_THREAD 40
+
 bool format_1_read_path(struct records *records, struct profile_node *node);
 
 #endif

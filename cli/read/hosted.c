@@ -1,8 +1,11 @@
 #include "cli/read/hosted.h"
 
+#include <math.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "cli/read/catalog.h"
+#include "cli/read/format_1.h"
 #include "cli/read/stack.h"
 
 struct hosted_reader {
@@ -46,14 +49,21 @@ static struct profile_thread *find_thread(struct hosted_reader *reader, selprof_
     struct profile_thread *thread = g_hash_table_lookup(reader->threads, GUINT_TO_POINTER(offset));
     if (thread)
         return thread;
-    const struct selprof_thread *record =
-        records_find(&reader->records, "thread", offset, sizeof *record);
+    const struct selprof_header *header = &reader->profile->header;
+    const struct selprof_thread *record = records_find(
+        &reader->records, "thread", offset, header->format == 1 ? FORMAT_1_THREAD : sizeof *record);
     if (!record)
         return NULL;
     thread =
         profile_add_thread(reader->profile, offset, g_strndup(record->name, sizeof record->name));
     thread->tid = record->tid;
     thread->thread_count = MAX(record->thread_count, 1);
+    if (!isnan(reader->profile->cpu_ns)) {
+        thread->cpu_ns = record->cpu_ns;
+        thread->cpu_offset_ns = record->cpu_offset_ns;
+        thread->checked_at = record->checked_at;
+        thread->checked_cpu_ns = record->checked_cpu_ns;
+    }
     g_hash_table_insert(reader->threads, GUINT_TO_POINTER(offset), thread);
     return read_counts(&reader->records, record->counters, thread->counts) ? thread : NULL;
 }
@@ -62,7 +72,7 @@ static bool read_threads(struct hosted_reader *reader, selprof_offset offset)
 {
     while (offset) {
         const struct selprof_thread *record =
-            records_claim(&reader->records, "thread", offset, sizeof *record);
+            records_claim(&reader->records, "thread", offset, FORMAT_1_THREAD);
         if (!record || !find_thread(reader, offset))
             return false;
         offset = record->older;
@@ -113,6 +123,16 @@ static bool read_modules(struct hosted_reader *reader, selprof_offset offset)
     return true;
 }
 
+/* The threads of a killed process have read their clocks later than the process's was. */
+static void sum_cpu_of_threads(struct profile *profile)
+{
+    double cpu_ns = 0;
+    for (guint index = 0; index < profile->threads->len; index++)
+        cpu_ns += ((struct profile_thread *)profile->threads->pdata[index])->cpu_ns;
+    if (cpu_ns > profile->cpu_ns)
+        profile->cpu_ns = cpu_ns;
+}
+
 bool hosted_read_records(struct profile *profile, GError **error)
 {
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
@@ -128,8 +148,10 @@ bool hosted_read_records(struct profile *profile, GError **error)
     /* The modules come last, to name every function that the other records have mentioned. */
     const struct selprof_header *live = (const void *)reader.records.bytes;
     if (read_stacks(&reader, live->contexts) && read_threads(&reader, live->threads) &&
-        read_modules(&reader, __atomic_load_n(&live->modules, __ATOMIC_ACQUIRE)))
+        read_modules(&reader, __atomic_load_n(&live->modules, __ATOMIC_ACQUIRE))) {
+        sum_cpu_of_threads(profile);
         return true;
+    }
     return fail(error,
                 "%s: the profile is damaged (%s at byte %" G_GUINT64_FORMAT
                 "); leave this file out, or run the program again",
@@ -158,5 +180,9 @@ bool hosted_read_header(struct profile *profile, GError **error)
                     length);
     if (header->size < sizeof *header)
         return fail(error, "%s: the profile is damaged (its size); run the program again", path);
+    if (header->format == 1)
+        memset(&header->idle, 0, sizeof *header - offsetof(struct selprof_header, idle));
+    if (header->cpu_ns && !(header->flags & SELPROF_PROFILE_LACKS_RUNNING))
+        profile->cpu_ns = header->cpu_ns;
     return true;
 }

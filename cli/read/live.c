@@ -1,6 +1,8 @@
 #include "cli/read/live.h"
 
+#include <math.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #define NS_PER_US 1000
 
@@ -117,4 +119,45 @@ void live_catch_up(struct profile *profile)
     profile->liveness = find_liveness(profile);
     if (profile->liveness == LIVENESS_RUNNING)
         profile->header.latest = ticks_now(&profile->header);
+}
+
+/* A thread's clock is its process's own to read, but the scheduler shows it to all. */
+static uint64_t thread_cpu_ns(uint32_t pid, uint32_t tid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%u/task/%u/schedstat", pid, tid), *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoull(text, NULL, 10) : 0;
+}
+
+void live_read_cpu(struct profile *profile)
+{
+    const struct selprof_header *header = &profile->header;
+    if (profile->liveness != LIVENESS_RUNNING || isnan(profile->cpu_ns))
+        return;
+    clockid_t clock;
+    struct timespec used;
+    if (!clock_getcpuclockid((pid_t)header->pid, &clock) && !clock_gettime(clock, &used))
+        profile->cpu_ns = header->cpu_offset_ns + used.tv_sec * UINT64_C(1000000000) + used.tv_nsec;
+
+    double ns_per_tick = ldexp(MAX(header->ns_per_tick, 1), -SELPROF_FRACTION_BITS);
+    g_autoptr(GHashTable) stops = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint index = 0; index < profile->threads->len; index++) {
+        struct profile_thread *thread = profile->threads->pdata[index];
+        uint64_t cpu_ns = thread_cpu_ns(header->pid, thread->tid);
+        if (cpu_ns <= thread->checked_cpu_ns)
+            continue;
+        thread->cpu_ns = thread->cpu_offset_ns + cpu_ns;
+        uint64_t stop =
+            thread->checked_at + (uint64_t)((cpu_ns - thread->checked_cpu_ns) / ns_per_tick);
+        g_hash_table_insert(stops, GUINT_TO_POINTER(thread->record), g_memdup(&stop, sizeof stop));
+    }
+    /* A fiber is listed with the thread that first ran it, and may be on another now. */
+    for (guint index = 0; index < profile->threads->len; index++) {
+        const GPtrArray *stacks = ((struct profile_thread *)profile->threads->pdata[index])->stacks;
+        for (guint each = 0; each < stacks->len; each++) {
+            struct profile_stack *stack = stacks->pdata[each];
+            const uint64_t *stop = g_hash_table_lookup(stops, GUINT_TO_POINTER(stack->runner));
+            if (stop)
+                stack->ran_until = MAX(stack->ran_until, *stop);
+        }
+    }
 }

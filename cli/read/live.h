@@ -13,4 +13,8 @@ char *live_profile_of(uint32_t pid, GError **error);
  * meanwhile is not timed past its end. */
 void live_catch_up(struct profile *profile);
 
+/* Once its records have been read: does the same for the processor time of a running process and
+ * its threads, and for how long their open calls have run. */
+void live_read_cpu(struct profile *profile);
+
 #endif

@@ -15,13 +15,20 @@ struct profile_node {
     uint64_t left_open; /* of `returns`, the calls that earlier processes never ended */
     uint64_t total, self, setup;
     uint64_t sampled_total, sampled_squares, sampled_longest;
-    int64_t sampled_self;
+    uint64_t sampled_waiting, extrapolated_calls, extrapolated_total, extrapolated_squares;
+    int64_t sampled_self, waiting;
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
     selprof_offset path, anchor; /* identities of call paths; never dereferenced */
     uint16_t site_flags, path_flags;
     bool lacks_times, lacks_caller;    /* the profile had no space for them */
     const struct selprof_meter *meter; /* in the file; may be NULL */
 };
+
+/* Such a node stands for many paths, and so may have many calls open. */
+static inline bool node_is_shared(const struct profile_node *node)
+{
+    return node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED);
+}
 
 struct profile_frame {
     uint64_t start, callees;
@@ -46,13 +53,21 @@ struct profile_stack {
     uint32_t flags;
     bool moving;      /* it ran while it was read, so its nodes are of different instants */
     uint32_t current; /* or PROFILE_NO_NODE */
-    uint64_t latest;
+    uint64_t latest, ran_until;
+    selprof_offset runner;
+    uint64_t sampled_running, sampled_squares, unsampled_running;
     GArray *nodes;     /* struct profile_node */
     GArray *frames;    /* struct profile_frame: those in use, outermost first */
     GArray *durations; /* struct profile_durations */
     GArray *events;    /* struct profile_event: those still in the ring, by their ends */
     uint64_t overwritten_events;
 };
+
+static inline const struct profile_node *stack_node(const struct profile_stack *stack,
+                                                    uint32_t index)
+{
+    return &g_array_index(stack->nodes, struct profile_node, index);
+}
 
 struct profile_count {
     uint64_t function, calls;
@@ -64,6 +79,7 @@ struct profile_thread {
     uint32_t tid;
     uint64_t thread_count;
     char *name;
+    uint64_t cpu_offset_ns, checked_at, checked_cpu_ns;
     double cpu_ns;     /* its processor time; NAN if that and its running times were not measured */
     GPtrArray *stacks; /* struct profile_stack: its own and its fibers' */
     GArray *counts;    /* struct profile_count, of `count` functions that were called */

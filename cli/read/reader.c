@@ -76,8 +76,10 @@ static struct profile *read_after(const char *path, const struct profile *previo
         if (profile)
             live_catch_up(profile);
         if (profile && (profile->firmware_start ? firmware_read_records
-                                                : hosted_read_records)(profile, last_error))
+                                                : hosted_read_records)(profile, last_error)) {
+            live_read_cpu(profile);
             return profile;
+        }
         profile_free(profile);
     }
     return NULL;

@@ -46,6 +46,10 @@ static bool read_attachment(struct records *records, uint32_t kind, uint64_t off
         node->sampled_total = samples->total;
         node->sampled_squares = samples->squares;
         node->sampled_longest = samples->longest;
+        node->sampled_waiting = samples->waiting;
+        node->extrapolated_calls = samples->extrapolated_calls;
+        node->extrapolated_total = samples->extrapolated_total;
+        node->extrapolated_squares = samples->extrapolated_squares;
     } else if (kind == SELPROF_ATTACHED_METER) {
         node->meter = records_find(records, "meter", offset, sizeof *node->meter);
         return node->meter;
@@ -68,6 +72,7 @@ static bool read_path(struct records *records, struct profile_node *node)
     node->self = path->self;
     node->setup = path->setup;
     node->sampled_self = path->sampled_self;
+    node->waiting = path->waiting;
     node->path_flags = path->flags;
     bool is_anchor = !(node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED));
     node->anchor = is_anchor ? node->path : path->outer_anchor;
@@ -358,6 +363,13 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
          index++)
         node_at(&reader, index)->path_flags |= SELPROF_PATH_APPROXIMATE;
     stack->latest = later.latest;
+    if (header->format > 1) {
+        stack->ran_until = later.ran_until;
+        stack->runner = later.runner;
+        stack->sampled_running = later.sampled_running;
+        stack->sampled_squares = later.sampled_squares;
+        stack->unsampled_running = later.unsampled_running;
+    }
     stack->current = index_at(&reader, current - header->base);
     stack->moving = !(header->flags & SELPROF_PROFILE_EXITED) &&
                     (later.current != current || has_returned(&reader));

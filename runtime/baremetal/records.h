@@ -14,7 +14,7 @@ struct context {
 /* With the unused one below them, these fill two cells. */
 enum { FIRST_FRAMES = 3 };
 
-enum { PORT_IS_EXCLUSIVE = true };
+enum { PORT_IS_EXCLUSIVE = true, PORT_HAS_WAITS = false };
 
 static inline path_record *path_of(node_record *node)
 {

@@ -64,6 +64,12 @@ static inline uint64_t round_up(uint64_t size, uint64_t unit)
     return (size + unit - 1) & ~(unit - 1);
 }
 
+static inline uint64_t ticks_in(uint64_t ns)
+{
+    uint64_t rate = selprof_profile->ns_per_tick;
+    return (ns / rate << SELPROF_FRACTION_BITS) + (ns % rate << SELPROF_FRACTION_BITS) / rate;
+}
+
 /* Link a finished record in, for readers that take no lock. */
 static inline void publish(selprof_offset *link, const void *record)
 {

@@ -4,6 +4,7 @@
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
+#include "runtime/hosted/waits.h"
 
 enum {
     MAX_FRAMES = 1 << 17,
@@ -113,8 +114,8 @@ void selprof_begin_call(struct selprof_node *node, uintptr_t stack_pointer)
         }
     }
     if (make_space_for_frame(context))
-        push_frame(context, node, is_outermost(context, path), !(node->returns & SELPROF_CLOCKED),
-                   port_clock);
+        note_entry(context, push_frame(context, node, is_outermost(context, path),
+                                       !(node->returns & SELPROF_CLOCKED), port_clock));
 }
 
 void selprof_end_call(struct selprof_node *node, uint64_t now, bool has_returned)

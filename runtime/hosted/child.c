@@ -3,7 +3,9 @@
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/sample.h"
 #include "runtime/hosted/throttle.h"
+#include "runtime/hosted/waits.h"
 
 /* The parent's profile. It may have records by now that are newer than the snapshot. */
 struct source {
@@ -254,6 +256,7 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
         selprof_thread->recorded.thread_count++;
         selprof_thread->context = snapshot->thread.context;
         selprof_thread->handle = snapshot->thread.handle;
+        selprof_begin_checks(selprof_thread, port_thread_cpu_ns(selprof_thread));
     }
     for (const struct saved_context *saved = snapshot->contexts; saved != snapshot->contexts_end;
          saved = next_saved(saved)) {
@@ -277,8 +280,11 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
     struct context *context;
     for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
         context = at(next);
-        context->sampled_until = now;
+        context->recorded.latest = now;
+        context->recorded.runner = 0;
+        selprof_begin_sampling(context, now);
         needs_sampler |= context->sampling;
     }
+    selprof_note_switch();
     return needs_sampler;
 }

@@ -24,8 +24,17 @@ enum sampling {
 /* The `site` of a context's root. */
 #define ROOT_SITE UINT32_MAX
 
+/* A thread's checks of its processor clock: see waits.h. */
+struct checks {
+    uint64_t unchecked, longest; /* the sum of the gaps since the last, and the longest of them */
+    uint64_t switched_at;
+    selprof_offset longest_path, context;
+    uint32_t credit, saved_credit; /* for checking every gap: in use, and being saved up */
+};
+
 struct thread {
     struct selprof_thread recorded;
+    struct checks checks;
     selprof_offset context, spare_context;
     uint64_t handle; /* what the port knows the thread by */
 };
@@ -48,6 +57,10 @@ struct context {
         outermost_pointer; /* of OWNER_STACK: where calls began first, and last */
     uint64_t outermost_key;
     uint64_t sampled_until, hot_since;
+    uint64_t waited;      /* in all, up to `latest` */
+    uint64_t sampled_ran; /* the time less `waited`, as far as the sampler has taken note */
+    int64_t backlog;      /* of that running time, what has not been given to a sample */
+    bool has_missed;      /* the sampler came too late, and has not seen it run since */
     uint32_t hot_calls,
         hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
     uint64_t no_bucket; /* stands in for a histogram's pending bucket until there is one */

@@ -1,6 +1,7 @@
 #include "runtime/hosted/histograms.h"
 
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/sample.h"
 
 enum { RING_EVENTS = 1 << 14 };
 
@@ -32,6 +33,20 @@ static __attribute__((noinline)) void *make_once(const struct path *path, selpro
     return *link ? at(*link) : NULL;
 }
 
+/* A long call is rare, and one that was picked must not stand for thousands like it. */
+static void extrapolate(const struct path *path, uint64_t ticks)
+{
+    struct selprof_samples *samples =
+        path->unclocked_before ? attached(path, SELPROF_ATTACHED_SAMPLES) : NULL;
+    if (!samples)
+        return;
+    uint64_t most = cost_in_ticks((uint64_t)SHORT_CALL * 2);
+    uint64_t term = path->unclocked_before * (ticks < most ? ticks : most);
+    samples->extrapolated_calls += path->unclocked_before;
+    samples->extrapolated_total += term;
+    samples->extrapolated_squares += coarse_square(term);
+}
+
 void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
 {
     struct path *path = at(node->path);
@@ -40,6 +55,7 @@ void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
     /* In a recursion, the call that was picked at random is the last to end. */
     if (!(node->returns & SELPROF_CLOCKED)) {
         weight += path->unclocked_before;
+        extrapolate(path, ticks);
         path->unclocked_before = 0;
     }
     selprof_offset rows = histogram->rows;

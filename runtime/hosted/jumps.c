@@ -6,6 +6,7 @@
 #include "runtime/hosted/probes.h"
 #include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
+#include "runtime/hosted/waits.h"
 
 /* From the Itanium C++ ABI. */
 enum { CLEANUP_PHASE = 2, CONTINUE_UNWIND = 8 };
@@ -43,6 +44,7 @@ static void rewind_to_top(void)
         selprof_suspend_context(OWNER_SUSPENDED);
     else if (!is_idle(context))
         selprof_unwind_to(context, &context->recorded.root, 0, port_clock());
+    selprof_note_switch();
 }
 
 PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
@@ -69,6 +71,7 @@ uint64_t selprof_switch_away(bool will_return)
     selprof_thread_has_fibers = true;
     step_meters(0, METERS_STOP);
     selprof_suspend_context(will_return ? OWNER_SUSPENDED : OWNER_ABANDONED);
+    selprof_note_switch();
     return checkpoint;
 }
 
@@ -81,6 +84,7 @@ void selprof_switched_back(uint64_t checkpoint)
     step_meters(0, METERS_STOP);
     selprof_thread_has_fibers = true;
     selprof_suspend_context(OWNER_ABANDONED);
+    selprof_note_switch();
     if (checkpoint)
         SELPROF_SYMBOL(rewind)(checkpoint);
 }

@@ -6,7 +6,10 @@
 #include "runtime/hosted/attachments.h"
 #include "runtime/hosted/paths.h"
 
-enum { OWN_COUNTER = 1 << SELPROF_METRIC_COUNTER };
+enum {
+    OWN_COUNTER = 1 << SELPROF_METRIC_COUNTER,
+    HARDWARE = OWN_COUNTER - (1 << SELPROF_METRIC_CYCLES)
+};
 
 bool selprof_has_meters;
 
@@ -14,8 +17,10 @@ bool selprof_has_meters;
 static PORT_PER_THREAD bool is_in_counter;
 
 /* Gives the set of those that it could read. */
-static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *values)
+static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *values,
+                             uint64_t *missed_ns)
 {
+    *missed_ns = 0;
     unsigned read = 0;
     if (metrics & OWN_COUNTER && !is_in_counter) {
         is_in_counter = true;
@@ -23,7 +28,8 @@ static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *va
         is_in_counter = false;
         read = OWN_COUNTER;
     }
-    return read | port_read_metrics(metrics & ~OWN_COUNTER, values, meter->recorded.errors);
+    return read |
+           port_read_metrics(metrics & ~OWN_COUNTER, values, meter->recorded.errors, missed_ns);
 }
 
 static uint32_t own_tid(void)
@@ -36,7 +42,8 @@ static void begin_interval(struct meter *meter, unsigned skipped)
     meter->tid = 0;
     port_add(&meter->recorded.intervals, 1);
     signal_fence();
-    meter->started = take_reading(meter, meter->wanted & ~skipped, meter->starts);
+    meter->started =
+        take_reading(meter, meter->wanted & ~skipped, meter->starts, &meter->missed_ns);
     signal_fence();
     meter->tid = own_tid();
 }
@@ -49,9 +56,14 @@ static void end_interval(struct meter *meter, unsigned skipped)
     if (!tid || tid != own_tid())
         return;
     uint64_t values[SELPROF_METRICS];
-    for (unsigned read = take_reading(meter, meter->started & ~skipped, values); read;
-         read &= read - 1) {
+    uint64_t missed_ns;
+    unsigned read = take_reading(meter, meter->started & ~skipped, values, &missed_ns);
+    for (; read; read &= read - 1) {
         int metric = __builtin_ctz(read);
+        if (1U << metric & HARDWARE && missed_ns != meter->missed_ns) {
+            meter->recorded.errors[metric] = SELPROF_METRIC_INTERRUPTED;
+            continue;
+        }
         port_add((uint64_t *)&meter->recorded.sums[metric], values[metric] - meter->starts[metric]);
         port_add(&meter->recorded.measured[metric], 1);
     }

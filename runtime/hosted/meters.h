@@ -7,6 +7,7 @@
 struct meter {
     struct selprof_meter recorded;
     uint64_t starts[SELPROF_METRICS];
+    uint64_t missed_ns; /* by its hardware counters, before the open interval */
     uint64_t counter;
     uint32_t tid; /* of the thread that began the open interval; 0 if there is none */
     uint16_t wanted, started;

@@ -31,8 +31,10 @@ void port_lock(void);
 void port_unlock(void);
 
 /* Read a set of the calling thread's metrics into `values`, by enum selprof_metric. Gives the set
- * that it could read, and sets `errors` for the others. */
-unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors);
+ * that it could read, and sets `errors` for the others. Adds to `*missed_ns` how long the
+ * thread has run in all while one of those hardware counters did not. */
+unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors,
+                           uint64_t *missed_ns);
 
 /* Empty all slots, so that the next look-up of every nest misses. Probes may run meanwhile. */
 void port_clear_slots(void);
@@ -43,6 +45,12 @@ bool port_is_on_signal_stack(void);
 
 /* Zeroed memory outside the profile, which is never freed; or NULL. */
 void *port_private_memory(size_t size);
+
+struct thread;
+
+/* A thread's processor clock; 0 if it cannot be read. The sampler uses the second. */
+uint64_t port_thread_cpu_ns(const struct thread *thread);
+uint64_t port_peek_at_cpu_ns(const struct thread *thread);
 
 /* The rest are called with the lock held. */
 
@@ -56,8 +64,6 @@ bool port_extend_profile(uint64_t size);
 
 /* Make bytes within the profile's size safe to read and write. They keep their values. */
 bool port_commit(selprof_offset start, uint64_t size);
-
-struct thread;
 
 /* The record now stands for the calling thread. */
 void port_adopt_thread(struct thread *thread);

@@ -7,6 +7,7 @@
 #include "runtime/hosted/histograms.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/stacks.h"
+#include "runtime/hosted/waits.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define INLINE static inline __attribute__((always_inline))
@@ -32,10 +33,11 @@ INLINE void begin_call(struct selprof_node *node)
                     is_on_stack_of(context, STACK_POINTER());
     if (!UNLIKELY(!is_ready || path->recorded.flags & PATH_SHARED ||
                   node->returns & SELPROF_CLOCKED))
-        push_frame(context, node, true, true, port_cycles);
+        note_entry(context, push_frame(context, node, true, true, port_cycles));
     else if (is_ready && path->recorded.flags & SELPROF_PATH_RECURSIVE &&
              path->site_flags & SELPROF_SITE_TIMED)
-        push_frame(context, node, false, !(node->returns & SELPROF_CLOCKED), port_cycles);
+        note_entry(context, push_frame(context, node, false, !(node->returns & SELPROF_CLOCKED),
+                                       port_cycles));
     else
         selprof_begin_call(node, STACK_POINTER());
 }
@@ -61,7 +63,8 @@ INLINE struct path *end_call(struct selprof_node *node, struct call *call, bool 
         (struct selprof_frame *)at_address(base + context->recorded.frames) + depth - 1;
     uint64_t flags = *tag_of(frame) - (address_of(node) - base);
     bool is_outermost = flags == frame_tag(0, true, true);
-    if (UNLIKELY((!is_outermost && flags != 0) || context->sampling == SAMPLING_RESTING))
+    if (UNLIKELY((!is_outermost && flags != 0) || context->sampling == SAMPLING_RESTING ||
+                 ends_long_gap(context, call->end)))
         goto slow_path;
 
     struct path *path = at_address(base + node->path);

@@ -11,7 +11,8 @@ struct path {
     uint32_t context_id; /* see id_of() */
     uint16_t site_flags;
     uint16_t unclocked_before; /* calls that passed since the last clocked one */
-    uint16_t nested;           /* clocked calls within the outermost one, in a recursion */
+    uint8_t check_credit;      /* it has waited briefly, so its gaps are checked: see waits.h */
+    uint8_t nested;            /* clocked calls within the outermost one, in a recursion */
     bool throttled;            /* its calls may go unclocked */
     bool inherited;            /* it may have calls open from before a fork */
 };
@@ -46,7 +47,7 @@ typedef struct selprof_node node_record;
 typedef struct selprof_path path_record;
 typedef uint64_t function_id;
 
-enum { FIRST_FRAMES = 8, PORT_IS_EXCLUSIVE = false };
+enum { FIRST_FRAMES = 8, PORT_IS_EXCLUSIVE = false, PORT_HAS_WAITS = true };
 
 static inline path_record *path_of(const node_record *node)
 {

@@ -3,11 +3,24 @@
 #include "runtime/frames.h"
 #include "runtime/hosted/attachments.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/waits.h"
 
 #define READ(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 
-/* In mean gaps. */
-enum { LATE = 3 };
+enum {
+    /* In short gaps, of waits.h. */
+    MAX_DELAY = 25, /* from the time at which a sample is due; after that it is late */
+    TAKEOVER = 6,   /* from a thread's being preempted until the sampler runs in its place */
+    /* In mean gaps between samples. */
+    HEAVY = 3,      /* such a sample is in doubt, even if it finds what the last one did */
+    MAX_BACKLOG = 8 /* of a sampler that is on time, chance alone makes no more */
+};
+
+/* The time that a sample stands for. */
+struct weight {
+    uint64_t running, waiting;
+    uint64_t since; /* the context's previous sample */
+};
 
 static bool is_unclocked(const struct context *context, const struct path *path)
 {
@@ -21,33 +34,20 @@ static bool is_unclocked(const struct context *context, const struct path *path)
     return may_be_trap && !selprof_depth_of(context, node);
 }
 
-static struct path *innermost_clocked(const struct context *context)
-{
-    /* The depth is read first: an old depth fits a newer array. */
-    uint32_t depth = READ(context->recorded.depth);
-    const struct selprof_frame *frames = at(READ(context->recorded.frames));
-    for (; depth; depth--) {
-        selprof_offset node = READ(frames[depth - 1].node);
-        if (node)
-            return at(((const struct selprof_node *)at(node))->path);
-    }
-    return NULL;
-}
-
-static void add_to_total(const struct path *path, uint64_t now, uint64_t weight)
+static void add_to_total(const struct path *path, uint64_t now, struct weight weight)
 {
     struct samples *samples = attached(path, SELPROF_ATTACHED_SAMPLES);
     if (!samples)
         return;
-    samples->recorded.total += weight;
+    uint64_t ticks = weight.running + weight.waiting;
+    samples->recorded.total += ticks;
+    samples->recorded.waiting += weight.waiting;
     /* With no entry since the last sighting, this is still the same call. */
     uint64_t calls = selprof_calls(READ(((struct selprof_node *)at(path->recorded.node))->calls));
     bool is_same_call = calls == samples->seen_calls && samples->seen_since;
-    bool is_late = weight > LATE * selprof_profile->sample_gap;
-    uint64_t coarse =
-        (weight >> SELPROF_SQUARE_SHIFT) + 1; /* a slow clock has few ticks in a gap */
-    if (samples->seen_at != now - weight || (is_late && !is_same_call))
-        samples->recorded.squares += coarse * coarse;
+    bool is_heavy = ticks > HEAVY * selprof_profile->sample_gap;
+    if (samples->seen_at != weight.since || (is_heavy && !is_same_call))
+        samples->recorded.squares += coarse_square(ticks);
     samples->seen_at = now;
     if (!is_same_call) {
         samples->seen_calls = calls;
@@ -57,31 +57,101 @@ static void add_to_total(const struct path *path, uint64_t now, uint64_t weight)
     }
 }
 
-/* The sampler and the owner may both take a sample, and each gets its own part of the time. */
-static uint64_t claim_time(struct context *context, uint64_t now)
+void selprof_begin_sampling(struct context *context, uint64_t now)
 {
-    uint64_t since = READ(context->sampled_until);
-    bool is_claimed =
-        since < now && __atomic_compare_exchange_n(&context->sampled_until, &since, now, false,
-                                                   __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
-    return is_claimed ? now - since : 0;
+    context->sampled_until = now;
+    context->sampled_ran = now - context->waited;
+    context->backlog = 0;
+    context->has_missed = false;
 }
 
-bool selprof_sample_context(struct context *context, uint64_t now)
+static int64_t clamp(int64_t value, int64_t least, int64_t most)
 {
-    uint64_t weight = claim_time(context, now);
+    return value < least ? least : value > most ? most : value;
+}
+
+static const struct thread *runner_of(const struct context *context)
+{
+    selprof_offset runner = READ(context->recorded.runner);
+    return runner ? at(runner) : NULL;
+}
+
+/* Weigh a sample of a context that has reached a probe since its last one. */
+static struct weight weigh_by_state(struct context *context, uint64_t due, uint64_t now,
+                                    uint64_t stopped_at, bool is_advancing, int64_t elapsed)
+{
+    bool is_late = (int64_t)(now - due) > MAX_DELAY * selprof_short_gap;
+    bool has_changed = is_late && stopped_at > due;
+    context->has_missed |= has_changed;
+    bool is_running =
+        is_advancing || (!is_late && (int64_t)(now - stopped_at) <= TAKEOVER * selprof_short_gap);
+    if (!is_running)
+        return (struct weight){.waiting = has_changed ? now - stopped_at : (uint64_t)elapsed};
+    int64_t running = context->has_missed ? clamp(context->backlog, 0, INT64_MAX) : elapsed;
+    context->has_missed = false;
+    context->recorded.sampled_running += running;
+    context->recorded.sampled_squares += coarse_square(running);
+    return (struct weight){.running = running};
+}
+
+static void keep_account(struct context *context, uint64_t running, int64_t backlog_before)
+{
+    int64_t most = (int64_t)selprof_profile->sample_gap * MAX_BACKLOG;
+    context->backlog =
+        clamp(context->backlog - (int64_t)running, -most, context->has_missed ? INT64_MAX : most);
+    context->recorded.unsampled_running +=
+        (context->has_missed ? clamp(context->backlog, 0, INT64_MAX) : 0) - backlog_before;
+}
+
+/* In a rest, `due` is 0. The sampler and the owner may then both take a sample, and each gets its
+ * own part of the time. */
+static struct weight weigh(struct context *context, uint64_t due, uint64_t now,
+                           uint64_t (*read_cpu_ns)(const struct thread *))
+{
+    uint64_t since = READ(context->sampled_until);
+    if (since >= now || !__atomic_compare_exchange_n(&context->sampled_until, &since, now, false,
+                                                     __ATOMIC_ACQ_REL, __ATOMIC_RELAXED))
+        return (struct weight){0};
+    const struct thread *runner = runner_of(context);
+    uint64_t cpu_ns = runner ? read_cpu_ns(runner) : 0;
+    uint64_t stopped_at = selprof_find_stop(context, runner, cpu_ns, now);
+    int64_t elapsed = (int64_t)(now - since);
+    int64_t ran =
+        clamp((int64_t)(stopped_at - READ(context->waited) - context->sampled_ran), 0, elapsed);
+    int64_t backlog_before = context->has_missed ? clamp(context->backlog, 0, INT64_MAX) : 0;
+    context->sampled_ran += ran;
+    context->backlog += ran;
+
+    struct weight weight = {.running = ran, .waiting = elapsed - ran};
+    if (due && READ(context->recorded.latest) > since) {
+        bool is_advancing = runner && (stopped_at == now || read_cpu_ns(runner) > cpu_ns);
+        weight = weigh_by_state(context, due, now, stopped_at, is_advancing, elapsed);
+    }
+    keep_account(context, weight.running, backlog_before);
+    weight.since = since;
+    return weight;
+}
+
+/* Gives whether an unclocked call may be open. */
+static bool sample_context(struct context *context, uint64_t due, uint64_t now,
+                           uint64_t (*read_cpu_ns)(const struct thread *))
+{
+    struct weight weight = weigh(context, due, now, read_cpu_ns);
     selprof_offset innermost = READ(current_node(context)->path);
-    if (!innermost || !weight)
+    if (!innermost || !weight.since)
         return innermost;
     struct path *path = at(innermost);
     bool is_merged = path->recorded.flags & SELPROF_PATH_MERGED;
     selprof_offset anchor = is_merged ? READ(context->merged_under) : anchor_of(path);
     bool has_unclocked_call = is_unclocked(context, path);
     if (has_unclocked_call) {
-        struct path *clocked = innermost_clocked(context);
-        path->recorded.sampled_self += (int64_t)weight;
+        struct path *clocked = selprof_innermost_clocked(context, READ(context->recorded.depth));
+        int64_t ticks = (int64_t)(weight.running + weight.waiting);
+        path->recorded.sampled_self += ticks;
         if (clocked)
-            clocked->recorded.sampled_self -= (int64_t)weight;
+            clocked->recorded.sampled_self -= ticks;
+        add_waiting(path, (int64_t)weight.waiting);
+        add_waiting(clocked, -(int64_t)weight.waiting);
         if (is_merged && !selprof_is_open_under(anchor, function_of(&path->recorded)))
             add_to_total(path, now, weight);
     }
@@ -93,6 +163,11 @@ bool selprof_sample_context(struct context *context, uint64_t now)
         }
     }
     return has_unclocked_call;
+}
+
+void selprof_sample_rest(struct context *context, uint64_t now)
+{
+    sample_context(context, 0, now, port_thread_cpu_ns);
 }
 
 static bool change_sampling(struct context *context, uint8_t from, uint8_t to)
@@ -135,7 +210,7 @@ static bool lay_to_rest(struct context *context, bool has_unclocked_call)
     return has_unclocked_call || (READ(context->throttled) && may_enter_unseen(context));
 }
 
-struct findings selprof_sample(uint64_t now, bool rests)
+struct findings selprof_sample(uint64_t due, uint64_t now, bool rests)
 {
     struct findings found = {0};
     bool has_cached_look_ups = false;
@@ -146,7 +221,8 @@ struct findings selprof_sample(uint64_t now, bool rests)
         uint8_t sampling = READ(context->sampling);
         if (sampling == SAMPLING_OFF)
             continue;
-        bool has_unclocked_call = selprof_sample_context(context, now);
+        bool has_unclocked_call = sample_context(context, sampling == SAMPLING_RESTING ? 0 : due,
+                                                 now, port_peek_at_cpu_ns);
         bool is_throttled = READ(context->throttled);
         uint32_t hot_calls = READ(context->hot_calls);
         found.hot_calls += is_throttled ? hot_calls - context->hot_calls_seen : 0;

@@ -3,6 +3,7 @@
 #include "runtime/frames.h"
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/waits.h"
 
 /* Nothing tells where a fiber's stack ends, and the next may lie right below it. So these go by the
  * gap between a new call's frame and the deepest call seen on the stack above. */
@@ -93,6 +94,7 @@ static bool switch_stacks(struct context *context)
     if ((context->owner != OWNER_STACK && context != own_context()) || !has_thread())
         return false;
     running_context = context;
+    selprof_note_switch();
     /* It is not known when the thread left this stack, nor when it came back. */
     step_meters(0, METERS_DROP);
     return true;
@@ -100,7 +102,10 @@ static bool switch_stacks(struct context *context)
 
 bool selprof_switch_to(struct context *context)
 {
-    return selprof_resume_context(context) || switch_stacks(context);
+    if (!selprof_resume_context(context))
+        return switch_stacks(context);
+    selprof_note_switch();
+    return true;
 }
 
 static struct context *run_on_own_context(void)
@@ -109,7 +114,9 @@ static struct context *run_on_own_context(void)
     if (context && switch_stacks(context))
         return context;
     running_context = &selprof_no_context;
-    return selprof_attach_context();
+    context = selprof_attach_context();
+    selprof_note_switch();
+    return context;
 }
 
 /* `previous` is the context on which the thread was seen last. */

@@ -5,10 +5,9 @@
 #include "runtime/hosted/sample.h"
 
 enum {
-    /* In costs of one clocked call. A longer call is worth clocking. */
-    SHORT_CALL = 200,
-    /* The same unit: the least time between one function's clocked calls. It grows with the
-     * number of hot functions, so that all of them together cost about as much as a few. */
+    /* In costs of one clocked call: the least time between one function's clocked calls. It grows
+     * with the number of hot functions, so that all of them together cost about as much as a few.
+     */
     MIN_GAP = 500,
     /* A run this short is clocked throughout: that costs little, and samples would be few. */
     FREE_EVALUATIONS = 512,
@@ -21,14 +20,9 @@ enum {
     MAX_SKIP = COUNTDOWN_DUE / 2
 };
 
-static uint64_t in_ticks(uint64_t clocked_calls)
-{
-    return selprof_profile->clocked_cost * clocked_calls >> SELPROF_FRACTION_BITS;
-}
-
 uint64_t selprof_quiet_time(uint64_t hot_calls)
 {
-    return hot_calls * in_ticks((uint64_t)MIN_GAP * RARE_GAPS);
+    return hot_calls * cost_in_ticks((uint64_t)MIN_GAP * RARE_GAPS);
 }
 
 /* Fibers take turns, so the time of one stands for only a part of its thread's. Each fiber's share
@@ -47,7 +41,7 @@ static void note_crowding(struct context *context)
 /* The same in the time of a context that takes turns with others. */
 static uint64_t in_ticks_of(const struct context *context, uint64_t clocked_calls)
 {
-    return in_ticks(clocked_calls) * (context->others + 1);
+    return cost_in_ticks(clocked_calls) * (context->others + 1);
 }
 
 /* A call that was open during a rest may still be marked as clocked: see sample.h. */
@@ -75,7 +69,7 @@ static __attribute__((noinline)) bool may_throttle(struct context *context,
     /* In this order, a sampler that is about to pass the context over finds out in time. */
     __atomic_store_n(&context->throttled, true, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&context->sampling, __ATOMIC_SEQ_CST) == SAMPLING_OFF)
-        context->sampled_until = now;
+        selprof_begin_sampling(context, now);
     __atomic_store_n(&context->sampling, SAMPLING_ON, __ATOMIC_SEQ_CST);
     port_lock();
     context->throttled = port_start_sampler();
@@ -180,7 +174,7 @@ void selprof_end_rest(struct context *context)
     uint64_t now = port_clock();
     bool was_throttled = context->throttled;
     context->throttled = false;
-    selprof_sample_context(context, now);
+    selprof_sample_rest(context, now);
     if (!was_throttled)
         return;
     context->hot_calls = (context->hot_calls | (CALLS_PER_START - 1)) + 1;

@@ -8,6 +8,14 @@
 
 #pragma GCC visibility push(hidden)
 
+/* In costs of one clocked call. A longer call is worth clocking. */
+enum { SHORT_CALL = 200 };
+
+static inline uint64_t cost_in_ticks(uint64_t clocked_calls)
+{
+    return selprof_profile->clocked_cost * clocked_calls >> SELPROF_FRACTION_BITS;
+}
+
 static inline uint32_t next_random(uint32_t *state)
 {
     *state ^= *state << 13;

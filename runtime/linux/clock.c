@@ -7,7 +7,10 @@
 #include "runtime/linux/system.h"
 
 bool selprof_has_cycle_counter;
-static struct instant origin, last_with_cycles;
+static struct instant last_reading, last_with_cycles;
+static struct instant measured; /* the sum of the stretches between readings */
+static uint64_t widest_reading; /* in ticks */
+static bool is_updating;
 static void (*kernel_clock)(void);
 
 /* Not through libc, where a library that fakes the time could answer. */
@@ -53,9 +56,7 @@ static uint64_t clock_without_cycles(void)
 {
     uint64_t now = selprof_kernel_ns(CLOCK_MONOTONIC);
     uint64_t ns = now > last_with_cycles.ns ? now - last_with_cycles.ns : 0;
-    uint64_t rate = selprof_profile->ns_per_tick;
-    return last_with_cycles.ticks + (ns / rate << SELPROF_FRACTION_BITS) +
-           (ns % rate << SELPROF_FRACTION_BITS) / rate;
+    return last_with_cycles.ticks + ticks_in(ns);
 }
 
 void selprof_give_up_cycles(struct instant last)
@@ -96,6 +97,7 @@ struct instant selprof_read_clocks(void)
             best = (struct instant){before + span / 2, ns};
         }
     }
+    widest_reading = least > widest_reading ? least : widest_reading;
     return best;
 }
 
@@ -105,24 +107,42 @@ void selprof_choose_clock(void)
     selprof_has_cycle_counter =
         !(choice && selprof_after(choice, "system")) && selprof_can_trust_cycles();
     if (selprof_has_cycle_counter)
-        origin = selprof_read_clocks();
+        last_reading = selprof_read_clocks();
     else
         kernel_clock = find_kernel_clock();
+}
+
+/* The counter may run on, or start again, while the machine is suspended and the kernel's clock
+ * stands. A stretch with that in it shows by its rate, and is left out. */
+static bool fits_rate(struct instant stretch, uint64_t ns_per_tick)
+{
+    enum { STEP_NS = 500, SLEW_SHARE = 512 };
+    uint64_t expected_ns = ns_at_rate(stretch.ticks, ns_per_tick);
+    uint64_t off = expected_ns > stretch.ns ? expected_ns - stretch.ns : stretch.ns - expected_ns;
+    uint64_t reading_ns = ns_at_rate(widest_reading, ns_per_tick) + STEP_NS;
+    return off <= stretch.ns / SLEW_SHARE + (stretch.ns / measured.ns + 2) * reading_ns;
 }
 
 /* Making the file takes long enough for a first rate within about 0.1%; later calls refine it. */
 void selprof_update_clock_rate(struct selprof_header *header)
 {
-    uint64_t ns = 1;
-    uint64_t ticks = 1;
-    if (origin.ticks) {
-        struct instant now = selprof_read_clocks();
-        if (now.ns <= origin.ns) /* a filter refuses the call */
-            return;
-        ns = now.ns - origin.ns;
-        ticks = now.ticks - origin.ticks;
+    if (!last_reading.ticks) {
+        header->ns_per_tick = 1 << SELPROF_FRACTION_BITS;
+        return;
     }
-    for (; ns >> (64 - SELPROF_FRACTION_BITS); ns /= 2)
-        ticks /= 2;
-    header->ns_per_tick = (ns << SELPROF_FRACTION_BITS) / (ticks ? ticks : 1);
+    /* The sampler and an ending thread may both come here. */
+    if (__atomic_exchange_n(&is_updating, true, __ATOMIC_ACQUIRE))
+        return;
+    struct instant now = selprof_read_clocks();
+    if (now.ns > last_reading.ns) { /* not if a filter refuses the call */
+        struct instant stretch = {now.ticks - last_reading.ticks, now.ns - last_reading.ns};
+        if (!measured.ns || fits_rate(stretch, header->ns_per_tick))
+            measured = (struct instant){measured.ticks + stretch.ticks, measured.ns + stretch.ns};
+        last_reading = now;
+        struct instant sum = measured;
+        for (; sum.ns >> (64 - SELPROF_FRACTION_BITS); sum.ns /= 2)
+            sum.ticks /= 2;
+        header->ns_per_tick = (sum.ns << SELPROF_FRACTION_BITS) / (sum.ticks ? sum.ticks : 1);
+    }
+    __atomic_store_n(&is_updating, false, __ATOMIC_RELEASE);
 }

@@ -79,9 +79,27 @@ static void ask_for_short_slices(void)
     }
 }
 
+/* On the same processor and at the same priority, it would run only while that thread is blocked.
+ */
+void selprof_place_sampler(long tid)
+{
+    enum { WORDS = 16 };
+    long policy = KERNEL(sched_getscheduler, 0) & ~SCHED_RESET_ON_FORK;
+    if (policy != SCHED_FIFO && policy != SCHED_RR)
+        return;
+    KERNEL(sched_setscheduler, tid, SCHED_OTHER, &(struct sched_param){0});
+    uint64_t others[WORDS] = {0};
+    if (KERNEL(sched_getaffinity, 0, sizeof others, others) < 0)
+        return;
+    for (int i = 0; i < WORDS; i++)
+        others[i] = ~others[i];
+    KERNEL(sched_setaffinity, tid, sizeof others, others); /* this fails if there are none */
+}
+
 long selprof_detach_sampler(void)
 {
     KERNEL(prctl, PR_SET_NAME, "selprof");
+    KERNEL(prctl, PR_SET_TIMERSLACK, 1);
     ask_for_short_slices();
     /* In a table of its own, the descriptor is none of the program's. */
     bool has_own_descriptors = !KERNEL(close_range, 0, ~0U, IN_OWN_TABLE);

@@ -34,7 +34,7 @@ static uintptr_t *make_table(void)
     return no_events;
 }
 
-/* Pinned, it counts all the time or visibly not at all: the kernel never shares it out. */
+/* Pinned, the kernel never shares it out. It still stops on a core of another kind. */
 static uintptr_t open_event(int event)
 {
     struct perf_event_attr wanted = {.type = PERF_TYPE_HARDWARE,
@@ -55,7 +55,7 @@ static uintptr_t open_event(int event)
     return has_failed(page) ? SELPROF_METRIC_BUSY : (uintptr_t)page;
 }
 
-static enum selprof_metric_error read_event(int event, uint64_t *value)
+static enum selprof_metric_error read_event(int event, uint64_t *value, uint64_t *missed_ns)
 {
     if (!events || !events[event]) {
         uint64_t mask = selprof_block_signals();
@@ -74,18 +74,21 @@ static enum selprof_metric_error read_event(int event, uint64_t *value)
         if (!page->cap_user_rdpmc)
             return SELPROF_METRIC_HIDDEN;
         if (!index)
-            return SELPROF_METRIC_BUSY;
+            return SELPROF_METRIC_INTERRUPTED;
         uint64_t counted = 0;
         if (!read_processor_counter(index - 1, &counted))
             return SELPROF_METRIC_HIDDEN;
         unsigned unused_bits = 64 - page->pmc_width;
         *value = page->offset + ((int64_t)(counted << unused_bits) >> unused_bits);
-        if (page->lock == version)
+        uint64_t off_ns = page->time_enabled - page->time_running;
+        if (page->lock == version) {
+            *missed_ns += off_ns;
             return SELPROF_METRIC_OK;
+        }
     }
 }
 
-unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors)
+unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors, uint64_t *missed_ns)
 {
     enum { IN_USAGE = 1 << SELPROF_METRIC_FAULTS | 1 << SELPROF_METRIC_SWITCHES };
     struct rusage usage = {0};
@@ -96,7 +99,7 @@ unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors)
         int metric = __builtin_ctz(rest);
         enum selprof_metric_error error = SELPROF_METRIC_OK;
         if (metric >= SELPROF_METRIC_CYCLES)
-            error = read_event(metric - SELPROF_METRIC_CYCLES, &values[metric]);
+            error = read_event(metric - SELPROF_METRIC_CYCLES, &values[metric], missed_ns);
         else if (metric == SELPROF_METRIC_CPU
                      ? !(values[metric] = selprof_kernel_ns(CLOCK_THREAD_CPUTIME_ID))
                      : !has_usage)

@@ -6,6 +6,7 @@
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
+#include "runtime/hosted/waits.h"
 #include "runtime/linux/children.h"
 #include "runtime/linux/system.h"
 
@@ -27,6 +28,7 @@ void selprof_before_fork(void)
     forking.snapshot = NULL;
     port_lock();
     if (selprof_profile) {
+        uint64_t cpu_ns = selprof_own_cpu_ns();
         selprof_attach_thread();
         forking.size = selprof_fork_snapshot_size();
         long memory = KERNEL(mmap, NULL, forking.size, PROT_READ | PROT_WRITE,
@@ -37,6 +39,7 @@ void selprof_before_fork(void)
             selprof_take_fork_snapshot(forking.snapshot, signal_mask != 0);
             forking.entry = selprof_choose_child_entry(forking.snapshot);
         }
+        selprof_note_upkeep(cpu_ns);
     }
     port_unlock();
 }
@@ -55,10 +58,13 @@ void selprof_after_fork_in_child(void)
     selprof_reset_lock();
     selprof_forget_sampler();
     if (forking.snapshot && forking.depth == 1) {
+        uint64_t cpu_ns = selprof_own_cpu_ns();
         bool needs_sampler = selprof_start_child_profile(forking.snapshot, forking.entry);
         selprof_remap_stacks();
+        selprof_begin_process_cpu(0);
         if (needs_sampler)
             port_start_sampler();
+        selprof_note_upkeep(cpu_ns);
         step_meters(0, METERS_RESUME | METERS_SKIP_COUNTER);
     }
     selprof_after_fork_in_parent();
@@ -80,14 +86,18 @@ __attribute__((destructor(0))) void selprof_end_process(void)
 {
     if (!selprof_profile || !is_own_process())
         return;
+    uint64_t cpu_ns = selprof_own_cpu_ns();
     end_rest(running_context);
     step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
     port_lock();
     selprof_read_thread_names();
     selprof_update_clock_rate(selprof_profile);
     selprof_profile->latest = port_clock();
+    selprof_settle_waits(selprof_profile->latest);
     set_profile_flag(SELPROF_PROFILE_EXITED);
     selprof_retire_children();
     selprof_trim_file();
+    selprof_note_upkeep(cpu_ns);
+    selprof_note_process_cpu();
     port_unlock();
 }

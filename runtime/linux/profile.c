@@ -6,7 +6,12 @@
 
 #include "runtime/hosted/budget.h"
 #include "runtime/hosted/calibration.h"
+#include "runtime/hosted/waits.h"
 #include "runtime/linux/file.h"
+
+/* Processor time beyond this at the start was not spent on loading the program. It is that of the
+ * image before an exec, or of a host that has loaded a library with probes. */
+enum { LOADING_NS = 2000000 };
 
 #define MIN_LIMIT (UINT64_C(64) << 10)
 #define MAX_LIMIT (UINT64_C(1000) << 20)
@@ -64,6 +69,8 @@ bool port_open_profile(void)
 {
     static char program[sizeof selprof_profile->program];
     static struct utsname system;
+    uint64_t own_cpu_ns = selprof_own_cpu_ns();
+    uint64_t cpu_ns = selprof_kernel_ns(CLOCK_PROCESS_CPUTIME_ID);
     selprof_choose_clock();
     name_program(&(struct text){program, sizeof program, 0});
     uint64_t unix_ns = selprof_unix_ns();
@@ -91,6 +98,9 @@ bool port_open_profile(void)
     header->start = header->latest = port_clock();
     selprof_begin_profile(header);
     selprof_update_budget();
+    selprof_prepare_waits();
     selprof_calibrate();
+    selprof_begin_process_cpu(cpu_ns > LOADING_NS ? cpu_ns - LOADING_NS : 0);
+    selprof_note_upkeep(own_cpu_ns);
     return true;
 }

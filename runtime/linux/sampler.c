@@ -14,12 +14,17 @@
 #include "runtime/linux/system.h"
 
 enum {
+    /* The gap between samples widens with the run's age, from the first of these to the second. */
     SHORTEST_GAP_NS = 200000,
     LONGEST_GAP_NS = 1000000,
-    SAMPLES_WANTED = 500, /* the gap widens once a run has had this many */
-    SLEEP_PER_WORK = 50,  /* with very many contexts, it widens further */
-    QUIET_GAPS = 40,      /* hot calls must be rare for this long before a rest */
-    REST_PER_GAP = 4,     /* in a rest, the gap is this part of the time since the last of them */
+    SAMPLES_WANTED = 2700,
+    /* Waking is dear in a virtual machine. The same two limits, in what a sample costs. */
+    SHORTEST_GAP_COSTS = 25,
+    LONGEST_GAP_COSTS = 100,
+    SAMPLES_PER_COSTING = 64,
+    SLEEP_PER_WORK = 50, /* with very many contexts, it widens further */
+    QUIET_GAPS = 40,     /* hot calls must be rare for this long before a rest */
+    REST_PER_GAP = 4,    /* in a rest, the gap is this part of the time since the last of them */
     NAP_NS = 10000,
     MAX_NAPS = 10000
 };
@@ -38,12 +43,13 @@ static struct {
     uint32_t pauses;     /* it does not run while there are any */
     bool is_interrupted; /* by a pause, with work left */
     uint64_t first;
+    uint64_t cost_ns;                 /* the processor time of a sample */
     uint64_t used_ns, used_before_ns; /* processor time of this thread, and of earlier ones */
     _Alignas(16) char stack[RAW_STACK_SIZE];
 } sampler;
 
 struct schedule {
-    uint64_t previous, work_ns, count;
+    uint64_t previous, due, work_ns, count;
     uint64_t quiet_since, hot_calls; /* those since then were few */
     uint32_t random;
     bool rests;
@@ -51,9 +57,7 @@ struct schedule {
 
 static uint64_t in_ns(uint64_t ticks)
 {
-    const uint64_t one = UINT64_C(1) << SELPROF_FRACTION_BITS;
-    uint64_t rate = selprof_profile->ns_per_tick;
-    return ticks / one * rate + ticks % one * rate / one;
+    return ns_at_rate(ticks, selprof_profile->ns_per_tick);
 }
 
 static uint64_t ns_between(uint64_t earlier, uint64_t later)
@@ -68,8 +72,10 @@ static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
 
 static uint64_t mean_gap_ns(const struct schedule *schedule)
 {
-    uint64_t gap = clamp(ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED,
-                         SHORTEST_GAP_NS, LONGEST_GAP_NS);
+    uint64_t gap =
+        clamp(ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED,
+              clamp(sampler.cost_ns * SHORTEST_GAP_COSTS, SHORTEST_GAP_NS, LONGEST_GAP_NS),
+              clamp(sampler.cost_ns * LONGEST_GAP_COSTS, LONGEST_GAP_NS, LONGEST_GAP_NS * 4));
     return clamp(gap, schedule->work_ns * SLEEP_PER_WORK, UINT64_MAX);
 }
 
@@ -79,14 +85,15 @@ static uint64_t next_gap_ns(struct schedule *schedule)
     if (schedule->rests)
         return clamp(ns_between(schedule->quiet_since, schedule->previous) / REST_PER_GAP, mean,
                      LONGEST_SLEEP_NS);
-    /* Anywhere from none to twice the mean, so that no period of the program's can match. */
-    return mean * (next_random(&schedule->random) >> 16) >> 15;
+    /* At random, so that no period of the program's can match. */
+    return mean / 2 + (mean * (next_random(&schedule->random) >> 16) >> 16);
 }
 
 /* When no processor is idle, this much is taken from the program. */
 static void note_own_share(uint64_t now)
 {
-    sampler.used_ns = selprof_kernel_ns(CLOCK_THREAD_CPUTIME_ID);
+    sampler.used_ns = selprof_note_upkeep(sampler.used_ns);
+    selprof_note_process_cpu();
     uint64_t share =
         (sampler.used_before_ns + sampler.used_ns) * 1024 / (ns_between(sampler.first, now) + 1);
     selprof_profile->sampler_share = clamp(share, 0, 1024) << (SELPROF_FRACTION_BITS - 10);
@@ -103,14 +110,19 @@ static bool take_sample(struct schedule *schedule, bool is_wanted)
     }
     schedule->rests &= !is_wanted;
     schedule->previous = now;
-    struct findings found = selprof_sample(now, schedule->rests);
+    struct findings found =
+        selprof_sample(schedule->due < now ? schedule->due : now, now, schedule->rests);
     /* It falls at once and rises slowly: being preempted is not work. */
     schedule->work_ns =
         clamp(ns_between(now, port_clock()), 0, schedule->work_ns + schedule->work_ns / 4 + 100);
     uint64_t count = ++schedule->count;
-    if ((count & (count - 1)) == 0 || count % 128 == 0) {
+    if ((count & (count - 1)) == 0 || count % SAMPLES_PER_COSTING == 0) {
+        uint64_t used_before_ns = sampler.used_ns;
         selprof_update_clock_rate(selprof_profile);
         note_own_share(now);
+        if (count >= SAMPLES_PER_COSTING / 2 && !schedule->rests)
+            sampler.cost_ns =
+                (sampler.used_ns - used_before_ns) / clamp(count / 2, 0, SAMPLES_PER_COSTING);
     }
     if (schedule->rests)
         return found.is_needed;
@@ -139,6 +151,7 @@ static void run_sampler(void)
     int status = 0;
     for (;;) {
         uint64_t ns = next_gap_ns(&schedule);
+        schedule.due = port_clock() + ticks_in(ns);
         selprof_sleep(&sampler.requests,
                       &(struct timespec){(time_t)(ns / BILLION), (long)(ns % BILLION)});
         uint32_t requests = __atomic_exchange_n(&sampler.requests, 0, __ATOMIC_ACQ_REL);
@@ -153,6 +166,7 @@ static void run_sampler(void)
         if ((is_last || !is_needed || state_file < 0) && may_end())
             break;
     }
+    note_own_share(port_clock());
     /* The last thread's status is the process's. */
     KERNEL(exit, status);
 }
@@ -190,8 +204,11 @@ static bool launch(void)
         sampler.first = port_clock();
     long tid =
         selprof_clone(flags, sampler.stack + sizeof sampler.stack, &sampler.tid, run_sampler);
-    sampler.last_tid = tid > 0 ? tid : sampler.last_tid;
-    return tid > 0;
+    if (tid <= 0)
+        return false;
+    sampler.last_tid = tid;
+    selprof_place_sampler(tid);
+    return true;
 }
 
 bool port_start_sampler(void)
@@ -229,7 +246,7 @@ static void end_pause(bool may_launch)
         sampler.is_interrupted) {
         sampler.is_interrupted = false;
         if (!may_launch || !launch())
-            selprof_sample(port_clock(), true);
+            selprof_sample(0, port_clock(), true);
     }
     port_unlock();
 }

@@ -34,6 +34,12 @@ static inline uint64_t ns_of(struct timespec time)
     return (unsigned long)time.tv_sec * BILLION + time.tv_nsec;
 }
 
+static inline uint64_t ns_at_rate(uint64_t ticks, uint64_t ns_per_tick)
+{
+    const uint64_t one = UINT64_C(1) << SELPROF_FRACTION_BITS;
+    return ticks / one * ns_per_tick + ticks % one * ns_per_tick / one;
+}
+
 #pragma GCC visibility push(hidden)
 
 /* filters.c: a system call, unless a seccomp filter of the program's would refuse it. A failure is
@@ -110,11 +116,21 @@ void selprof_trim_file(void); /* with the lock held */
 /* The process may be about to lose the means to open its file, or to make its children's. */
 void selprof_before_privilege_change(bool may_filter_calls);
 
+/* cpu_time.c. The process had used `earlier_ns` before that which the profile is to count. */
+void selprof_begin_process_cpu(uint64_t earlier_ns);
+void selprof_note_process_cpu(void);
+uint64_t selprof_own_cpu_ns(void);
+/* The calling thread has worked for the runtime since that reading. Gives a new one. */
+uint64_t selprof_note_upkeep(uint64_t since_cpu_ns);
+/* The thread is ending, and the next may get the same handle. */
+void selprof_forget_handle(struct thread *thread);
+
 /* metrics.c: the calling thread is ending. */
 void selprof_close_events(void);
 
 /* threads.c */
 void selprof_prepare_threads(void);
+bool selprof_sees_threads_end(void);
 /* Take the calling thread's name, or that of all, from the kernel. The second needs the lock. */
 void selprof_read_own_name(void);
 void selprof_read_thread_names(void);
@@ -134,6 +150,8 @@ void (*selprof_libc_syscall(void))(void);
 /* detach.c, in the sampler: give up what it need not share with the program. Gives the descriptor
  * that the next function wants, or a negative number. */
 long selprof_detach_sampler(void);
+/* In the thread that has just started it: see that a real-time thread cannot starve it. */
+void selprof_place_sampler(long tid);
 /* Whether it is the process's only thread. `status` is set to the main thread's, if it has ended.
  */
 bool selprof_is_last_thread(long state_file, int *status);

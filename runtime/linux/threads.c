@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include "runtime/hosted/meters.h"
+#include "runtime/hosted/waits.h"
 #include "runtime/linux/system.h"
 
 /* glibc calls calloc for the value of any later key. */
@@ -61,6 +62,11 @@ void selprof_read_thread_names(void)
     }
 }
 
+bool selprof_sees_threads_end(void)
+{
+    return end_of_thread < KEYS_WITHOUT_MALLOC;
+}
+
 void port_adopt_thread(struct thread *thread)
 {
     /* A vfork child borrows the storage of a thread whose number it cannot learn. */
@@ -68,7 +74,8 @@ void port_adopt_thread(struct thread *thread)
     thread->handle = (uintptr_t)LIBC(pthread_self, 0, 0);
     KERNEL(prctl, PR_GET_NAME, thread->recorded.name);
     LIBC(selprof_begin_process, 0, 0);
-    if (end_of_thread < KEYS_WITHOUT_MALLOC)
+    selprof_begin_checks(thread, port_thread_cpu_ns(thread));
+    if (selprof_sees_threads_end())
         LIBC(pthread_setspecific, end_of_thread, thread);
 }
 
@@ -80,10 +87,11 @@ bool port_thread_is_gone(const struct thread *thread)
 static void end_thread(void *thread)
 {
     selprof_read_own_name();
-    ((struct thread *)thread)->handle = 0; /* the next thread may get the same */
+    selprof_forget_handle(thread);
     step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
     selprof_close_events();
     selprof_end_thread();
+    selprof_note_cpu(thread, port_thread_cpu_ns(thread));
 }
 
 void selprof_prepare_threads(void)

@@ -96,16 +96,17 @@ static selprof_offset recurse(selprof_offset caller, uint64_t id, uint64_t calls
     return node;
 }
 
-static void record_samples(selprof_offset node, uint64_t total, uint64_t squares)
+static struct selprof_samples *record_samples(selprof_offset node, uint64_t total, uint64_t squares)
 {
     selprof_offset offset =
         take(sizeof(struct selprof_attachment) + sizeof(struct selprof_samples));
     AT(attachment, offset)->kind = SELPROF_ATTACHED_SAMPLES;
     *(struct selprof_samples *)(AT(attachment, offset) + 1) =
-        (struct selprof_samples){total, squares, 0};
+        (struct selprof_samples){.total = total, .squares = squares};
     /* Of a kind that a later release may add. */
     PATH(node)->attachments = take(sizeof(struct selprof_attachment));
     *AT(attachment, PATH(node)->attachments) = (struct selprof_attachment){offset, UINT32_MAX};
+    return (struct selprof_samples *)(AT(attachment, offset) + 1);
 }
 
 static void leave_open(selprof_offset node, uint64_t start, uint64_t callees)
@@ -167,6 +168,28 @@ static void basic(void)
     function("idle");
     start_thread("helper");
     call(root, work, 5, 500000, 500000, 0);
+}
+
+/* The calls that were picked for clocking took 100 ns each, with the clock's own 20. */
+static void call_unclocked(selprof_offset caller, const char *name, uint64_t calls,
+                           uint64_t sampled)
+{
+    selprof_offset node = call(caller, function(name), calls, 0, 0, 0);
+    PATH(node)->clocked_calls = 0;
+    PATH(node)->sampled_self = (int64_t)sampled;
+    PATH(caller)->sampled_self -= (int64_t)sampled;
+    struct selprof_samples *samples =
+        record_samples(node, sampled, sampled * header->sample_gap >> 2 * SELPROF_SQUARE_SHIFT);
+    samples->extrapolated_calls = calls;
+    samples->extrapolated_total = calls * 100;
+}
+
+static void extrapolated(void)
+{
+    header->sample_gap = 200000;
+    selprof_offset top = call(root, function("main"), 1, 9000000, 9000000, 0);
+    call_unclocked(top, "unseen", 1000, 0);
+    call_unclocked(top, "disputed", 100000, 400000);
 }
 
 /* A clocked caller, from whose self time the sampler has moved 4 ms to its callee. */
@@ -353,11 +376,13 @@ static const struct scenario {
     const char *name;
     void (*build)(void), (*spoil)(void);
 } scenarios[] = {
-    {"basic", basic, NULL},         {"killed", killed, NULL}, {"forked", forked, NULL},
-    {"limited", limited, NULL},     {"names", names, NULL},   {"wide", wide, NULL},
-    {"deep", deep, NULL},           {"looped", looped, NULL}, {"damaged", basic, damage},
-    {"hostile", hostile, NULL},     {"listed", listed, NULL}, {"split", split, NULL},
-    {"reentered", reentered, NULL},
+    {"basic", basic, NULL},         {"killed", killed, NULL},
+    {"forked", forked, NULL},       {"limited", limited, NULL},
+    {"names", names, NULL},         {"wide", wide, NULL},
+    {"deep", deep, NULL},           {"looped", looped, NULL},
+    {"damaged", basic, damage},     {"hostile", hostile, NULL},
+    {"listed", listed, NULL},       {"split", split, NULL},
+    {"reentered", reentered, NULL}, {"extrapolated", extrapolated, NULL},
 };
 
 int main(int argc, char **argv)

@@ -58,6 +58,7 @@ static bool mock_read(uint32_t index, uint64_t *value)
 }
 
 #define read_processor_counter mock_read
+#include "runtime/hosted/meters.c" // NOLINT(bugprone-suspicious-include)
 #include "runtime/linux/metrics.c" // NOLINT(bugprone-suspicious-include)
 
 uint64_t selprof_kernel_ns(clockid_t clock)
@@ -75,12 +76,19 @@ void selprof_restore_signals(uint64_t mask)
     (void)mask;
 }
 
-static uint64_t values[SELPROF_METRICS];
+uint64_t selprof_call_libc(void (*function)(void), long first, long second)
+{
+    return ((uint64_t(*)(long, long))function)(first, second);
+}
+
+PORT_PER_THREAD struct thread *selprof_thread = &(struct thread){.recorded.tid = 1};
+
+static uint64_t cycles[SELPROF_METRICS];
 
 static int read_cycles(void)
 {
     uint8_t errors[SELPROF_METRICS] = {0};
-    unsigned read = port_read_metrics(1 << SELPROF_METRIC_CYCLES, values, errors);
+    unsigned read = port_read_metrics(1 << SELPROF_METRIC_CYCLES, cycles, errors, &(uint64_t){0});
     assert(!read == !!errors[SELPROF_METRIC_CYCLES]);
     return errors[SELPROF_METRIC_CYCLES];
 }
@@ -95,17 +103,34 @@ static void start_anew(void)
 static void check_readings(void)
 {
     mock_counter = 234;
-    assert(read_cycles() == SELPROF_METRIC_OK && values[SELPROF_METRIC_CYCLES] == 1234);
+    assert(read_cycles() == SELPROF_METRIC_OK && cycles[SELPROF_METRIC_CYCLES] == 1234);
     rereads_due = 1;
-    assert(read_cycles() == SELPROF_METRIC_OK && values[SELPROF_METRIC_CYCLES] == 1234);
+    assert(read_cycles() == SELPROF_METRIC_OK && cycles[SELPROF_METRIC_CYCLES] == 1234);
     mock_counter = (UINT64_C(1) << 48) - 34;
-    assert(read_cycles() == SELPROF_METRIC_OK && values[SELPROF_METRIC_CYCLES] == 1200);
+    assert(read_cycles() == SELPROF_METRIC_OK && cycles[SELPROF_METRIC_CYCLES] == 1200);
     mock_page->index = 0;
-    assert(read_cycles() == SELPROF_METRIC_BUSY && opened == 1);
+    assert(read_cycles() == SELPROF_METRIC_INTERRUPTED && opened == 1);
     if (!fork())
         _exit(read_cycles() != SELPROF_METRIC_OK || opened != 2);
     int status;
     assert(wait(&status) > 0 && status == 0);
+}
+
+/* The second call moves to a core of another kind for a while. */
+static void check_partial_count(void)
+{
+    start_anew();
+    struct meter meter = {.wanted = 1 << SELPROF_METRIC_CYCLES};
+    for (int call = 0; call < 3; call++) {
+        begin_interval(&meter, 0);
+        mock_page->offset += 100;
+        mock_page->time_enabled += 500;
+        mock_page->time_running += call == 1 ? 300 : 500;
+        end_interval(&meter, 0);
+    }
+    assert(meter.recorded.intervals == 3 && meter.recorded.measured[SELPROF_METRIC_CYCLES] == 2);
+    assert(meter.recorded.sums[SELPROF_METRIC_CYCLES] == 200);
+    assert(meter.recorded.errors[SELPROF_METRIC_CYCLES] == SELPROF_METRIC_INTERRUPTED);
 }
 
 static void check_refusal(long error, int fault)
@@ -131,6 +156,7 @@ int main(int argc, char **argv)
     is_software = argc > 1 && strcmp(argv[1], "software") == 0;
     if (!is_software) {
         check_readings();
+        check_partial_count();
         check_refusal(ENOENT, SELPROF_METRIC_ABSENT);
         check_refusal(EACCES, SELPROF_METRIC_FORBIDDEN);
         check_refusal(EMFILE, SELPROF_METRIC_BUSY);

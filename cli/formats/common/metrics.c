@@ -16,6 +16,9 @@ const char *metric_reason(struct metric_sum sum)
                                   "write 1 to /sys/bus/event_source/devices/cpu/rdpmc",
         [SELPROF_METRIC_BUSY] = "no hardware counter, descriptor or locked memory was free; ask "
                                 "for fewer metrics, or raise `ulimit -l`",
+        [SELPROF_METRIC_INTERRUPTED] =
+            "the hardware counter stood still during calls; keep the "
+            "program on one kind of core with taskset, or ask for fewer metrics",
     };
     return reasons[sum.error];
 }

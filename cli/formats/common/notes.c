@@ -8,6 +8,7 @@
 #include "cli/model/timeline.h"
 
 #define MOST_RUNS_LISTED 8
+#define LEAST_UNPLACED_SHARE 0.05
 
 static void note(GPtrArray *notes, unsigned count, const char *one, const char *several,
                  const char *rest)
@@ -99,6 +100,23 @@ static void note_size_limit(GPtrArray *notes, const struct model *model)
         g_ptr_array_add(notes, g_strdup(lack));
 }
 
+static void note_flagged(GPtrArray *notes, const struct model *model, enum flag flag,
+                         const char *start)
+{
+    const struct row *longest = NULL;
+    unsigned count = 0;
+    for (guint index = 0; index < model->whole->rows->len; index++) {
+        const struct row *row = model->whole->rows->pdata[index];
+        if (row->sums.flags & flag && (!count++ || row->sums.total_ns > longest->sums.total_ns))
+            longest = row;
+    }
+    if (count == 1)
+        g_ptr_array_add(notes, g_strdup_printf("%s %s.", start, function_name(longest->function)));
+    else if (count)
+        g_ptr_array_add(notes, g_strdup_printf("%s %s and %u more.", start,
+                                               function_name(longest->function), count - 1));
+}
+
 GPtrArray *notes_of_run(const struct view *view)
 {
     const struct model *model = view->model;
@@ -120,6 +138,19 @@ GPtrArray *notes_of_run(const struct view *view)
          "standard error.");
     note_firmware(notes, &model->firmware);
     note_size_limit(notes, model);
+    if (model->unplaced_share > LEAST_UNPLACED_SHARE)
+        g_ptr_array_add(
+            notes, g_strdup_printf("Fibers switched unseen, so up to %.0f%% of the running time "
+                                   "may be with the wrong one. "
+                                   "Totals are not affected. Select the function that switches.",
+                                   MIN(model->unplaced_share, 1) * 100));
+    note_flagged(notes, model, FLAG_STARVED,
+                 "The sampler got no processor while the program ran, so a few clocked calls "
+                 "stand for all, and a rare long call may be missing. Leave a processor free, or "
+                 "add `time` to the rules of");
+    note_flagged(notes, model, FLAG_DISPUTED,
+                 "Samples show far less time than the clocked calls, and the error spans both. To "
+                 "settle it, add `time` to the rules of");
     if (!model->window_ns)
         note(notes, model->running_count, "process is", "processes are",
              "still running. Open calls are timed up to now.");

@@ -1,0 +1,112 @@
+/* Functions that compute, sleep, wait for a lock and wait for each other, beside threads that only
+ * sleep. It prints each function's processor time by its thread's own clock. */
+#include <pthread.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#define UNSELECTED static inline __attribute__((always_inline, no_instrument_function))
+#define SELECTED __attribute__((noipa)) static
+
+enum { REQUESTS = 300, EXCHANGES = 20000, SLEEPERS = 4 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static __thread unsigned long state = 1;
+static long serve_ns, converse_ns;
+static int questions[2], answers[2];
+
+UNSELECTED void work(int steps)
+{
+    unsigned long value = state;
+    for (int i = 0; i < steps; i++)
+        value = (value ^ value >> 7) * 0x9e3779b97f4a7c15;
+    state = value;
+}
+
+UNSELECTED long cpu_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+SELECTED void step(void)
+{
+    work(10);
+}
+
+SELECTED void serve(void)
+{
+    for (int i = 0; i < 30000; i++)
+        step();
+    usleep(200);
+    pthread_mutex_lock(&lock);
+    work(300000);
+    usleep(100);
+    pthread_mutex_unlock(&lock);
+}
+
+SELECTED void *worker(void *unused)
+{
+    for (int i = 0; i < REQUESTS; i++) {
+        long before = cpu_ns();
+        serve();
+        __atomic_fetch_add(&serve_ns, cpu_ns() - before, __ATOMIC_RELAXED);
+    }
+    return unused;
+}
+
+SELECTED void think(void)
+{
+    work(5000);
+}
+
+SELECTED void ask(void)
+{
+    char byte = 0;
+    if (write(questions[1], &byte, 1) != 1 || read(answers[0], &byte, 1) != 1)
+        _exit(1);
+}
+
+/* Its waits are a few microseconds long. */
+SELECTED void converse(void)
+{
+    for (int i = 0; i < EXCHANGES; i++) {
+        think();
+        ask();
+    }
+}
+
+SELECTED void *answer(void *unused)
+{
+    for (char byte; read(questions[0], &byte, 1) == 1;) {
+        work(3000);
+        if (write(answers[1], &byte, 1) != 1)
+            break;
+    }
+    return unused;
+}
+
+SELECTED void *sleeper(void *unused)
+{
+    pause();
+    return unused;
+}
+
+int main(void)
+{
+    pthread_t threads[2];
+    if (pipe(questions) || pipe(answers))
+        return 1;
+    for (int i = 0; i <= SLEEPERS; i++)
+        pthread_create(threads, NULL, i ? sleeper : answer, NULL);
+    for (int i = 0; i < 2; i++)
+        pthread_create(&threads[i], NULL, worker, NULL);
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    converse_ns -= cpu_ns();
+    converse();
+    converse_ns += cpu_ns();
+    printf("serve %ld\nconverse %ld\n", serve_ns, converse_ns);
+    return 0;
+}

@@ -1,0 +1,161 @@
+#include "cli/model/extrapolation.h"
+
+#include <math.h>
+
+/* Time that no sample fell into is under this many sampling gaps, with 95% confidence. */
+#define UNSEEN_GAPS 3
+/* In costs of a clocked call: how much longer a call is when it is the rare one to be clocked. */
+#define CLOCKING_EXCESS 1.0
+#define CLOCKING_DOUBT 1.0
+
+enum opinion { SAMPLER_HOLDS, SAMPLER_SAW_LITTLE, SAMPLER_WAS_STARVED, OPINIONS_DIFFER };
+
+/* The running time of one function's unclocked calls in a profile, in ticks. */
+struct comparison {
+    uint64_t function;
+    double sampled, sampled_squares, gap;
+    double unsampled; /* all that the sampler missed, on the stacks where the function ran */
+    const struct profile_stack *last_stack;
+    double calls, clocked, clocked_squares; /* the extrapolation, with the clock's own time */
+    bool has_long_call;
+    enum opinion opinion;
+    double error_per_call; /* unless the sampler holds */
+};
+
+double sampling_error(double squares, double gap)
+{
+    return hypot(ERROR_SAMPLING_DEVIATIONS * sqrt(squares), UNSEEN_GAPS * gap);
+}
+
+static double from_squares(uint64_t squares)
+{
+    return ldexp(squares, 2 * SELPROF_SQUARE_SHIFT);
+}
+
+/* A moment is more likely to lie in a wide gap, so the mean is weighted by the gaps themselves. */
+double sampling_gap(const struct profile *profile, const struct profile_stack *stack)
+{
+    double missed = stack->unsampled_running, all = stack->sampled_running + missed;
+    return fmax(all ? (from_squares(stack->sampled_squares) + missed * missed) / all : 0,
+                stack->sampled_running ? 0 : profile->header.sample_gap);
+}
+
+static double clocked_cost(const struct profile *profile)
+{
+    return ldexp(profile->header.clocked_cost, -SELPROF_FRACTION_BITS);
+}
+
+static double extrapolate(const struct profile *profile, double calls, double clocked)
+{
+    return fmax(clocked - calls * clocked_cost(profile) * CLOCKING_EXCESS, 0);
+}
+
+static bool has_second_opinion(const struct profile_node *node)
+{
+    return node->extrapolated_calls && !node_is_shared(node);
+}
+
+static void judge(struct comparison *both, const struct profile *profile)
+{
+    double time = extrapolate(profile, both->calls, both->clocked);
+    double error = both->calls * clocked_cost(profile) * CLOCKING_DOUBT +
+                   ERROR_SAMPLING_DEVIATIONS * sqrt(both->clocked_squares);
+    double sampler_error = both->gap ? sampling_error(both->sampled_squares, both->gap) : INFINITY;
+    double shortfall = time - error - both->sampled;
+    /* What the sampler saw beyond the extrapolation may be a rare long call. */
+    error += fmax(both->sampled - time - error, 0);
+    if (shortfall > sampler_error && both->unsampled < shortfall / 2) {
+        both->opinion = OPINIONS_DIFFER;
+        error = shortfall;
+    } else if (shortfall > sampler_error ||
+               (!both->has_long_call && sampler_error > fmax(2 * error, time / 2))) {
+        bool was_starved = both->unsampled > fmax(time / 2, profile->header.sample_gap * 10.0);
+        both->opinion = was_starved ? SAMPLER_WAS_STARVED : SAMPLER_SAW_LITTLE;
+    }
+    both->error_per_call = error / both->calls;
+}
+
+static void add_node(GHashTable *comparisons, const struct profile *profile,
+                     const struct profile_stack *stack, const struct profile_node *node)
+{
+    struct comparison *both = g_hash_table_lookup(comparisons, &node->function);
+    if (!both) {
+        both = g_new0(struct comparison, 1);
+        both->function = node->function;
+        g_hash_table_add(comparisons, both);
+    }
+    if (both->last_stack != stack) {
+        both->last_stack = stack;
+        both->gap = fmax(both->gap, sampling_gap(profile, stack));
+        both->unsampled += stack->unsampled_running;
+    }
+    both->sampled += (double)node->sampled_total - node->sampled_waiting;
+    both->sampled_squares += from_squares(node->sampled_squares);
+    both->has_long_call |= node->sampled_longest != 0;
+    both->calls += node->extrapolated_calls;
+    both->clocked += node->extrapolated_total;
+    both->clocked_squares += from_squares(node->extrapolated_squares);
+}
+
+GHashTable *extrapolation_compare(const struct profile *profile)
+{
+    GHashTable *comparisons = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (guint thread = 0; thread < profile->threads->len; thread++) {
+        GPtrArray *stacks = ((struct profile_thread *)profile->threads->pdata[thread])->stacks;
+        for (guint each = 0; each < stacks->len; each++) {
+            const struct profile_stack *stack = stacks->pdata[each];
+            for (guint index = 0; index < stack->nodes->len; index++)
+                if (has_second_opinion(stack_node(stack, index)))
+                    add_node(comparisons, profile, stack, stack_node(stack, index));
+        }
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, comparisons);
+    for (gpointer both; g_hash_table_iter_next(&iterator, &both, NULL);)
+        judge(both, profile);
+    return comparisons;
+}
+
+/* The time comes out of the caller's self time, and cannot be more than all of the caller's. */
+static void replace_samples(const struct profile *profile, const struct profile_stack *stack,
+                            uint32_t index, struct outcome *outcomes)
+{
+    const struct profile_node *node = stack_node(stack, index);
+    struct outcome *outcome = &outcomes[index];
+    struct outcome *caller = node->parent == PROFILE_NO_NODE ? NULL : &outcomes[node->parent];
+    double change = extrapolate(profile, node->extrapolated_calls, node->extrapolated_total) -
+                    ((double)node->sampled_total - node->sampled_waiting);
+    if (caller && !node_is_shared(stack_node(stack, node->parent)))
+        change = fmin(change, fmax(caller->total - outcome->total, 0));
+    outcome->total += change;
+    outcome->self += change;
+    if (caller) {
+        caller->self -= change;
+        caller->has_sampled_self = true;
+    }
+}
+
+void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,
+                         const struct profile_stack *stack, struct outcome *outcomes)
+{
+    double gap = sampling_gap(profile, stack);
+    for (guint index = 0; index < stack->nodes->len; index++) {
+        const struct profile_node *node = stack_node(stack, index);
+        struct outcome *outcome = &outcomes[index];
+        const struct comparison *both =
+            has_second_opinion(node) ? g_hash_table_lookup(comparisons, &node->function) : NULL;
+        enum opinion opinion = both ? both->opinion : SAMPLER_HOLDS;
+        outcome->has_sampled_self |= node->sampled_self != 0;
+        outcome->is_disputed = opinion == OPINIONS_DIFFER;
+        outcome->was_starved = opinion == SAMPLER_WAS_STARVED;
+        if (opinion != SAMPLER_HOLDS)
+            outcome->doubt = both->error_per_call * node->extrapolated_calls;
+        if (opinion == SAMPLER_SAW_LITTLE || opinion == SAMPLER_WAS_STARVED) {
+            replace_samples(profile, stack, index, outcomes);
+        } else if (outcome->unclocked || node->sampled_total || node->sampled_self) {
+            outcome->sample_squares = from_squares(node->sampled_squares);
+            outcome->sample_gap = gap;
+            outcome->unsampled = gap ? 0 : outcome->unclocked;
+        }
+    }
+}
