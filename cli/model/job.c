@@ -22,6 +22,7 @@ void job_add(struct job *job, const struct selprof_header *header)
 {
     const struct selprof_rank *rank = &header->rank;
     job->rank_count = MAX(job->rank_count, MAX(rank->count, rank->number + UINT64_C(1)));
+    job->has_count |= rank->count != 0;
     g_hash_table_add(job->ranks, GUINT_TO_POINTER(rank->number));
     g_hash_table_add(job->hosts, (char *)g_intern_string(header->host));
 }

@@ -8,6 +8,7 @@ struct job {
     uint64_t id;
     unsigned number;     /* from 1, in the order of reading */
     uint64_t rank_count; /* as launched */
+    bool has_count;      /* otherwise that is a lower bound */
     GHashTable *ranks;   /* the numbers of those that have a profile */
     GHashTable *hosts;   /* their interned names */
     struct cohort cohort;

@@ -45,7 +45,7 @@ void *selprof_allocate(uint64_t size)
 void *selprof_allocate_in(struct chunk *chunk, uint64_t size)
 {
     size = round_up(size, sizeof(uint64_t));
-    if (chunk->end - chunk->next < size) {
+    if (chunk->next + size > chunk->end) {
         uint32_t ahead = chunk->taken / 4 < MAX_CHUNK ? chunk->taken / 4 : MAX_CHUNK;
         uint64_t wanted = round_up(size + (ahead > MIN_CHUNK ? ahead : MIN_CHUNK), CACHE_LINE);
         void *more = selprof_allocate(wanted);
@@ -53,6 +53,7 @@ void *selprof_allocate_in(struct chunk *chunk, uint64_t size)
             return NULL;
         if (offset_of(more) != chunk->end)
             chunk->next = offset_of(more);
+        signal_fence(); /* a child may reuse the chunk of one that was killed here */
         chunk->end = offset_of(more) + wanted;
         chunk->taken += wanted;
     }

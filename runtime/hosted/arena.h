@@ -18,7 +18,6 @@ struct profile {
     uint32_t modules_size;
     uint32_t thread_count; /* of records */
     selprof_offset nests;  /* an index */
-    uint64_t fingerprint;  /* of the latest fork snapshot whose records were copied */
     struct port_profile port;
 };
 

@@ -7,6 +7,9 @@
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
 
+/* Clocking a call whose records are out of the cache costs as much as this many others. */
+enum { COLD_COST = 16 };
+
 /* The parent's profile. It may have records by now that are newer than the snapshot. */
 struct source {
     const char *bytes;
@@ -188,7 +191,7 @@ static bool inherit_context(const struct source *source, const struct saved_cont
 
 bool selprof_inherit_records(const struct fork_snapshot *snapshot, const char *parent)
 {
-    if (!selprof_thread || profile_state->fingerprint == snapshot->fingerprint)
+    if (!selprof_thread)
         return true;
     const struct source source = {parent, snapshot->needed_size, snapshot->may_be_in_probe};
     if (!inherit_thread(&source, &snapshot->thread))
@@ -198,7 +201,6 @@ bool selprof_inherit_records(const struct fork_snapshot *snapshot, const char *p
         if (!inherit_context(&source, saved))
             return false;
     }
-    profile_state->fingerprint = snapshot->fingerprint;
     return true;
 }
 
@@ -287,4 +289,28 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
     }
     selprof_note_switch();
     return needs_sampler;
+}
+
+/* Blocks that lie together take few huge pages, and so do their slots. */
+static void reserve_blocks(struct context *context)
+{
+    uint32_t size = round_up(profile_state->modules_size, sizeof(uint64_t));
+    const void *blocks = size < selprof_profile->size_limit / 16 ? selprof_allocate(size) : NULL;
+    if (blocks)
+        context->probe_chunk = (struct chunk){offset_of(blocks), offset_of(blocks) + size, size};
+}
+
+void selprof_warm_up(struct context *context)
+{
+    uint32_t earlier = selprof_profile->earlier_processes;
+    if (has_large_selection(profile_state) && !context->probe_chunk.end)
+        reserve_blocks(context);
+    if (!earlier)
+        return;
+    /* Like fibers, children that take turns find their records out of the cache. */
+    if (has_large_selection(profile_state))
+        context->others = COLD_COST - 1;
+    /* Where each child makes other calls, this is tried ever more seldom. */
+    if (context->fills_slots || !(earlier & (earlier - 1)))
+        context->fills_slots = selprof_fill_slots(context, earlier / 4 + 1);
 }

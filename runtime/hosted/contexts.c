@@ -13,7 +13,7 @@ enum {
 /* No key is 0, so every slot of this leads to a miss; it also serves as an unused frame. Only
  * probes in line come here, and only with 64 bits does an address make a constant. */
 #define FOR_PROBES(address) __builtin_choose_expr(PORT_HAS_INLINE_PROBES, address, 0)
-static selprof_offset empty_slots[SELPROF_SLOT_WINDOW / sizeof(selprof_offset)];
+LARGE static selprof_offset empty_slots[SELPROF_SLOT_WINDOW / sizeof(selprof_offset)];
 struct context selprof_no_context = {
     .recorded = {.current = FOR_PROBES((uintptr_t)empty_slots + SELPROF_SLOTS_BELOW),
                  .base = FOR_PROBES((uintptr_t)empty_slots),

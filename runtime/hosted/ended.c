@@ -2,11 +2,13 @@
 
 #include "runtime/frames.h"
 #include "runtime/hosted/attachments.h"
+#include "runtime/hosted/child.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/throttle.h"
 
-/* The sampler misses the last fraction of a millisecond of each process. */
-enum { MIN_SAMPLED_LIFE_NS = 3000000 };
+/* The sampler misses a fraction of a millisecond of each process, so a short one is clocked. With
+ * a large selection, clocking would blur it more. */
+enum { MIN_SAMPLED_LIFE_NS = 3000000, MIN_SAMPLED_LARGE_LIFE_NS = 1000000 };
 
 /* So that a reader tells these calls from unwound ones, now that no frame shows them. */
 static void leave_open(struct selprof_node *node, uint64_t most)
@@ -77,8 +79,9 @@ void selprof_close_ended_process(void)
     header->latest = end_of_process();
     uint64_t mean_life =
         (header->latest - header->start - header->idle) / (header->earlier_processes + 1);
-    bool is_short_lived =
-        mean_life < ((uint64_t)MIN_SAMPLED_LIFE_NS << SELPROF_FRACTION_BITS) / header->ns_per_tick;
+    uint64_t least_ns =
+        has_large_selection(profile_state) ? MIN_SAMPLED_LARGE_LIFE_NS : MIN_SAMPLED_LIFE_NS;
+    bool is_short_lived = mean_life < (least_ns << SELPROF_FRACTION_BITS) / header->ns_per_tick;
 
     struct context *own = running_context;
     running_context = &selprof_no_context;

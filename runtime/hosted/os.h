@@ -22,6 +22,10 @@
 #include "abi/profile.h"
 #include "machine.h"
 
+/* For a variable of a kilobyte or more. The link puts these last, so that all others share a page
+ * and a fork has only that to copy. */
+#define LARGE __attribute__((section(".bss.large")))
+
 struct address_range {
     uintptr_t low, size;
 };

@@ -2,7 +2,7 @@
 
 #include "runtime/hosted/index.h"
 
-struct sink selprof_sink;
+LARGE struct sink selprof_sink;
 bool selprof_slots_are_guarded;
 
 static struct selprof_block *sink_block(void)
@@ -221,6 +221,23 @@ static void fill_slot(selprof_offset *slot, const struct selprof_block *block)
         __atomic_store_n(slot, offset_of(block), __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&selprof_slots_are_guarded, __ATOMIC_SEQ_CST))
         *slot = offset_of(block) + SLOT_GUARD;
+}
+
+bool selprof_fill_slots(const struct context *context, uint64_t least_calls)
+{
+    enum { PREFETCH_DISTANCE = 4096, STEPS_PER_MISS = 8 };
+    selprof_offset guard = selprof_slots_are_guarded ? SLOT_GUARD : 0;
+    int64_t gain = 0;
+    const struct selprof_block *block;
+    for (selprof_offset next = context->recorded.blocks; next; next = block->older, gain--) {
+        block = at(next);
+        __builtin_prefetch((const char *)block - PREFETCH_DISTANCE); /* where older ones lie */
+        if (!block->merged && selprof_calls(block->root.calls) >= least_calls) {
+            *slot_of(at(block->caller), block->key) = next + guard;
+            gain += STEPS_PER_MISS;
+        }
+    }
+    return gain > 0;
 }
 
 struct selprof_block *selprof_find_block(struct context *context, const struct selprof_nest *nest)

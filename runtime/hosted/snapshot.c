@@ -100,6 +100,7 @@ static void save_context(struct fork_snapshot *snapshot, const struct context *c
     struct saved_context *saved = snapshot->contexts_end;
     saved->context = *context;
     saved->offset = offset_of(context);
+    saved->block_count = 0;
     const struct selprof_context *recorded = &saved->context.recorded;
     const struct selprof_frame *frames = at(recorded->frames);
     selprof_copy(frames_of(saved), frames, recorded->depth * sizeof *frames);
@@ -130,6 +131,9 @@ static void save_thread(struct fork_snapshot *snapshot)
 
 void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_probe)
 {
+    for (size_t i = 0; i < size_of_bitmap(); i += sizeof(uint64_t))
+        *(uint64_t *)&snapshot->wanted[i] = 0;
+    snapshot->needed_size = 0;
     snapshot->profile = *profile_state;
     snapshot->may_be_in_probe = may_be_in_probe;
     snapshot->fingerprint = may_be_in_probe;

@@ -24,7 +24,7 @@ struct fork_snapshot {
     uint32_t needed_size; /* they all lie below this */
     bool may_be_in_probe; /* the fork may come from a signal handler */
     struct saved_context *contexts, *contexts_end;
-    uint8_t wanted[]; /* a bit for each offset at which a block can lie */
+    _Alignas(uint64_t) uint8_t wanted[]; /* a bit for each offset at which a block can lie */
 };
 
 static inline struct selprof_frame *frames_of(const struct saved_context *saved)
@@ -44,7 +44,7 @@ static inline struct saved_context *next_saved(const struct saved_context *saved
 
 #pragma GCC visibility push(hidden)
 
-/* With the lock held, before the fork. The snapshot starts as zeroed memory of this size. */
+/* With the lock held, before the fork. The snapshot needs memory of this size. */
 size_t selprof_fork_snapshot_size(void);
 void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_probe);
 

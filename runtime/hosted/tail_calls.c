@@ -5,7 +5,7 @@
 
 enum { RETURN_POINTS = 1024 };
 
-static uintptr_t return_points[RETURN_POINTS];
+LARGE static uintptr_t return_points[RETURN_POINTS];
 
 /* Whether none of the nest's open calls has a total to take. A node without a path has none. */
 static bool is_reentry(const struct selprof_node *node)
@@ -23,5 +23,6 @@ static bool is_reentry(const struct selprof_node *node)
 bool SELPROF_SYMBOL(may_jump)(const struct selprof_node *node, const void *own_return,
                               const void *kept_return)
 {
-    return decide_tail_call(return_points, RETURN_POINTS, is_reentry(node), own_return, kept_return);
+    return decide_tail_call(return_points, RETURN_POINTS, is_reentry(node), own_return,
+                            kept_return);
 }

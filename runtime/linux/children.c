@@ -14,9 +14,10 @@ enum {
     CHILDREN_BEFORE_REUSE = 64,
     SIZE_BEFORE_REUSE = 8 << 20,
     CHILDREN_TRIED = 16,
-    /* An embedded profile gets this share of the spare space that is left, or the least size. */
+    /* The first embedded profile gets this share of the spare space. Later ones get ever less, so
+     * that about a thousand fit. */
     EMBEDDED_SHARE = 32,
-    MIN_EMBEDDED_SIZE = 1 << 20
+    MIN_EMBEDDED_SIZE = 256 << 10
 };
 
 /* The parent makes or chooses an entry and clears its `pid`. Until the child sets that, the entry
@@ -28,6 +29,7 @@ struct child_entry {
     selprof_offset modules;
     uint32_t embedded_at, embedded_size; /* in SELPROF_EMBEDDED_UNIT; 0 for a file of its own */
     uint64_t inode;
+    uint64_t fingerprint; /* of the latest fork snapshot whose records the profile has */
     char name[sizeof selprof_profile->program + 64];
 };
 
@@ -46,16 +48,18 @@ static void write_path(char *path, const struct child_entry *child)
     selprof_append(&(struct text){path, PATH_MAX, folder_length}, child->name);
 }
 
-/* Nothing will use the profile again. Gives the disk space that it keeps. */
-static uint32_t retire(struct child_entry *child)
+/* Trim an ended child's file, or remove it if it has nothing to report. Gives the length it keeps.
+ */
+static uint32_t tidy(struct child_entry *child)
 {
-    static char path[PATH_MAX];
-    child->inherited_size = 0;
+    LARGE static char path[PATH_MAX];
     write_path(path, child);
     uint64_t length;
     long file = child->embedded_at ? -ENOENT : selprof_reopen_file(path, child->inode, &length);
     if (file < 0)
         return 0;
+    if (is_reserved_length(length)) /* see reopen() */
+        child->inherited_size = 0;
     uint64_t size = length < selprof_mapping.max_size ? length : selprof_mapping.max_size;
     long mapped = KERNEL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     uint32_t kept = 0;
@@ -63,15 +67,22 @@ static uint32_t retire(struct child_entry *child)
         struct profile *profile = at_address(mapped);
         KERNEL(madvise, mapped, size, MADV_RANDOM);
         size_t used = profile->recorded.size < size ? profile->recorded.size : size;
-        kept = used - profile->inherited_size + profile->modules_size;
+        kept = used;
         if (selprof_trim(file, profile, length) && selprof_is_unused(&profile->recorded, used)) {
             KERNEL(unlinkat, AT_FDCWD, path, 0);
-            kept = 0;
+            kept = child->inherited_size = 0;
         }
     }
     KERNEL(munmap, mapped, size);
     KERNEL(close, file);
     return kept < SIZE_BEFORE_REUSE ? kept : SIZE_BEFORE_REUSE;
+}
+
+/* Nothing will use the profile again. */
+static uint32_t retire(struct child_entry *child)
+{
+    child->inherited_size = 0;
+    return tidy(child);
 }
 
 /* After an exec the child is done with its profile too, but nothing tells of that. */
@@ -104,6 +115,8 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
     if (!child) {
         if (!(child = selprof_allocate(sizeof *child)))
             return 0;
+        if (!port->children)
+            selprof_keep_slots_from_children();
         child->older = port->children;
         publish(&port->children, child);
     }
@@ -120,13 +133,13 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
     return offset_of(child);
 }
 
-void selprof_retire_children(void)
+void selprof_tidy_children(void)
 {
     struct child_entry *child;
     for (selprof_offset next = profile_state->port.children; next; next = child->older) {
         child = at(next);
         if (has_ended(child) && child->inherited_size)
-            retire(child);
+            tidy(child);
     }
 }
 
@@ -134,13 +147,11 @@ void selprof_retire_children(void)
  * probes would write to. So a reserved file is never reused. */
 static long reopen(struct child_entry *child)
 {
-    static char path[PATH_MAX];
-    write_path(path, child);
+    write_path(selprof_file.path, child);
     uint64_t length;
-    long file = selprof_reopen_file(path, child->inode, &length);
+    long file = selprof_reopen_file(selprof_file.path, child->inode, &length);
     if (file >= 0 && !is_reserved_length(length) && length >= child->inherited_size &&
         !selprof_grow_mapping(length)) {
-        write_path(selprof_file.path, child);
         selprof_capacity = selprof_mapping.max_size;
         selprof_file.storage = STORAGE_GROWING;
         selprof_file.length = length;
@@ -153,16 +164,19 @@ static long reopen(struct child_entry *child)
     return -ENOENT;
 }
 
-static bool take_spare_space(struct child_entry *child, uint32_t inherited_size)
+static bool take_spare_space(struct child_entry *child)
 {
     struct port_profile *port = &selprof_file.reserved->port;
+    int64_t spare = (int64_t)port->spare_end - port->spare_start;
+    int64_t least = MIN_EMBEDDED_SIZE + profile_state->modules_size;
     uint32_t taken = __atomic_load_n(&port->spare_taken, __ATOMIC_RELAXED);
     uint32_t size;
     do {
-        int64_t left = (int64_t)port->spare_end - port->spare_start - taken;
-        int64_t own = left / EMBEDDED_SHARE * SELPROF_EMBEDDED_UNIT;
-        size = (inherited_size + (own > MIN_EMBEDDED_SIZE ? own : MIN_EMBEDDED_SIZE)) /
-               SELPROF_EMBEDDED_UNIT;
+        int64_t left = spare - taken;
+        int64_t own = spare / EMBEDDED_SHARE * SELPROF_EMBEDDED_UNIT;
+        for (int power = 0; left > 0 && power < 4; power++)
+            own = own * left / spare;
+        size = (child->inherited_size + (own > least ? own : least)) / SELPROF_EMBEDDED_UNIT + 1;
         if (size > left)
             return false;
     } while (!__atomic_compare_exchange_n(&port->spare_taken, &taken, taken + size, false,
@@ -217,7 +231,7 @@ struct storage_found {
 };
 
 static struct storage_found find_storage(const struct fork_snapshot *snapshot,
-                                         struct child_entry *child, uint64_t unix_ns)
+                                         struct child_entry *child)
 {
     struct storage_found found = {.file = -ENOENT};
     selprof_file.needs_trim = false;
@@ -228,13 +242,13 @@ static struct storage_found find_storage(const struct fork_snapshot *snapshot,
         child->inherited_size = choose_inherited_size(snapshot);
         child->modules = snapshot->profile.recorded.modules;
         child->embedded_at = 0;
-        found.file = selprof_create_profile_file(snapshot->profile.recorded.program, unix_ns,
-                                                 child->inherited_size);
+        found.file = selprof_create_profile_file(snapshot->profile.recorded.program,
+                                                 selprof_unix_ns(), child->inherited_size);
         child->inode = selprof_file.inode;
         selprof_append(&(struct text){child->name, sizeof child->name, 0},
                        base_name(selprof_file.path));
         if (found.file < 0 && selprof_file.reserved)
-            take_spare_space(child, child->inherited_size);
+            take_spare_space(child);
     }
     if (child->embedded_at && selprof_file.reserved) {
         long address = map_embedded(child);
@@ -260,63 +274,102 @@ static long map_storage(struct storage_found found)
     return error;
 }
 
-static bool fill_profile(const struct fork_snapshot *snapshot, const char *parent,
-                         uint32_t inherited_size, bool is_new)
+static void resume_profile(void)
 {
-    if (is_new && !selprof_begin_child_profile(snapshot, parent, inherited_size))
-        return false;
     selprof_file.committed = round_up(selprof_profile->size, PAGE);
-    if (!is_new)
-        selprof_close_ended_process();
-    return selprof_inherit_records(snapshot, parent);
+    selprof_close_ended_process();
+}
+
+static bool begin_profile(const struct fork_snapshot *snapshot, const char *parent,
+                          uint32_t inherited_size)
+{
+    selprof_file.committed = inherited_size;
+    if (!selprof_begin_child_profile(snapshot, parent, inherited_size))
+        return false;
+    selprof_profile->start_unix_ns = selprof_unix_ns();
+    /* The more children a parent has had, the fewer of its grandchildren are kept apart. */
+    uint32_t siblings = snapshot->profile.port.retired_children;
+    profile_state->port.retired_children =
+        siblings < CHILDREN_BEFORE_REUSE ? siblings * 8 : siblings;
+    profile_state->port.retired_size = snapshot->profile.port.retired_size;
+    return true;
+}
+
+/* The entry is the parent's again. In a namespace of its own, the child's number means nothing to
+ * the parent, which then never takes it to have ended. */
+static void hand_back(struct child_entry *listed)
+{
+    __atomic_store_n(&listed->pid, KERNEL(getppid) ? KERNEL(getpid) : 0, __ATOMIC_RELEASE);
+}
+
+/* For a profile that lacks some of the snapshot's records. Fails if the parent's is still mapped.
+ */
+static bool copy_records(const struct fork_snapshot *snapshot, selprof_offset entry,
+                         struct child_entry *child, struct storage_found *found)
+{
+    uint64_t parent_size = entry + sizeof *child;
+    parent_size = round_up(
+        parent_size > snapshot->needed_size ? parent_size : snapshot->needed_size, LARGEST_PAGE);
+    selprof_grow_mapping(choose_inherited_size(snapshot) + PAGE);
+    long moved = selprof_move_mapping_aside(parent_size);
+    if (has_failed(moved))
+        return false;
+    char *parent = at_address(moved);
+
+    long error = map_storage(*found);
+    if (!error && !found->is_new)
+        resume_profile();
+    if (!error && ((found->is_new && !begin_profile(snapshot, parent, child->inherited_size)) ||
+                   !selprof_inherit_records(snapshot, parent)))
+        error = -ENOSPC;
+    if (error) {
+        if (found->file >= 0 && found->is_new)
+            KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
+        __atomic_fetch_add(&((struct selprof_header *)parent)->lost_children, 1, __ATOMIC_RELAXED);
+        child->inherited_size = found->embedded = 0;
+        selprof_fall_back_to_memory(error);
+        begin_profile(snapshot, parent, choose_inherited_size(snapshot));
+        selprof_inherit_records(snapshot, parent);
+    }
+    if (entry) {
+        child->fingerprint = snapshot->fingerprint;
+        *(struct child_entry *)(parent + entry) = *child;
+        hand_back((struct child_entry *)(parent + entry));
+    }
+    KERNEL(munmap, parent, parent_size);
+    return true;
 }
 
 bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry)
 {
     static struct child_entry child;
-    child = entry ? *(struct child_entry *)at(entry) : (struct child_entry){0};
-    uint64_t unix_ns = selprof_unix_ns();
-    struct storage_found found = find_storage(snapshot, &child, unix_ns);
-    uint64_t parent_size =
-        entry + sizeof child > snapshot->needed_size ? entry + sizeof child : snapshot->needed_size;
-    parent_size = round_up(parent_size, LARGEST_PAGE);
-    selprof_grow_mapping(choose_inherited_size(snapshot) + PAGE);
-    long moved = selprof_move_mapping_aside(parent_size);
-    if (has_failed(moved)) /* it goes on counting in its parent's profile */
-        return false;
-    char *parent = at_address(moved);
-
-    long error = map_storage(found);
-    if (!error && !fill_profile(snapshot, parent, child.inherited_size, found.is_new))
-        error = -ENOSPC;
-    if (error) {
-        if (found.file >= 0 && found.is_new)
-            KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
-        __atomic_fetch_add(&((struct selprof_header *)parent)->lost_children, 1, __ATOMIC_RELAXED);
-        child.inherited_size = 0;
-        selprof_fall_back_to_memory(error);
-        fill_profile(snapshot, parent, choose_inherited_size(snapshot), found.is_new = true);
-    }
-
-    struct selprof_header *header = selprof_profile;
-    header->pid = KERNEL(getpid);
-    header->parent_pid = KERNEL(getppid);
-    if (found.is_new) {
-        header->start_unix_ns = selprof_unix_ns();
-        profile_state->port.retired_children = snapshot->profile.port.retired_children;
-        profile_state->port.retired_size = snapshot->profile.port.retired_size;
-    }
-    bool needs_sampler = selprof_inherit_calls(snapshot);
-    selprof_publish_magic(header);
-    if (found.is_new && child.embedded_at && !error)
-        link_embedded(&child);
+    child = (struct child_entry){0};
     if (entry) {
-        struct child_entry *listed = (struct child_entry *)(parent + entry);
-        *listed = child;
-        /* In a namespace of its own, the child's number means nothing to the parent. */
-        if (header->parent_pid)
-            __atomic_store_n(&listed->pid, header->pid, __ATOMIC_RELEASE);
+        /* A store comes first, or the page would fault twice. */
+        __atomic_store_n(&((struct child_entry *)at(entry))->pid, 0, __ATOMIC_SEQ_CST);
+        child = *(struct child_entry *)at(entry);
     }
-    KERNEL(munmap, parent, parent_size);
+    if (has_large_selection(&snapshot->profile))
+        selprof_ask_for_huge_pages();
+    struct storage_found found = find_storage(snapshot, &child);
+    /* The slots name the parent's blocks, whose offsets the child may give to other records. */
+    port_clear_slots();
+    bool is_ready = !found.is_new && found.file >= 0 && child.fingerprint == snapshot->fingerprint;
+    if (is_ready)
+        hand_back(at(entry));
+    if (is_ready && !selprof_map(found.file)) {
+        KERNEL(close, found.file);
+        resume_profile();
+    } else if (!copy_records(snapshot, entry, &child, &found)) {
+        return false; /* it goes on counting in its parent's profile */
+    }
+    selprof_profile->pid = KERNEL(getpid);
+    selprof_profile->parent_pid = KERNEL(getppid);
+    if (running_context != &selprof_no_context)
+        selprof_warm_up(running_context);
+    bool needs_sampler = selprof_inherit_calls(snapshot);
+    selprof_publish_magic(selprof_profile);
+    if (found.is_new && found.embedded)
+        link_embedded(&child);
     return needs_sampler;
 }

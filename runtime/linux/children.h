@@ -14,8 +14,9 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot);
  */
 bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry);
 
-/* With the lock held, at exit: trim the files of ended children, and remove the unused ones. */
-void selprof_retire_children(void);
+/* With the lock held, at exit: trim the files of ended children, and remove the unused ones. A
+ * child that reuses this profile may reuse the others. */
+void selprof_tidy_children(void);
 
 #pragma GCC visibility pop
 

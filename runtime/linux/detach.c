@@ -115,7 +115,7 @@ bool selprof_is_last_thread(long state_file, int *status)
 {
     /* Counted from the end of the program's name, which may hold anything. */
     enum { STATE = 1, THREADS = 18, WAIT_STATUS = 50 };
-    static char text[1024];
+    LARGE static char text[1024];
     long length = state_file < 0 ? 0 : KERNEL(pread64, state_file, text, sizeof text, 0, 0, 0);
     long start = length;
     while (start > 0 && text[start - 1] != ')')

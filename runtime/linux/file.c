@@ -15,7 +15,7 @@
 #define MAPPED_AHEAD (BASE_SIZE_LIMIT / 2 * 3)
 #define MIN_RESERVE (UINT64_C(16) << 20)
 
-struct file selprof_file;
+LARGE struct file selprof_file;
 
 /* The user's limit on the length of files, if it is less. */
 static uint64_t allowed_length(uint64_t wanted)
@@ -72,7 +72,8 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
         return file;
     ask_to_overwrite_in_place(file);
     uint64_t capacity = allowed_length(selprof_mapping.max_size);
-    uint64_t length = start + MIN_HEADROOM < capacity ? start + MIN_HEADROOM : capacity;
+    uint64_t length = in_whole_pages(start + MIN_HEADROOM);
+    length = length < capacity ? length : capacity;
     /* Valgrind's search for leaks would take a fault on each mapped word past the file's end. */
     if (runs_on_valgrind())
         length = capacity;
@@ -150,7 +151,7 @@ static long grow(uint64_t size)
         return 0;
     bool is_growing = selprof_file.storage == STORAGE_GROWING;
     uint64_t capacity = is_growing ? allowed_length(selprof_mapping.max_size) : selprof_capacity;
-    uint64_t length = round_up(size + headroom, PAGE);
+    uint64_t length = in_whole_pages(size + headroom);
     length = length < capacity ? length : capacity;
     long error = 0;
     if (length > selprof_file.length && !(error = selprof_grow_mapping(length)) &&
@@ -206,9 +207,14 @@ static void reserve_file(void)
     KERNEL(close, file);
 }
 
+static struct {
+    uint32_t under_way, harmless;
+} changes;
+
 void selprof_before_privilege_change(bool may_filter_calls)
 {
     port_lock();
+    changes.under_way++;
     if (selprof_profile && selprof_file.storage == STORAGE_GROWING && is_own_process())
         reserve_file();
     if (selprof_profile && may_filter_calls) /* which may refuse to grow the mapping */
@@ -224,7 +230,7 @@ bool selprof_trim(long file, struct profile *profile, uint64_t length)
         !__atomic_compare_exchange_n(&profile->port.spare_taken, &untouched, UINT32_MAX, false,
                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         return false;
-    uint64_t size = round_up(profile->recorded.size, PAGE);
+    uint64_t size = in_whole_pages(profile->recorded.size);
     return size <= length && !set_length(file, size);
 }
 
@@ -238,8 +244,25 @@ void selprof_trim_file(void)
     if (file < 0)
         return;
     if (selprof_trim(file, profile_state, length)) {
+        if (selprof_file.reserved)
+            KERNEL(munmap, selprof_file.reserved, PAGE);
+        selprof_file.reserved = NULL;
         selprof_file.storage = STORAGE_GROWING;
-        selprof_file.length = round_up(selprof_profile->size, PAGE);
+        selprof_file.length = in_whole_pages(selprof_profile->size);
     }
     KERNEL(close, file);
+}
+
+void selprof_after_privilege_change(void)
+{
+    enum { MOST_UNDONE = 16 }; /* some servers change their user for each request */
+    port_lock();
+    if (!--changes.under_way && selprof_profile && selprof_file.storage == STORAGE_RESERVED &&
+        changes.harmless < MOST_UNDONE && is_own_process()) {
+        selprof_trim_file();
+        changes.harmless += selprof_file.storage == STORAGE_GROWING;
+        grow(selprof_profile->size);
+        selprof_update_budget();
+    }
+    port_unlock();
 }

@@ -14,7 +14,7 @@ enum { MAX_NAME_SUFFIX = 100000, DAY = 86400 };
 extern char **__libc_stack_end;
 
 /* Absolute, so that a child finds it after a change of directory. */
-static char folder[PATH_MAX];
+LARGE static char folder[PATH_MAX];
 /* Kept so that a child does not use a folder that was refused to its parent. */
 static long folder_error;
 

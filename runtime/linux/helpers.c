@@ -7,13 +7,14 @@
 
 #include "runtime/linux/mapping.h"
 
-/* Above the lowest that may be mapped, and below any executable but a fixed one on 32-bit ARM. */
+/* Above the lowest that may be mapped, and below any executable but a fixed one on 32-bit ARM,
+ * whose heap may need the address. */
 #define AGREED_ADDRESS 0x30000
 #define AGREED_RANGE "30000-40000"
 
 void selprof_show_file_to_helpers(long file)
 {
-    if (LIBC(getauxval, AT_SECURE, 0))
+    if (LIBC(getauxval, AT_SECURE, 0) || (uintptr_t)LIBC(getauxval, AT_PHDR, 0) < AGREED_ADDRESS)
         return;
     long mapped = KERNEL(mmap, AGREED_ADDRESS, LARGEST_PAGE, PROT_NONE, MAP_PRIVATE, file, 0);
     if (mapped != AGREED_ADDRESS && !has_failed(mapped))

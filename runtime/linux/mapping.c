@@ -70,7 +70,7 @@ static long place_far_away(void)
     if (has_failed(usual))
         return usual;
     KERNEL(munmap, usual, PAGE);
-    uint64_t origin = (uintptr_t)usual & ~(LARGEST_PAGE - 1);
+    uint64_t origin = (uintptr_t)usual & ~(HUGE_PAGE - 1);
     for (int bit = FARTHEST_BIT; bit >= NEAREST_BIT; bit--) {
         uint64_t distance = UINT64_C(1) << bit;
         if ((origin > 2 * distance && try_address(origin - distance)) ||
@@ -90,14 +90,14 @@ static long place_whole(void)
         return start;
     selprof_slots_below = size_of_slots(size);
     selprof_mapping =
-        (struct mapping){at_address((uintptr_t)start + selprof_slots_below), size, size};
+        (struct mapping){at_address((uintptr_t)start + selprof_slots_below), size, size, false};
     return 0;
 }
 
 long selprof_place_mapping(void)
 {
     long error = sizeof(void *) == sizeof(uint64_t) ? place_far_away() : place_whole();
-    /* A huge page would be cleared, and copied at each fork, for the sake of a few slots. */
+    /* A huge page would be cleared for the sake of a few slots. */
     if (!error)
         KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_NOHUGEPAGE);
     return error;
@@ -139,7 +139,21 @@ long selprof_map(long file)
     /* Reading ahead would fill the page cache with the zeros of the file's unused end. */
     if (file >= 0)
         KERNEL(madvise, selprof_mapping.memory, selprof_mapping.size, MADV_RANDOM);
+    if (selprof_mapping.has_huge_pages)
+        KERNEL(madvise, selprof_mapping.memory, selprof_mapping.size, MADV_HUGEPAGE);
     return 0;
+}
+
+void selprof_ask_for_huge_pages(void)
+{
+    selprof_mapping.has_huge_pages = true;
+    KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_HUGEPAGE);
+}
+
+void selprof_keep_slots_from_children(void)
+{
+    enum { WIPE_ON_FORK = 18 }; /* older headers lack it */
+    KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), WIPE_ON_FORK);
 }
 
 void port_clear_slots(void)
@@ -156,8 +170,6 @@ void port_clear_slots(void)
 
 long selprof_move_mapping_aside(uint64_t size)
 {
-    /* The slots name the parent's blocks, whose offsets the child may give to other records. */
-    port_clear_slots();
     long target = map_private(0, size, PROT_NONE, 0);
     return has_failed(target) ? target
                               : KERNEL(mremap, selprof_mapping.memory, size, size,

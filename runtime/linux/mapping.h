@@ -7,6 +7,7 @@
 
 #define PAGE UINT64_C(4096)
 #define LARGEST_PAGE (UINT64_C(64) << 10)
+#define HUGE_PAGE (UINT64_C(2) << 20)
 
 #pragma GCC visibility push(hidden)
 
@@ -14,6 +15,7 @@ extern struct mapping {
     char *memory;
     uint64_t size;
     uint64_t max_size;
+    bool has_huge_pages;
 } selprof_mapping;
 
 /* Each of these gives 0 or a negative errno. */
@@ -25,7 +27,18 @@ long selprof_grow_mapping(uint64_t size);
 /* Put the file there in place of what is mapped; or, without a file, new private memory. */
 long selprof_map(long file);
 
-/* In a child: move the first `size` bytes of the parent's profile elsewhere, and empty the slots.
+/* Use huge pages from the next selprof_map() on, where the system has them. */
+void selprof_ask_for_huge_pages(void);
+
+static inline uint64_t in_whole_pages(uint64_t size)
+{
+    return round_up(size, selprof_mapping.has_huge_pages ? HUGE_PAGE : PAGE);
+}
+
+/* A child must empty them anyway, so this saves a fork their copying. */
+void selprof_keep_slots_from_children(void);
+
+/* In a child: move the first `size` bytes of the parent's profile elsewhere.
  * Gives their new address. Until the next mapping takes their place, no other may be made. */
 long selprof_move_mapping_aside(uint64_t size);
 

@@ -45,7 +45,8 @@ $(TARGET_OBJ)/static/%.o: % runtime/linux/port.mk
 $(TARGET_LIB)/libselprof.so: $(call runtime_objects,shared)
 	$(call step,LINK)
 	$(TARGET_CC) -shared $^ -o $@ -ldl -lpthread \
-		-Wl,-soname,libselprof.so,-z,now,-z,nodelete,-z,noseparate-code,-Bsymbolic-functions
+		-Wl,-soname,libselprof.so,-z,now,-z,nodelete,-z,noseparate-code,-Bsymbolic-functions \
+		-Wl,--sort-section=name
 
 $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
 	$(call step,AR)

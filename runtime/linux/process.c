@@ -1,7 +1,7 @@
 /* The beginning and end of the process, and forks. */
 
 #include <pthread.h>
-#include <sys/mman.h>
+#include <signal.h>
 
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/stacks.h"
@@ -18,6 +18,46 @@ static PORT_PER_THREAD struct {
     uint64_t signal_mask;
 } forking;
 
+/* A handler runs with its signal blocked, unless it has asked otherwise. */
+static bool may_be_in_handler(uint64_t signal_mask)
+{
+    static const uint8_t asynchronous[] = {SIGHUP,  SIGINT,  SIGQUIT,   SIGUSR1, SIGUSR2, SIGALRM,
+                                           SIGTERM, SIGCHLD, SIGVTALRM, SIGPROF, SIGIO};
+    for (size_t i = 0; !signal_mask && i < sizeof asynchronous; i++) {
+        struct {
+            unsigned long handler, flags, restorer;
+            uint64_t mask;
+        } action = {0};
+        KERNEL(rt_sigaction, asynchronous[i], NULL, &action, sizeof action.mask);
+        if (action.flags & SA_NODEFER)
+            return true;
+    }
+    return signal_mask;
+}
+
+/* Mapping and unmapping would take a tenth of a small fork's time, so one snapshot is kept. */
+enum { KEPT_SNAPSHOT_SIZE = 256 << 10 };
+static struct fork_snapshot *kept_snapshot;
+
+static struct fork_snapshot *new_snapshot(void)
+{
+    forking.size = selprof_fork_snapshot_size();
+    if (forking.size > KEPT_SNAPSHOT_SIZE)
+        return port_private_memory(forking.size);
+    forking.size = KEPT_SNAPSHOT_SIZE;
+    struct fork_snapshot *kept = __atomic_exchange_n(&kept_snapshot, NULL, __ATOMIC_ACQUIRE);
+    return kept ? kept : port_private_memory(forking.size);
+}
+
+static void free_snapshot(void)
+{
+    struct fork_snapshot *unwanted = forking.snapshot;
+    if (unwanted && forking.size == KEPT_SNAPSHOT_SIZE)
+        unwanted = __atomic_exchange_n(&kept_snapshot, unwanted, __ATOMIC_ACQ_REL);
+    if (unwanted)
+        KERNEL(munmap, unwanted, forking.size);
+}
+
 /* The snapshot is taken now: after the fork the parent goes on changing its profile. */
 void selprof_before_fork(void)
 {
@@ -30,13 +70,8 @@ void selprof_before_fork(void)
     if (selprof_profile) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
         selprof_attach_thread();
-        forking.size = selprof_fork_snapshot_size();
-        long memory = KERNEL(mmap, NULL, forking.size, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (!has_failed(memory)) {
-            forking.snapshot = at_address(memory);
-            /* A handler runs with its signal blocked. */
-            selprof_take_fork_snapshot(forking.snapshot, signal_mask != 0);
+        if ((forking.snapshot = new_snapshot())) {
+            selprof_take_fork_snapshot(forking.snapshot, may_be_in_handler(signal_mask));
             forking.entry = selprof_choose_child_entry(forking.snapshot);
         }
         selprof_note_upkeep(cpu_ns);
@@ -48,8 +83,7 @@ void selprof_after_fork_in_parent(void)
 {
     if (--forking.depth)
         return;
-    if (forking.snapshot)
-        KERNEL(munmap, forking.snapshot, forking.size);
+    free_snapshot();
     selprof_restore_signals(forking.signal_mask);
 }
 
@@ -95,7 +129,7 @@ __attribute__((destructor(0))) void selprof_end_process(void)
     selprof_profile->latest = port_clock();
     selprof_settle_waits(selprof_profile->latest);
     set_profile_flag(SELPROF_PROFILE_EXITED);
-    selprof_retire_children();
+    selprof_tidy_children();
     selprof_trim_file();
     selprof_note_upkeep(cpu_ns);
     selprof_note_process_cpu();

@@ -45,8 +45,9 @@ static struct {
     uint64_t first;
     uint64_t cost_ns;                 /* the processor time of a sample */
     uint64_t used_ns, used_before_ns; /* processor time of this thread, and of earlier ones */
-    _Alignas(16) char stack[RAW_STACK_SIZE];
 } sampler;
+
+LARGE static _Alignas(16) char stack[RAW_STACK_SIZE];
 
 struct schedule {
     uint64_t previous, due, work_ns, count;
@@ -202,8 +203,7 @@ static bool launch(void)
     sampler.used_ns = 0;
     if (!sampler.first)
         sampler.first = port_clock();
-    long tid =
-        selprof_clone(flags, sampler.stack + sizeof sampler.stack, &sampler.tid, run_sampler);
+    long tid = selprof_clone(flags, stack + sizeof stack, &sampler.tid, run_sampler);
     if (tid <= 0)
         return false;
     sampler.last_tid = tid;

@@ -115,6 +115,8 @@ const struct selprof_rank *selprof_rank(void);
 void selprof_trim_file(void); /* with the lock held */
 /* The process may be about to lose the means to open its file, or to make its children's. */
 void selprof_before_privilege_change(bool may_filter_calls);
+/* If it has not, the file is made short again. */
+void selprof_after_privilege_change(void);
 
 /* cpu_time.c. The process had used `earlier_ns` before that which the profile is to count. */
 void selprof_begin_process_cpu(uint64_t earlier_ns);

@@ -51,9 +51,13 @@ void selprof_read_thread_names(void)
     for (selprof_offset next = selprof_profile->threads; next; next = thread->recorded.older) {
         thread = at(next);
         char name[sizeof thread->recorded.name + 1];
-        long length = thread->handle && thread != selprof_thread && !port_thread_is_gone(thread)
-                          ? selprof_read_file(selprof_proc_path(thread->recorded.tid, "/comm"),
-                                              name, sizeof name)
+        char bytes[sizeof "/proc/self/task/4294967295/comm"];
+        struct text path = {bytes, sizeof bytes, 0};
+        selprof_append(&path, "/proc/self/task/");
+        selprof_append_number(&path, thread->recorded.tid, 1);
+        selprof_append(&path, "/comm");
+        long length = thread->handle && thread != selprof_thread
+                          ? selprof_read_file(bytes, name, sizeof name)
                           : 0;
         if (length > 0) {
             name[length - 1] = '\0'; /* the line's end */

@@ -53,7 +53,7 @@ long selprof_without_signal(long result)
 
 void selprof_warn(const char *path, long error)
 {
-    static char line[PATH_MAX + 128];
+    LARGE static char line[PATH_MAX + 128];
     if (line[0])
         return;
     struct text text = {line, sizeof line, 0};

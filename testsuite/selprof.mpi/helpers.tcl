@@ -1,7 +1,7 @@
 # What the tests of jobs share.
 
 # The tests may themselves run in a job.
-foreach name [array names ::env -regexp {^(SLURM|OMPI|PMIX?|MPI)_}] {
+foreach name [array names ::env -regexp {^(SLURM|OMPI|PMIX?|MPI|PALS|ALPS|FLUX)_}] {
     unset ::env($name)
 }
 

@@ -31,6 +31,11 @@ static void note_metric(GPtrArray *notes, struct metric_sum sum)
 static void note_missing_ranks(GPtrArray *notes, const struct model *model, const struct job *job)
 {
     g_autoptr(GArray) missing = job_missing_ranks(job);
+    if (!job->has_count && job->rank_count == 1)
+        g_ptr_array_add(
+            notes,
+            g_strdup("This is rank 0 of a job whose launcher did not tell its size, so other ranks "
+                     "may be missing. To gather them, start the launcher with `selprof run`."));
     if (!missing->len)
         return;
     uint64_t count = job->rank_count - g_hash_table_size(job->ranks);

@@ -15,6 +15,7 @@ static long without_sampler(int index, long first, long second, long third)
     selprof_pause_sampler();
     long result = selprof_real(index)(first, second, third);
     selprof_resume_sampler();
+    selprof_after_privilege_change();
     return result;
 }
 
@@ -123,11 +124,14 @@ static long serve(const struct request *request)
     if (!is_change(request))
         return pass_on(request);
     bool sets_filter = seccomp_mode_of(request) != SECCOMP_MODE_DISABLED;
-    if (sets_filter || request->number != SYS_prctl)
+    bool may_lose_file = sets_filter || request->number != SYS_prctl;
+    if (may_lose_file)
         selprof_before_privilege_change(sets_filter);
     selprof_pause_sampler();
     long result = make_change(request);
     selprof_resume_sampler();
+    if (may_lose_file)
+        selprof_after_privilege_change();
     return result;
 }
 

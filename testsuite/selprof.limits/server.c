@@ -1,0 +1,147 @@
+/* server WORD...: takes these steps in turn, and prints the checks that its profile must pass.
+ *
+ *     serial N, crowd N    N children, one after another or all alive at once
+ *     varied N             the same, forked at several depths, with every way to end
+ *     exec N               children that only start another program
+ *     setuid, chroot, move-folder, setuid-to-self, die */
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "testsuite/programs/fixture.h"
+
+static struct tally {
+    long works, hangs, processes;
+} * tally;
+
+static void count(long *counter)
+{
+    __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+}
+
+__attribute__((noinline)) static void work(void)
+{
+    count(&tally->works);
+}
+
+static void *serve(void *unused)
+{
+    for (int i = 0; i < 20; i++)
+        work();
+    return unused;
+}
+
+__attribute__((noinline)) static void hang(int signal)
+{
+    count(&tally->hangs);
+    if (signal)
+        raise(signal);
+    _exit(0);
+}
+
+static pid_t start_child(int depth)
+{
+    pid_t child = depth ? start_child(depth - 1) : fork();
+    if (!child && !depth)
+        count(&tally->processes);
+    return child;
+}
+
+static void fork_in_turn(int children)
+{
+    while (children--) {
+        pid_t child = start_child(0);
+        if (!child)
+            exit(serve(NULL) != NULL);
+        await_success(child);
+    }
+}
+
+static void end_child(int way)
+{
+    pthread_t thread;
+    serve(NULL);
+    if (way == 0 || way == 1)
+        hang(way ? SIGKILL : 0);
+    if (way == 2)
+        fork_in_turn(2);
+    if (way == 3)
+        MUST(!pthread_create(&thread, NULL, serve, NULL) && !pthread_join(thread, NULL));
+    if (way == 4)
+        execl("/bin/true", "true", NULL);
+    exit(0);
+}
+
+static void fork_varied(int children)
+{
+    while (children--) {
+        pid_t child = start_child(children % 4);
+        if (!child)
+            end_child(children % 7);
+        int status;
+        MUST(waitpid(child, &status, 0) == child && status == (children % 7 == 1 ? SIGKILL : 0));
+    }
+}
+
+static void fork_crowd(int children)
+{
+    int gate[2];
+    MUST(pipe(gate) == 0);
+    while (children--) {
+        if (start_child(0))
+            continue;
+        serve(NULL);
+        close(gate[1]);
+        exit((int)read(gate[0], &children, 1));
+    }
+    close(gate[0]);
+    close(gate[1]);
+    for (int status; wait(&status) > 0;)
+        MUST(status == 0);
+}
+
+static void fork_and_exec(int children)
+{
+    while (children--) {
+        pid_t child = fork();
+        if (!child)
+            _exit(execl("/bin/true", "true", NULL));
+        await_success(child);
+    }
+}
+
+static void take_step(char **words)
+{
+    int number = words[1] ? atoi(words[1]) : 0;
+    if (!strcmp(*words, "serial"))
+        fork_in_turn(number);
+    else if (!strcmp(*words, "varied"))
+        fork_varied(number);
+    else if (!strcmp(*words, "crowd"))
+        fork_crowd(number);
+    else if (!strcmp(*words, "exec"))
+        fork_and_exec(number);
+    else if (!strcmp(*words, "setuid"))
+        MUST(setgid(65534) == 0 && setuid(65534) == 0);
+    else if (!strcmp(*words, "setuid-to-self"))
+        MUST(setuid(getuid()) == 0);
+    else if (!strcmp(*words, "chroot"))
+        MUST(mkdir("jail", 0755) == 0 && chroot("jail") == 0 && chdir("/") == 0);
+    else if (!strcmp(*words, "move-folder"))
+        MUST(rename("profile", "moved") == 0);
+    else if (!strcmp(*words, "die"))
+        raise(SIGKILL);
+}
+
+int main(int argc, char **argv)
+{
+    tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    serve(NULL);
+    for (int i = 1; i < argc; i++)
+        take_step(argv + i);
+    printf("calls work %ld\nedge serve work %ld\n", tally->works, tally->works);
+    printf("calls hang %ld\nopen hang %ld\nunwound * 0\n", tally->hangs, tally->hangs);
+    printf("# %ld processes\n", tally->processes + 1);
+    return 0;
+}

@@ -1,0 +1,170 @@
+/* The sizes, offsets and values that built programs and written files depend on, as each version
+ * has them. If one of these fails after a release, raise the version, and then change it here. */
+#include "abi/called.h"
+#include "abi/catalog.h"
+#include "abi/firmware.h"
+
+#define SAME(what, number) _Static_assert((what) == (number), "this needs a new version")
+#define SIZE(record, size) SAME(sizeof(struct selprof_##record), size)
+#define AT(record, member, offset) SAME(offsetof(struct selprof_##record, member), offset)
+#define IS(name, value) SAME(SELPROF_##name, value)
+
+/* clang-format off */
+/* Probes and the runtime. */
+enum { selprof_contract_v2 = 2 };
+SAME(SELPROF_SYMBOL(contract), 2);
+
+#define POINTER sizeof(void *)
+SIZE(module, 4 * POINTER + 16);
+AT(module, catalog, 0); AT(module, catalog_end, POINTER); AT(module, counted, 2 * POINTER);
+AT(module, counted_end, 3 * POINTER); AT(module, bias_tls_offset, 4 * POINTER);
+AT(module, record, 4 * POINTER + 8);
+
+SIZE(site, 16);
+AT(site, function, 0); AT(site, offset, 8); AT(site, parent, 12); AT(site, flags, 14);
+
+SIZE(nest, 24);
+AT(nest, key, 0); AT(nest, block_size, 8); AT(nest, site_count, 12); AT(nest, frame_kib, 14);
+AT(nest, physical_function, 16);
+
+SIZE(node, 24);
+AT(node, calls, 0); AT(node, returns, 8); AT(node, path, 16); AT(node, site, 20);
+
+SIZE(block, 56);
+AT(block, root, 0); AT(block, key, 24); AT(block, context, 32); AT(block, caller, 40);
+AT(block, nest, 44); AT(block, older, 48); AT(block, merged, 52); AT(block, is_anchor, 54);
+
+SIZE(open_nest, 3 * POINTER);
+AT(open_nest, context, 0); AT(open_nest, caller, POINTER); AT(open_nest, block, 2 * POINTER);
+
+IS(SITE_BRIEF, 1); IS(SITE_TIMED, 2); IS(SITE_RESUMED, 4); IS(SITE_TRACED, 8); IS(SITE_NAMED, 16);
+IS(PARENT_IS_CALLER, 65535); IS(MAX_NODES, 4096); IS(MAX_SITES, 16384); IS(SPLIT_STACK, 65535);
+IS(COUNTDOWN_SHIFT, 50); IS(COUNT_MASK, 0x3ffffffffffff); IS(CLOCKED, 0x8000000000000000);
+IS(SLOTS_BELOW, 0x80000000); IS(SLOT_WINDOW, 16384); IS(SHARES_COUNTER, 0x8000000000000000);
+IS(OFFSET_TIMED, 1); IS(OFFSET_UNWOUND, 2); IS(OFFSET_FLAGS, 7);
+
+/* The profile. It also holds the probes' records above, and probes read a context. */
+IS(FORMAT, 2);
+
+SIZE(rank, 16);
+AT(rank, job, 0); AT(rank, number, 8); AT(rank, count, 12);
+
+SIZE(header, 416);
+AT(header, magic, 0); AT(header, format, 8); AT(header, flags, 12); AT(header, base, 16);
+AT(header, size, 24); AT(header, size_limit, 28); AT(header, pid, 32); AT(header, parent_pid, 36);
+AT(header, modules, 40); AT(header, threads, 44); AT(header, contexts, 48);
+AT(header, sampler_share, 52); AT(header, created_unix_ns, 56); AT(header, start_unix_ns, 64);
+AT(header, start, 72); AT(header, latest, 80); AT(header, ns_per_tick, 88);
+AT(header, clocked_cost, 96); AT(header, unclocked_cost, 104); AT(header, counted_cost, 112);
+AT(header, sample_gap, 120); AT(header, rank, 128); AT(header, program, 144); AT(header, host, 272);
+AT(header, idle, 344); AT(header, earlier_processes, 352); AT(header, earlier_unfinished, 356);
+AT(header, lost_children, 360); AT(header, next_in_file, 364); AT(header, attachments, 368);
+AT(header, cpu_ns, 384); AT(header, cpu_offset_ns, 392); AT(header, upkeep_ns, 400);
+AT(header, unplaced_running, 408);
+
+SIZE(attachment, 8);
+AT(attachment, older, 0); AT(attachment, kind, 4);
+
+SIZE(module_record, 24);
+AT(module_record, older, 0); AT(module_record, catalog, 4); AT(module_record, catalog_size, 8);
+AT(module_record, counted, 12); AT(module_record, counted_count, 16);
+
+SIZE(counters, 8);
+AT(counters, older, 0); AT(counters, module, 4);
+
+SIZE(thread, 72);
+AT(thread, older, 0); AT(thread, counters, 4); AT(thread, thread_count, 8); AT(thread, tid, 16);
+AT(thread, name, 20); AT(thread, cpu_ns, 40); AT(thread, cpu_offset_ns, 48);
+AT(thread, checked_at, 56); AT(thread, checked_cpu_ns, 64);
+
+SIZE(frame, 24);
+AT(frame, start, 0); AT(frame, callees, 8); AT(frame, node, 16); AT(frame, outermost, 20);
+AT(frame, first_of_node, 21); AT(frame, inherited, 22);
+
+SIZE(event, 24);
+AT(event, start, 0); AT(event, end, 8); AT(event, node, 16); AT(event, tid, 20);
+
+SIZE(ring, 16);
+AT(ring, written, 0); AT(ring, capacity, 8);
+
+SIZE(context, 128);
+AT(context, current, 0); AT(context, base, 8); AT(context, latest, 16); AT(context, frames, 24);
+AT(context, depth, 28); AT(context, frame_capacity, 32); AT(context, flags, 36);
+AT(context, older, 40); AT(context, thread, 44); AT(context, blocks, 48);
+AT(context, histograms, 52); AT(context, ring, 56); AT(context, attachments, 60);
+AT(context, root, 64); AT(context, ran_until, 88); AT(context, runner, 96);
+AT(context, sampled_running, 104); AT(context, sampled_squares, 112);
+AT(context, unsampled_running, 120);
+
+SIZE(path, 64);
+AT(path, clocked_calls, 0); AT(path, total, 8); AT(path, self, 16); AT(path, setup, 24);
+AT(path, sampled_self, 32); AT(path, waiting, 40); AT(path, flags, 48); AT(path, node, 52);
+AT(path, outer_anchor, 56); AT(path, attachments, 60);
+
+SIZE(samples, 56);
+AT(samples, total, 0); AT(samples, squares, 8); AT(samples, longest, 16); AT(samples, waiting, 24);
+AT(samples, extrapolated_calls, 32); AT(samples, extrapolated_total, 40);
+AT(samples, extrapolated_squares, 48);
+
+SIZE(histogram, 40);
+AT(histogram, function, 0); AT(histogram, shortest, 8); AT(histogram, longest, 16);
+AT(histogram, older, 24); AT(histogram, pending_bucket, 28); AT(histogram, rows, 32);
+AT(histogram, attachments, 36);
+
+SIZE(meter, 144);
+AT(meter, intervals, 0); AT(meter, measured, 8); AT(meter, sums, 72); AT(meter, errors, 136);
+
+IS(PROFILE_EXITED, 1); IS(PROFILE_FORKED, 2); IS(PROFILE_MERGED, 4); IS(PROFILE_INCOMPLETE, 8);
+IS(PROFILE_LACKS_HISTOGRAMS, 16); IS(PROFILE_LACKS_TIMES, 32); IS(PROFILE_LACKS_CALLERS, 64);
+IS(PROFILE_LACKS_RUNNING, 128); IS(PROFILE_TSC, 256); IS(PROFILE_CNTVCT, 512);
+IS(ATTACHED_SAMPLES, 1); IS(ATTACHED_METER, 2); IS(ATTACHED_LEFT_OPEN, 3); IS(CONTEXT_FIBER, 1);
+IS(CONTEXT_JUMPED, 2); IS(CONTEXT_BLURRED, 4); IS(MERGED_PATHS, 1); IS(MERGED_CALLERS, 2);
+IS(PATH_RECURSIVE, 1); IS(PATH_MERGED, 2); IS(PATH_APPROXIMATE, 4); IS(FRACTION_BITS, 24);
+IS(EMBEDDED_UNIT, 65536); IS(SQUARE_SHIFT, 10); IS(ROW_BITS, 5); IS(ROW_BUCKETS, 32); IS(ROWS, 48);
+
+IS(METRIC_CPU, 0); IS(METRIC_FAULTS, 1); IS(METRIC_SWITCHES, 2); IS(METRIC_CYCLES, 3);
+IS(METRIC_INSTRUCTIONS, 4); IS(METRIC_CACHE_MISSES, 5); IS(METRIC_BRANCH_MISSES, 6);
+IS(METRIC_COUNTER, 7); IS(METRICS, 8); IS(METRIC_OK, 0); IS(METRIC_ABSENT, 1);
+IS(METRIC_FORBIDDEN, 2); IS(METRIC_HIDDEN, 3); IS(METRIC_BUSY, 4); IS(METRIC_INTERRUPTED, 5);
+
+IS(ENTRY_PROBED, 'F'); IS(ENTRY_SKIPPED, 'X'); IS(ENTRY_OWN_PROBES, 'P'); IS(ENTRY_SAVED_CALLS, 'O');
+IS(ENTRY_SELECTION, 'S'); IS(FIELD_ID, 0); IS(FIELD_DETAIL, 1); IS(FIELD_TRAITS, 2);
+IS(FIELD_SYMBOL, 3); IS(FIELD_NAME, 4); IS(FIELD_FILE, 5); IS(FIELD_LINE, 6); IS(FIELD_RULE, 7);
+IS(FIELD_METRICS, 8); IS(TRAIT_FORTRAN, 'f'); IS(TRAIT_SYSTEM_HEADER, 's'); IS(TRAIT_CALLEE, 'c');
+IS(TRAIT_LOCAL, 'l'); IS(TRAIT_IMPLICIT, 'i'); IS(TRAIT_SPARE_NAME, 'n');
+IS(FIELD_SELECTION_PATH, 0); IS(FIELD_SELECTION_TEXT, 1); IS(BEFORE_OPTIONAL_SCOPE, ',');
+IS(BEFORE_SCOPED_NAME, ' ');
+
+/* Firmware. It also has the profile's frames, flags and catalog. */
+IS(FIRMWARE_FORMAT, 1);
+
+SIZE(firmware_counted, 8);
+AT(firmware_counted, key, 0); AT(firmware_counted, counter, 4);
+
+SIZE(firmware_header, 56);
+AT(firmware_header, magic, 0); AT(firmware_header, format, 8); AT(firmware_header, flags, 10);
+AT(firmware_header, capacity, 12); AT(firmware_header, size, 16);
+AT(firmware_header, catalog_size, 20); AT(firmware_header, now, 24); AT(firmware_header, hertz, 32);
+AT(firmware_header, lost_calls, 36); AT(firmware_header, contexts, 40);
+AT(firmware_header, running, 42); AT(firmware_header, counted_size, 44);
+AT(firmware_header, cost_samples, 48); AT(firmware_header, cost, 52);
+
+SIZE(firmware_path, 48);
+AT(firmware_path, key, 0); AT(firmware_path, branches, 4); AT(firmware_path, caller, 8);
+AT(firmware_path, callees, 10); AT(firmware_path, anchor, 10); AT(firmware_path, flags, 12);
+AT(firmware_path, calls_high, 14); AT(firmware_path, calls, 16); AT(firmware_path, returns, 20);
+AT(firmware_path, shortest, 24); AT(firmware_path, longest, 28); AT(firmware_path, total, 32);
+AT(firmware_path, self, 40);
+
+SIZE(firmware_context, 96);
+AT(firmware_context, flags, 0); AT(firmware_context, is_dropping, 1);
+AT(firmware_context, exception, 2); AT(firmware_context, current, 4);
+AT(firmware_context, frames, 6); AT(firmware_context, depth, 8);
+AT(firmware_context, frame_capacity, 10); AT(firmware_context, older, 12);
+AT(firmware_context, interrupted, 14); AT(firmware_context, latest, 16);
+AT(firmware_context, task, 24); AT(firmware_context, name, 28); AT(firmware_context, root, 48);
+
+IS(FIRMWARE_SENT, 1); IS(FIRMWARE_FULL, 2); IS(FIRMWARE_UNGUARDED, 4); IS(PATH_HANDLER, 64);
+IS(PATH_CLOCKED, 128); IS(KEY_RESUMED, 1); IS(CELL, 48); IS(LINK_UNIT, 8); IS(COARSE, 0x80000000);
+IS(COARSE_SHIFT, 20);
+/* clang-format on */
