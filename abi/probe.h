@@ -71,7 +71,7 @@ struct selprof_nest {
     uint32_t block_size;
     uint16_t site_count;
     uint16_t frame_kib;         /* about how much stack the physical function takes */
-    uint64_t physical_function; /* a hash of its name; 0 if it is all one nest */
+    uint64_t physical_function; /* a hash of its name; 0 if no exception can pass through it */
 };
 
 /* A node's `calls` holds a count in its low bits and a countdown above them. An entry adds one

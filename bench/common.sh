@@ -45,8 +45,8 @@ selecting() {
     "$selprof" flags --cc "$compiler" "$1.sel"
 }
 
-# The two libraries are system headers, which only a rule with `in` reaches.
-selecting_all() { selecting "$1" "* $1" "* in nlohmann/* $1" "* in stb/* $1"; }
+# These libraries are system headers, which only a rule with `in` reaches.
+selecting_all() { selecting "$1" "* $1" "* in nlohmann/* $1" "* in stb/* $1" "* in eigen3/* $1"; }
 
 # The flags of a variant, as words. Any other name is that of a selection file.
 flags_for() {
@@ -64,6 +64,9 @@ flags_for() {
 source_of() {
     case $1 in
     duktape) echo "$compiler -I/usr/share/duktape /usr/share/duktape/duktape.c" ;;
+    lua) echo "$compiler -DLUA_USE_POSIX $(find /usr/share/cargo/registry/lua52-sys-*/lua/src -name '*.c' ! -name luac.c | xargs)" ;;
+    mesh) echo "${compiler/gcc/g++} $bench/programs/mesh.cc" ;;
+    matrices) echo "${compiler/gcc/g++} -DNDEBUG -isystem /usr/include/eigen3 $bench/programs/matrices.cc" ;;
     json) echo "${compiler/gcc/g++} $bench/programs/json.cc" ;;
     *) echo "$compiler $bench/programs/$1.c" ;;
     esac

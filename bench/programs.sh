@@ -5,10 +5,11 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
-(($#)) || set -- duktape json images paths
+(($#)) || set -- duktape lua json images paths
 for program; do
     argument=
     [[ $program != duktape ]] || argument=$bench/programs/mixed.js
+    [[ $program != lua ]] || argument=$bench/programs/mixed.lua
     for variant in plain gprof gcov auto count; do
         build "$program" $variant
     done
@@ -29,7 +30,7 @@ for program; do
     figure "atomic gcov, to plain" "$gcov / $plain"
     figure "uftrace, to plain" "$uftrace / $plain"
     figure "auto, to plain" "$auto / $plain"
-    target "time added by auto, to that added by gprof" "($auto - $plain) / ($gprof - $plain)" '<=' 0.5
+    target "time added by auto, to that added by gprof" "($auto - $plain) / ($gprof - $plain)" '<=' 0.4
     target "count, to plain" "$count / $plain" '<=' 1.10
     target "suggested ($(grep -c '^[^#]' suggested.sel) rules), to plain" "$suggested / $plain" '<=' 1.05
     error=$(query "$program.survey" '.functions | max_by(.total_ns) | .error_ns / 1e6')

@@ -42,7 +42,7 @@ tidy/examples/mpi/% tidy/testsuite/selprof.mpi/%: FOLDER_FLAGS = \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
 tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
-tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes
+tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes -isystem /usr/include/eigen3
 
 # The analyser does not know that g_autofree frees a variable's memory.
 tidy/cli/%: FOLDER_CHECKS = --checks=-clang-analyzer-unix.Malloc

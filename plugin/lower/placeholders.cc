@@ -31,6 +31,18 @@ bool pins_needed_value(const gimple *pin)
     return TREE_CODE(value) == SSA_NAME && !has_single_use(value);
 }
 
+/* GCC makes one instruction of sqrt, and calls the function only to set errno. */
+bool only_sets_errno(const gimple *statement)
+{
+    if (!gimple_call_builtin_p(statement, BUILT_IN_NORMAL) ||
+        associated_internal_fn(callee_of(statement)) == IFN_LAST ||
+        !single_pred_p(gimple_bb(statement)))
+        return false;
+    return single_pred_edge(gimple_bb(statement))->probability <=
+               profile_probability::very_unlikely() &&
+           gimple_vdef(statement);
+}
+
 bool reaches_exit_soon(gimple_stmt_iterator position, int64_t site, int time, unsigned &blocks)
 {
     if (++blocks > MAX_BRIEF_BLOCKS)
@@ -42,7 +54,7 @@ bool reaches_exit_soon(gimple_stmt_iterator position, int64_t site, int time, un
             return true;
         if (found.is_choice())
             return false;
-        if (found || is_pin(statement))
+        if (found || is_pin(statement) || only_sets_errno(statement))
             continue;
         if (is_real_call(statement) || is_opaque_asm(statement) ||
             gimple_has_volatile_ops(statement) || stmt_can_throw_internal(cfun, statement))

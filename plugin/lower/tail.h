@@ -50,7 +50,8 @@ class tail
     gcall *call;
     greturn *last = nullptr;
     tree compared_with = NULL_TREE;
-    bool returns_result = false; /* though by way of that comparison */
+    bool returns_result =
+        false; /* the function returns the call's result, by way of that comparison */
     auto_vec<placeholder> probes;
     auto_vec<step> steps;
     hash_map<tree, tree> renamed;

@@ -15,7 +15,7 @@ unsigned split_tail_recursion(function *body);
 unsigned split_tail_calls(function *body);
 unsigned split_musttail_calls(function *body);
 
-/* And this just after. */
+/* This comes just after each, and drops the versions that have not become jumps. */
 unsigned judge_tail_calls(function *body);
 
 /* The kept_call placeholder that belongs to a tail_choice; or null. */

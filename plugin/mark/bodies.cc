@@ -25,8 +25,8 @@ void mark_body(function *body, const marker &what, const selection_rule &rule)
     }
 }
 
-/* Counts and hooks see only a coroutine's start. With `calls`, an inline copy of a function that
- * is compiled elsewhere has the probes around it. */
+/* Under `count` or `probes=`, only a coroutine's start has probes, and not its body. With `calls`,
+ * an inline copy of a function that is compiled elsewhere has the probes around it. */
 bool is_covered_elsewhere(const function *body, const choice &chosen)
 {
     if (chosen.is_coroutine_body)

@@ -4,7 +4,7 @@
 
 #include "plugin/support/gcc.h"
 
-/* Before the function gets its own probes, which then enclose these. */
+/* Must run before the function's own markers are added, which then enclose these. */
 void mark_calls(function *body);
 
 /* GCC turns printf into puts, or memcpy into an assignment, before any pass sees the call. So

@@ -22,7 +22,7 @@ void end_purity_summary();
 void begin_purity_propagation();
 void end_purity_propagation();
 
-/* The rest is for afterwards. */
+/* After that analysis: whether the function would be const or pure without probes. */
 bool has_hidden_purity(tree decl);
 void show_purity(tree decl);
 void hide_purity(tree decl);

@@ -8,13 +8,13 @@ class choice;
 
 /* `obstacle` is why it has no probes, or null. */
 void add_to_catalog(const choice &chosen, const char *obstacle);
-/* Skipped functions do not count: with nothing else, the object must be the plain one. */
+/* True also if it has only skipped functions, as the object must then be the plain one. */
 bool catalog_is_empty();
-/* A program's own probes do not. */
+/* Whether any function has probes other than the program's own. */
 bool needs_runtime();
 void write_catalog();
 
-/* While functions are being compiled: GCC has saved some calls of this one. */
+/* Notes in the object that some calls of this function, which the source makes, are not counted. */
 void write_saved_calls(uint64_t function);
 
 /* Under LTO, tell the catalogs that this compiler has the plugin. */

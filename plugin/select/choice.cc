@@ -109,7 +109,7 @@ uint64_t choice::id() const
 {
     hasher hash;
     hash.add_text(names.identity());
-    /* Each file may have a declaration of its own. */
+    /* A callee's id leaves out its location, as each file may have its own declaration. */
     if (is_callee)
         return hash.result();
     /* The linker takes an inline function for one, even from two copies of its header. */

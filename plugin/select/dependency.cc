@@ -12,7 +12,8 @@ void print_line_marker(const char *file)
 }
 
 /* A compiler cache knows a compilation by the output of -E, and by the files that the line markers
- * in it name. With these two it sees an edit even under flags whose digest is old. */
+ * in it name. So the selection is shown in both, and the cache sees an edit even if the flags have
+ * an old digest. */
 void show_in_preprocessed_text(const char *current)
 {
     uint64_t digest = hasher().add_text(selection_text(loaded_selection())).result();
@@ -33,7 +34,8 @@ void note_dependency(const char *entered)
         deps_add_dep(cpp_get_deps(parse_in), selection_path());
     is_listed = true;
 
-    /* Within <built-in>, whose name may be translated, no line of the program is disturbed. */
+    /* The text goes into <built-in>, where it moves no line of the program. That name may be
+     * translated. */
     static bool is_shown;
     if (!is_shown && flag_preprocess_only && !flag_no_output && entered[0] == '<') {
         is_shown = true;

@@ -22,7 +22,8 @@ class hasher
         return *this;
     }
 
-    /* Never 0 or 1, which mean "none" to the runtime and to id_map; the top bit is free. */
+    /* Never 0 or 1, which mean "none" to the runtime and to id_map. The top bit is 0, so it can
+     * hold a flag. */
     uint64_t result()
     {
         return add(0).state >> 2 | UINT64_C(1) << 62;

@@ -90,7 +90,8 @@ void selprof_switched_back(uint64_t checkpoint)
 }
 
 /* The unwinder has already passed the inner frames. So if this frame has an open call at all, it
- * is the current node's. */
+ * is the current node's. A recursion has fewer nodes than frames, so its calls have all ended
+ * before its outermost frames are passed, and those find another function's node. */
 int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class, void *exception,
                                 void *unwind_context, uint64_t physical_function)
 {

@@ -50,7 +50,7 @@ gimple_seq add_group(const placeholder &what)
     return made;
 }
 
-/* Each of the open sites must agree. */
+/* The call jumps only if the runtime allows it for every open site. */
 gimple_seq ask_to_jump(gimple *choice, const vec<tree> &tokens)
 {
     tree may_jump = ENTRY_POINT(firmware_may_jump, boolean_type_node, uint32_type_node,
@@ -130,7 +130,7 @@ selection_mode mode_of(const selection_rule &rule)
     return rule.mode == SELECTION_COUNT ? SELECTION_COUNT : SELECTION_TIME;
 }
 
-/* No place in a jmp_buf is free in every C library. */
+/* A wrapper of setjmp needs a spare word in the jmp_buf, and not every C library has one. */
 bool sees_jumps()
 {
     return false;
@@ -152,7 +152,8 @@ void start_unit()
 
 void attach_runtime(FILE *out)
 {
-    /* The linker must know of this need before it passes the program's own libraries. */
+    /* The program may define this symbol in one of its own libraries, which the linker reads before
+     * the runtime. */
     fputs("\t.globl selprof_firmware\n", out);
     if (arm_arch_notm)
         fatal_error(UNKNOWN_LOCATION, "selprof: on bare metal the runtime serves only Cortex-M; "

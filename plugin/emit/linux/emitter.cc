@@ -24,6 +24,15 @@ bool emitter::deserves_slow_paths() const
 {
     constexpr int RARE = 2; /* as in: run in less than one call in two */
     profile_count count = gimple_bb(next)->count;
-    return optimize_bb_for_speed_p(gimple_bb(next)) &&
+    return !is_in_long_block && optimize_bb_for_speed_p(gimple_bb(next)) &&
            !(count.apply_scale(RARE, 1) < ENTRY_BLOCK_PTR_FOR_FN(cfun)->count);
+}
+
+bool is_long(basic_block block)
+{
+    constexpr unsigned MANY_OPERATIONS = 24;
+    unsigned operations = 0;
+    for_each_statement(block,
+                       [&](gimple *statement) { operations += is_gimple_assign(statement); });
+    return operations >= MANY_OPERATIONS;
 }

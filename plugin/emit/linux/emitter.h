@@ -8,7 +8,7 @@
 class emitter
 {
   public:
-    explicit emitter(gimple *next) : next(next)
+    emitter(gimple *next, bool is_in_long_block) : next(next), is_in_long_block(is_in_long_block)
     {
     }
 
@@ -28,13 +28,18 @@ class emitter
         link(branch, slow_block, slow_path);
     }
 
-    /* A slow path costs compile time, and saves a taken branch only where code is run often. */
+    /* A slow path costs compile time, and saves a taken branch only where code is run often. It
+     * also splits the block, which in a long one makes GCC spill more than that branch costs. */
     bool deserves_slow_paths() const;
 
   private:
     void link(gimple *branch, basic_block slow_block, gimple_seq slow_path);
 
     gimple *next;
+    bool is_in_long_block;
 };
+
+/* Whether the block has much arithmetic, before any probe has split it. */
+bool is_long(basic_block block);
 
 #endif

@@ -3,7 +3,6 @@
 #include "plugin/emit/linux/machine.h"
 #include "plugin/emit/linux/object.h"
 #include "plugin/lower/placeholders.h"
-#include "plugin/support/notes.h"
 #include "plugin/support/hash.h"
 
 namespace
@@ -39,17 +38,6 @@ bool makes_calls(function *body)
     return false;
 }
 
-/* A part that was split off keeps the note, but not the site. */
-bool is_all_one_nest(function *body)
-{
-    const cgraph_node *node = cgraph_node::get(body->decl);
-    for (const site &each : sites) {
-        if (each.root != 0)
-            return false;
-    }
-    return has_note(body->decl, HAS_OWN_SITE) && !node->split_part;
-}
-
 } // namespace
 
 void install_personality_hook()
@@ -67,9 +55,9 @@ uint64_t arrange_personality(function *body)
     physical_function.add_text(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(body->decl)))
         .add(sites[0].function);
     arranged.function_number = body->funcdef_no;
-    arranged.physical_function = is_all_one_nest(body) ? 0 : physical_function.result();
+    arranged.physical_function = physical_function.result();
     static id_map<bool> *written = new id_map<bool>;
-    if (!written->put(hasher().add(arranged.physical_function).result(), true))
+    if (!written->put(arranged.physical_function, true))
         machine::write_personality(arranged.physical_function);
     return arranged.physical_function;
 }

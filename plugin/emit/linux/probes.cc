@@ -78,9 +78,13 @@ class expander
         find_availability(body, availability);
         auto_vec<gimple *> branching;
         for (gimple *statement : placeholders) {
+            unsigned uid = gimple_uid(statement);
+            bool is_in_same_block = uid && gimple_bb(placeholders[uid - 1]) == gimple_bb(statement);
+            is_in_long_block.safe_push(is_in_same_block ? bool(is_in_long_block.last())
+                                                        : is_long(gimple_bb(statement)));
             placeholder found = read_placeholder(statement);
             skips_store.safe_push(found.is_end() && is_overwritten_soon(statement));
-            if (has_branch(found, availability[gimple_uid(statement)]))
+            if (has_branch(found, availability[uid]))
                 branching.safe_push(statement);
         }
         keep_those_over_budget(body, branching);
@@ -93,8 +97,8 @@ class expander
     void expand(gimple *statement)
     {
         placeholder found = read_placeholder(statement);
-        emitter out(statement);
         unsigned uid = gimple_uid(statement);
+        emitter out(statement, is_in_long_block[uid]);
         bool is_called = !machine::inline_probes || is_over_budget[uid];
         const nest_probes &probes = is_called ? called_probes : *machine::inline_probes;
         bool checks_owner = !(availability[uid] & OWNER_CHECKED);
@@ -174,7 +178,7 @@ class expander
 
     /* By placeholder. */
     auto_vec<unsigned char> availability;
-    auto_vec<bool> skips_store, is_over_budget;
+    auto_vec<bool> skips_store, is_over_budget, is_in_long_block;
 };
 
 } // namespace
