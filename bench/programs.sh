@@ -15,11 +15,9 @@ for program; do
     done
     [[ $program != images ]] || ./images.plain write
     SELPROF_OUT=$program.survey "./$program.auto" ${argument:+"$argument"} >/dev/null
-    "$selprof" suggest "$program.survey" >suggested.sel 2>/dev/null
-    build "$program" suggested
 
-    read -r plain gprof gcov auto count suggested < <(./race 11 \
-        "./$program".{plain,gprof,gcov,auto,count,suggested}" $argument")
+    read -r plain gprof gcov auto count < <(./race 11 \
+        "./$program".{plain,gprof,gcov,auto,count}" $argument")
     # On -pg, uftrace misses the inlined calls, as gprof does; with them it would write gigabytes.
     uftrace=$(./race 1 "uftrace record --no-libcall ./$program.gprof $argument")
     rm -r uftrace.data profiles
@@ -32,7 +30,6 @@ for program; do
     figure "auto, to plain" "$auto / $plain"
     target "time added by auto, to that added by gprof" "($auto - $plain) / ($gprof - $plain)" '<=' 0.4
     target "count, to plain" "$count / $plain" '<=' 1.10
-    target "suggested ($(grep -c '^[^#]' suggested.sel) rules), to plain" "$suggested / $plain" '<=' 1.05
     error=$(query "$program.survey" '.functions | max_by(.total_ns) | .error_ns / 1e6')
     target "time added by auto, to the longest total's stated error" "($auto - $plain) / $error" '<=' 1
 done

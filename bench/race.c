@@ -1,12 +1,14 @@
 /* race ROUNDS COMMAND... runs the commands in turn, ROUNDS times, so that all meet the same
  * machine. A command is words with blanks between, and no shell. For each it prints the lower
- * quartile of its wall time in milliseconds, or, with -p, of the number that it prints. */
+ * quartile of its wall time in milliseconds; with -c, of its processor time; and with -p, of the
+ * number that it prints. */
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -22,8 +24,15 @@ static double now_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static double run(const char *command, bool prints_result)
+static double in_ms(struct timeval time)
 {
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
+/* `measure` is the letter of the option, or 0. */
+static double run(const char *command, char measure)
+{
+    bool prints_result = measure == 'p';
     char *line = strdup(command);
     char *words[MOST_WORDS + 1] = {strtok(line, " ")};
     for (int i = 1; i < MOST_WORDS && words[i - 1]; i++)
@@ -35,13 +44,15 @@ static double run(const char *command, bool prints_result)
 
     pid_t child;
     int status = 0;
+    struct rusage usage;
     double start = now_ms();
     if (!words[0] || posix_spawnp(&child, words[0], &actions, NULL, words, environ) ||
-        waitpid(child, &status, 0) < 0 || status) {
+        wait4(child, &status, 0, &usage) < 0 || status) {
         fprintf(stderr, "race: failed: %s\n", command);
         exit(1);
     }
-    double result = now_ms() - start;
+    double result =
+        measure == 'c' ? in_ms(usage.ru_utime) + in_ms(usage.ru_stime) : now_ms() - start;
     char printed[64] = "";
     if (prints_result)
         result =
@@ -60,18 +71,19 @@ static int ascending(const void *one, const void *other)
 
 int main(int argc, char **argv)
 {
-    bool prints_result = argc > 1 && strcmp(argv[1], "-p") == 0;
-    char **commands = argv + 2 + prints_result;
+    bool has_option = argc > 1 && (strcmp(argv[1], "-c") == 0 || strcmp(argv[1], "-p") == 0);
+    char measure = has_option ? argv[1][1] : '\0';
+    char **commands = argv + 2 + has_option;
     long count = argv + argc - commands;
     long rounds = count > 0 ? strtol(commands[-1], NULL, 10) : 0;
     if (rounds < 1) {
-        fputs("usage: race [-p] ROUNDS COMMAND...\n", stderr);
+        fputs("usage: race [-c|-p] ROUNDS COMMAND...\n", stderr);
         return 2;
     }
     double *results = calloc(count * rounds, sizeof *results);
     for (long round = 0; round < rounds; round++) {
         for (long i = 0; i < count; i++)
-            results[i * rounds + round] = run(commands[i], prints_result);
+            results[i * rounds + round] = run(commands[i], measure);
     }
     for (long i = 0; i < count; i++) {
         qsort(results + i * rounds, rounds, sizeof *results, ascending);

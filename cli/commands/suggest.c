@@ -2,7 +2,6 @@
 #include "cli/commands/options.h"
 #include "cli/formats/terminal/page.h"
 #include "cli/load/load.h"
-#include "cli/suggest/rules.h"
 #include "cli/suggest/suggestion.h"
 
 #define RULE_WIDTH 44
@@ -10,20 +9,25 @@
 static char *budget_text = "5%";
 
 static void print_rules(const struct model *model, const struct suggestion *suggestion,
-                        const GPtrArray *rows, const char *lead)
+                        const GArray *candidates, const char *lead)
 {
-    g_autoptr(GPtrArray) rules = rules_for_rows(model->functions, rows);
-    for (guint index = 0; index < rows->len; index++) {
-        const struct row *row = rows->pdata[index];
-        const char *rule = rules->pdata[index];
-        g_autofree char *name = text_printable(function_name(row->function));
-        g_autofree char *line =
-            rule ? g_strconcat(lead, rule, NULL) : g_strconcat("# no rule selects ", name, NULL);
-        printf("%-*s  # total %6s, self %6s, cost %5s, %s call%s\n", RULE_WIDTH, line,
-               text_share(row->sums.total_ns, model->whole->busy_ns).text,
-               text_share(row->sums.self_ns, model->whole->busy_ns).text,
-               text_share(row->overhead_ns, suggestion->plain_ns).text,
-               text_count(row->sums.calls).text, row->sums.calls == 1 ? "" : "s");
+    enum time_kind time = aggregate_work_kind(model->whole);
+    double whole_ns = aggregate_work_ns(model->whole);
+    for (guint index = 0; index < candidates->len; index++) {
+        const struct candidate *candidate = &g_array_index(candidates, struct candidate, index);
+        const struct sums *sums = &candidate->row->sums;
+        const char *rule = candidate->rule->text;
+        bool is_timed = candidate->is_hot && suggestion->hot_mode == SELECTION_TIME;
+        g_autofree char *name = text_printable(function_name(candidate->row->function));
+        g_autofree char *line = rule ? g_strconcat(lead, rule, is_timed ? " time" : "", NULL)
+                                     : g_strconcat("# no rule selects ", name, NULL);
+        double waiting_ns = sums_total(sums, TIME_WAITING);
+        printf("%-*s  # total %6s, self %6s, cost %5s, %s call%s%s\n", RULE_WIDTH, line,
+               text_share(sums_total(sums, time), whole_ns).text,
+               text_share(sums_self(sums, time), whole_ns).text,
+               text_share(candidate->price_ns, suggestion->plain_ns).text,
+               text_count(sums->calls).text, sums->calls == 1 ? "" : "s",
+               waiting_ns > sums->running_ns ? text_duration(", waits ", waiting_ns).text : "");
     }
 }
 
@@ -32,14 +36,15 @@ static void print_suggestion(const struct model *model, const struct suggestion 
 {
     g_autofree char *source = text_printable(model->sources->pdata[0]);
     printf("# Suggested by selprof from %s, for an overhead within %g%%.\n", source, budget * 100);
-    printf("# It selects %u of %u functions, which themselves took %s of the survey's time.\n",
+    printf("# It selects %u of %u functions, which themselves took %s of the survey's %stime.\n",
            suggestion->chosen->len, model->whole->rows->len,
-           text_share(suggestion->covered_ns, model->whole->busy_ns).text);
-    printf("# Their probes cost %s at best; the rest of the budget is a margin.\n\n",
-           text_share(suggestion->cost_ns, suggestion->plain_ns).text);
+           text_share(suggestion->covered_ns, aggregate_work_ns(model->whole)).text,
+           aggregate_has_running(model->whole) ? "processor " : "");
+    printf("# Their probes should cost under %s; the rest of the budget is a margin.\n\n",
+           text_share(suggestion->price_ns, suggestion->plain_ns).text);
     print_rules(model, suggestion, suggestion->chosen, "");
     if (suggestion->too_costly->len) {
-        puts("\n# Next best, but over the budget. Their time will show as their callers' own.");
+        puts("\n# Next best, but too costly. Their time will show as their callers' own.");
         print_rules(model, suggestion, suggestion->too_costly, "# ");
     }
 }
@@ -80,7 +85,7 @@ const struct command suggest_command = {
     .options =
         (const GOptionEntry[]){
             {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget_text,
-             "The most that the probes may slow the program (default: 5%)", "PERCENT"},
+             "The most that the probes may add to the processor time (default: 5%)", "PERCENT"},
             {0},
         },
     .run = suggest,

@@ -4,8 +4,13 @@
 
 #include "cli/model/model.h"
 
-/* For each of `rows`, the plainest rule that selects its function alone among `functions`. Where
- * rules cannot tell it from another, the closest; NULL where none selects it at all. */
+struct rule {
+    char *text;         /* NULL if no rule selects the function at all */
+    GPtrArray *matches; /* struct function: all that it selects */
+};
+
+/* For each of `rows`, a struct rule: the plainest that selects its function alone among
+ * `functions`, or else the closest. No rule names a folder that another checkout would lack. */
 GPtrArray *rules_for_rows(const struct functions *functions, const GPtrArray *rows);
 
 #endif

@@ -214,6 +214,16 @@ static void reentered(void)
     record_durations(leaf, 40000, 540000);
 }
 
+/* Ten calls of `get` are long, and NUMBER more are brief. */
+static void accessor(void)
+{
+    uint64_t get = function("get");
+    selprof_offset top = call(root, function("main"), 1, 9000000, 4000000, 0);
+    call(top, function("loop"), 1, 3000000, 3000000, 0);
+    call(top, get, 10, 2000000, 2000000, 0);
+    PATH(call(top, function("user"), number, 0, 0, get))->clocked_calls = 0;
+}
+
 /* With NUMBER, its ticks are that many percent longer. */
 static void killed(void)
 {
@@ -383,6 +393,7 @@ static const struct scenario {
     {"damaged", basic, damage},     {"hostile", hostile, NULL},
     {"listed", listed, NULL},       {"split", split, NULL},
     {"reentered", reentered, NULL}, {"extrapolated", extrapolated, NULL},
+    {"accessor", accessor, NULL},
 };
 
 int main(int argc, char **argv)

@@ -14,6 +14,20 @@ proc forge {scenario {path ""} {number 0}} {
     return $path
 }
 
+# A line for forge.c's scenario "listed". Times are in microseconds.
+proc line {name us args} {
+    set usual {file /src/a.c mode auto calls 100 squares 0 short 0 long 0 calls_next 0}
+    set with [dict merge $usual $args]
+    dict with with {}
+    return "$name\t$file\t$mode\t$calls [expr {round($us * 1000)}] $squares\
+        [expr {round($short * 1000)}] [expr {round($long * 1000)}] $calls_next\n"
+}
+
+proc forge_run {folder text {start 0}} {
+    write_file functions.txt $text
+    forge listed $folder/forged.selprof $start
+}
+
 proc report {args} {
     run_ok $::SELPROF report {*}$args
 }

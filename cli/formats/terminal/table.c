@@ -13,6 +13,7 @@
 
 enum column {
     COLUMN_LEADING_SELF,
+    COLUMN_LEADING_ERROR,
     COLUMN_LEADING_SHARE,
     COLUMN_TOTAL,
     COLUMN_ERROR,
@@ -37,6 +38,7 @@ G_STATIC_ASSERT(COLUMNS < GRID_MOST_COLUMNS);
 /* Those that can be sorted by bear the names of query_sort_names. */
 static const struct grid_column columns[COLUMNS + 1] = {
     [COLUMN_LEADING_SELF] = {.title = "self"},
+    [COLUMN_LEADING_ERROR] = {"error", .drop_order = GRID_LAST_RESORT},
     [COLUMN_LEADING_SHARE] = {.title = "%"},
     [COLUMN_TOTAL] = {.title = "total"},
     [COLUMN_ERROR] = {"error", .drop_order = GRID_LAST_RESORT},
@@ -54,16 +56,20 @@ static const struct grid_column columns[COLUMNS + 1] = {
     [COLUMN_SIGNS] = {.title = ""},
 };
 
-/* A first screen leads with the self time, and its share is of that. */
-static void fill_times(struct page *page, const struct sums *sums, struct grid_line *line)
+/* A first screen leads with the self time, and its error and share are of that. */
+static void fill_times(struct page *page, const struct row *row, struct grid_line *line)
 {
+    const struct sums *sums = &row->sums;
     double total_ns = sums_total(sums, page->view->query.time);
     double self_ns = sums_self(sums, page->view->query.time);
     bool leads = !page->view->sort_is_chosen;
     enum column self = leads ? COLUMN_LEADING_SELF : COLUMN_SELF;
+    enum column error = leads ? COLUMN_LEADING_ERROR : COLUMN_ERROR;
     enum column share = leads ? COLUMN_LEADING_SHARE : COLUMN_SHARE;
     line->cells[COLUMN_TOTAL] = page_time(page, sums->flags, total_ns);
     line->cells[self] = page_time(page, flags_of_self(sums->flags), self_ns);
+    line->cells[error] = text_duration("", leads ? row->self_error_ns : row->error_ns);
+    line->styles[error] = STYLE_FAINT;
     line->cells[share] = page_share(page, leads ? self_ns : total_ns);
     line->styles[self] = page_heat(page, self_ns);
     line->styles[share] = page_heat(page, leads ? self_ns : total_ns);
@@ -75,8 +81,7 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     const struct sums *sums = &row->sums;
     struct figure *cells = line->cells;
     line->function = row->function;
-    fill_times(page, sums, line);
-    cells[COLUMN_ERROR] = text_duration("", row->error_ns);
+    fill_times(page, row, line);
     cells[COLUMN_CALLS] = text_count(sums->calls);
     if (row->unwound)
         cells[COLUMN_UNWOUND] = text_count(row->unwound);
@@ -95,7 +100,6 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
         cells[COLUMN_METRICS + index] =
             metrics_figure(metrics_find(sums->metrics, metrics->pdata[index]));
     cells[COLUMN_SIGNS] = page_signs(page, sums->flags);
-    line->styles[COLUMN_ERROR] = STYLE_FAINT;
 }
 
 /* Returns how many rows it removed. */
