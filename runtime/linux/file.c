@@ -11,7 +11,6 @@
 
 #include "runtime/hosted/budget.h"
 
-#define MIN_HEADROOM (UINT64_C(1) << 20)
 #define MAPPED_AHEAD (BASE_SIZE_LIMIT / 2 * 3)
 #define MIN_RESERVE (UINT64_C(16) << 20)
 

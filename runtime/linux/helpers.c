@@ -1,39 +1,63 @@
 /* A probed program that a probed one starts joins that one's run. The environment stays as it is:
- * each process maps its file, inaccessibly, at an agreed address, and a new one asks /proc what
- * its ancestors have there. */
+ * the new process asks /proc which profile its ancestors have mapped.
+ *
+ * That search is slow, so it needs a sign that some ancestor has probes. The sign is an odd timer
+ * slack, which passes through fork and exec, and makes a timer at most a nanosecond later. */
 #include <fcntl.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
+#include <sys/prctl.h>
 
-#include "runtime/linux/mapping.h"
+#include "runtime/linux/system.h"
 
-/* Above the lowest that may be mapped, and below any executable but a fixed one on 32-bit ARM,
- * whose heap may need the address. */
-#define AGREED_ADDRESS 0x30000
-#define AGREED_RANGE "30000-40000"
-
-void selprof_show_file_to_helpers(long file)
+void selprof_leave_sign_for_helpers(void)
 {
-    if (LIBC(getauxval, AT_SECURE, 0) || (uintptr_t)LIBC(getauxval, AT_PHDR, 0) < AGREED_ADDRESS)
-        return;
-    long mapped = KERNEL(mmap, AGREED_ADDRESS, LARGEST_PAGE, PROT_NONE, MAP_PRIVATE, file, 0);
-    if (mapped != AGREED_ADDRESS && !has_failed(mapped))
-        KERNEL(munmap, mapped, LARGEST_PAGE);
+    long slack = KERNEL(prctl, PR_GET_TIMERSLACK);
+    if (slack > 0 && slack % 2 == 0)
+        KERNEL(prctl, PR_SET_TIMERSLACK, slack + 1);
+}
+
+/* A real-time thread has no slack. */
+static bool may_have_probed_ancestor(void)
+{
+    long slack = KERNEL(prctl, PR_GET_TIMERSLACK);
+    return slack <= 0 || slack % 2;
+}
+
+/* If a line of /proc/PID/maps is that of a profile that is being written, leave only its folder. */
+static bool cut_to_folder(struct text *line)
+{
+    size_t first = 0;
+    bool is_written = false;
+    for (; first < line->length && line->bytes[first] != '/'; first++)
+        is_written |= selprof_after(line->bytes + first, " rw-s ") != NULL;
+    if (!is_written || line->length >= line->capacity ||
+        !selprof_after(line->bytes + line->length - (sizeof SELPROF_SUFFIX - 1), SELPROF_SUFFIX))
+        return false;
+    size_t end = line->length;
+    while (end > first && line->bytes[end] != '/')
+        end--;
+    for (line->length = 0; first < end; first++)
+        line->bytes[line->length++] = line->bytes[first];
+    line->bytes[line->length] = '\0';
+    return line->length;
 }
 
 static bool read_folder_of(uint32_t pid, struct text *folder)
 {
-    long length = KERNEL(readlinkat, AT_FDCWD, selprof_proc_path(pid, "/map_files/" AGREED_RANGE),
-                         folder->bytes, folder->capacity - 1);
-    if (length <= 0)
+    LARGE static char bytes[4096];
+    long file = KERNEL(openat, AT_FDCWD, selprof_proc_path(pid, "/maps"), O_RDONLY | O_CLOEXEC);
+    if (file < 0)
         return false;
-    folder->bytes[length] = '\0';
-    bool is_profile = false;
-    for (; length > 0 && folder->bytes[length] != '/'; length--)
-        is_profile |= selprof_after(folder->bytes + length, SELPROF_SUFFIX) != NULL;
-    folder->length = is_profile ? length : 0;
-    folder->bytes[folder->length] = '\0';
-    return folder->length;
+    bool is_found = false;
+    for (long count; !is_found && (count = KERNEL(read, file, bytes, sizeof bytes)) > 0;) {
+        for (long i = 0; !is_found && i < count; i++) {
+            if (bytes[i] != '\n')
+                selprof_append(folder, (char[]){bytes[i], '\0'});
+            else if (!(is_found = cut_to_folder(folder)))
+                folder->length = 0;
+        }
+    }
+    KERNEL(close, file);
+    return is_found;
 }
 
 /* The fourth field of /proc/PID/stat. The second is a name in brackets, which may hold anything. */
@@ -50,6 +74,8 @@ static uint32_t parent_of(uint32_t pid)
  * the helper's parent has ended, the leader of its process group is the best clue. */
 bool selprof_find_ancestors_run(struct text *folder)
 {
+    if (!may_have_probed_ancestor())
+        return false;
     long session = KERNEL(getsid, 0);
     uint32_t parent = KERNEL(getppid);
     uint32_t pid = parent;

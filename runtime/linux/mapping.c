@@ -1,6 +1,7 @@
 #include "runtime/linux/mapping.h"
 
 #include <errno.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 #include "runtime/hosted/budget.h"
@@ -62,14 +63,12 @@ static long place_far_away(void)
 {
     enum { FARTHEST_BIT = 40, NEAREST_BIT = 32 };
     selprof_slots_below = (uintptr_t)SELPROF_SLOTS_BELOW;
-    selprof_mapping.size = LARGEST_PAGE;
+    selprof_mapping.size = MIN_HEADROOM;
     selprof_mapping.max_size = SELPROF_SLOTS_BELOW - 2 * LARGEST_PAGE;
     if (runs_on_valgrind()) /* which grows no mapping that lies so far away */
         selprof_mapping.size = selprof_mapping.max_size = whole_size();
-    long usual = map_private(0, PAGE, PROT_NONE, 0);
-    if (has_failed(usual))
-        return usual;
-    KERNEL(munmap, usual, PAGE);
+    /* This lies on the first stack, next to where the kernel begins to map. */
+    long usual = LIBC(getauxval, AT_RANDOM, 0);
     uint64_t origin = (uintptr_t)usual & ~(HUGE_PAGE - 1);
     for (int bit = FARTHEST_BIT; bit >= NEAREST_BIT; bit--) {
         uint64_t distance = UINT64_C(1) << bit;

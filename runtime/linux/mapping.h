@@ -9,6 +9,9 @@
 #define LARGEST_PAGE (UINT64_C(64) << 10)
 #define HUGE_PAGE (UINT64_C(2) << 20)
 
+/* The storage is at least this much larger than the profile. */
+#define MIN_HEADROOM (UINT64_C(1) << 20)
+
 #pragma GCC visibility push(hidden)
 
 extern struct mapping {

@@ -60,7 +60,7 @@ static long map_new_file(const char *program, uint64_t unix_ns)
     if (error)
         KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
     else
-        selprof_show_file_to_helpers(file);
+        selprof_leave_sign_for_helpers();
     KERNEL(close, file);
     return error;
 }

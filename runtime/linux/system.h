@@ -77,7 +77,7 @@ const char *selprof_proc_path(uint32_t pid, const char *file);
 long selprof_read_file(const char *path, char *bytes, size_t capacity);
 
 /* helpers.c */
-void selprof_show_file_to_helpers(long file);
+void selprof_leave_sign_for_helpers(void);
 bool selprof_find_ancestors_run(struct text *folder);
 
 /* warn.c: say once, on standard error, why calls are not being recorded. */
