@@ -15,7 +15,7 @@ enum selprof_entry_kind {
     SELPROF_ENTRY_OWN_PROBES = 'P', /* selprof_function_field; DETAIL is what follows "probes=" */
     /* Only an ID: GCC has hoisted, merged or dropped some of the calls that the source makes. */
     SELPROF_ENTRY_SAVED_CALLS = 'O',
-    SELPROF_ENTRY_SELECTION = 'S'   /* selprof_selection_field */
+    SELPROF_ENTRY_SELECTION = 'S' /* selprof_selection_field */
 };
 
 /* A function skipped for this reason was not meant to be measured, so reports do not warn. */
@@ -40,6 +40,7 @@ enum selprof_trait {
     SELPROF_TRAIT_CALLEE = 'c', /* the probes are around its calls; FILE declares it, or is empty */
     SELPROF_TRAIT_LOCAL = 'l',  /* it has no external linkage */
     SELPROF_TRAIT_IMPLICIT = 'i',  /* a C++ special member that the compiler wrote */
+    SELPROF_TRAIT_STANDBY = 'b',   /* the mode is the one at the start, and may be "off" */
     SELPROF_TRAIT_SPARE_NAME = 'n' /* NAME is only for a reader that cannot demangle the symbol */
 };
 

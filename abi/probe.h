@@ -41,10 +41,11 @@ enum selprof_site_flag {
      * probe; or calls in a loop that a probe would have kept from being optimised. It has a counter
      * in place of a node, and its time stays with its parent. */
     SELPROF_SITE_BRIEF = 1,
-    SELPROF_SITE_TIMED = 2,   /* every call is clocked */
-    SELPROF_SITE_RESUMED = 4, /* the body of a coroutine: it takes time, but is not a call */
-    SELPROF_SITE_TRACED = 8,  /* calls also go into the context's ring */
-    SELPROF_SITE_NAMED = 16   /* a rule names its function, so it is brief only in a loop */
+    SELPROF_SITE_TIMED = 2,    /* every call is clocked */
+    SELPROF_SITE_RESUMED = 4,  /* the body of a coroutine: it takes time, but is not a call */
+    SELPROF_SITE_TRACED = 8,   /* calls also go into the context's ring */
+    SELPROF_SITE_STANDBY = 32, /* its probes are switched at run time: see abi/standby.h */
+    SELPROF_SITE_NAMED = 16    /* a rule names its function, so it is brief only in a loop */
 };
 
 struct selprof_site {

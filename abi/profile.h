@@ -110,7 +110,24 @@ struct selprof_module_record {
     uint32_t catalog_size;
     selprof_offset counted; /* function ids; one may stand more than once */
     uint32_t counted_count;
-    uint32_t unused;
+    selprof_offset switches; /* 0, or a struct selprof_switch_record for each of `counted` */
+};
+
+enum selprof_switch_flag {
+    SELPROF_SWITCH_IS_ON = 1,
+    SELPROF_SWITCH_WAS_TOO_HOT = 2, /* a survey has switched it off */
+    SELPROF_SWITCH_IS_SURVEYED = 4
+};
+
+/* A function with standby probes. */
+struct selprof_switch_record {
+    /* When it was last switched off; or 0. A call that began before then is known to have lasted
+     * only until then, or until its last callee ended, even if its frame is still there. */
+    uint64_t off_at;
+    uint16_t
+        mode; /* the last enum selprof_switch_mode other than off; or off, if it has had none */
+    uint16_t metrics; /* all that it has had */
+    uint32_t flags;
 };
 
 /* Followed by a 64-bit count for each of the module's `counted`. */

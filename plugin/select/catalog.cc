@@ -78,6 +78,7 @@ void spell_traits(auto_vec<char> &field, const choice &chosen, bool has_spare_na
         {chosen.is_callee, SELPROF_TRAIT_CALLEE},
         {chosen.is_local, SELPROF_TRAIT_LOCAL},
         {facts.implicit, SELPROF_TRAIT_IMPLICIT},
+        {chosen.rule->standby, SELPROF_TRAIT_STANDBY},
         {has_spare_name, SELPROF_TRAIT_SPARE_NAME},
     };
     for (const auto &trait : traits)
@@ -119,7 +120,8 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     const char *fields[SELPROF_FUNCTION_FIELDS];
     fields[SELPROF_FIELD_ID] = id;
     selprof_entry_kind kind = SELPROF_ENTRY_PROBED;
-    fields[SELPROF_FIELD_DETAIL] = selection_mode_name(chosen.mode);
+    fields[SELPROF_FIELD_DETAIL] =
+        chosen.rule->starts_off ? "off" : selection_mode_name(chosen.mode);
     if (obstacle || chosen.rule->probes) {
         kind = obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_OWN_PROBES;
         fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : chosen.rule->probes;

@@ -4,8 +4,9 @@
 #include "selection/parse/metrics.h"
 
 /* The modes come first, in the order of enum selection_mode. */
-static const char *const plain_names[] = {"auto", "time", "count", "trace", "calls", NULL};
-enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, NO_OPTION };
+static const char *const plain_names[] = {"auto",  "time",    "count", "trace",
+                                          "calls", "standby", NULL};
+enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, OPTION_STANDBY, NO_OPTION };
 
 /* An option as a message spells it, with "%s%s". */
 struct spelt_option {
@@ -108,12 +109,19 @@ char *option_finish(struct selection_rule *rule, unsigned plain)
 
     rule->calls = plain & 1U << OPTION_CALLS;
     rule->trace = plain & 1U << OPTION_TRACE;
-    unsigned modes = plain & ~(1U << OPTION_CALLS | (rule->trace ? 1U << SELECTION_TIME : 0));
+    rule->standby = plain & 1U << OPTION_STANDBY;
+    unsigned modes = plain & ~(1U << OPTION_CALLS | 1U << OPTION_STANDBY |
+                               (rule->trace ? 1U << SELECTION_TIME : 0));
     unsigned other_modes = modes & (modes - 1);
     if (other_modes)
         return conflict(first_option(rule, modes), first_option(rule, other_modes), "");
     if (rule->metrics && modes & (1U << SELECTION_AUTO | 1U << SELECTION_COUNT))
         return conflict(first, first_option(rule, 0), ", as a metric implies 'time'");
+    if (rule->standby && rule->counter)
+        return selection_format("the options 'standby' and '+counter=%s' conflict, as a counter is "
+                                "compiled in; keep one of them",
+                                rule->counter);
+    rule->starts_off = rule->standby && !modes && !rule->metrics;
     if (rule->trace || rule->metrics)
         rule->mode = SELECTION_TIME;
     else if (modes)

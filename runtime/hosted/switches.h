@@ -1,0 +1,35 @@
+/* Switching standby probes on and off. abi/standby.h describes them. */
+#ifndef SELPROF_RUNTIME_HOSTED_SWITCHES_H
+#define SELPROF_RUNTIME_HOSTED_SWITCHES_H
+
+#include "abi/standby.h"
+#include "runtime/hosted/contexts.h"
+
+#pragma GCC visibility push(hidden)
+
+/* These need the lock, but no thread-local storage, and do not open the profile. */
+
+/* The loaded module after this one, or the first after NULL; NULL at the end. */
+struct selprof_standby_module *
+selprof_next_standby_module(const struct selprof_standby_module *module);
+
+/* Switch the listed functions as they say, and all others off. The list may be in any order, and
+ * may have functions of other modules. Both give 0, or the errno for which the code cannot be
+ * patched. */
+int selprof_set_switches(struct selprof_standby_module *module,
+                         const struct selprof_switch *switches, size_t count);
+
+/* Switch all on, and from then on those off that would take the run over a budget, in thousandths
+ * of its processor time. */
+int selprof_start_survey(struct selprof_standby_module *module, uint32_t budget);
+
+/* With the lock held, on a thread of the program: put the module into the profile if any of its
+ * functions is on. Otherwise its first probe does that. */
+void selprof_record_switches(struct selprof_standby_module *module);
+
+/* The port's, without the lock. The module has just been loaded, and all its probes sleep. */
+void port_choose_switches(struct selprof_standby_module *module);
+
+#pragma GCC visibility pop
+
+#endif
