@@ -61,6 +61,7 @@ struct comparison {
     double limit;       /* the rise that fails, as a share; NAN for none */
     bool in_turns;      /* so the runs are also compared in pairs */
     unsigned tested_count, failed_count;
+    double unseen_rise; /* the most, as a share, that noise could hide in a large function */
 };
 
 struct comparison *comparison_new(const char *before, const char *after, enum time_kind time);

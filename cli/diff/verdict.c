@@ -15,6 +15,8 @@
 #define GROSS_RATIO 10
 /* Counts that vary have changed if the gap between the sides is this many times their ranges. */
 #define CALLS_GAP_RANGES 10
+/* A large function has this share of the work as its own. */
+#define LARGE_SHARE 0.05
 /* A function has changed itself if this share of its change is in its own time. */
 #define LEAST_OWN_SHARE 0.25
 
@@ -78,6 +80,16 @@ static double size_of(const struct change *change)
     return size;
 }
 
+static double unseen_rise(const struct comparison *comparison, const struct change *change)
+{
+    const struct observation *mean = &change->means[SIDE_BEFORE];
+    double own_ns = isnan(mean->self_running_ns) ? mean->self_ns : mean->self_running_ns;
+    bool is_large = own_ns > LARGE_SHARE * comparison->sides[SIDE_BEFORE].work_ns;
+    return change->verdict == VERDICT_NOISE && is_large
+               ? change->noise_ns / fmax(change->judged_ns[SIDE_BEFORE], 1)
+               : 0;
+}
+
 /* Tests every change that is still VERDICT_UNTESTED, and counts them. */
 static void test_all(struct comparison *comparison)
 {
@@ -103,6 +115,7 @@ static void test_all(struct comparison *comparison)
         double weight = (1.0 / MAX(large->len, 1) + size_of(change) / fmax(all_ns, 1)) / 2;
         judge(comparison, change, trial_run(change, &conditions, fmin(weight, 1)));
         comparison->failed_count += change->fails;
+        comparison->unseen_rise = fmax(comparison->unseen_rise, unseen_rise(comparison, change));
     }
     conditions_clear(&conditions);
 }

@@ -184,6 +184,9 @@ char *changes_conclusion(const struct comparison *comparison)
                               "side a folder of five runs. ");
     g_string_append_printf(text, "%u new, %u vanished.", counts[VERDICT_NEW],
                            counts[VERDICT_VANISHED]);
+    if (!comparison->failed_count && comparison->unseen_rise > 2 * comparison->limit)
+        g_string_append_printf(text, " In a large function, noise could hide %s; make more runs.",
+                               text_share(comparison->unseen_rise, 1).text);
     if (recounted)
         g_string_append_printf(text, " The number of calls changed for %u function%s.", recounted,
                                recounted == 1 ? "" : "s");
@@ -242,7 +245,8 @@ static void add_note(struct comparison *comparison, enum side side, const char *
 
 void changes_add_notes(struct comparison *comparison, enum side side, const struct model *run)
 {
-    g_autoptr(GPtrArray) notes = notes_of_run(&(struct view){.model = run});
+    g_autoptr(GPtrArray) notes =
+        notes_of_run(&(struct view){.model = run, .comparison = comparison});
     for (guint index = 0; index < notes->len; index++)
         add_note(comparison, side, notes->pdata[index]);
     if (run->process_count > 1 && run->jobs->len != 1)

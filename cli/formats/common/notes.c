@@ -105,9 +105,11 @@ static void note_size_limit(GPtrArray *notes, const struct model *model)
         g_ptr_array_add(notes, g_strdup(lack));
 }
 
-static void note_flagged(GPtrArray *notes, const struct model *model, enum flag flag,
+/* A comparison has many runs, and its notes are written as Markdown, so they name no function. */
+static void note_flagged(GPtrArray *notes, const struct view *view, enum flag flag,
                          const char *start)
 {
+    const struct model *model = view->model;
     const struct row *longest = NULL;
     unsigned count = 0;
     for (guint index = 0; index < model->whole->rows->len; index++) {
@@ -115,7 +117,9 @@ static void note_flagged(GPtrArray *notes, const struct model *model, enum flag 
         if (row->sums.flags & flag && (!count++ || row->sums.total_ns > longest->sums.total_ns))
             longest = row;
     }
-    if (count == 1)
+    if (count && view->comparison)
+        g_ptr_array_add(notes, g_strdup_printf("%s the functions that a report names.", start));
+    else if (count == 1)
         g_ptr_array_add(notes, g_strdup_printf("%s %s.", start, function_name(longest->function)));
     else if (count)
         g_ptr_array_add(notes, g_strdup_printf("%s %s and %u more.", start,
@@ -149,11 +153,11 @@ GPtrArray *notes_of_run(const struct view *view)
                                    "may be with the wrong one. "
                                    "Totals are not affected. Select the function that switches.",
                                    MIN(model->unplaced_share, 1) * 100));
-    note_flagged(notes, model, FLAG_STARVED,
+    note_flagged(notes, view, FLAG_STARVED,
                  "The sampler got no processor while the program ran, so a few clocked calls "
                  "stand for all, and a rare long call may be missing. Leave a processor free, or "
                  "add `time` to the rules of");
-    note_flagged(notes, model, FLAG_DISPUTED,
+    note_flagged(notes, view, FLAG_DISPUTED,
                  "Samples show far less time than the clocked calls, and the error spans both. To "
                  "settle it, add `time` to the rules of");
     if (!model->window_ns)

@@ -8,7 +8,7 @@ struct comparison;
 
 struct view {
     const struct model *model;
-    const struct comparison *comparison; /* instead of a model, for the formats of `diff` */
+    const struct comparison *comparison; /* for the formats of `diff` */
     struct query query;
     bool sort_is_chosen, time_is_chosen; /* by the user */
     bool fits_screen;                    /* a first screen may leave out rows */
