@@ -45,7 +45,10 @@ enum selprof_site_flag {
     SELPROF_SITE_RESUMED = 4,  /* the body of a coroutine: it takes time, but is not a call */
     SELPROF_SITE_TRACED = 8,   /* calls also go into the context's ring */
     SELPROF_SITE_STANDBY = 32, /* its probes are switched at run time: see abi/standby.h */
-    SELPROF_SITE_NAMED = 16    /* a rule names its function, so it is brief only in a loop */
+    SELPROF_SITE_NAMED = 16,   /* a rule names its function, so it is brief only in a loop */
+    /* Brief, and no instruction counts each call: it shares another's counter, or its loop adds all
+     * of them at once. */
+    SELPROF_SITE_FREE = 64
 };
 
 struct selprof_site {
@@ -139,6 +142,9 @@ static inline uint32_t selprof_node_offset(uint32_t site)
 
 /* Set in an id there: the function is entered whenever the one before it is, and has that count. */
 #define SELPROF_SHARES_COUNTER (UINT64_C(1) << 63)
+
+/* In place of an id: a loop adds to the counter before it only once, for all of its calls. */
+#define SELPROF_BATCHED SELPROF_SHARES_COUNTER
 
 /* An executable or shared library with probes. */
 struct selprof_module {

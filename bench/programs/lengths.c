@@ -1,5 +1,6 @@
-/* Functions of known lengths, each called often by a driver of its own. It prints each driver's
- * time by its own clock; built without probes, that is the truth about both. */
+/* Functions of known lengths, each called often by a driver of its own. Each pair has a twin
+ * without probes, and they take turns so that both meet the same machine. It prints the twins'
+ * processor time, which is the truth about both the driver and its function. */
 #include <stdio.h>
 #include <time.h>
 
@@ -14,39 +15,53 @@ static inline __attribute__((always_inline, no_instrument_function)) void work(i
     state = value;
 }
 
-#define DEFINE(name, steps, calls)                        \
-    __attribute__((noipa)) static void name(void)         \
-    {                                                     \
-        work(steps);                                      \
-    }                                                     \
-    __attribute__((noipa)) static void drive_##name(void) \
-    {                                                     \
-        for (long i = 0; i < (calls); i++)                \
-            name();                                       \
-    }
+enum { TURNS = 20 };
 
-DEFINE(tiny, 2, 20000000)
-DEFINE(brisk, 10, 4000000)
-DEFINE(middling, 40, 10000000)
+#define PAIR(attribute, name, steps, calls)                                       \
+    __attribute__((noipa, aligned(64), attribute)) static void name(void)         \
+    {                                                                             \
+        work(steps);                                                              \
+    }                                                                             \
+    __attribute__((noipa, aligned(64), attribute)) static void drive_##name(void) \
+    {                                                                             \
+        for (long i = 0; i < (calls) / TURNS; i++)                                \
+            name();                                                               \
+    }
+#define DEFINE(name, steps, calls) \
+    PAIR(used, name, steps, calls) PAIR(no_instrument_function, twin_##name, steps, calls)
+
+DEFINE(tiny, 2, 5000000)
+DEFINE(brisk, 10, 2000000)
+DEFINE(middling, 40, 2000000)
 DEFINE(longer, 400, 100000)
 DEFINE(rare, 40000, 1000)
 
-static void report(const char *name, void (*drive)(void))
+static __attribute__((no_instrument_function)) long cpu_ns(void)
 {
-    struct timespec start, end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
-    drive();
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    printf("%s %ld\n", name,
-           (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec);
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static void compare(const char *name, void (*drive)(void), void (*drive_twin)(void))
+{
+    long ns = 0;
+    for (int turn = 0; turn < TURNS; turn++) {
+        drive();
+        ns -= cpu_ns();
+        drive_twin();
+        ns += cpu_ns();
+    }
+    printf("%s %ld\ndrive_%s %ld\n", name, ns, name, ns);
 }
 
 int main(void)
 {
-    report("tiny", drive_tiny);
-    report("brisk", drive_brisk);
-    report("middling", drive_middling);
-    report("longer", drive_longer);
-    report("rare", drive_rare);
+#define COMPARE(name) compare(#name, drive_##name, drive_twin_##name)
+    COMPARE(tiny);
+    COMPARE(brisk);
+    COMPARE(middling);
+    COMPARE(longer);
+    COMPARE(rare);
     return 0;
 }

@@ -170,7 +170,7 @@ void model_add(struct model *model, const struct profile *profile)
     g_autoptr(GHashTable) comparisons = extrapolation_compare(profile);
     struct merge merge = {model,
                           profile,
-                          calibration_of(&profile->header),
+                          calibration_of(profile),
                           outcome_end(profile),
                           0,
                           locate(model, &profile->header),

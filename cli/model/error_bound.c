@@ -4,8 +4,8 @@
 
 /* What a probe costs amid a program is known to within this factor. */
 #define PROBE_MARGIN 1.5
-/* This part of a call's probes runs within its own time, and the rest within its caller's. */
-#define INNER_SHARE 0.5
+/* Up to this part of a call's probes may show in its own time, and as much in its caller's. */
+#define BORDER_SHARE (2.0 / 3)
 /* Probes move a function's code and change its registers, which alone changes its time a little. */
 #define MOVED_CODE_SHARE 0.01
 /* A brief call hides its own few instructions, taken to be this many unclocked probes long. */
@@ -15,40 +15,10 @@
 /* A call that is shorter than this many times its probes' cost mostly measures the clock. */
 #define SHORTEST_CLOCKABLE 5
 
-static double from_fixed(uint64_t number)
+static double border_cost_of(const struct calibration *calibration, const struct profile_node *node)
 {
-    return ldexp(number, -SELPROF_FRACTION_BITS);
-}
-
-struct calibration calibration_of(const struct selprof_header *header)
-{
-    double ns_per_tick = from_fixed(header->ns_per_tick);
-    return (struct calibration){
-        .ns_per_tick = ns_per_tick,
-        .sampler_share = from_fixed(header->sampler_share),
-        .has_running = header->cpu_ns,
-        .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
-                  .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick,
-                  .counted_ns = from_fixed(header->counted_cost) * ns_per_tick},
-    };
-}
-
-double probe_cost_of(const struct calibration *calibration, const struct profile_node *node)
-{
-    if (node->site_flags & SELPROF_SITE_BRIEF)
-        return node->calls * calibration->costs.counted_ns;
-    double other_calls = fmax((double)node->calls - node->clocked_calls, 0);
-    return node->clocked_calls * calibration->costs.clocked_ns +
-           other_calls * calibration->costs.unclocked_ns + node->setup * calibration->ns_per_tick;
-}
-
-/* The part of that within the node's own time. */
-static double inner_cost_of(const struct calibration *calibration, const struct profile_node *node)
-{
-    double setup_ns = node->setup * calibration->ns_per_tick;
-    if (node->site_flags & SELPROF_SITE_BRIEF)
-        return 0;
-    return setup_ns + (probe_cost_of(calibration, node) - setup_ns) * INNER_SHARE;
+    double cost_ns = probe_cost_of(calibration, node) - node->setup * calibration->ns_per_tick;
+    return node->site_flags & SELPROF_SITE_BRIEF ? cost_ns : cost_ns * BORDER_SHARE;
 }
 
 struct beneath *error_bound_survey(const struct calibration *calibration,
@@ -63,7 +33,7 @@ struct beneath *error_bound_survey(const struct calibration *calibration,
         struct beneath *caller = &all[node->parent];
         double cost_ns = probe_cost_of(calibration, node);
         caller->cost_ns += cost_ns + all[index].cost_ns;
-        caller->callees_cost_ns += cost_ns - inner_cost_of(calibration, node);
+        caller->callees_cost_ns += border_cost_of(calibration, node);
         caller->callees_squares += outcomes[index].sample_squares;
         caller->callees_gap = fmax(caller->callees_gap, outcomes[index].sample_gap);
         caller->callees_doubt += outcomes[index].doubt;
@@ -106,7 +76,7 @@ void error_bound_add_node(struct row *row, const struct calibration *calibration
                  fmin(caller_self_ns, outcome->calls * CACHE_MISS_NS));
         return;
     }
-    double inner_ns = inner_cost_of(calibration, node);
+    double inner_ns = border_cost_of(calibration, node) + node->setup * ns_per_tick;
     add_probes(&row->self_terms, calibration, inner_ns + beneath->callees_cost_ns, outcome->self,
                outcome->self_running, counting_share);
     /* An unclocked call's self time has samples of its own. A clocked one's loses its callees'. */
@@ -133,7 +103,7 @@ void error_bound_add_node(struct row *row, const struct calibration *calibration
 
 double error_bound_of_samples(const struct error_terms *terms)
 {
-    return terms->doubt_ns + sampling_error(terms->sample_squares, terms->sample_gap_ns);
+    return hypot(terms->doubt_ns, sampling_error(terms->sample_squares, terms->sample_gap_ns));
 }
 
 /* The probes make a time too long, and hidden calls too short, so only one of the two counts. */

@@ -1,21 +1,9 @@
-/* The probes' cost, and how far a total may lie from the time without probes. */
+/* How far a time may lie from the time without probes. */
 #ifndef SELPROF_CLI_MODEL_ERROR_BOUND_H
 #define SELPROF_CLI_MODEL_ERROR_BOUND_H
 
 #include "cli/model/extrapolation.h"
 #include "cli/model/model.h"
-
-/* One profile's clock and costs. */
-struct calibration {
-    double ns_per_tick, sampler_share;
-    bool has_running;
-    struct probe_costs costs;
-};
-
-struct calibration calibration_of(const struct selprof_header *header);
-
-/* What the probes of this one node cost, in nanoseconds. */
-double probe_cost_of(const struct calibration *calibration, const struct profile_node *node);
 
 /* What lies beneath a node, as far as it bears on the node's errors. */
 struct beneath {

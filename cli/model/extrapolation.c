@@ -4,11 +4,14 @@
 
 /* Time that no sample fell into is under this many sampling gaps, with 95% confidence. */
 #define UNSEEN_GAPS 3
-/* In costs of a clocked call: how much longer a call is when it is the rare one to be clocked. */
-#define CLOCKING_EXCESS 1.0
+/* In costs of a clocked call: the duration that an empty call shows, and how far any other may be
+ * off. The processor overlaps a call's first and last instructions with the probes'. */
+#define EMPTY_CALL 0.5
 #define CLOCKING_DOUBT 1.0
-
-enum opinion { SAMPLER_HOLDS, SAMPLER_SAW_LITTLE, SAMPLER_WAS_STARVED, OPINIONS_DIFFER };
+/* Samples with an error of up to this part of the time stand alone. */
+#define PRECISE_SHARE 0.15
+/* A sampler that missed this many gaps did not just come late. */
+#define STARVED_GAPS 10
 
 /* The running time of one function's unclocked calls in a profile, in ticks. */
 struct comparison {
@@ -18,8 +21,9 @@ struct comparison {
     const struct profile_stack *last_stack;
     double calls, clocked, clocked_squares; /* the extrapolation, with the clock's own time */
     bool has_long_call;
-    enum opinion opinion;
-    double error_per_call; /* unless the sampler holds */
+    double trust;          /* in the extrapolation, from 0 to 1; the samples have the rest */
+    double doubt_per_call; /* what that adds to the error */
+    bool is_disputed, was_starved;
 };
 
 double sampling_error(double squares, double gap)
@@ -47,7 +51,8 @@ static double clocked_cost(const struct profile *profile)
 
 static double extrapolate(const struct profile *profile, double calls, double clocked)
 {
-    return fmax(clocked - calls * clocked_cost(profile) * CLOCKING_EXCESS, 0);
+    double empty = calls * clocked_cost(profile) * EMPTY_CALL;
+    return clocked > empty ? clocked - empty * empty / clocked : 0;
 }
 
 static bool has_second_opinion(const struct profile_node *node)
@@ -64,15 +69,19 @@ static void judge(struct comparison *both, const struct profile *profile)
     double shortfall = time - error - both->sampled;
     /* What the sampler saw beyond the extrapolation may be a rare long call. */
     error += fmax(both->sampled - time - error, 0);
-    if (shortfall > sampler_error && both->unsampled < shortfall / 2) {
-        both->opinion = OPINIONS_DIFFER;
-        error = shortfall;
-    } else if (shortfall > sampler_error ||
-               (!both->has_long_call && sampler_error > fmax(2 * error, time / 2))) {
-        bool was_starved = both->unsampled > fmax(time / 2, profile->header.sample_gap * 10.0);
-        both->opinion = was_starved ? SAMPLER_WAS_STARVED : SAMPLER_SAW_LITTLE;
+    double starving = (double)profile->header.sample_gap * STARVED_GAPS;
+    bool is_unseen = both->unsampled > fmax(time / 2, starving);
+    both->was_starved = is_unseen || both->gap > fmax(time * PRECISE_SHARE, starving);
+    both->is_disputed = shortfall > sampler_error && both->unsampled < shortfall / 2;
+    if (both->is_disputed) {
+        both->doubt_per_call = (time - both->sampled) / both->calls;
+        return;
     }
-    both->error_per_call = error / both->calls;
+    if (shortfall > sampler_error || is_unseen)
+        both->trust = 1;
+    else if (!both->has_long_call && sampler_error > PRECISE_SHARE * time)
+        both->trust = 1 / (1 + pow(error / sampler_error, 2)); /* by inverse variance */
+    both->doubt_per_call = both->trust * error / both->calls;
 }
 
 static void add_node(GHashTable *comparisons, const struct profile *profile,
@@ -117,14 +126,15 @@ GHashTable *extrapolation_compare(const struct profile *profile)
 }
 
 /* The time comes out of the caller's self time, and cannot be more than all of the caller's. */
-static void replace_samples(const struct profile *profile, const struct profile_stack *stack,
-                            uint32_t index, struct outcome *outcomes)
+static void blend(const struct profile *profile, const struct profile_stack *stack, uint32_t index,
+                  double trust, struct outcome *outcomes)
 {
     const struct profile_node *node = stack_node(stack, index);
     struct outcome *outcome = &outcomes[index];
     struct outcome *caller = node->parent == PROFILE_NO_NODE ? NULL : &outcomes[node->parent];
-    double change = extrapolate(profile, node->extrapolated_calls, node->extrapolated_total) -
-                    ((double)node->sampled_total - node->sampled_waiting);
+    double change =
+        trust * (extrapolate(profile, node->extrapolated_calls, node->extrapolated_total) -
+                 ((double)node->sampled_total - node->sampled_waiting));
     if (caller && !node_is_shared(stack_node(stack, node->parent)))
         change = fmin(change, fmax(caller->total - outcome->total, 0));
     outcome->total += change;
@@ -144,18 +154,24 @@ void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,
         struct outcome *outcome = &outcomes[index];
         const struct comparison *both =
             has_second_opinion(node) ? g_hash_table_lookup(comparisons, &node->function) : NULL;
-        enum opinion opinion = both ? both->opinion : SAMPLER_HOLDS;
+        double trust = both ? both->trust : 0;
         outcome->has_sampled_self |= node->sampled_self != 0;
-        outcome->is_disputed = opinion == OPINIONS_DIFFER;
-        outcome->was_starved = opinion == SAMPLER_WAS_STARVED;
-        if (opinion != SAMPLER_HOLDS)
-            outcome->doubt = both->error_per_call * node->extrapolated_calls;
-        if (opinion == SAMPLER_SAW_LITTLE || opinion == SAMPLER_WAS_STARVED) {
-            replace_samples(profile, stack, index, outcomes);
-        } else if (outcome->unclocked || node->sampled_total || node->sampled_self) {
-            outcome->sample_squares = from_squares(node->sampled_squares);
-            outcome->sample_gap = gap;
-            outcome->unsampled = gap ? 0 : outcome->unclocked;
+        if (both) {
+            outcome->is_disputed = both->is_disputed;
+            outcome->was_starved = both->was_starved;
+            outcome->doubt = both->doubt_per_call * node->extrapolated_calls;
+        }
+        if (trust)
+            blend(profile, stack, index, trust, outcomes);
+        if (outcome->unclocked || node->sampled_total || node->sampled_self) {
+            /* The extrapolation tells nothing of waiting. */
+            double kept =
+                node->sampled_total
+                    ? 1 - trust * (1 - (double)node->sampled_waiting / node->sampled_total)
+                    : 1 - trust;
+            outcome->sample_squares = from_squares(node->sampled_squares) * kept * kept;
+            outcome->sample_gap = gap * (1 - trust);
+            outcome->unsampled = gap || trust ? 0 : outcome->unclocked;
         }
     }
 }

@@ -1,6 +1,6 @@
 /* A second opinion on sampled times. The few calls that were clocked at random tell how long the
- * others took, though not exactly, and nothing of rare long calls. So that is used only where the
- * sampler saw too little, and otherwise as a check on it. */
+ * others took, though not exactly, and nothing of rare long calls. So that counts only as far as
+ * the sampler saw too little, and is otherwise a check on it. */
 #ifndef SELPROF_CLI_MODEL_EXTRAPOLATION_H
 #define SELPROF_CLI_MODEL_EXTRAPOLATION_H
 

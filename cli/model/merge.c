@@ -233,7 +233,7 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
         if (is_duplicate(merge, count->function))
             continue;
         struct row *row = row_of(merge, aggregate, count->function);
-        double cost_ns = count->calls * merge->calibration.costs.counted_ns;
+        double cost_ns = count->is_free ? 0 : count->calls * merge->calibration.costs.counted_ns;
         row->sums.calls += count->calls;
         row->sums.flags |= FLAG_COUNTED;
         row->counted_calls += count->calls;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "cli/model/costs.h"
 #include "cli/model/functions.h"
 #include "cli/model/histogram.h"
 #include "cli/model/sums.h"
@@ -84,11 +85,6 @@ struct call_path {
     double extent_ns, running_extent_ns;
     unsigned index;                     /* in the aggregate's `paths` */
     unsigned first_child, next_sibling; /* for aggregate_path() alone */
-};
-
-/* What one call adds, in nanoseconds. */
-struct probe_costs {
-    double clocked_ns, unclocked_ns, counted_ns;
 };
 
 /* Which process it is, and where it ran. */

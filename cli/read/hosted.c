@@ -32,9 +32,10 @@ static bool read_counts(struct records *records, selprof_offset offset, GArray *
                 return false;
             for (uint64_t index = 0, counter = 0; index < count; index++) {
                 counter = ids[index] & SELPROF_SHARES_COUNTER ? counter : index;
+                bool is_batched = index + 1 < count && ids[index + 1] == SELPROF_BATCHED;
                 struct profile_count found = {ids[index] & ~SELPROF_SHARES_COUNTER, calls[counter],
-                                              &calls[counter]};
-                if (found.calls)
+                                              &calls[counter], counter != index || is_batched};
+                if (found.calls && ids[index] != SELPROF_BATCHED)
                     g_array_append_val(counts, found);
             }
         }

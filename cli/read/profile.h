@@ -72,6 +72,7 @@ static inline const struct profile_node *stack_node(const struct profile_stack *
 struct profile_count {
     uint64_t function, calls;
     const uint64_t *counter; /* in the file; NULL in firmware */
+    bool is_free;            /* see SELPROF_SITE_FREE */
 };
 
 struct profile_thread {

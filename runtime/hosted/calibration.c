@@ -5,9 +5,9 @@
 #include "runtime/hosted/probes.h"
 
 enum {
-    ROUNDS = 3,
+    ROUNDS = 8,
     CLOCKED_CALLS = 8,
-    UNCLOCKED_CALLS = 128,
+    UNCLOCKED_CALLS = 512,
     MIN_STEPS = 16, /* of the clock in a round, which a slow clock makes several batches long */
     MAX_BATCHES = 64,
     MAX_READS = 256
@@ -49,8 +49,8 @@ static void call_unclocked_portably(struct selprof_block *block)
 static void call_unclocked(struct selprof_block *block)
 {
     uint64_t key = block->key;
+    struct context *context = running_context;
     for (int i = 0; i < UNCLOCKED_CALLS; i++) {
-        struct context *context = running_context;
         const struct selprof_node *caller = current_node(context);
         block = at_address(context->recorded.base + *slot_of(caller, key));
         if (block->key != key)
@@ -64,13 +64,20 @@ static void call_unclocked(struct selprof_block *block)
     }
 }
 
+/* A program's adds go to many counters, and do not wait for one another. */
 static void call_counted(struct selprof_block *block)
 {
-    for (int i = 0; i < UNCLOCKED_CALLS; i++) {
-        if (PORT_HAS_INLINE_PROBES)
-            port_add(&block->root.calls, 1);
-        else
-            SELPROF_SYMBOL(add)(&block->root.calls, 1);
+    enum { COUNTERS = 16 };
+    uint64_t *counters =
+        at(*(selprof_offset *)at(histogram_of(at(block->root.path))->recorded.rows));
+    for (int batch = 0; batch < UNCLOCKED_CALLS / COUNTERS; batch++) {
+#pragma GCC unroll 16
+        for (int i = 0; i < COUNTERS; i++) {
+            if (PORT_HAS_INLINE_PROBES)
+                port_add(&counters[i], 1);
+            else
+                SELPROF_SYMBOL(add)(&counters[i], 1);
+        }
     }
 }
 

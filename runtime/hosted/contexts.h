@@ -29,6 +29,7 @@ struct checks {
     uint64_t unchecked, longest; /* the sum of the gaps since the last, and the longest of them */
     uint64_t switched_at;
     selprof_offset longest_path, context;
+    uint32_t processor;            /* at the last one, if its context was being sampled */
     uint32_t credit, saved_credit; /* for checking every gap: in use, and being saved up */
 };
 

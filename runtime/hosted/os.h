@@ -56,6 +56,9 @@ struct thread;
 uint64_t port_thread_cpu_ns(const struct thread *thread);
 uint64_t port_peek_at_cpu_ns(const struct thread *thread);
 
+/* The number of the processor that the calling thread is on; 0 if that is unknown. */
+uint32_t port_processor(void);
+
 /* The rest are called with the lock held. */
 
 /* Map the profile and the slots below it, begin it and calibrate the probes. Also sets

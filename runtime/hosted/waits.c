@@ -110,6 +110,8 @@ static uint64_t waiting_in_gap(struct context *context, struct path *path, uint6
         return 0;
     }
     uint64_t waited = check(thread, now);
+    if (context && context->sampling)
+        checks->processor = port_processor();
     learn(checks, path, gap, waited);
     /* A wait that may lie in either is taken to lie in the longer gap. */
     uint64_t earlier =

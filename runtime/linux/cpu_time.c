@@ -32,6 +32,13 @@ uint64_t port_peek_at_cpu_ns(const struct thread *thread)
     return cpu_ns;
 }
 
+uint32_t port_processor(void)
+{
+    uint32_t number = 0;
+    KERNEL(getcpu, &number, NULL, NULL);
+    return number;
+}
+
 void selprof_forget_handle(struct thread *thread)
 {
     __atomic_store_n(&thread->handle, 0, __ATOMIC_SEQ_CST);

@@ -48,6 +48,7 @@ static void confine(bool has_own_descriptors)
         ALLOW(clock_nanosleep),
         ALLOW(restart_syscall),
         ALLOW(clock_gettime),
+        ALLOW(getcpu),
         ALLOW(exit),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, has_own_descriptors ? SYS_pread64 : SYS_exit, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),

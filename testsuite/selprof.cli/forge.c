@@ -170,7 +170,7 @@ static void basic(void)
     call(root, work, 5, 500000, 500000, 0);
 }
 
-/* The calls that were picked for clocking took 100 ns each, with the clock's own 20. */
+/* The calls that were picked for clocking took 100 ns each. */
 static void call_unclocked(selprof_offset caller, const char *name, uint64_t calls,
                            uint64_t sampled)
 {

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "testsuite/programs/fixture.h"
 #include "testsuite/programs/unseen_switch.h"
@@ -224,10 +225,18 @@ SELECTED void do_fork(void)
 
 static void forked(void)
 {
+    double before = cpu_ms();
     do_fork();
-    puts("running do_fork 48 70\ntotal do_fork 160 2*run\ncpu - 48 80");
+    struct rusage child;
+    MUST(getrusage(RUSAGE_CHILDREN, &child) == 0);
+    struct timeval used;
+    timeradd(&child.ru_utime, &child.ru_stime, &used);
+    /* The child's end comes after its last probe. */
+    double most = cpu_ms() - before + (double)used.tv_sec * 1e3 + (double)used.tv_usec / 1e3 + 1;
+    printf("running do_fork 48 %f\ntotal do_fork 160 2*run\ncpu - 48 %f\n", most, most + before);
 }
 
+static double produced_ms;
 static ucontext_t host;
 static struct fiber fiber;
 static int (*switch_fiber)(ucontext_t *, const ucontext_t *);
@@ -240,8 +249,10 @@ SELECTED void do_switch(ucontext_t *from, const ucontext_t *to)
 SELECTED void do_produce(void)
 {
     for (;;) {
+        produced_ms -= cpu_ms();
         compute(2);
         nap(1);
+        produced_ms += cpu_ms();
         do_switch(&fiber.context, &host);
     }
 }
@@ -258,9 +269,10 @@ static void fibers(void)
 {
     switch_fiber = switch_fiber ? switch_fiber : swapcontext;
     make_fiber(&fiber, do_produce, NULL);
+    double before = cpu_ms();
     do_consume();
-    expect("running do_produce", 40, 0.15);
-    expect("running do_consume", 80, 0.1);
+    expect("running do_produce", produced_ms, 0.05);
+    expect("running do_consume", cpu_ms() - before - produced_ms, 0.05);
 }
 
 static void unseen_fibers(void)

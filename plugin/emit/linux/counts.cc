@@ -10,13 +10,13 @@ void assign_counters(const vec<gimple *> &placeholders)
         gimple *statement = placeholders[index];
         placeholder found = read_placeholder(statement);
         if (found.is(probe_kind::add_counts)) {
-            found.subject = offset_of_counter(groups[found.subject]);
+            found.subject = offset_of_counter(groups[found.subject], true);
             found.kind = probe_kind::count;
             insert_before(statement, build_placeholder(found));
         } else if (found.is(probe_kind::count)) {
             functions.safe_push(found.subject);
             if (!inseparable_from(statement)) {
-                found.subject = offset_of_counter(functions);
+                found.subject = offset_of_counter(functions, false);
                 insert_before(statement, build_placeholder(found));
                 functions.truncate(0);
             }

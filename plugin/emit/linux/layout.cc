@@ -76,7 +76,7 @@ void layout::place_group_counters(const vec<gimple *> &placeholders)
         if (!offset) {
             offset = add_counter(root_of_group(found.subject));
             for (uint64_t member : groups[found.subject])
-                brief_counters.safe_push({static_cast<int>(member), offset});
+                brief_counters.safe_push({static_cast<int>(member), offset, true});
         }
         counters[gimple_uid(statement)] = offset;
     }
@@ -118,7 +118,8 @@ void layout::place_counters(const vec<gimple *> &placeholders)
             counter = each.offset;
             continue;
         }
-        brief_counters.safe_push({static_cast<int>(found.subject), offset ? offset : each.offset});
+        brief_counters.safe_push(
+            {static_cast<int>(found.subject), offset ? offset : each.offset, counter < 0});
     }
     brief_counters.qsort([](const void *one, const void *other) {
         const brief_counter &first = *static_cast<const brief_counter *>(one);
@@ -148,7 +149,8 @@ void layout::describe_nests(uint64_t physical_function)
             describe(index, sites[index].offset, sites[index].flags);
     }
     for (const brief_counter &each : brief_counters)
-        describe(each.site, each.offset, SELPROF_SITE_BRIEF);
+        describe(each.site, each.offset,
+                 SELPROF_SITE_BRIEF | (each.is_free ? SELPROF_SITE_FREE : 0));
 
     for (unsigned root = 0; root < sites.length(); root++) {
         vec<selprof_site> &described = by_root[root];

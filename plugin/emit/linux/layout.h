@@ -30,6 +30,7 @@ class layout
     struct brief_counter {
         int site;
         unsigned offset;
+        bool is_free;
     };
 
     unsigned add_counter(int root);

@@ -30,18 +30,21 @@ unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites)
     return label;
 }
 
-unsigned offset_of_counter(const vec<uint64_t> &functions)
+unsigned offset_of_counter(const vec<uint64_t> &functions, bool is_batched)
 {
     static id_map<unsigned> *offsets = new id_map<unsigned>;
     hasher key;
     for (uint64_t function : functions)
         key.add(function);
     bool has_offset;
-    unsigned &offset = offsets->get_or_insert(key.result(), &has_offset);
+    unsigned &offset = offsets->get_or_insert(key.add(is_batched).result(), &has_offset);
     if (!has_offset) {
         offset = counted.length() * sizeof(uint64_t);
-        for (unsigned i = 0; i < functions.length(); i++)
+        for (unsigned i = 0; i < functions.length(); i++) {
             counted.safe_push(functions[i] | (i ? SELPROF_SHARES_COUNTER : 0));
+            if (is_batched && !i)
+                counted.safe_push(SELPROF_BATCHED);
+        }
     }
     return offset;
 }

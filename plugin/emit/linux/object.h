@@ -20,7 +20,7 @@ void write_object_label(FILE *out, const char *symbol, size_t size);
 unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites);
 
 /* The offset, in the unit's counted section, of the counter that these functions share. */
-unsigned offset_of_counter(const vec<uint64_t> &functions);
+unsigned offset_of_counter(const vec<uint64_t> &functions, bool is_batched);
 
 /* At the end of the unit: the section that offset_of_counter() has filled. */
 void write_counted();

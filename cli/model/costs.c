@@ -1,0 +1,67 @@
+#include "cli/model/costs.h"
+
+#include <math.h>
+
+/* The runtime times an unclocked probe alone, in a loop. Amid a program, the processor hides some
+ * of it behind other work; but the more call paths take turns, the more it misses caches and
+ * predictions. So the cost is this part of the measured one, and more for each bit of the calls'
+ * entropy. Both are fitted to whole programs, as in bench/overhead.sh. */
+#define UNHIDDEN_SHARE 0.5
+#define SHARE_PER_BIT 0.22
+/* The rare clocked call of a sampled function finds the runtime's code cold, and picks the next. */
+#define RARELY_CLOCKED_FACTOR 2
+
+static double from_fixed(uint64_t number)
+{
+    return ldexp(number, -SELPROF_FRACTION_BITS);
+}
+
+/* In bits: how hard it is to guess on which of its stack's paths a call is made. */
+static double entropy_of_calls(const struct profile *profile)
+{
+    double all_calls = 0, all_bits = 0;
+    for (guint thread = 0; thread < profile->threads->len; thread++) {
+        GPtrArray *stacks = ((struct profile_thread *)profile->threads->pdata[thread])->stacks;
+        for (guint each = 0; each < stacks->len; each++) {
+            const struct profile_stack *stack = stacks->pdata[each];
+            double calls = 0;
+            for (guint index = 0; index < stack->nodes->len; index++) {
+                const struct profile_node *node = stack_node(stack, index);
+                if (node->site_flags & SELPROF_SITE_BRIEF || !node->calls)
+                    continue;
+                calls += node->calls;
+                all_bits -= node->calls > 1 ? node->calls * log2(node->calls) : 0;
+            }
+            all_calls += calls;
+            all_bits += calls ? calls * log2(calls) : 0;
+        }
+    }
+    return all_calls ? fmax(all_bits, 0) / all_calls : 0;
+}
+
+struct calibration calibration_of(const struct profile *profile)
+{
+    const struct selprof_header *header = &profile->header;
+    double ns_per_tick = from_fixed(header->ns_per_tick);
+    double amid_program =
+        profile->firmware_start ? 1 : UNHIDDEN_SHARE + SHARE_PER_BIT * entropy_of_calls(profile);
+    return (struct calibration){
+        .ns_per_tick = ns_per_tick,
+        .sampler_share = from_fixed(header->sampler_share),
+        .has_running = !isnan(profile->cpu_ns),
+        .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
+                  .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick * amid_program,
+                  .counted_ns = from_fixed(header->counted_cost) * ns_per_tick},
+    };
+}
+
+double probe_cost_of(const struct calibration *calibration, const struct profile_node *node)
+{
+    const struct probe_costs *costs = &calibration->costs;
+    if (node->site_flags & SELPROF_SITE_BRIEF)
+        return node->site_flags & SELPROF_SITE_FREE ? 0 : node->calls * costs->counted_ns;
+    double other_calls = fmax((double)node->calls - node->clocked_calls, 0);
+    double rare_calls = node->extrapolated_calls ? fmin(node->clocked_calls, other_calls) : 0;
+    return (node->clocked_calls + rare_calls * (RARELY_CLOCKED_FACTOR - 1)) * costs->clocked_ns +
+           other_calls * costs->unclocked_ns + node->setup * calibration->ns_per_tick;
+}
