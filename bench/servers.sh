@@ -6,8 +6,8 @@ source "$(dirname "$0")/common.sh"
 heading "2,000 children that each call a selected function and exit"
 build forks plain
 build forks auto
-read -r plain probed < <(./race 11 ./forks.{plain,auto}" 2000")
-target "a fork and exit, to the plain one's $(calculate "$plain / 2000") ms" "$probed / $plain" '<=' 1.3
+read -r plain probed < <(./race -c 11 ./forks.{plain,auto}" 2000")
+target "processor time of each, to the plain one's $(calculate "$plain / 2000") ms" "$probed / $plain" '<=' 1.3
 SELPROF_OUT=children ./forks.auto 2000
 figure "the run's size" "$(du -sk children | cut -f1) / 1024" MB
 

@@ -7,8 +7,11 @@
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
 
-/* Clocking a call whose records are out of the cache costs as much as this many others. */
-enum { COLD_COST = 16 };
+/* How a child with a large selection throttles. */
+enum {
+    COLD_COST = 16, /* of clocking a call whose records are out of the cache, to the usual cost */
+    MIN_HOT_FUNCTIONS = 64 /* thousands of functions cost much together, even if none is hot */
+};
 
 /* The parent's profile. It may have records by now that are newer than the snapshot. */
 struct source {
@@ -308,8 +311,11 @@ void selprof_warm_up(struct context *context)
     if (!earlier)
         return;
     /* Like fibers, children that take turns find their records out of the cache. */
-    if (has_large_selection(profile_state))
+    if (has_large_selection(profile_state)) {
         context->others = COLD_COST - 1;
+        if (context->hot_functions < MIN_HOT_FUNCTIONS)
+            context->hot_functions = MIN_HOT_FUNCTIONS;
+    }
     /* Where each child makes other calls, this is tried ever more seldom. */
     if (context->fills_slots || !(earlier & (earlier - 1)))
         context->fills_slots = selprof_fill_slots(context, earlier / 4 + 1);

@@ -229,7 +229,7 @@ void selprof_pause_sampler(void)
         /* The number is cleared a moment before the thread leaves the process. That of one which
          * ended long ago may be another's by now. */
         const struct timespec nap = {0, NAP_NS};
-        for (int i = 0; i < MAX_NAPS && sampler.last_tid &&
+        for (int i = 0; i < MAX_NAPS && selprof_profile && sampler.last_tid &&
                         KERNEL(tgkill, selprof_profile->pid, sampler.last_tid, 0) == 0;
              i++)
             KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, &nap, NULL);

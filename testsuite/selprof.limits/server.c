@@ -111,26 +111,26 @@ static void fork_and_exec(int children)
     }
 }
 
-static void take_step(char **words)
+static void take_step(const char *word, const char *next)
 {
-    int number = words[1] ? atoi(words[1]) : 0;
-    if (!strcmp(*words, "serial"))
+    int number = next ? atoi(next) : 0;
+    if (!strcmp(word, "serial"))
         fork_in_turn(number);
-    else if (!strcmp(*words, "varied"))
+    else if (!strcmp(word, "varied"))
         fork_varied(number);
-    else if (!strcmp(*words, "crowd"))
+    else if (!strcmp(word, "crowd"))
         fork_crowd(number);
-    else if (!strcmp(*words, "exec"))
+    else if (!strcmp(word, "exec"))
         fork_and_exec(number);
-    else if (!strcmp(*words, "setuid"))
+    else if (!strcmp(word, "setuid"))
         MUST(setgid(65534) == 0 && setuid(65534) == 0);
-    else if (!strcmp(*words, "setuid-to-self"))
+    else if (!strcmp(word, "setuid-to-self"))
         MUST(setuid(getuid()) == 0);
-    else if (!strcmp(*words, "chroot"))
+    else if (!strcmp(word, "chroot"))
         MUST(mkdir("jail", 0755) == 0 && chroot("jail") == 0 && chdir("/") == 0);
-    else if (!strcmp(*words, "move-folder"))
+    else if (!strcmp(word, "move-folder"))
         MUST(rename("profile", "moved") == 0);
-    else if (!strcmp(*words, "die"))
+    else if (!strcmp(word, "die"))
         raise(SIGKILL);
 }
 
@@ -139,7 +139,7 @@ int main(int argc, char **argv)
     tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     serve(NULL);
     for (int i = 1; i < argc; i++)
-        take_step(argv + i);
+        take_step(argv[i], argv[i + 1]);
     printf("calls work %ld\nedge serve work %ld\n", tally->works, tally->works);
     printf("calls hang %ld\nopen hang %ld\nunwound * 0\n", tally->hangs, tally->hangs);
     printf("# %ld processes\n", tally->processes + 1);
