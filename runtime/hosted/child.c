@@ -260,6 +260,7 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
         selprof_thread->recorded.tid = selprof_profile->pid;
         selprof_thread->recorded.thread_count++;
         selprof_thread->context = snapshot->thread.context;
+        selprof_thread->state = snapshot->thread.state;
         selprof_thread->handle = snapshot->thread.handle;
         selprof_begin_checks(selprof_thread, port_thread_cpu_ns(selprof_thread));
     }

@@ -21,7 +21,6 @@ struct context selprof_no_context = {
 
 PORT_PER_THREAD struct context *running_context = &selprof_no_context;
 PORT_PER_THREAD struct thread *selprof_thread;
-PORT_PER_THREAD bool selprof_thread_has_fibers;
 
 static struct {
     uint32_t contexts, tries_left;
@@ -79,10 +78,21 @@ struct thread *selprof_attach_thread(void)
         profile_state->thread_count++;
         selprof_update_budget();
     }
+    thread->state = (struct thread_state){0};
     port_adopt_thread(thread);
     if (thread->recorded.thread_count++ == 0)
         publish(&selprof_profile->threads, thread);
     return selprof_thread = thread;
+}
+
+struct thread *selprof_own_thread(void)
+{
+    if (!selprof_thread) {
+        port_lock();
+        selprof_attach_thread();
+        port_unlock();
+    }
+    return selprof_thread;
 }
 
 struct context *selprof_new_context(void)
@@ -165,7 +175,7 @@ static struct context *find_idle_context(void)
     }
     if (context || (context = reuse_context()))
         return context;
-    return new_listed_context(selprof_thread_has_fibers ? SELPROF_CONTEXT_FIBER : 0);
+    return new_listed_context(thread_has_fibers() ? SELPROF_CONTEXT_FIBER : 0);
 }
 
 static void run_on(struct context *context)
@@ -231,12 +241,7 @@ bool selprof_resume_context(struct context *context)
     selprof_offset owner = __atomic_load_n(&context->owner, __ATOMIC_RELAXED);
     if (owner != OWNER_SUSPENDED && owner != OWNER_ABANDONED)
         return false;
-    if (!selprof_thread) {
-        port_lock();
-        selprof_attach_thread();
-        port_unlock();
-    }
-    if (!selprof_thread || !try_acquire(context, owner))
+    if (!selprof_own_thread() || !try_acquire(context, owner))
         return false;
     selprof_suspend_context(OWNER_ABANDONED);
     run_on(context);

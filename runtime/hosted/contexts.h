@@ -33,9 +33,19 @@ struct checks {
     uint32_t credit, saved_credit; /* for checking every gap: in use, and being saved up */
 };
 
+/* What the thread itself would keep in thread-local variables, but for the lack of space there. A
+ * new thread starts with it zeroed, and a forked child with its parent's. */
+struct thread_state {
+    struct address_range stack;
+    void *events;       /* the port's, for hardware counters */
+    bool has_fibers;    /* it has switched contexts */
+    bool is_in_counter; /* the program's own, which may call metered functions */
+};
+
 struct thread {
     struct selprof_thread recorded;
     struct checks checks;
+    struct thread_state state;
     selprof_offset context, spare_context;
     uint64_t handle; /* what the port knows the thread by */
 };
@@ -76,11 +86,14 @@ EXPORTED extern PORT_PER_THREAD struct context *SELPROF_SYMBOL(context);
 
 extern struct context selprof_no_context;
 
-/* The calling thread's record, if it has one. */
+/* The calling thread's record, if it has one. These two are the runtime's only thread-local
+ * variables: they take static storage, of which dlopen has little to give. */
 extern PORT_PER_THREAD struct thread *selprof_thread;
 
-/* The calling thread has switched contexts. */
-extern PORT_PER_THREAD bool selprof_thread_has_fibers;
+static inline bool thread_has_fibers(void)
+{
+    return selprof_thread && selprof_thread->state.has_fibers;
+}
 
 static inline struct selprof_node *current_node(const struct context *context)
 {
@@ -95,6 +108,9 @@ static inline bool is_idle(const struct context *context)
 /* With the lock held. Both give NULL when the arena is full. */
 struct thread *selprof_attach_thread(void);
 struct context *selprof_new_context(void);
+
+/* The same as selprof_attach_thread, but it takes the lock if need be. */
+struct thread *selprof_own_thread(void);
 
 /* With the lock held and a thread attached: a fiber's context that has no owner yet; or NULL. */
 struct context *selprof_new_fiber(void);

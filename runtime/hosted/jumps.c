@@ -27,8 +27,8 @@ static uint64_t checkpoint_of(const struct context *context)
 PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void)
 {
     /* Fibers may switch by jumps, and then each checkpoint must name its context. */
-    bool needs_context = selprof_slots_are_guarded || running_context != &selprof_no_context ||
-                         (selprof_thread_has_fibers && selprof_profile);
+    bool needs_context =
+        selprof_slots_are_guarded || running_context != &selprof_no_context || thread_has_fibers();
     struct context *context = needs_context ? selprof_context_at(STACK_POINTER(), NULL) : NULL;
     if (!context)
         return 0;
@@ -64,11 +64,17 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
     }
 }
 
+static void note_fibers(void)
+{
+    if (selprof_profile && selprof_own_thread())
+        selprof_thread->state.has_fibers = true;
+}
+
 uint64_t selprof_switch_away(bool will_return)
 {
     const struct context *context = context_of_this_stack();
     uint64_t checkpoint = !is_idle(context) || context->jump_target ? checkpoint_of(context) : 0;
-    selprof_thread_has_fibers = true;
+    note_fibers();
     step_meters(0, METERS_STOP);
     selprof_suspend_context(will_return ? OWNER_SUSPENDED : OWNER_ABANDONED);
     selprof_note_switch();
@@ -82,7 +88,7 @@ void selprof_switched_back(uint64_t checkpoint)
         (selprof_offset)checkpoint != offset_of(current_node(running_context)))
         running_context->jump_target = false;
     step_meters(0, METERS_STOP);
-    selprof_thread_has_fibers = true;
+    note_fibers();
     selprof_suspend_context(OWNER_ABANDONED);
     selprof_note_switch();
     if (checkpoint)

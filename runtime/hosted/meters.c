@@ -13,19 +13,16 @@ enum {
 
 bool selprof_has_meters;
 
-/* The program's counter may call metered functions. */
-static PORT_PER_THREAD bool is_in_counter;
-
 /* Gives the set of those that it could read. */
 static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *values,
                              uint64_t *missed_ns)
 {
     *missed_ns = 0;
     unsigned read = 0;
-    if (metrics & OWN_COUNTER && !is_in_counter) {
-        is_in_counter = true;
+    if (metrics & OWN_COUNTER && !selprof_thread->state.is_in_counter) {
+        selprof_thread->state.is_in_counter = true;
         values[SELPROF_METRIC_COUNTER] = port_call_counter(at_address(meter->counter));
-        is_in_counter = false;
+        selprof_thread->state.is_in_counter = false;
         read = OWN_COUNTER;
     }
     return read |
@@ -118,7 +115,7 @@ void selprof_step_meters(uint32_t depth, unsigned step)
         struct meter *meter = path ? attached(path, SELPROF_ATTACHED_METER) : NULL;
         if (!meter)
             continue;
-        is_in_counter = false; /* a handler may be jumping out of it */
+        selprof_thread->state.is_in_counter = false; /* a handler may be jumping out of it */
         if (step & METERS_DROP)
             meter->tid = 0;
         else

@@ -3,15 +3,14 @@
 #include "runtime/hosted/budget.h"
 
 /* Libraries past this number count through the runtime each time. */
-enum { BIASES = 32, NO_RECORD = 1 };
+enum { BIASES = 24, NO_RECORD = 1 };
 
-static PORT_PER_THREAD uint64_t biases[BIASES];
-
-/* The module that each of those biases belongs to. A bias stays valid for a library that is
- * loaded again at the same address. */
+/* The module that each thread's word for a bias belongs to. A bias stays valid for a library that
+ * is loaded again at the same address. */
 static struct {
     const uint64_t *counted;
     uint64_t record;
+    struct thread_word word;
 } bias_owners[BIASES];
 
 static bool is_copy_of(const struct selprof_module_record *record,
@@ -56,11 +55,13 @@ static void register_module(struct selprof_module *module)
     const struct selprof_module_record *record = record_of(module);
     module->record = record ? offset_of(record) : NO_RECORD;
     for (int i = 0; module->counted != module->counted_end && i < BIASES; i++) {
+        if (!bias_owners[i].record && !port_new_thread_word(&bias_owners[i].word))
+            break;
         if (!bias_owners[i].record || (bias_owners[i].record == module->record &&
                                        bias_owners[i].counted == module->counted)) {
             bias_owners[i].record = module->record;
             bias_owners[i].counted = module->counted;
-            module->bias_tls_offset = port_tls_offset(&biases[i]);
+            module->bias_tls_offset = bias_owners[i].word.tls_offset;
             break;
         }
     }
@@ -110,7 +111,9 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module)
     }
     /* With no space for counters, probes count on top of the ids, which are not needed again. */
     uint64_t bias = (counters ? address_of(counters + 1) - address_of(module->counted) : 0) + 1;
-    if (module->bias_tls_offset)
-        biases[(module->bias_tls_offset - port_tls_offset(biases)) / sizeof *biases] = bias;
+    for (int i = 0; module->bias_tls_offset && i < BIASES; i++) {
+        if (bias_owners[i].word.tls_offset == module->bias_tls_offset)
+            port_set_thread_word(bias_owners[i].word, bias);
+    }
     return bias;
 }

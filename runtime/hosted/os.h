@@ -9,7 +9,6 @@
  * - port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits() and
  *   port_compare_and_swap(): updates that a signal or interrupt cannot divide.
  * - port_high_half(): the upper 32 bits of a word that a probe has just updated.
- * - port_tls_offset(): a thread's variable, as an offset from the thread pointer.
  * - port_call_counter(): calls the program's own counter, from within a probe.
  *
  * Any of them may be called from a signal handler or from within the program's malloc. */
@@ -58,6 +57,16 @@ uint64_t port_peek_at_cpu_ns(const struct thread *thread);
 
 /* The number of the processor that the calling thread is on; 0 if that is unknown. */
 uint32_t port_processor(void);
+
+/* A word that each thread has, and that is 0 at first. It takes no thread-local storage. */
+struct thread_word {
+    int64_t tls_offset; /* from the thread pointer */
+    unsigned key;
+};
+
+/* Fails if there is none to be had. */
+bool port_new_thread_word(struct thread_word *word);
+void port_set_thread_word(struct thread_word word, uintptr_t value);
 
 /* The rest are called with the lock held. */
 

@@ -77,21 +77,11 @@ static struct context *own_context(void)
     return selprof_thread && selprof_thread->context ? at(selprof_thread->context) : NULL;
 }
 
-static bool has_thread(void)
-{
-    if (!selprof_thread) {
-        port_lock();
-        selprof_attach_thread();
-        port_unlock();
-    }
-    return selprof_thread;
-}
-
 static bool switch_stacks(struct context *context)
 {
     if (context == running_context)
         return true;
-    if ((context->owner != OWNER_STACK && context != own_context()) || !has_thread())
+    if ((context->owner != OWNER_STACK && context != own_context()) || !selprof_own_thread())
         return false;
     running_context = context;
     selprof_note_switch();
@@ -168,12 +158,12 @@ static struct context *run_on_fiber(struct context *context, struct call_start c
  * context that is taken on another stack, after a switch that a wrapper saw, is right anywhere. */
 static bool measure_own_stack(struct context *own, uintptr_t pointer)
 {
-    static PORT_PER_THREAD struct address_range thread_stack;
+    struct address_range *thread_stack = &selprof_thread->state.stack;
     bool is_fresh = !own->stack.size;
-    if (!is_fresh || !thread_stack.size)
-        thread_stack = port_thread_stack();
-    own->stack = thread_stack;
-    if (is_fresh && selprof_thread_has_fibers && !is_on_stack_of(own, pointer))
+    if (!is_fresh || !thread_stack->size)
+        *thread_stack = port_thread_stack();
+    own->stack = *thread_stack;
+    if (is_fresh && thread_has_fibers() && !is_on_stack_of(own, pointer))
         own->stack = everywhere;
     return is_on_stack_of(own, pointer);
 }

@@ -14,14 +14,12 @@ static const uint8_t event_numbers[EVENTS] = {PERF_COUNT_HW_CPU_CYCLES, PERF_COU
                                               PERF_COUNT_HW_CACHE_MISSES,
                                               PERF_COUNT_HW_BRANCH_MISSES};
 
-/* For each event: 0 before the first try, then a selprof_metric_error or its page's address. A
- * child does not inherit those pages, so the table lies in memory that any fork wipes. */
-static PORT_PER_THREAD uintptr_t *events;
-
 /* Stands in for the table where there is none. */
 static uintptr_t no_events[EVENTS] = {SELPROF_METRIC_BUSY, SELPROF_METRIC_BUSY, SELPROF_METRIC_BUSY,
                                       SELPROF_METRIC_BUSY};
 
+/* For each event: 0 before the first try, then a selprof_metric_error or its page's address. A
+ * child does not inherit those pages, so the table lies in memory that any fork wipes. */
 static uintptr_t *make_table(void)
 {
     long table =
@@ -57,10 +55,11 @@ static uintptr_t open_event(int event)
 
 static enum selprof_metric_error read_event(int event, uint64_t *value, uint64_t *missed_ns)
 {
+    uintptr_t *events = selprof_thread->state.events;
     if (!events || !events[event]) {
         uint64_t mask = selprof_block_signals();
-        if (!events)
-            events = make_table();
+        if (!(events = selprof_thread->state.events))
+            selprof_thread->state.events = events = make_table();
         if (!events[event])
             events[event] = open_event(event);
         selprof_restore_signals(mask);
@@ -114,8 +113,8 @@ unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors, 
 
 void selprof_close_events(void)
 {
-    uintptr_t *table = events;
-    events = no_events;
+    uintptr_t *table = selprof_thread->state.events;
+    selprof_thread->state.events = no_events;
     signal_fence();
     if (!table || table == no_events)
         return;

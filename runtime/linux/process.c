@@ -10,13 +10,34 @@
 #include "runtime/linux/children.h"
 #include "runtime/linux/system.h"
 
-static PORT_PER_THREAD struct {
+/* A fork in progress. The thread's record cannot hold this, as parent and child share that. */
+enum { MAX_FORKS = 64 };
+static struct fork_state {
+    uintptr_t thread;               /* 0 while the entry is free */
     struct fork_snapshot *snapshot; /* NULL without a profile */
     size_t size;
     selprof_offset entry;
     uint32_t depth; /* a static fork runs the handlers, and then the wrapped _Fork */
     uint64_t signal_mask;
-} forking;
+} forks[MAX_FORKS];
+
+/* The calling thread's entry, which is taken if it has none. Its signals are blocked. */
+static struct fork_state *own_fork(void)
+{
+    uintptr_t self = (uintptr_t)LIBC(pthread_self, 0, 0);
+    for (int i = 0; i < MAX_FORKS; i++) {
+        if (__atomic_load_n(&forks[i].thread, __ATOMIC_RELAXED) == self)
+            return &forks[i];
+    }
+    for (int i = 0;; i = (i + 1) % MAX_FORKS) {
+        uintptr_t none = 0;
+        if (__atomic_compare_exchange_n(&forks[i].thread, &none, self, false, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED))
+            return &forks[i];
+        if (i == MAX_FORKS - 1)
+            KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, &((struct timespec){0, 100000}), NULL);
+    }
+}
 
 /* A handler runs with its signal blocked, unless it has asked otherwise. */
 static bool may_be_in_handler(uint64_t signal_mask)
@@ -39,40 +60,41 @@ static bool may_be_in_handler(uint64_t signal_mask)
 enum { KEPT_SNAPSHOT_SIZE = 256 << 10 };
 static struct fork_snapshot *kept_snapshot;
 
-static struct fork_snapshot *new_snapshot(void)
+static struct fork_snapshot *new_snapshot(struct fork_state *forking)
 {
-    forking.size = selprof_fork_snapshot_size();
-    if (forking.size > KEPT_SNAPSHOT_SIZE)
-        return port_private_memory(forking.size);
-    forking.size = KEPT_SNAPSHOT_SIZE;
+    forking->size = selprof_fork_snapshot_size();
+    if (forking->size > KEPT_SNAPSHOT_SIZE)
+        return port_private_memory(forking->size);
+    forking->size = KEPT_SNAPSHOT_SIZE;
     struct fork_snapshot *kept = __atomic_exchange_n(&kept_snapshot, NULL, __ATOMIC_ACQUIRE);
-    return kept ? kept : port_private_memory(forking.size);
+    return kept ? kept : port_private_memory(forking->size);
 }
 
-static void free_snapshot(void)
+static void free_snapshot(const struct fork_state *forking)
 {
-    struct fork_snapshot *unwanted = forking.snapshot;
-    if (unwanted && forking.size == KEPT_SNAPSHOT_SIZE)
+    struct fork_snapshot *unwanted = forking->snapshot;
+    if (unwanted && forking->size == KEPT_SNAPSHOT_SIZE)
         unwanted = __atomic_exchange_n(&kept_snapshot, unwanted, __ATOMIC_ACQ_REL);
     if (unwanted)
-        KERNEL(munmap, unwanted, forking.size);
+        KERNEL(munmap, unwanted, forking->size);
 }
 
 /* The snapshot is taken now: after the fork the parent goes on changing its profile. */
 void selprof_before_fork(void)
 {
     uint64_t signal_mask = selprof_block_signals();
-    if (forking.depth++)
+    struct fork_state *forking = own_fork();
+    if (forking->depth++)
         return;
-    forking.signal_mask = signal_mask;
-    forking.snapshot = NULL;
+    forking->signal_mask = signal_mask;
+    forking->snapshot = NULL;
     port_lock();
     if (selprof_profile) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
         selprof_attach_thread();
-        if ((forking.snapshot = new_snapshot())) {
-            selprof_take_fork_snapshot(forking.snapshot, may_be_in_handler(signal_mask));
-            forking.entry = selprof_choose_child_entry(forking.snapshot);
+        if ((forking->snapshot = new_snapshot(forking))) {
+            selprof_take_fork_snapshot(forking->snapshot, may_be_in_handler(signal_mask));
+            forking->entry = selprof_choose_child_entry(forking->snapshot);
         }
         selprof_note_upkeep(cpu_ns);
     }
@@ -81,19 +103,27 @@ void selprof_before_fork(void)
 
 void selprof_after_fork_in_parent(void)
 {
-    if (--forking.depth)
+    struct fork_state *forking = own_fork();
+    if (--forking->depth)
         return;
-    free_snapshot();
-    selprof_restore_signals(forking.signal_mask);
+    free_snapshot(forking);
+    uint64_t signal_mask = forking->signal_mask;
+    __atomic_store_n(&forking->thread, 0, __ATOMIC_RELEASE);
+    selprof_restore_signals(signal_mask);
 }
 
 void selprof_after_fork_in_child(void)
 {
+    struct fork_state *forking = own_fork();
+    for (struct fork_state *other = forks; other < forks + MAX_FORKS; other++) {
+        if (other != forking && other->thread)
+            *other = (struct fork_state){0};
+    }
     selprof_reset_lock();
     selprof_forget_sampler();
-    if (forking.snapshot && forking.depth == 1) {
+    if (forking->snapshot && forking->depth == 1) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
-        bool needs_sampler = selprof_start_child_profile(forking.snapshot, forking.entry);
+        bool needs_sampler = selprof_start_child_profile(forking->snapshot, forking->entry);
         selprof_remap_stacks();
         selprof_begin_process_cpu(0);
         if (needs_sampler)

@@ -12,7 +12,7 @@
  * and size side by side. pthread_getattr_np would tell the same, but calls malloc. */
 static struct address_range stack_in_descriptor(void)
 {
-    enum { WORDS_IN_EVERY_DESCRIPTOR = 224, SMALLEST_STACK = 16384 };
+    enum { SMALLEST_STACK = 16384 };
     const uintptr_t *words = at_address((uintptr_t)LIBC(pthread_self, 0, 0));
     for (int i = 0; i + 1 < WORDS_IN_EVERY_DESCRIPTOR; i++) {
         struct address_range stack = {words[i], words[i + 1]};

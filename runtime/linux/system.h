@@ -14,6 +14,9 @@
 #define LIBC(function, first, second) \
     call_for_word((void (*)(void))(function), (long)(first), (long)(second))
 
+/* Of what pthread_self points at, in any glibc. */
+enum { WORDS_IN_EVERY_DESCRIPTOR = 224 };
+
 #define BILLION UINT64_C(1000000000)
 
 static inline long call_for_word(void (*function)(void), long first, long second)

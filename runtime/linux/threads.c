@@ -98,6 +98,38 @@ static void end_thread(void *thread)
     selprof_note_cpu(thread, port_thread_cpu_ns(thread));
 }
 
+/* glibc keeps the values of the first keys in the thread's descriptor. */
+bool port_new_thread_word(struct thread_word *word)
+{
+    LIBC(selprof_begin_process, 0, 0); /* the key for the thread's end comes first */
+    pthread_key_t key;
+    if ((int)LIBC(pthread_key_create, &key, NULL))
+        return false;
+    const uintptr_t *words = at_address((uintptr_t)LIBC(pthread_self, 0, 0));
+    uintptr_t marker = ~(uintptr_t)word;
+    int index = WORDS_IN_EVERY_DESCRIPTOR;
+    if (key < KEYS_WITHOUT_MALLOC) {
+        LIBC(pthread_setspecific, key, marker);
+        for (index = 0; index < WORDS_IN_EVERY_DESCRIPTOR && words[index] != marker; index++)
+            continue;
+        LIBC(pthread_setspecific, key, NULL);
+    }
+    if (index == WORDS_IN_EVERY_DESCRIPTOR) {
+        LIBC(pthread_key_delete, key, 0);
+        return false;
+    }
+    *word = (struct thread_word){port_tls_offset(&words[index]), key};
+    return true;
+}
+
+/* libc empties the words as the thread ends. A later value would pass to the stack's next thread.
+ */
+void port_set_thread_word(struct thread_word word, uintptr_t value)
+{
+    if (!selprof_thread || selprof_thread->handle)
+        LIBC(pthread_setspecific, word.key, value);
+}
+
 void selprof_prepare_threads(void)
 {
     pthread_key_create(&end_of_thread, end_thread);

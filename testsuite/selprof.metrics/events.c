@@ -96,7 +96,7 @@ static int read_cycles(void)
 static void start_anew(void)
 {
     selprof_close_events();
-    events = NULL;
+    selprof_thread->state.events = NULL;
     opened = 0;
 }
 

@@ -2,8 +2,6 @@
 #include "runtime/hosted/called_probes.h"
 #include "runtime/hosted/modules.h"
 
-PORT_PER_THREAD uint64_t selprof_no_bias;
-
 void SELPROF_SYMBOL(add)(uint64_t *counter, uint64_t calls)
 {
     port_add(counter, calls);
@@ -17,7 +15,7 @@ EXPORTED void SELPROF_SYMBOL(resume_site)(const struct selprof_open_nest *open, 
 EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id,
                                     uint64_t calls)
 {
-    const uint64_t *own = at_address(address_of(&selprof_no_bias) + module->bias_tls_offset);
+    const uintptr_t *own = at_address(address_of(&selprof_thread) + module->bias_tls_offset);
     uintptr_t bias = *own;
     if (__builtin_expect(bias % 2 == 0, 0))
         bias = SELPROF_SYMBOL(counters)(module);

@@ -36,14 +36,15 @@ long selprof_kernel_call(long number, long a, long b, long c, long d, long e, lo
 #define kernel_call selprof_kernel_call
 uint32_t selprof_seccomp_architecture(void);
 
-/* Always 0. It stands in for the thread pointer, which not every machine shows. */
-extern PORT_PER_THREAD uint64_t selprof_no_bias;
+/* Its address stands in for the thread pointer, which not every machine shows. As a bias it is
+ * even, and so none. */
+extern PORT_PER_THREAD struct thread *selprof_thread;
 
 #pragma GCC visibility pop
 
 static inline int64_t port_tls_offset(const void *variable)
 {
-    return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_no_bias);
+    return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_thread);
 }
 
 static inline uint64_t port_cycles(void)
