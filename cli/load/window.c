@@ -89,13 +89,14 @@ static void subtract_rows(const struct aggregate_pair *pair)
         SUBTRACT(later, earlier, unwound);
         SUBTRACT(later, earlier, brief_calls);
         SUBTRACT(later, earlier, counted_calls);
+        SUBTRACT(later, earlier, all_calls);
         SUBTRACT(later, earlier, overhead_ns);
         SUBTRACT(later, earlier, inherited_ns);
         subtract_terms(&later->terms, &earlier->terms);
         subtract_terms(&later->self_terms, &earlier->self_terms);
         subtract_durations(later, earlier);
         if (!subtract_sums(&later->sums, &earlier->sums)) {
-            later->sums.flags = 0;
+            later->sums.flags &= FLAG_SWITCHED_OFF;
             later->terms = later->self_terms = (struct error_terms){0};
         }
     }

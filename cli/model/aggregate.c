@@ -175,9 +175,17 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
                        const struct probe_costs *costs)
 {
     struct sums *sums = &row->sums;
+    if (sums->flags & FLAG_SWITCHED_OFF)
+        sums->flags |= FLAG_COUNTED;
+    if (row->all_calls > sums->calls) {
+        row->counted_calls += row->all_calls - sums->calls;
+        sums->calls = row->all_calls;
+        sums->flags |= FLAG_COUNTED;
+    }
     sums_finish(sums, aggregate_has_running(aggregate));
     error_bound_finish(row, aggregate);
-    if (row->function->mode == SELECTION_COUNT || sums->flags == FLAG_COUNTED) {
+    if (row->function->mode == SELECTION_COUNT ||
+        (sums->flags & ~FLAG_SWITCHED_OFF) == FLAG_COUNTED) {
         sums->total_ns = sums->self_ns = row->error_ns = row->self_error_ns = NAN;
         sums->running_ns = sums->self_running_ns = NAN;
         sums->flags &= ~FLAG_COUNTED;

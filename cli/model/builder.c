@@ -165,21 +165,37 @@ static void add_process(const struct merge *merge, const GPtrArray *threads)
     add_time(merge, model->whole, all);
 }
 
+static GHashTable *find_switched_off(const struct profile *profile)
+{
+    GHashTable *ids = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint index = 0; index < profile->switches->len; index++) {
+        struct profile_switch *each =
+            &g_array_index(profile->switches, struct profile_switch, index);
+        uint32_t flags = each->record.flags;
+        if (flags & SELPROF_SWITCH_WAS_TOO_HOT && !(flags & SELPROF_SWITCH_IS_ON))
+            g_hash_table_add(ids, &each->function);
+    }
+    return ids;
+}
+
 void model_add(struct model *model, const struct profile *profile)
 {
     g_autoptr(GHashTable) comparisons = extrapolation_compare(profile);
+    g_autoptr(GHashTable) switched_off = find_switched_off(profile);
     struct merge merge = {model,
                           profile,
                           calibration_of(profile),
                           outcome_end(profile),
                           0,
                           locate(model, &profile->header),
-                          comparisons};
+                          comparisons,
+                          switched_off};
     uint64_t ticks = merge.end - profile->header.start;
     merge.elapsed_ns = (ticks - MIN(ticks, profile->header.idle)) * merge.calibration.ns_per_tick;
     count_process(&merge);
     for (guint index = 0; index < profile->catalogs->len; index++)
         functions_add_catalog(model->functions, profile->catalogs->pdata[index]);
+    functions_add_switches(model->functions, profile->switches);
     functions_find_duplicates(model->functions, profile->catalogs);
 
     count_ended(model->whole, profile);
@@ -198,7 +214,7 @@ void model_finish(struct model *model)
     GPtrArray *functions = model->functions->all;
     for (guint index = 0; scope_is_whole(&model->scope) && index < functions->len; index++) {
         struct function *function = functions->pdata[index];
-        if (!function->skip_reason && !function->own_probes && !function->duplicate)
+        if (function_is_probed(function))
             aggregate_row(model->whole, function);
     }
     path_suffix_assign_all(model->functions);

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "abi/standby.h"
 #include "cli/read/catalog.h"
+#include "cli/read/profile.h"
 #include "selection/names/name.h"
 
 /* A symbol that stands for a longer name stays mangled. The plugin abbreviates such names. */
@@ -106,6 +108,14 @@ static char *cut_at(char *text, char separator)
     return rest;
 }
 
+static bool is_standby(const struct catalog_entry *entry)
+{
+    static const char ends[] = {SELPROF_BEFORE_OPTIONAL_SCOPE, SELPROF_BEFORE_SCOPED_NAME, '\0'};
+    const char *traits = entry->fields[SELPROF_FIELD_TRAITS];
+    return entry->kind == SELPROF_ENTRY_PROBED &&
+           memchr(traits, SELPROF_TRAIT_STANDBY, strcspn(traits, ends));
+}
+
 static void describe(struct function *function, const struct catalog_entry *entry)
 {
     static const char scope_separator[] = {SELPROF_BEFORE_OPTIONAL_SCOPE, '\0'};
@@ -150,11 +160,15 @@ static struct function *add_entry(struct functions *functions, const struct cata
     } else if (entry->kind == SELPROF_ENTRY_PROBED) {
         if (function->unknown || function->skip_reason || function->own_probes)
             describe(function, entry);
-        else if (function->mode == SELECTION_COUNT)
+        else if (function->mode == SELECTION_COUNT && !is_standby(entry))
             function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);
     }
     function->optimised |= entry->optimised;
-    if (entry->kind == SELPROF_ENTRY_PROBED && entry->metrics) {
+    if (is_standby(entry)) {
+        function->standby = true;
+        function->always_counts |=
+            parse_mode(entry->fields[SELPROF_FIELD_DETAIL]) == SELECTION_COUNT;
+    } else if (entry->kind == SELPROF_ENTRY_PROBED && entry->metrics) {
         functions->have_metrics = true;
         function->metrics |= entry->metrics;
         function->counter = entry->counter ? g_intern_string(entry->counter) : function->counter;
@@ -208,6 +222,28 @@ void functions_add_catalog(struct functions *functions, const GArray *entries)
     }
 }
 
+void functions_add_switches(struct functions *functions, const GArray *switches)
+{
+    for (guint index = 0; index < switches->len; index++) {
+        const struct profile_switch *each = &g_array_index(switches, struct profile_switch, index);
+        struct function *function = functions_find(functions, each->function);
+        unsigned mode = each->record.mode;
+        if (!function->was_on || function->mode == SELECTION_COUNT)
+            function->mode = mode == SELPROF_SWITCH_COUNT  ? SELECTION_COUNT
+                             : mode == SELPROF_SWITCH_AUTO ? SELECTION_AUTO
+                                                           : SELECTION_TIME;
+        function->was_on = true;
+        function->metrics |= each->record.metrics & ((1U << SELPROF_METRIC_COUNTER) - 1);
+        functions->have_metrics |= function->metrics != 0;
+    }
+}
+
+bool function_is_probed(const struct function *function)
+{
+    return !function->skip_reason && !function->own_probes && !function->duplicate &&
+           (!function->standby || function->was_on || function->always_counts);
+}
+
 static GPtrArray *probed_functions(struct functions *functions, const GPtrArray *catalogs)
 {
     GPtrArray *probed = g_ptr_array_new();
@@ -237,7 +273,7 @@ void functions_find_duplicates(struct functions *functions, const GPtrArray *cat
     for (guint index = 0; g_hash_table_size(callees) && index < probed->len; index++) {
         struct function *body = probed->pdata[index];
         struct function *callee = g_hash_table_lookup(callees, function_name(body));
-        if (callee && !body->callee && !body->local)
+        if (callee && !body->callee && !body->local && (!body->standby || body->was_on))
             callee->duplicate = true;
     }
 }

@@ -26,6 +26,9 @@ struct function {
     bool callee, local; /* see selprof_trait */
     bool optimised;     /* see SELPROF_ENTRY_SAVED_CALLS */
     bool duplicate;     /* see functions_find_duplicates() */
+    bool standby;       /* it has standby probes */
+    bool always_counts; /* and a compiled-in counter beside them */
+    bool was_on;        /* some process has switched them on */
     bool unknown;       /* it has calls, but no catalog entry */
 };
 
@@ -52,6 +55,12 @@ void functions_add_catalog(struct functions *functions, const GArray *entries);
  * only declares a function cannot know whether its body has probes, so `calls` may add a second
  * pair. The body's probes see every call, and the second pair is then ignored. */
 void functions_find_duplicates(struct functions *functions, const GPtrArray *catalogs);
+
+/* Takes the modes and metrics of standby probes from a profile's `switches`. */
+void functions_add_switches(struct functions *functions, const GArray *switches);
+
+/* Whether a report lists it even without calls. */
+bool function_is_probed(const struct function *function);
 
 /* Makes an `unknown` function if no catalog has the id. */
 struct function *functions_find(struct functions *functions, uint64_t id);

@@ -27,6 +27,24 @@ static const struct profile_node *node_at(const struct derived_stack *derived, g
     return &g_array_index(derived->stack->nodes, struct profile_node, index);
 }
 
+static bool is_switched_off(const struct merge *merge, uint64_t function)
+{
+    return g_hash_table_contains(merge->switched_off, &function);
+}
+
+/* Once a survey has switched a function off, its time is its caller's. So is the time before. */
+static void fold_switched_off(const struct merge *merge, const struct profile_stack *stack,
+                              struct outcome *outcomes)
+{
+    for (guint index = stack->nodes->len; index--;) {
+        const struct profile_node *node = stack_node(stack, index);
+        if (node->parent == PROFILE_NO_NODE || !is_switched_off(merge, node->function))
+            continue;
+        outcomes[node->parent].self += outcomes[index].self;
+        outcomes[node->parent].self_running += outcomes[index].self_running;
+    }
+}
+
 /* Adds the wall and running time of the stack's outermost calls to `times`. */
 static void derive(const struct merge *merge, const struct profile_stack *stack,
                    struct derived_stack *derived, struct merged_times *times)
@@ -35,6 +53,7 @@ static void derive(const struct merge *merge, const struct profile_stack *stack,
     struct outcome *outcomes = outcome_derive(merge->profile, stack, merge->end);
     extrapolation_apply(merge->comparisons, merge->profile, stack, outcomes);
     outcome_split(stack, merge->end, outcomes);
+    fold_switched_off(merge, stack, outcomes);
     *derived = (struct derived_stack){
         .stack = stack,
         .outcomes = outcomes,
@@ -97,6 +116,13 @@ static bool is_duplicate(const struct merge *merge, uint64_t function)
     return functions_find(merge->model->functions, function)->duplicate;
 }
 
+static void add_counted_calls(struct row *row, uint64_t calls)
+{
+    row->sums.calls += calls;
+    row->sums.flags |= FLAG_COUNTED;
+    row->counted_calls += calls;
+}
+
 static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
                       const struct derived_stack *derived, double counting_share)
 {
@@ -126,7 +152,19 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
             continue;
         }
 
-        struct row *row = placements[index].row = row_of(merge, aggregate, node->function);
+        struct row *row = row_of(merge, aggregate, node->function);
+        add_cost(aggregate, row, probe_cost_of(&merge->calibration, node));
+        if (is_switched_off(merge, node->function)) {
+            placements[index] = caller;
+            add_counted_calls(row, outcome->calls);
+            row->sums.flags |= FLAG_SWITCHED_OFF;
+            continue;
+        }
+        /* It has been switched to `count` since. */
+        if (row->function->standby && row->function->mode == SELECTION_COUNT)
+            row->function->mode = SELECTION_AUTO;
+
+        placements[index].row = row;
         placements[index].timed_self_ns =
             sums.flags & FLAG_BRIEF ? caller.timed_self_ns : fmax(sums.self_ns, 0);
         sums_add(&row->sums, &sums);
@@ -144,7 +182,6 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
             aggregate->merged_sampled_ns += fmax(node->sampled_self, 0) * ns_per_tick;
         if (node->sampled_longest)
             row->max_ns = fmax(row->max_ns, node->sampled_longest * ns_per_tick);
-        add_cost(aggregate, row, probe_cost_of(&merge->calibration, node));
         error_bound_add_node(row, &merge->calibration, node, outcome, &derived->beneath[index],
                              placements[index].timed_self_ns, counting_share);
 
@@ -163,7 +200,7 @@ static void add_durations(const struct merge *merge, struct aggregate *aggregate
                           const struct profile_durations *durations)
 {
     if (durations->shortest > durations->longest || merge->profile->firmware.is_untimed ||
-        is_duplicate(merge, durations->function))
+        is_duplicate(merge, durations->function) || is_switched_off(merge, durations->function))
         return;
     double ns_per_tick = merge->calibration.ns_per_tick;
     struct row *row = row_of(merge, aggregate, durations->function);
@@ -234,9 +271,10 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
             continue;
         struct row *row = row_of(merge, aggregate, count->function);
         double cost_ns = count->is_free ? 0 : count->calls * merge->calibration.costs.counted_ns;
-        row->sums.calls += count->calls;
-        row->sums.flags |= FLAG_COUNTED;
-        row->counted_calls += count->calls;
+        if (row->function->always_counts && !count->is_of_standby)
+            row->all_calls += count->calls;
+        else
+            add_counted_calls(row, count->calls);
         add_cost(aggregate, row, cost_ns);
         all_ns += cost_ns;
     }

@@ -11,7 +11,8 @@ struct merge {
     uint64_t end; /* in ticks */
     double elapsed_ns;
     struct process_identity where;
-    GHashTable *comparisons; /* see extrapolation.h */
+    GHashTable *comparisons;  /* see extrapolation.h */
+    GHashTable *switched_off; /* the ids of the functions that a survey found too hot */
 };
 
 /* Of a thread or process, within the model's scope. */

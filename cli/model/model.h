@@ -23,7 +23,8 @@ enum flag {
     FLAG_COUNTED = 256,      /* some calls were only counted, while others have a time */
     FLAG_OPTIMISED = 512,    /* GCC has saved some of the calls that the source makes */
     FLAG_DISPUTED = 1024,    /* its clocked calls took far longer than the sampler found */
-    FLAG_STARVED = 2048      /* the sampler could not run, so clocked calls stand in for it */
+    FLAG_STARVED = 2048,     /* the sampler could not run, so clocked calls stand in for it */
+    FLAG_SWITCHED_OFF = 4096 /* a survey found it too hot: its time is its caller's */
 };
 
 /* The flags that a self time bears: a clocked total less sampled callees is itself sampled. */
@@ -51,6 +52,7 @@ struct row {
     struct sums sums;
     uint64_t unwound, open;
     uint64_t brief_calls, counted_calls;
+    uint64_t all_calls; /* by the compiled-in counter of `count standby`; they include `calls` */
     double error_ns, self_error_ns;
     double overhead_ns;  /* what its own probes cost */
     double inherited_ns; /* of the total, the time of calls that began before a fork */

@@ -29,6 +29,8 @@ static void time_open_frames(const struct profile_stack *stack, uint64_t end,
             &g_array_index(stack->frames, struct profile_frame, index);
         struct outcome *outcome = &outcomes[frame->node];
         uint64_t duration = end - frame->start;
+        if (frame->off_at)
+            duration = MIN(duration, MAX(frame->off_at - frame->start, frame->callees + above));
         outcome->frames++;
         if (frame->outermost)
             outcome->total += duration;
@@ -111,11 +113,14 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
 /* The runtime has yet to book what the innermost clocked call has waited since its last probe. */
 static void add_latest_wait(const struct profile_stack *stack, uint64_t end, double *waiting)
 {
-    if (!stack->frames->len)
+    for (guint index = stack->frames->len; index--;) {
+        const struct profile_frame *frame =
+            &g_array_index(stack->frames, struct profile_frame, index);
+        if (frame->off_at)
+            continue;
+        waiting[frame->node] += less(end, MAX(MAX(stack->latest, stack->ran_until), frame->start));
         return;
-    const struct profile_frame *frame =
-        &g_array_index(stack->frames, struct profile_frame, stack->frames->len - 1);
-    waiting[frame->node] += less(end, MAX(MAX(stack->latest, stack->ran_until), frame->start));
+    }
 }
 
 void outcome_split(const struct profile_stack *stack, uint64_t end, struct outcome *outcomes)

@@ -65,7 +65,8 @@ static void add_call(struct tracer *tracer, const struct profile_event *event, b
     struct timed_call call = {functions_find(merge->model->functions, node->function),
                               unix_ns(merge, event->start), unix_ns(merge, event->end), open,
                               node->site_flags & SELPROF_SITE_TRACED};
-    if (!call.function->duplicate && tracer->inside[event->node])
+    if (!call.function->duplicate && tracer->inside[event->node] &&
+        !g_hash_table_contains(merge->switched_off, &node->function))
         g_array_append_val(track_of(tracer, event->tid)->calls, call);
 }
 
@@ -106,8 +107,8 @@ static void add_stack(struct tracer *tracer)
     for (guint index = 0; index < stack->frames->len; index++) {
         const struct profile_frame *frame =
             &g_array_index(stack->frames, struct profile_frame, index);
-        add_call(tracer, &(struct profile_event){frame->start, tracer->merge->end, frame->node, 0},
-                 true);
+        uint64_t end = frame->off_at ? frame->off_at : tracer->merge->end;
+        add_call(tracer, &(struct profile_event){frame->start, end, frame->node, 0}, true);
     }
     for (guint index = stack->events->len; index--;)
         add_call(tracer, &g_array_index(stack->events, struct profile_event, index), false);

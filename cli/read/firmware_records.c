@@ -168,7 +168,7 @@ static bool read_frames(struct firmware_reader *reader, struct profile_stack *st
                    sizeof found))
             return false;
         struct profile_frame frame = {found.start, found.callees, index_of(paths, found.node),
-                                      found.outermost};
+                                      found.outermost, 0};
         if (frame.node != PROFILE_NO_NODE && is_clocked(paths, frame.node)) {
             has_frame[frame.node] = true;
             g_array_append_val(stack->frames, frame);

@@ -34,7 +34,8 @@ static bool read_counts(struct records *records, selprof_offset offset, GArray *
                 counter = ids[index] & SELPROF_SHARES_COUNTER ? counter : index;
                 bool is_batched = index + 1 < count && ids[index + 1] == SELPROF_BATCHED;
                 struct profile_count found = {ids[index] & ~SELPROF_SHARES_COUNTER, calls[counter],
-                                              &calls[counter], counter != index || is_batched};
+                                              &calls[counter], counter != index || is_batched,
+                                              module->switches != 0};
                 if (found.calls && ids[index] != SELPROF_BATCHED)
                     g_array_append_val(counts, found);
             }
@@ -98,6 +99,53 @@ static bool read_stacks(struct hosted_reader *reader, selprof_offset offset)
     return true;
 }
 
+static bool read_switches(struct hosted_reader *reader, const struct selprof_module_record *module)
+{
+    struct records *records = &reader->records;
+    uint64_t count = module->counted_count;
+    if (reader->profile->header.format == 1 || !module->switches || !count)
+        return true;
+    const uint64_t *ids = records_find(records, "module", module->counted, count * sizeof *ids);
+    const struct selprof_switch_record *switches =
+        records_find(records, "switches", module->switches, count * sizeof *switches);
+    if (!ids || !switches || !records_spend(records, "switches", module->switches, count))
+        return false;
+    for (uint64_t index = 0; index < count; index++) {
+        struct profile_switch found = {ids[index] & ~SELPROF_SHARES_COUNTER, switches[index]};
+        if (found.record.mode)
+            g_array_append_val(reader->profile->switches, found);
+    }
+    return true;
+}
+
+static void cut_frames_of(struct profile_stack *stack, GHashTable *records)
+{
+    for (guint index = 0; index < stack->frames->len; index++) {
+        struct profile_frame *frame = &g_array_index(stack->frames, struct profile_frame, index);
+        const struct selprof_switch_record *record =
+            g_hash_table_lookup(records, &stack_node(stack, frame->node)->function);
+        if (record && frame->start < record->off_at)
+            frame->off_at = record->off_at;
+    }
+}
+
+/* Notes which frames were open when their probes were switched off. */
+static void cut_frames(struct profile *profile)
+{
+    g_autoptr(GHashTable) records = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint index = 0; index < profile->switches->len; index++) {
+        struct profile_switch *each =
+            &g_array_index(profile->switches, struct profile_switch, index);
+        if (each->record.off_at)
+            g_hash_table_insert(records, &each->function, &each->record);
+    }
+    for (guint index = 0; index < profile->threads->len; index++) {
+        const GPtrArray *stacks = ((struct profile_thread *)profile->threads->pdata[index])->stacks;
+        for (guint each = 0; each < stacks->len; each++)
+            cut_frames_of(stacks->pdata[each], records);
+    }
+}
+
 static bool read_modules(struct hosted_reader *reader, selprof_offset offset)
 {
     struct records *records = &reader->records;
@@ -119,6 +167,8 @@ static bool read_modules(struct hosted_reader *reader, selprof_offset offset)
                 return records_reject(records, "catalog", module.catalog);
             g_ptr_array_add(reader->profile->catalogs, entries);
         }
+        if (!read_switches(reader, &module))
+            return false;
         offset = module.older;
     }
     return true;
@@ -151,6 +201,7 @@ bool hosted_read_records(struct profile *profile, GError **error)
     if (read_stacks(&reader, live->contexts) && read_threads(&reader, live->threads) &&
         read_modules(&reader, __atomic_load_n(&live->modules, __ATOMIC_ACQUIRE))) {
         sum_cpu_of_threads(profile);
+        cut_frames(profile);
         return true;
     }
     return fail(error,

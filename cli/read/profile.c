@@ -52,6 +52,7 @@ struct profile *profile_new(const char *path, GMappedFile *file)
     profile->cpu_ns = NAN;
     profile->threads = g_ptr_array_new_with_free_func(thread_free);
     profile->catalogs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    profile->switches = g_array_new(false, false, sizeof(struct profile_switch));
     return profile;
 }
 
@@ -66,6 +67,7 @@ void profile_free(struct profile *profile)
         return;
     g_ptr_array_unref(profile->threads);
     g_ptr_array_unref(profile->catalogs);
+    g_array_unref(profile->switches);
     g_mapped_file_unref(profile->file);
     g_free(profile->path);
     g_free(profile);

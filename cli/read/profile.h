@@ -34,6 +34,7 @@ struct profile_frame {
     uint64_t start, callees;
     uint32_t node;
     bool outermost;
+    uint64_t off_at; /* its probes were switched off then, so its end went unseen; or 0 */
 };
 
 /* A finished call of a traced function. */
@@ -50,6 +51,7 @@ struct profile_durations {
 };
 
 struct profile_stack {
+    selprof_offset record;
     uint32_t flags;
     bool moving;      /* it ran while it was read, so its nodes are of different instants */
     uint32_t current; /* or PROFILE_NO_NODE */
@@ -73,6 +75,13 @@ struct profile_count {
     uint64_t function, calls;
     const uint64_t *counter; /* in the file; NULL in firmware */
     bool is_free;            /* see SELPROF_SITE_FREE */
+    bool is_of_standby;      /* standby probes made it, and no compiled-in counter */
+};
+
+/* A function whose standby probes have been on. */
+struct profile_switch {
+    uint64_t function;
+    struct selprof_switch_record record;
 };
 
 struct profile_thread {
@@ -103,6 +112,7 @@ struct profile {
     struct selprof_header header; /* its texts end in a zero byte */
     GPtrArray *threads;           /* struct profile_thread */
     GPtrArray *catalogs;          /* for each module, what catalog_parse() gave */
+    GArray *switches;             /* struct profile_switch */
     enum liveness liveness;
     double cpu_ns;              /* as a thread's, but with the threads that have no record */
     const char *firmware_start; /* in the file; NULL for a process */

@@ -245,8 +245,10 @@ static bool read_frames(struct stack_reader *reader, const struct selprof_contex
         return false;
     for (uint64_t index = 0; index < depth; index++) {
         struct selprof_frame found = frames[index];
-        struct profile_frame frame = {found.start, found.callees, index_at(reader, found.node),
-                                      found.outermost};
+        struct profile_frame frame = {.start = found.start,
+                                      .callees = found.callees,
+                                      .node = index_at(reader, found.node),
+                                      .outermost = found.outermost};
         /* An unknown node is newer than the blocks that were read. */
         if (frame.node != PROFILE_NO_NODE)
             g_array_append_val(reader->stack->frames, frame);
@@ -358,6 +360,7 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
         stack_free(stack);
         return NULL;
     }
+    stack->record = offset;
     stack->flags = later.flags;
     for (guint index = 0; later.flags & SELPROF_CONTEXT_BLURRED && index < stack->nodes->len;
          index++)

@@ -85,6 +85,7 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "running_ns", fields_time(row->sums.running_ns));
     set(fields, "self_running_ns", fields_time(row->sums.self_running_ns));
     set(fields, "stddev_ns", fields_time(row->stddev_ns));
+    set(fields, "switched_off", json_boolean(flags & FLAG_SWITCHED_OFF));
     return fields;
 }
 

@@ -18,6 +18,8 @@ const struct footnote page_footnotes[] = {
     {FLAG_TOO_SHORT, '!',
      "too short to clock: the time is largely the clock's own; use `count`, or on Linux `auto`"},
     {FLAG_COUNTED, 'c', "counted: some calls had only a `count` probe, and add no time"},
+    {FLAG_SWITCHED_OFF, 's',
+     "switched off as too hot: its time is its caller's, and without `count` calls are missing"},
     {FLAG_APPROXIMATE, '?', "approximate: a call ended unseen, and was timed until that showed"},
     {FLAG_RECURSIVE, 'r',
      "recursive: every call is counted, but the time of nested calls only "
