@@ -25,6 +25,7 @@
 
 enum selprof_step_kind {
     SELPROF_STEP_ENTER,
+    SELPROF_STEP_RESUME, /* enters the body of a coroutine, which is not a call */
     SELPROF_STEP_EXIT,
     SELPROF_STEP_UNWIND, /* an exception leaves the call */
 
@@ -41,7 +42,8 @@ enum selprof_step_kind {
 
 struct selprof_step {
     uint64_t function;
-    uint32_t level; /* how many selected calls of the physical function are open around it */
+    uint16_t level;     /* how many selected calls of the physical function are open around it */
+    uint16_t frame_kib; /* as a struct selprof_nest's; 0 unless it enters a call */
     uint16_t kind;
     uint16_t is_last;
 };
@@ -73,9 +75,12 @@ struct selprof_switch {
 struct selprof_standby_module {
     const char *catalog, *catalog_end;
     const struct selprof_point *points, *points_end;
-    const struct selprof_switch *starts, *starts_end; /* of the functions whose rules name a mode */
+    const struct selprof_switch *starts,
+        *starts_end; /* of all its functions; one may stand twice */
     const void *trampoline;
-    void *state; /* the runtime's; null at first */
+    /* The runtime's; null at first. */
+    void *state;
+    struct selprof_standby_module *next;
 };
 
 #endif

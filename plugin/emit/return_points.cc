@@ -127,6 +127,12 @@ tree kept_return_of(gimple *choice)
     return label ? *label : null_pointer_node;
 }
 
+const char *kept_return_label_of(gimple *choice)
+{
+    const tree *label = kept_returns->get(choice);
+    return label ? IDENTIFIER_POINTER(DECL_NAME(TREE_OPERAND(*label, 0))) + 1 : nullptr;
+}
+
 gimple *load_own_return(tree address)
 {
     return call(address, builtin_decl_explicit(BUILT_IN_RETURN_ADDRESS),

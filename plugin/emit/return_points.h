@@ -15,6 +15,8 @@ void label_return_points(function *body);
 
 /* For a tail_choice: where its call would return to, and where the function itself returns to. */
 tree kept_return_of(gimple *choice);
+/* The same as the name of a label; or null. */
+const char *kept_return_label_of(gimple *choice);
 gimple *load_own_return(tree address);
 
 #endif

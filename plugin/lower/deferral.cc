@@ -34,6 +34,8 @@ class deferral
         for (edge exit : get_loop_exit_edges(loop)) {
             gimple_seq added = nullptr;
             for (placeholder sum : sums) {
+                if (sum.adds_to_nest())
+                    group_depths[sum.subject] = MIN(group_depths[sum.subject], least_depth);
                 if (sum.adds_to_nest() && entered_roots.contains(root_of_group(sum.subject)))
                     sum.kind = probe_kind::add_to_closed_nest;
                 tree wide = create_tmp_reg(uint64_type_node);
@@ -53,12 +55,16 @@ class deferral
         } else if (what.is(probe_kind::entry)) {
             int root = sites[what.subject].root;
             group_for(probe_kind::add_to_open_nest, root, statement).safe_push(what.subject);
+            least_depth = MIN(least_depth, sites[what.subject].depth);
             if (root == what.subject)
                 entered_roots.safe_push(root);
         } else if (what.is(probe_kind::pure_call)) {
             note_saved_call(what);
         } else if (!what.is(probe_kind::exit)) {
             what.value = accumulate(what.value, statement);
+            /* GCC may have copied the inner loop to another place, which shares its group. */
+            if (what.adds_to_nest() && is_standby(root_of_group(what.subject)))
+                what.subject = add_group(groups[what.subject].copy(), group_depths[what.subject]);
             sums.safe_push(what);
         }
     }
@@ -79,17 +85,26 @@ class deferral
             rounds = accumulate(build_one_cst(rounds_type), statement);
         for (unsigned i = first_of_block; i < sums.length(); i++) {
             const placeholder &sum = sums[i];
-            if (sum.value == rounds && sum.is(kind) && (root == NO_SITE || root_of_group(sum.subject) == root))
+            if (sum.value == rounds && sum.is(kind) &&
+                (root == NO_SITE || root_of_group(sum.subject) == root))
                 return groups[sum.subject];
         }
-        sums.safe_push({kind, groups.length(), rounds});
-        return *groups.safe_push(vNULL);
+        sums.safe_push({kind, add_group(vNULL, UINT_MAX), rounds});
+        return groups.last();
+    }
+
+    static int64_t add_group(call_group members, unsigned depth)
+    {
+        group_depths.safe_push(depth);
+        groups.safe_push(members);
+        return groups.length() - 1;
     }
 
     class loop *loop;
     tree rounds_type;
     auto_vec<placeholder> sums; /* to be added after the loop */
     auto_vec<int> entered_roots;
+    unsigned least_depth = UINT_MAX; /* of the sites that are entered */
 
     /* Of the block being taken. */
     tree rounds = NULL_TREE;

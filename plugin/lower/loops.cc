@@ -161,7 +161,7 @@ class surveyor
         if (what.is(probe_kind::exit)) {
             found.has_obstacle |= --open < 0;
         } else if (what.is(probe_kind::entry)) {
-            unsigned flags = sites[what.subject].flags;
+            unsigned flags = demands_of(what.subject);
             open++;
             found.entries++;
             found.has_obstacle |= (flags & ~SELPROF_SITE_NAMED) != 0;

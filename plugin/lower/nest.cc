@@ -100,7 +100,9 @@ class nest_finder
         made.flags = entry.site_flags;
         made.parent = parent;
         made.depth = depth_of(parent) + 1;
-        bool joins = parent != NO_SITE && sites[sites[parent].root].nest_size < SELPROF_MAX_NODES;
+        bool joins = parent != NO_SITE &&
+                     is_standby(parent) == bool(made.flags & SELPROF_SITE_STANDBY) &&
+                     sites[sites[parent].root].nest_size < SELPROF_MAX_NODES;
         made.root = joins ? sites[parent].root : index;
         sites.safe_push(made);
         sites[made.root].nest_size++;

@@ -16,7 +16,7 @@ struct site {
     uint64_t function;
     unsigned flags;
     int parent;
-    int root; /* of its nest; a very large nest is cut into several */
+    int root; /* of its nest, which is cut where it grows too large or changes to or from standby */
     unsigned depth, nest_size;
     bool lacks_cleanup;
 
@@ -42,10 +42,25 @@ inline bool is_brief(int index)
     return sites[index].flags & SELPROF_SITE_BRIEF;
 }
 
+inline bool is_standby(int index)
+{
+    return sites[index].flags & SELPROF_SITE_STANDBY;
+}
+
+/* What its rule asks for that a wildcard with `auto` would not. */
+inline unsigned demands_of(int index)
+{
+    return sites[index].flags & ~SELPROF_SITE_STANDBY;
+}
+
 /* Calls that are always made together, and so can share a counter. A group has either functions
  * with the mode `count`, or sites of one nest. A member stands once for each of its calls. */
 using call_group = vec<uint64_t>;
 inline vec<call_group> groups;
+
+/* By group: the depth of the outermost sites that the loop enters. Those above are open after it.
+ */
+inline vec<unsigned> group_depths;
 
 inline int root_of_group(int64_t group)
 {
@@ -56,6 +71,7 @@ inline int root_of_group(int64_t group)
 inline void forget_sites()
 {
     sites.truncate(0);
+    group_depths.truncate(0);
     while (!groups.is_empty())
         groups.pop().release();
 }

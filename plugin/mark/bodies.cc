@@ -30,7 +30,7 @@ void mark_body(function *body, const marker &what, const selection_rule &rule)
 bool is_covered_elsewhere(const function *body, const choice &chosen)
 {
     if (chosen.is_coroutine_body)
-        return chosen.mode == SELECTION_COUNT || chosen.rule->probes;
+        return chosen.is_only_counted() || chosen.rule->probes;
     return chosen.rule->calls && DECL_EXTERNAL(body->decl);
 }
 

@@ -27,6 +27,11 @@ gcall *meter_maker::build_closing() const
 gimple_seq meter_maker::make(marker_kind kind, tree result, location_t location) const
 {
     gimple_seq markers = marker_maker::make(kind, result, location);
+    marker first = read_marker(markers);
+    if (rule.standby && rule.mode == SELECTION_COUNT && kind == marker_kind::entry &&
+        !(first.site_flags & SELPROF_SITE_RESUMED))
+        return sequence_of(
+            {build_marker({marker_kind::count, first.function, 0}, NULL_TREE, location), markers});
     if (!meter)
         return markers;
     bool opens = kind == marker_kind::entry;

@@ -13,7 +13,7 @@ class meter_maker : public marker_maker
   public:
     meter_maker(const marker &entry, const selection_rule &rule)
         : marker_maker(entry), rule(rule),
-          meter(rule.metrics ? create_tmp_reg(ptr_type_node, "meter") : NULL_TREE)
+          meter(rule.metrics && !rule.standby ? create_tmp_reg(ptr_type_node, "meter") : NULL_TREE)
     {
     }
 

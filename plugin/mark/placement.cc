@@ -10,6 +10,7 @@ unsigned site_flags_of(const choice &chosen)
     return (chosen.rule->mode == SELECTION_TIME ? SELPROF_SITE_TIMED : 0) |
            (chosen.rule->has_wildcard ? 0 : SELPROF_SITE_NAMED) |
            (chosen.rule->trace ? SELPROF_SITE_TRACED : 0) |
+           (chosen.rule->standby ? SELPROF_SITE_STANDBY : 0) |
            (chosen.is_coroutine_body ? SELPROF_SITE_RESUMED : 0);
 }
 
@@ -76,7 +77,7 @@ void append_coroutine_exit(gimple_seq *sequence, const exits &out)
 
 marker marker_of(const choice &chosen)
 {
-    if (chosen.mode == SELECTION_COUNT)
+    if (chosen.is_only_counted())
         return {marker_kind::count, chosen.id(), 0};
     return {marker_kind::entry, chosen.id(), site_flags_of(chosen)};
 }

@@ -2,6 +2,7 @@
 #include "plugin/select/catalog.h"
 
 #include "abi/catalog.h"
+#include "abi/standby.h"
 #include "plugin/select/choice.h"
 #include "plugin/support/hash.h"
 #include "plugin/support/port.h"
@@ -16,6 +17,7 @@ FILE *out;
 char *text;
 size_t text_size;
 bool has_probed_function, has_runtime_probes;
+port::needs runtime_needs;
 
 void write_field(FILE *out, const char *field)
 {
@@ -29,15 +31,33 @@ void write_field(FILE *out, const char *field)
     fputs("\"\n", out);
 }
 
-/* The linker keeps one of the entries that have the same `group`; 0 is none. */
-void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, int count,
-                 uint64_t group)
+/* The linker keeps one of the sections that have the same `group`; 0 is none. */
+void push_section(FILE *out, const char *name, uint64_t group)
 {
     if (group)
         fprintf(out, "\t.pushsection %s,\"aG" RETAINED "\",%%progbits,selprof.%" PRIx64 ",comdat\n",
-                SELPROF_CATALOG_SECTION, group);
+                name, group);
     else
-        fprintf(out, "\t.pushsection %s,\"a" RETAINED "\",%%progbits\n", SELPROF_CATALOG_SECTION);
+        fprintf(out, "\t.pushsection %s,\"a" RETAINED "\",%%progbits\n", name);
+}
+
+/* The struct selprof_switch with which a standby function starts. */
+void write_start(const choice &chosen, uint64_t group)
+{
+    const selection_rule &rule = *chosen.rule;
+    selprof_switch_mode mode = rule.starts_off || rule.mode == SELECTION_COUNT ? SELPROF_SWITCH_OFF
+                               : rule.trace                  ? SELPROF_SWITCH_TRACE
+                               : rule.mode == SELECTION_TIME ? SELPROF_SWITCH_TIME
+                                                             : SELPROF_SWITCH_AUTO;
+    push_section(out, SELPROF_STARTS_SECTION, group);
+    fprintf(out, "\t.balign 8\n\t.quad %" PRIu64 "\n\t.long %d, %u\n\t.popsection\n", chosen.id(),
+            mode, rule.metrics);
+}
+
+void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, int count,
+                 uint64_t group)
+{
+    push_section(out, SELPROF_CATALOG_SECTION, group);
     fprintf(out, "\t.byte %d\n", kind);
     for (int i = 0; i < count; i++)
         write_field(out, fields[i]);
@@ -78,7 +98,7 @@ void spell_traits(auto_vec<char> &field, const choice &chosen, bool has_spare_na
         {chosen.is_callee, SELPROF_TRAIT_CALLEE},
         {chosen.is_local, SELPROF_TRAIT_LOCAL},
         {facts.implicit, SELPROF_TRAIT_IMPLICIT},
-        {chosen.rule->standby, SELPROF_TRAIT_STANDBY},
+        {chosen.rule->standby && !chosen.is_only_counted(), SELPROF_TRAIT_STANDBY},
         {has_spare_name, SELPROF_TRAIT_SPARE_NAME},
     };
     for (const auto &trait : traits)
@@ -103,6 +123,10 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     static id_map<bool> *listed = new id_map<bool>;
     has_probed_function |= !obstacle;
     has_runtime_probes |= !obstacle && !chosen.rule->probes;
+    bool is_standby = !obstacle && chosen.rule->standby && !chosen.is_only_counted();
+    runtime_needs.standby |= is_standby;
+    runtime_needs.compiled_in |=
+        !obstacle && !chosen.rule->probes && (!is_standby || chosen.mode == SELECTION_COUNT);
     if (listed->put(chosen.id(), true))
         return;
     if (!out)
@@ -121,7 +145,7 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     fields[SELPROF_FIELD_ID] = id;
     selprof_entry_kind kind = SELPROF_ENTRY_PROBED;
     fields[SELPROF_FIELD_DETAIL] =
-        chosen.rule->starts_off ? "off" : selection_mode_name(chosen.mode);
+        is_standby && chosen.rule->starts_off ? "off" : selection_mode_name(chosen.mode);
     if (obstacle || chosen.rule->probes) {
         kind = obstacle ? SELPROF_ENTRY_SKIPPED : SELPROF_ENTRY_OWN_PROBES;
         fields[SELPROF_FIELD_DETAIL] = obstacle ? obstacle : chosen.rule->probes;
@@ -139,6 +163,8 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     uint64_t group =
         hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
     write_entry(out, kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
+    if (is_standby)
+        write_start(chosen, chosen.is_shared ? group : 0);
     free(metrics);
     free(spare_name);
 }
@@ -163,7 +189,7 @@ void write_catalog()
     if (needs_runtime()) {
         if (flag_generate_lto)
             write_link_check();
-        port::attach_runtime(out);
+        port::attach_runtime(out, runtime_needs);
     } else {
         write_catalog_reference();
     }

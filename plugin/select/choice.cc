@@ -79,11 +79,9 @@ choice::choice(tree decl, role seen_as) : is_callee(seen_as == CALLEE)
     rule = selection_match(rules, &facts);
     if (rule && (rule->excludes || (is_callee && !rule->calls)))
         rule = nullptr;
-    /* No exit can follow a call that returns twice. */
+    returns_twice = is_callee && flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE;
     if (rule)
-        mode = is_callee && flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE
-                   ? SELECTION_COUNT
-                   : port::mode_of(*rule);
+        mode = returns_twice ? SELECTION_COUNT : port::mode_of(*rule);
 }
 
 void choice::locate(tree decl)

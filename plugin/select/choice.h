@@ -21,6 +21,12 @@ class choice
 
     explicit choice(tree decl, role seen_as = BODY);
 
+    /* With `count standby`, a function has sleeping probes besides its counter. */
+    bool is_only_counted() const
+    {
+        return mode == SELECTION_COUNT && (!rule->standby || returns_twice);
+    }
+
     /* The same for every copy and variant of the function, in every file. */
     uint64_t id() const;
 
@@ -34,7 +40,8 @@ class choice
     bool is_callee;
     bool is_local = false; /* no other object can call it by name */
     bool is_coroutine_body = false;
-    bool is_shared = false; /* other objects may have a copy */
+    bool returns_twice = false; /* of a callee: no exit can follow its call */
+    bool is_shared = false;     /* other objects may have a copy */
 
   private:
     void locate(tree decl);

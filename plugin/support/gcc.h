@@ -30,6 +30,7 @@
 #include "gimple-fold.h"
 #include "gimple-predict.h"
 #include "gimple-walk.h"
+#include "gimplify.h"
 #include "internal-fn.h"
 #include "ipa-utils.h"
 #include "langhooks.h"

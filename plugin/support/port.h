@@ -26,8 +26,14 @@ bool has_brief_sites();
 bool has_thread_locals();
 
 void start_unit();
+
+/* The kinds of probe that a unit has. */
+struct needs {
+    bool compiled_in, standby;
+};
+
 /* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
-void attach_runtime(FILE *out);
+void attach_runtime(FILE *out, needs kinds);
 /* Replace the function's placeholders, and call rewind_at_landings(). */
 void expand(function *body, vec<gimple *> &placeholders);
 void finish_unit();

@@ -1,9 +1,10 @@
-/* The probes of abi/called.h that the rest of the runtime needs. */
+/* The probes of abi/called.h that the rest of the runtime needs, and their parts. */
 #ifndef SELPROF_RUNTIME_HOSTED_CALLED_PROBES_H
 #define SELPROF_RUNTIME_HOSTED_CALLED_PROBES_H
 
 #include "abi/called.h"
-#include "runtime/hosted/contexts.h"
+#include "runtime/hosted/paths.h"
+#include "runtime/hosted/probes.h"
 
 EXPORTED PORT_PROBE void SELPROF_SYMBOL(enter_nest)(struct selprof_open_nest *open,
                                                     const struct selprof_nest *nest);
@@ -22,6 +23,48 @@ static inline void make_current(const struct selprof_open_nest *open,
     signal_fence();
     ((struct context *)open->context)->recorded.current = address_of(node);
     signal_fence();
+}
+
+static inline bool add_and_test(uint64_t *word, uint64_t amount)
+{
+    port_add(word, amount);
+    return (int32_t)port_high_half(word) < 0;
+}
+
+static inline void enter_node(const struct selprof_open_nest *open, struct selprof_node *node,
+                              bool is_timed)
+{
+    make_current(open, node);
+    if (is_timed)
+        SELPROF_SYMBOL(enter)(node);
+    else if (add_and_test(&node->calls, UINT64_C(1) << SELPROF_COUNTDOWN_SHIFT))
+        SELPROF_SYMBOL(start)(node);
+}
+
+static inline void leave_node(struct selprof_node *node, bool is_timed)
+{
+    if (is_timed)
+        SELPROF_SYMBOL(leave)(node);
+    else if (add_and_test(&node->returns, 1))
+        SELPROF_SYMBOL(stop)(node);
+}
+
+static inline void open_block(struct selprof_open_nest *open, struct selprof_block *block)
+{
+    open->block = block;
+    open->context = at_address(block->context);
+    open->caller = current_node(open->context);
+}
+
+static inline void look_up_block(struct selprof_open_nest *open, const struct selprof_nest *nest)
+{
+    struct context *context = running_context;
+    struct selprof_node *caller = current_node(context);
+    struct selprof_block *block = caller ? at(*slot_of(caller, nest->key)) : NULL;
+    if (__builtin_expect(block && block->key == nest->key, 1))
+        *open = (struct selprof_open_nest){context, caller, block};
+    else
+        open_block(open, SELPROF_SYMBOL(find)(nest));
 }
 
 #endif

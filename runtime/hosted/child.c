@@ -271,6 +271,7 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
         context->recorded.current = saved->context.recorded.current;
         context->owner = saved->context.owner;
         context->jump_target = saved->context.jump_target;
+        context->standby = saved->context.standby;
         context->suspended_at = now;
         context->stack = saved->context.stack;
         context->stack_anchor = saved->context.stack_anchor;

@@ -39,6 +39,7 @@ static void clear_context(struct context *context, uint64_t when)
 {
     selprof_unwind_to(context, &context->recorded.root, 0, when);
     context->jump_target = false;
+    context->standby.depth = 0;
 }
 
 /* A thread runs probes even in its last destructors, so only the system knows when it is done. */

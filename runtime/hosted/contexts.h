@@ -75,6 +75,11 @@ struct context {
     bool has_missed;      /* the sampler came too late, and has not seen it run since */
     uint32_t hot_calls,
         hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
+    struct open_calls {
+        struct open_call *calls; /* see open_calls.h; outermost first */
+        uint32_t depth, capacity;
+        uint32_t switches_seen; /* a value of selprof_switch_count */
+    } standby;
     uint64_t no_bucket; /* stands in for a histogram's pending bucket until there is one */
 };
 

@@ -58,6 +58,7 @@ static void close_context(struct context *context, uint64_t end)
     set_current(context, &context->recorded.root);
     context->owner = OWNER_NONE;
     context->jump_target = false;
+    context->standby = (struct open_calls){0}; /* it lay in that process */
 }
 
 /* The same moment as a reader takes for the end. */

@@ -2,6 +2,8 @@
 
 #include "runtime/frames.h"
 #include "runtime/hosted/meters.h"
+#include "runtime/hosted/modules.h"
+#include "runtime/hosted/open_calls.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/probes.h"
 #include "runtime/hosted/stacks.h"
@@ -19,11 +21,6 @@ static struct context *context_of_this_stack(void)
     return running_context;
 }
 
-static uint64_t checkpoint_of(const struct context *context)
-{
-    return (uint64_t)context->recorded.depth << 32 | offset_of(current_node(context));
-}
-
 PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void)
 {
     /* Fibers may switch by jumps, and then each checkpoint must name its context. */
@@ -33,7 +30,15 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(checkpoint)(void)
     if (!context)
         return 0;
     context->jump_target = true;
-    return checkpoint_of(context);
+    return selprof_pack_checkpoint(context);
+}
+
+static void unwind_to(struct context *context, struct checkpoint target)
+{
+    if (current_node(context) != target.node || context->recorded.depth != target.frame_depth)
+        selprof_unwind_to(context, target.node, target.frame_depth, port_clock());
+    drop_calls_above(context, target.call_depth);
+    end_orphans(context);
 }
 
 static void rewind_to_top(void)
@@ -43,22 +48,23 @@ static void rewind_to_top(void)
     if (context->recorded.flags & SELPROF_CONTEXT_FIBER)
         selprof_suspend_context(OWNER_SUSPENDED);
     else if (!is_idle(context))
-        selprof_unwind_to(context, &context->recorded.root, 0, port_clock());
+        unwind_to(context, (struct checkpoint){&context->recorded.root, 0, 0});
     selprof_note_switch();
 }
 
 PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
 {
-    struct selprof_node *node = at((selprof_offset)checkpoint);
+    struct selprof_node *node = node_of_checkpoint(checkpoint);
     end_rest(running_context);
     if (!checkpoint) {
         rewind_to_top();
     } else if (node->site == ROOT_SITE || block_of(node)->key) { /* 0 if a fork dropped it */
         struct context *context = context_of(node);
         bool switches = context != running_context;
-        step_meters(switches ? 0 : checkpoint >> 32, METERS_STOP);
-        if ((!switches || selprof_switch_to(context)) && checkpoint_of(context) != checkpoint)
-            selprof_unwind_to(context, node, checkpoint >> 32, port_clock());
+        struct checkpoint target = selprof_unpack_checkpoint(checkpoint);
+        step_meters(switches ? 0 : target.frame_depth, METERS_STOP);
+        if (!switches || selprof_switch_to(context))
+            unwind_to(context, target);
         if (switches)
             step_meters(0, METERS_RESUME);
     }
@@ -72,8 +78,9 @@ static void note_fibers(void)
 
 uint64_t selprof_switch_away(bool will_return)
 {
-    const struct context *context = context_of_this_stack();
-    uint64_t checkpoint = !is_idle(context) || context->jump_target ? checkpoint_of(context) : 0;
+    struct context *context = context_of_this_stack();
+    uint64_t checkpoint =
+        !is_idle(context) || context->jump_target ? selprof_pack_checkpoint(context) : 0;
     note_fibers();
     step_meters(0, METERS_STOP);
     selprof_suspend_context(will_return ? OWNER_SUSPENDED : OWNER_ABANDONED);
@@ -85,7 +92,7 @@ void selprof_switched_back(uint64_t checkpoint)
 {
     /* A thread that arrives with a context has come from a fiber's end. */
     if (running_context != &selprof_no_context && is_idle(running_context) &&
-        (selprof_offset)checkpoint != offset_of(current_node(running_context)))
+        node_of_checkpoint(checkpoint) != current_node(running_context))
         running_context->jump_target = false;
     step_meters(0, METERS_STOP);
     note_fibers();
@@ -98,19 +105,13 @@ void selprof_switched_back(uint64_t checkpoint)
 /* The unwinder has already passed the inner frames. So if this frame has an open call at all, it
  * is the current node's. A recursion has fewer nodes than frames, so its calls have all ended
  * before its outermost frames are passed, and those find another function's node. */
-int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class, void *exception,
-                                void *unwind_context, uint64_t physical_function)
+static void unwind_nest_of(struct context *context, uint64_t physical_function)
 {
-    (void)version, (void)exception_class, (void)exception, (void)unwind_context;
-    if (!(actions & CLEANUP_PHASE))
-        return CONTINUE_UNWIND;
-    struct context *context = context_of_this_stack();
-    if (is_idle(context))
-        return CONTINUE_UNWIND;
     struct selprof_node *node = current_node(context);
-    if (((const struct selprof_nest *)at(block_of(node)->nest))->physical_function !=
-        physical_function)
-        return CONTINUE_UNWIND;
+    if (is_idle(context) ||
+        ((const struct selprof_nest *)at(block_of(node)->nest))->physical_function !=
+            physical_function)
+        return;
     for (bool in_block = true; in_block;) {
         if (top_frame(context)->node == offset_of(node))
             step_meters(context->recorded.depth - 1, METERS_STOP);
@@ -118,6 +119,19 @@ int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_cla
         in_block = node->site != 0;
         node = selprof_parent_node(node);
         context->recorded.current = address_of(node);
+    }
+}
+
+int SELPROF_SYMBOL(personality)(int version, int actions, uint64_t exception_class, void *exception,
+                                void *unwind_context, uint64_t physical_function)
+{
+    (void)version, (void)exception_class, (void)exception, (void)unwind_context;
+    if (actions & CLEANUP_PHASE) {
+        struct context *context = context_of_this_stack();
+        selprof_unwind_calls_of(context, physical_function);
+        unwind_nest_of(context, physical_function);
+        if (selprof_has_compiled_probes) /* the frame may have standby calls around that nest */
+            selprof_unwind_calls_of(context, physical_function);
     }
     return CONTINUE_UNWIND;
 }

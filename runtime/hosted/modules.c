@@ -3,7 +3,9 @@
 #include "runtime/hosted/budget.h"
 
 /* Libraries past this number count through the runtime each time. */
-enum { BIASES = 24, NO_RECORD = 1 };
+enum { BIASES = 24 };
+
+bool selprof_has_compiled_probes;
 
 /* The module that each thread's word for a bias belongs to. A bias stays valid for a library that
  * is loaded again at the same address. */
@@ -23,36 +25,42 @@ static bool is_copy_of(const struct selprof_module_record *record,
                         record->counted_count * sizeof(uint64_t));
 }
 
-static struct selprof_module_record *record_of(const struct selprof_module *module)
+static struct selprof_module_record *record_of(const struct selprof_module *module,
+                                               bool has_switches)
 {
     struct selprof_module_record *record;
     for (selprof_offset next = selprof_profile ? selprof_profile->modules : 0; next;
          next = record->older) {
-        if (is_copy_of(record = at(next), module))
+        if (is_copy_of(record = at(next), module) && has_switches == (record->switches != 0))
             return record;
     }
     size_t catalog_size = module->catalog_end - module->catalog;
     size_t counted_size = (module->counted_end - module->counted) * sizeof(uint64_t);
-    if (!(record = selprof_allocate(sizeof *record + counted_size + catalog_size)))
+    size_t switches_size = has_switches ? (module->counted_end - module->counted) *
+                                              sizeof(struct selprof_switch_record)
+                                        : 0;
+    if (!(record = selprof_allocate(sizeof *record + counted_size + switches_size + catalog_size)))
         return NULL;
     record->counted = offset_of(record + 1);
     record->counted_count = module->counted_end - module->counted;
-    record->catalog = record->counted + counted_size;
+    record->switches = has_switches ? record->counted + counted_size : 0;
+    record->catalog = record->counted + counted_size + switches_size;
     record->catalog_size = catalog_size;
     selprof_copy(at(record->counted), module->counted, counted_size);
     selprof_copy(at(record->catalog), module->catalog, catalog_size);
-    profile_state->modules_size += counted_size + catalog_size;
+    profile_state->modules_size += counted_size + switches_size + catalog_size;
     selprof_update_budget();
     record->older = selprof_profile->modules;
     publish(&selprof_profile->modules, record);
     return record;
 }
 
-static void register_module(struct selprof_module *module)
+void selprof_register_module(struct selprof_module *module, bool has_switches)
 {
     if (module->record)
         return;
-    const struct selprof_module_record *record = record_of(module);
+    const struct selprof_module_record *record = record_of(module, has_switches);
+    selprof_has_compiled_probes |= !has_switches;
     module->record = record ? offset_of(record) : NO_RECORD;
     for (int i = 0; module->counted != module->counted_end && i < BIASES; i++) {
         if (!bias_owners[i].record && !port_new_thread_word(&bias_owners[i].word))
@@ -72,7 +80,7 @@ void SELPROF_SYMBOL(load)(struct selprof_module *module)
     if (module->record) /* portable code has a constructor in each object */
         return;
     port_lock();
-    register_module(module);
+    selprof_register_module(module, false);
     port_unlock();
 }
 
@@ -89,7 +97,7 @@ static struct selprof_counters *find_counters(const struct selprof_module *modul
 
 static struct selprof_counters *make_counters(struct selprof_module *module)
 {
-    register_module(module);
+    selprof_register_module(module, false);
     if (module->record == NO_RECORD || !selprof_attach_thread())
         return NULL;
     struct selprof_counters *counters = find_counters(module);
@@ -116,4 +124,13 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module)
             port_set_thread_word(bias_owners[i].word, bias);
     }
     return bias;
+}
+
+uint64_t *selprof_counter_of(struct selprof_module *module, uint32_t index)
+{
+    static uint64_t uncounted;
+    uint64_t bias = own_bias(module);
+    if (bias % 2 == 0)
+        bias = SELPROF_SYMBOL(counters)(module);
+    return bias == 1 ? &uncounted : at_address(address_of(&module->counted[index]) + bias - 1);
 }

@@ -9,6 +9,9 @@
  * - port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits() and
  *   port_compare_and_swap(): updates that a signal or interrupt cannot divide.
  * - port_high_half(): the upper 32 bits of a word that a probe has just updated.
+ * - port_tls_offset(): the address of a thread's word, less the thread pointer.
+ * - port_point_is_awake(), port_set_point(): read and write a patch point, which may be running.
+ * - port_points_reach(): whether all points in a range of addresses can call a trampoline.
  * - port_call_counter(): calls the program's own counter, from within a probe.
  *
  * Any of them may be called from a signal handler or from within the program's malloc. */
@@ -33,6 +36,10 @@ struct address_range {
 void port_lock(void);
 void port_unlock(void);
 
+/* Keeps out only the handlers. The second takes what the first gave. */
+uint64_t port_block_signals(void);
+void port_restore_signals(uint64_t mask);
+
 /* Read a set of the calling thread's metrics into `values`, by enum selprof_metric. Gives the set
  * that it could read, and sets `errors` for the others. Adds to `*missed_ns` how long the
  * thread has run in all while one of those hardware counters did not. */
@@ -46,14 +53,16 @@ void port_clear_slots(void);
 struct address_range port_thread_stack(void);
 bool port_is_on_signal_stack(void);
 
-/* Zeroed memory outside the profile, which is never freed; or NULL. */
+/* Zeroed memory outside the profile, or NULL. */
 void *port_private_memory(size_t size);
+void port_free_private_memory(void *memory, size_t size);
 
 struct thread;
 
 /* A thread's processor clock; 0 if it cannot be read. The sampler uses the second. */
 uint64_t port_thread_cpu_ns(const struct thread *thread);
 uint64_t port_peek_at_cpu_ns(const struct thread *thread);
+uint64_t port_process_cpu_ns(void);
 
 /* The number of the processor that the calling thread is on; 0 if that is unknown. */
 uint32_t port_processor(void);
@@ -80,6 +89,10 @@ bool port_extend_profile(uint64_t size);
 
 /* Make bytes within the profile's size safe to read and write. They keep their values. */
 bool port_commit(selprof_offset start, uint64_t size);
+
+/* Let port_set_point() write in this range, until the second is called. Gives 0 or an errno. */
+int port_open_code(struct address_range range);
+void port_close_code(void);
 
 /* The record now stands for the calling thread. */
 void port_adopt_thread(struct thread *thread);

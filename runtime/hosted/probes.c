@@ -5,6 +5,7 @@
 
 #include "runtime/hosted/calls.h"
 #include "runtime/hosted/histograms.h"
+#include "runtime/hosted/open_calls.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/stacks.h"
 #include "runtime/hosted/waits.h"
@@ -21,6 +22,8 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
         if (block && accept_call(context, STACK_POINTER(), nest->key))
             return block;
     }
+    if (UNLIKELY(context->standby.depth) && !(sites_of(nest)->flags & SELPROF_SITE_STANDBY))
+        end_orphans(context);
     return selprof_look_up(nest, STACK_POINTER());
 }
 

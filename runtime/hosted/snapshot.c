@@ -3,6 +3,7 @@
 #include "runtime/hosted/attachments.h"
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/modules.h"
+#include "runtime/hosted/open_calls.h"
 #include "runtime/hosted/paths.h"
 
 enum { RECORD_ALIGNMENT = 8 };
@@ -136,7 +137,8 @@ void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_p
     snapshot->needed_size = 0;
     snapshot->profile = *profile_state;
     snapshot->may_be_in_probe = may_be_in_probe;
-    snapshot->fingerprint = may_be_in_probe;
+    /* A child copies the records of switches only into a new profile. */
+    snapshot->fingerprint = (uint64_t)selprof_switch_count << 1 | may_be_in_probe;
     snapshot->contexts = snapshot->contexts_end =
         at_address(round_up(address_of(snapshot->wanted + size_of_bitmap()), RECORD_ALIGNMENT));
     need(snapshot, selprof_profile, sizeof(struct profile));

@@ -2,8 +2,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_SWITCHES_H
 #define SELPROF_RUNTIME_HOSTED_SWITCHES_H
 
-#include "abi/standby.h"
-#include "runtime/hosted/contexts.h"
+#include "runtime/hosted/points.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -22,6 +21,9 @@ int selprof_set_switches(struct selprof_standby_module *module,
 /* Switch all on, and from then on those off that would take the run over a budget, in thousandths
  * of its processor time. */
 int selprof_start_survey(struct selprof_standby_module *module, uint32_t budget);
+
+/* In a survey: switch one off. Its points stay awake until they are next patched. */
+void selprof_switch_off_as_too_hot(struct standby *standby, struct standby_function *function);
 
 /* With the lock held, on a thread of the program: put the module into the profile if any of its
  * functions is on. Otherwise its first probe does that. */

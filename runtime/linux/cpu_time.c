@@ -55,9 +55,14 @@ void selprof_begin_process_cpu(uint64_t earlier_ns)
     selprof_note_process_cpu();
 }
 
+uint64_t port_process_cpu_ns(void)
+{
+    return selprof_kernel_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 void selprof_note_process_cpu(void)
 {
-    uint64_t cpu_ns = selprof_kernel_ns(CLOCK_PROCESS_CPUTIME_ID);
+    uint64_t cpu_ns = port_process_cpu_ns();
     if (cpu_ns)
         selprof_profile->cpu_ns = cpu_ns + selprof_profile->cpu_offset_ns;
 }

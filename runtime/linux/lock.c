@@ -9,7 +9,7 @@ enum { FREE, TAKEN, AWAITED };
 static uint32_t state;
 static uint64_t holders_mask;
 
-uint64_t selprof_block_signals(void)
+uint64_t port_block_signals(void)
 {
     uint64_t blocked = UINT64_MAX;
     uint64_t before = 0;
@@ -17,7 +17,7 @@ uint64_t selprof_block_signals(void)
     return before;
 }
 
-void selprof_restore_signals(uint64_t mask)
+void port_restore_signals(uint64_t mask)
 {
     KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
 }
@@ -28,7 +28,7 @@ static __attribute__((noinline)) uint64_t probe_stack_and_block_signals(void)
 {
     volatile char depth[1280];
     depth[0] = 0;
-    uint64_t mask = selprof_block_signals(); /* with what a system call needs beyond that */
+    uint64_t mask = port_block_signals(); /* with what a system call needs beyond that */
     (void)depth[0];
     return mask;
 }
@@ -52,7 +52,7 @@ void port_unlock(void)
     __atomic_thread_fence(__ATOMIC_RELEASE);
     if (__atomic_exchange_n(&state, FREE, __ATOMIC_RELEASE) == AWAITED)
         KERNEL(futex, &state, FUTEX_WAKE_PRIVATE, 1);
-    selprof_restore_signals(mask);
+    port_restore_signals(mask);
 }
 
 void selprof_reset_lock(void)

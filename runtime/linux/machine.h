@@ -2,7 +2,6 @@
  * processor.h has what runtime/hosted/os.h asks for, and:
  *
  *   kernel_call()              a system call that leaves errno alone; a failure is a negative errno
- *   port_tls_offset()          the address of a thread's word, less the thread pointer
  *   CYCLES_FLAG                the selprof_profile_flag that names port_cycles()
  *   read_processor_counter()   a hardware counter by its index; false if there is no way
  *   SECCOMP_ARCHITECTURE       as a filter of system calls sees it

@@ -20,6 +20,11 @@ void *port_private_memory(size_t size)
     return has_failed(memory) ? NULL : at_address(memory);
 }
 
+void port_free_private_memory(void *memory, size_t size)
+{
+    KERNEL(munmap, memory, size);
+}
+
 /* A node's slots reach SELPROF_SLOT_WINDOW past it. */
 static uint64_t size_of_slots(uint64_t profile_size)
 {

@@ -57,12 +57,12 @@ static enum selprof_metric_error read_event(int event, uint64_t *value, uint64_t
 {
     uintptr_t *events = selprof_thread->state.events;
     if (!events || !events[event]) {
-        uint64_t mask = selprof_block_signals();
+        uint64_t mask = port_block_signals();
         if (!(events = selprof_thread->state.events))
             selprof_thread->state.events = events = make_table();
         if (!events[event])
             events[event] = open_event(event);
-        selprof_restore_signals(mask);
+        port_restore_signals(mask);
     }
     if (events[event] < PAGE)
         return events[event];

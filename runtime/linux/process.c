@@ -82,7 +82,7 @@ static void free_snapshot(const struct fork_state *forking)
 /* The snapshot is taken now: after the fork the parent goes on changing its profile. */
 void selprof_before_fork(void)
 {
-    uint64_t signal_mask = selprof_block_signals();
+    uint64_t signal_mask = port_block_signals();
     struct fork_state *forking = own_fork();
     if (forking->depth++)
         return;
@@ -109,7 +109,7 @@ void selprof_after_fork_in_parent(void)
     free_snapshot(forking);
     uint64_t signal_mask = forking->signal_mask;
     __atomic_store_n(&forking->thread, 0, __ATOMIC_RELEASE);
-    selprof_restore_signals(signal_mask);
+    port_restore_signals(signal_mask);
 }
 
 void selprof_after_fork_in_child(void)
@@ -120,6 +120,7 @@ void selprof_after_fork_in_child(void)
             *other = (struct fork_state){0};
     }
     selprof_reset_lock();
+    port_close_code(); /* another thread may have been patching */
     selprof_forget_sampler();
     if (forking->snapshot && forking->depth == 1) {
         uint64_t cpu_ns = selprof_own_cpu_ns();

@@ -89,8 +89,6 @@ void selprof_warn(const char *path, long error);
 long selprof_without_signal(long result);
 
 /* lock.c */
-uint64_t selprof_block_signals(void);
-void selprof_restore_signals(uint64_t mask);
 void selprof_reset_lock(void);
 
 /* clock.c */

@@ -66,12 +66,12 @@ uint64_t selprof_kernel_ns(clockid_t clock)
     return clock;
 }
 
-uint64_t selprof_block_signals(void)
+uint64_t port_block_signals(void)
 {
     return 0;
 }
 
-void selprof_restore_signals(uint64_t mask)
+void port_restore_signals(uint64_t mask)
 {
     (void)mask;
 }

@@ -150,7 +150,7 @@ void start_unit()
 {
 }
 
-void attach_runtime(FILE *out)
+void attach_runtime(FILE *out, needs)
 {
     /* The program may define this symbol in one of its own libraries, which the linker reads before
      * the runtime. */

@@ -8,38 +8,9 @@
 namespace
 {
 
-/* A site is taken to be brief until one of its entries shows that it is not. */
-void make_live(int index)
+bool has_node(int index)
 {
-    for (; index != NO_SITE && !sites[index].is_live; index = sites[index].parent) {
-        site &each = sites[index];
-        each.is_live = true;
-        each.entries = 0;
-        if (!is_root(index) && !each.flags)
-            each.flags = SELPROF_SITE_BRIEF;
-    }
-}
-
-void find_brief_sites(const vec<gimple *> &placeholders)
-{
-    for (gimple *statement : placeholders) {
-        placeholder found = read_placeholder(statement);
-        if (found.adds_to_nest()) {
-            for (uint64_t member : groups[found.subject])
-                make_live(member);
-        } else if (found.is(probe_kind::entry) || found.is_end()) {
-            make_live(found.subject);
-        }
-        if (!found.is(probe_kind::entry))
-            continue;
-        sites[found.subject].entries++;
-        if (is_brief(found.subject) && !exits_soon(statement))
-            sites[found.subject].flags &= ~SELPROF_SITE_BRIEF;
-    }
-    for (unsigned index = sites.length(); index--;) {
-        if (sites[index].is_live && !is_brief(index) && sites[index].parent != NO_SITE)
-            sites[sites[index].parent].flags &= ~SELPROF_SITE_BRIEF;
-    }
+    return sites[index].is_live && !is_brief(index) && !is_standby(index);
 }
 
 } // namespace
@@ -47,12 +18,11 @@ void find_brief_sites(const vec<gimple *> &placeholders)
 layout::layout(const vec<gimple *> &placeholders, uint64_t physical_function)
     : frame_kib(estimate_frame_kib(cfun))
 {
-    find_brief_sites(placeholders);
     nests.safe_grow_cleared(sites.length());
     block_sizes.safe_grow_cleared(sites.length());
     for (unsigned index = 0; index < sites.length(); index++) {
         site &each = sites[index];
-        if (each.is_live && !is_brief(index)) {
+        if (has_node(index)) {
             each.offset = block_sizes[each.root];
             block_sizes[each.root] += each.offset ? sizeof(selprof_node) : sizeof(selprof_block);
         }
@@ -145,7 +115,7 @@ void layout::describe_nests(uint64_t physical_function)
         described.safe_push({each.function, offset, parent, static_cast<uint16_t>(flags)});
     };
     for (unsigned index = 0; index < sites.length(); index++) {
-        if (sites[index].is_live && !is_brief(index))
+        if (has_node(index))
             describe(index, sites[index].offset, sites[index].flags);
     }
     for (const brief_counter &each : brief_counters)

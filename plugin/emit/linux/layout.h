@@ -12,7 +12,7 @@ struct nest {
 class layout
 {
   public:
-    /* Sets the sites' offsets and SELPROF_SITE_BRIEF, and writes the nests out. */
+    /* Sets the sites' offsets, and writes the nests out. */
     layout(const vec<gimple *> &placeholders, uint64_t physical_function);
 
     const nest &nest_of(int index) const

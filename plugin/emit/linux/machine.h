@@ -5,6 +5,7 @@
 
 #include "plugin/emit/linux/layout.h"
 #include "plugin/emit/linux/variables.h"
+#include "plugin/support/port.h"
 
 /* The probes of a nest that branch, and so may be either in line or called. An `index` is a site's.
  */
@@ -22,7 +23,7 @@ namespace machine
 {
 
 /* The unit needs the runtime. Ends the compilation if that cannot serve this target. */
-void prepare_unit();
+void prepare_unit(port::needs kinds);
 
 /* The current function is about to get probes. */
 void prepare_function();
@@ -45,11 +46,26 @@ void ask_unless_anchor(emitter &out, const variables &in, gimple_seq question);
 void load_counters(emitter &out, tree counters, bool is_called);
 void count(emitter &out, tree counters, unsigned offset, tree amount);
 
+/* A struct selprof_point, with what its instruction takes and gives. */
+struct patch_point {
+    unsigned steps_label;
+    uint32_t physical_function;
+    const char *kept_return; /* this and the rest may be null */
+    tree argument, jumps;
+
+    /* The text of an asm statement that writes the record, for the instruction or flag at this
+     * label. It lasts until the next call. */
+    const char *record_at(const char *label) const;
+};
+void add_patch_point(emitter &out, const patch_point &point);
+
 gimple *checkpoint(tree saved);
 gimple *rewind_to(tree saved);
 
-/* Code outside any function: what loads the module, and a function at PERSONALITY_LABEL. */
+/* Code outside any function: what loads the modules, and a function at PERSONALITY_LABEL. The
+ * second also defines TRAMPOLINE_SYMBOL. */
 void write_module_constructor(FILE *out);
+void write_standby_code(FILE *out);
 void write_personality(uint64_t physical_function);
 
 } // namespace machine

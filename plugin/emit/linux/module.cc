@@ -31,3 +31,18 @@ void write_module(FILE *out)
     machine::write_module_constructor(out);
     fputs("\t.popsection\n\t.endif\n", out);
 }
+
+void write_standby_module(FILE *out)
+{
+    fputs("\t.ifndef " STANDBY_SYMBOL "\n"
+          "\t.pushsection .data." STANDBY_SYMBOL ",\"awG\",%progbits" IN_STANDBY_GROUP,
+          out);
+    write_object_label(out, STANDBY_SYMBOL,
+                       sizeof(selprof_standby_module) / sizeof(void *) * POINTER_SIZE_UNITS);
+    for (const char *section :
+         {SELPROF_CATALOG_SECTION, SELPROF_POINTS_SECTION, SELPROF_STARTS_SECTION})
+        write_bounds(out, section);
+    fputs("\t.dc.a " TRAMPOLINE_SYMBOL ", 0, 0\n", out);
+    machine::write_standby_code(out);
+    fputs("\t.popsection\n\t.endif\n", out);
+}

@@ -7,4 +7,7 @@
 /* Every object has a copy, and the linker keeps one. */
 void write_module(FILE *out);
 
+/* The same for its struct selprof_standby_module. */
+void write_standby_module(FILE *out);
+
 #endif

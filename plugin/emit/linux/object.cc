@@ -30,6 +30,27 @@ unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites)
     return label;
 }
 
+unsigned write_steps(const selprof_step *steps, unsigned count)
+{
+    static id_map<unsigned> *labels = new id_map<unsigned>;
+    hasher key;
+    for (const selprof_step *each = steps; each < steps + count; each++)
+        key.add(each->function).add(each->level).add(each->frame_kib).add(each->kind);
+    bool is_written;
+    unsigned &label = labels->get_or_insert(key.result(), &is_written);
+    if (is_written)
+        return label;
+    label = labels->elements();
+    fprintf(asm_out_file,
+            "\t.pushsection .rodata.selprof,\"a\",%%progbits\n\t.balign 8\n" STEPS_LABEL ":\n",
+            label);
+    for (const selprof_step *each = steps; each < steps + count; each++)
+        fprintf(asm_out_file, "\t.quad %" PRIu64 "\n\t.short %u, %u, %u, %u\n", each->function,
+                each->level, each->frame_kib, each->kind, each->is_last);
+    fputs("\t.popsection\n", asm_out_file);
+    return label;
+}
+
 unsigned offset_of_counter(const vec<uint64_t> &functions, bool is_batched)
 {
     static id_map<unsigned> *offsets = new id_map<unsigned>;

@@ -4,10 +4,14 @@
 
 #include "plugin/support/gcc.h"
 
-#include "abi/probe.h"
+#include "abi/standby.h"
 
 #define MODULE_SYMBOL SELPROF_SYMBOL_NAME(module)
 #define IN_MODULE_GROUP "," MODULE_SYMBOL ",comdat\n"
+#define STANDBY_SYMBOL SELPROF_SYMBOL_NAME(standby_module)
+#define IN_STANDBY_GROUP "," STANDBY_SYMBOL ",comdat\n"
+#define TRAMPOLINE_SYMBOL SELPROF_SYMBOL_NAME(trampoline)
+#define STEPS_LABEL ".Lselprof_steps%u"
 #define BIAS_SYMBOL SELPROF_SYMBOL_NAME(bias)
 #define COUNTED_LABEL ".Lselprof_counted"
 #define NEST_LABEL ".Lselprof_nest%u"
@@ -18,6 +22,9 @@ void write_object_label(FILE *out, const char *symbol, size_t size);
 
 /* Gives the number of the nest's label. */
 unsigned write_nest(const selprof_nest &nest, const selprof_site *nest_sites);
+
+/* Gives the number of their label. */
+unsigned write_steps(const selprof_step *steps, unsigned count);
 
 /* The offset, in the unit's counted section, of the counter that these functions share. */
 unsigned offset_of_counter(const vec<uint64_t> &functions, bool is_batched);

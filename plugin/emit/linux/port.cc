@@ -8,7 +8,7 @@
 
 namespace
 {
-bool has_probes;
+port::needs emitted;
 } // namespace
 
 namespace port
@@ -39,24 +39,29 @@ void start_unit()
     install_personality_hook();
 }
 
-void attach_runtime(FILE *out)
+void attach_runtime(FILE *out, needs kinds)
 {
-    machine::prepare_unit();
-    write_module(out);
+    machine::prepare_unit(kinds);
+    if (kinds.compiled_in)
+        write_module(out);
+    if (kinds.standby)
+        write_standby_module(out);
 }
 
 void expand(function *body, vec<gimple *> &placeholders)
 {
-    has_probes = true;
-    emit_probes(body, placeholders);
+    needs kinds = emit_probes(body, placeholders);
+    emitted = {emitted.compiled_in || kinds.compiled_in, emitted.standby || kinds.standby};
 }
 
 void finish_unit()
 {
-    if (!has_probes)
-        return;
-    write_module(asm_out_file);
-    write_counted();
+    if (emitted.standby)
+        write_standby_module(asm_out_file);
+    if (emitted.compiled_in) {
+        write_module(asm_out_file);
+        write_counted();
+    }
 }
 
 tree checkpoint_type()

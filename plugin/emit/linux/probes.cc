@@ -2,10 +2,12 @@
 
 #include "plugin/emit/landing.h"
 #include "plugin/emit/linux/availability.h"
+#include "plugin/emit/linux/brief.h"
 #include "plugin/emit/linux/budget.h"
 #include "plugin/emit/linux/called.h"
 #include "plugin/emit/linux/counts.h"
 #include "plugin/emit/linux/personality.h"
+#include "plugin/emit/linux/points.h"
 #include "plugin/emit/return_points.h"
 #include "plugin/support/declarations.h"
 
@@ -70,8 +72,8 @@ void ask_to_jump(emitter &out, const variables &in, int index, tree kept_return,
 class expander
 {
   public:
-    expander(function *body, const vec<gimple *> &placeholders)
-        : nest_layout(placeholders, arrange_personality(body)),
+    expander(function *body, const vec<gimple *> &placeholders, uint64_t physical_function)
+        : nest_layout(placeholders, physical_function),
           counters(create_tmp_reg(ptr_type_node, "counters"))
     {
         availability.safe_grow_cleared(placeholders.length());
@@ -183,17 +185,24 @@ class expander
 
 } // namespace
 
-void emit_probes(function *body, vec<gimple *> &placeholders)
+port::needs emit_probes(function *body, vec<gimple *> &placeholders)
 {
     machine::prepare_function();
     free_dominance_info(CDI_DOMINATORS);
     free_dominance_info(CDI_POST_DOMINATORS);
+    find_brief_sites(placeholders);
+    uint64_t physical_function = arrange_personality(body);
+    rewind_at_landings(body, placeholders);
+    port::needs kinds = {false, emit_patch_points(placeholders, physical_function)};
+    if (kinds.standby)
+        collect_placeholders(body, placeholders);
+    for (const gimple *statement : placeholders)
+        kinds.compiled_in |= !read_placeholder(statement).is(probe_kind::tail_jump);
     assign_counters(placeholders);
     load_before_loops(body);
     collect_placeholders(body, placeholders);
 
-    expander probes(body, placeholders);
-    rewind_at_landings(body, placeholders);
+    expander probes(body, placeholders, physical_function);
     /* Backwards, since splitting a block takes as long as what follows the split. */
     while (!placeholders.is_empty()) {
         gimple *statement = placeholders.pop();
@@ -202,4 +211,5 @@ void emit_probes(function *body, vec<gimple *> &placeholders)
     }
     if (current_loops)
         loops_state_set(LOOPS_NEED_FIXUP);
+    return kinds;
 }

@@ -3,7 +3,9 @@
 #define SELPROF_PLUGIN_EMIT_LINUX_PROBES_H
 
 #include "plugin/support/gcc.h"
+#include "plugin/support/port.h"
 
-void emit_probes(function *body, vec<gimple *> &placeholders);
+/* Gives the kinds that it has emitted. */
+port::needs emit_probes(function *body, vec<gimple *> &placeholders);
 
 #endif

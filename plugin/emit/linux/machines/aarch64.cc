@@ -153,7 +153,7 @@ gimple_seq count_and_call(const char *symbol, tree block, unsigned offset, unsig
 namespace machine
 {
 
-void prepare_unit()
+void prepare_unit(port::needs)
 {
     if (TARGET_ILP32 || BYTES_BIG_ENDIAN)
         fatal_error(UNKNOWN_LOCATION, "selprof: only 64-bit little-endian programs can be probed; "
@@ -182,6 +182,24 @@ gimple *call_probe(const char *symbol, const variables &in, std::initializer_lis
         argument++;
     }
     return calling_with_open_nest(text, symbol, in);
+}
+
+void add_patch_point(emitter &out, const patch_point &point)
+{
+    code text;
+    if (point.argument)
+        text.add("mov x0, %%%d", point.jumps ? 1 : 0);
+    text.add("1: nop\n\t%s", point.record_at("1b"));
+    tree answer = number();
+    assembly made = (point.jumps ? text.add("mov %%0, x0") : text).statement();
+    if (point.jumps)
+        made.out("=r", answer);
+    if (point.argument)
+        made.in("r", point.argument).clobber("x0");
+    out.add(made.clobber("x16").clobber("x17").clobber("x30").clobber("cc").build());
+    if (point.jumps)
+        out.add(
+            gimple_build_assign(point.jumps, NE_EXPR, answer, build_zero_cst(TREE_TYPE(answer))));
 }
 
 gimple *checkpoint(tree saved)
@@ -366,9 +384,15 @@ gimple_seq add(tree base, int offset, tree amount)
     return updating(code().update(offset, false), number(), base, amount).build();
 }
 
-void write_load(FILE *out)
+void write_call_with_module(FILE *out, const char *symbol, const char *module)
 {
-    fputs(LANDING_PAD ADDRESS("x0", MODULE_SYMBOL) FROM_GOT(SELPROF_SYMBOL_NAME(load)) "br x16\n",
+    fprintf(out, LANDING_PAD ADDRESS("x0", "%s") FROM_GOT("%s") "br x16\n", module, module, symbol,
+            symbol);
+}
+
+void write_trampoline(FILE *out)
+{
+    fputs("\t" ADDRESS("x17", STANDBY_SYMBOL) FROM_GOT(SELPROF_SYMBOL_NAME(standby)) "br x16\n",
           out);
 }
 

@@ -122,9 +122,27 @@ void write_module_constructor(FILE *out)
     fputs("\t.section .text." MODULE_SYMBOL ",\"axG\",%progbits" IN_MODULE_GROUP
           ".Lselprof_load:\n",
           out);
-    instructions::write_load(out);
+    instructions::write_call_with_module(out, SELPROF_SYMBOL_NAME(load), MODULE_SYMBOL);
     fputs("\t.section .init_array.00001,\"awG\",%init_array" IN_MODULE_GROUP
           "\t.balign 8\n\t.quad .Lselprof_load\n",
+          out);
+}
+
+void write_standby_code(FILE *out)
+{
+    fputs("\t.section .text." STANDBY_SYMBOL ",\"axG\",%progbits" IN_STANDBY_GROUP
+          "\t.balign 16\n\t.weak " TRAMPOLINE_SYMBOL "\n\t.hidden " TRAMPOLINE_SYMBOL
+          "\n" TRAMPOLINE_SYMBOL ":\n\t.cfi_startproc\n",
+          out);
+    instructions::write_trampoline(out);
+    fputs("\t.cfi_endproc\n.Lselprof_load_standby:\n", out);
+    instructions::write_call_with_module(out, SELPROF_SYMBOL_NAME(load_standby), STANDBY_SYMBOL);
+    fputs(".Lselprof_unload_standby:\n", out);
+    instructions::write_call_with_module(out, SELPROF_SYMBOL_NAME(unload_standby), STANDBY_SYMBOL);
+    fputs("\t.section .init_array.00001,\"awG\",%init_array" IN_STANDBY_GROUP
+          "\t.balign 8\n\t.quad .Lselprof_load_standby\n"
+          "\t.section .fini_array.00001,\"awG\",%fini_array" IN_STANDBY_GROUP
+          "\t.balign 8\n\t.quad .Lselprof_unload_standby\n",
           out);
 }
 

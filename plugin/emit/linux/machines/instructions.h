@@ -36,8 +36,9 @@ gimple_seq check_counters(tree counters, tree slow);
 gimple_seq find_counters(tree counters);
 gimple_seq add(tree base, int offset, tree amount);
 
-/* The bodies of functions that go on to the runtime's `load` and `personality`. */
-void write_load(FILE *out);
+/* The bodies of functions that go on to the runtime. */
+void write_call_with_module(FILE *out, const char *symbol, const char *module);
+void write_trampoline(FILE *out);
 void write_personality(FILE *out, uint64_t physical_function);
 
 } // namespace instructions

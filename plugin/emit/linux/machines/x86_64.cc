@@ -60,7 +60,7 @@ void write_code(FILE *out, const char *text)
 namespace machine
 {
 
-void prepare_unit()
+void prepare_unit(port::needs)
 {
     if (!TARGET_LP64)
         fatal_error(UNKNOWN_LOCATION, "selprof: only 64-bit programs can be probed; build without "
@@ -92,6 +92,18 @@ gimple *call_probe(const char *symbol, const variables &in, std::initializer_lis
                               .clobber("rsi")
                               .clobber("rdx");
     return call.in("D", in.address()).build();
+}
+
+/* `test` always clears the carry flag. */
+void add_patch_point(emitter &out, const patch_point &point)
+{
+    assembly made =
+        code("1: .byte 0xa9\n\t.long " TRAMPOLINE_SYMBOL "-.-4\n\t%s", point.record_at("1b"));
+    if (point.jumps)
+        made.out("=@ccnc", point.jumps);
+    if (point.argument)
+        made.in("a", point.argument);
+    out.add(made.build());
 }
 
 gimple *checkpoint(tree saved)
@@ -276,10 +288,18 @@ gimple_seq add(tree base, int offset, tree amount)
     return code("addq %%1, %d(%%0)", offset).in("r", base).in("r", amount).build();
 }
 
-void write_load(FILE *out)
+void write_call_with_module(FILE *out, const char *symbol, const char *module)
 {
-    write_code(out, "leaq " MODULE_SYMBOL "(%rip), %rdi\n\t"
-                    "jmp *" SELPROF_SYMBOL_NAME(load) "@GOTPCREL(%rip)");
+    char text[128];
+    snprintf(text, sizeof text, "leaq %s(%%rip), %%rdi\n\tjmp *%s@GOTPCREL(%%rip)", module, symbol);
+    write_code(out, text);
+}
+
+void write_trampoline(FILE *out)
+{
+    write_code(out,
+               "pushq %rdi\n\t.cfi_adjust_cfa_offset 8\n\tleaq " STANDBY_SYMBOL "(%rip), %rdi\n\t"
+               "jmp *" SELPROF_SYMBOL_NAME(standby) "@GOTPCREL(%rip)");
 }
 
 void write_personality(FILE *out, uint64_t physical_function)

@@ -50,6 +50,26 @@ PRESERVE(SELPROF_SYMBOL(check_owner))
 PRESERVE(SELPROF_SYMBOL(enter_site))
 PRESERVE(SELPROF_SYMBOL(leave_site))
 
+/* From a module's trampoline, which has put the module in x17. x0 becomes 0 to keep a frame. */
+.globl SELPROF_SYMBOL(standby)
+BEGIN(SELPROF_SYMBOL(standby))
+    sub x16, x30, 4
+    open_frame 144
+    general stp, str
+    str x0, [sp, 136]
+    mov x2, x0
+    mov x0, x17
+    mov x1, x16
+    add x3, sp, 144
+    bl selprof_run_point
+    tst w0, 1
+    ldr x0, [sp, 136]
+    csel x0, x0, xzr, eq
+    general ldp, ldr
+    close_frame 144
+    ret
+END(SELPROF_SYMBOL(standby))
+
 .macro call_first_argument
     str x18, [x29, 16]
     mov x16, x0

@@ -39,6 +39,31 @@ static inline bool runs_on_valgrind(void)
     return answer;
 }
 
+#define NOP_INSTRUCTION UINT32_C(0xd503201f)
+#define BL_OPCODE UINT32_C(0x94000000)
+enum { BL_REACH = 1 << 27 };
+
+static inline bool port_point_is_awake(const void *address)
+{
+    return *(const uint32_t *)address != NOP_INSTRUCTION;
+}
+
+/* The architecture lets these two instructions replace each other while they run. */
+static inline void port_set_point(void *address, const void *trampoline, bool is_awake)
+{
+    uint32_t distance = ((uintptr_t)trampoline - (uintptr_t)address) % (2 * BL_REACH) / 4;
+    *(volatile uint32_t *)address = is_awake ? BL_OPCODE | distance : NOP_INSTRUCTION;
+    __asm__ volatile("dc cvau, %0\n\tdsb ish\n\tic ivau, %0\n\tdsb ish\n\tisb"
+                     :
+                     : "r"(address)
+                     : "memory");
+}
+
+static inline bool port_points_reach(uintptr_t low, uintptr_t high, const void *trampoline)
+{
+    return (uintptr_t)trampoline < low + BL_REACH && high < (uintptr_t)trampoline + BL_REACH;
+}
+
 static inline bool has_thread_pointer(void)
 {
     return __builtin_thread_pointer();

@@ -55,4 +55,21 @@ static inline uint64_t port_cycles(void)
 #define read_processor_counter(index, value) ((void)(value), false)
 #define runs_on_valgrind() false
 
+static inline bool port_point_is_awake(const void *flag)
+{
+    return *(const uint8_t *)flag;
+}
+
+static inline void port_set_point(void *flag, const void *trampoline, bool is_awake)
+{
+    (void)trampoline;
+    __atomic_store_n((uint8_t *)flag, is_awake, __ATOMIC_SEQ_CST);
+}
+
+static inline bool port_points_reach(uintptr_t low, uintptr_t high, const void *trampoline)
+{
+    (void)low, (void)high, (void)trampoline;
+    return true;
+}
+
 #endif

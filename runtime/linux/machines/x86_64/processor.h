@@ -85,6 +85,26 @@ static inline long kernel_call(long number, long a, long b, long c, long d, long
     return number;
 }
 
+enum { SLEEPING_OPCODE = 0xa9, CALL_OPCODE = 0xe8 };
+
+static inline bool port_point_is_awake(const void *address)
+{
+    return *(const uint8_t *)address == CALL_OPCODE;
+}
+
+/* The linker has put the trampoline's distance behind the opcode. */
+static inline void port_set_point(void *address, const void *trampoline, bool is_awake)
+{
+    (void)trampoline;
+    *(volatile uint8_t *)address = is_awake ? CALL_OPCODE : SLEEPING_OPCODE;
+}
+
+static inline bool port_points_reach(uintptr_t low, uintptr_t high, const void *trampoline)
+{
+    (void)low, (void)high, (void)trampoline;
+    return true;
+}
+
 static inline bool has_thread_pointer(void)
 {
     uintptr_t pointer = 0;

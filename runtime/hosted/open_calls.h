@@ -1,0 +1,96 @@
+/* The open calls of standby functions. A probe that is compiled in keeps its node and its caller in
+ * registers. A sleeping probe must hold no register, so each context has a stack of them.
+ *
+ * A switch may come at any moment. An exit whose entry was not seen finds another function's call
+ * on top, and is ignored. A call whose function is switched off will have no exit: it is
+ * *orphaned*, and its context ends it at the first probe that finds it on top. */
+#ifndef SELPROF_RUNTIME_HOSTED_OPEN_CALLS_H
+#define SELPROF_RUNTIME_HOSTED_OPEN_CALLS_H
+
+#include "runtime/hosted/points.h"
+
+enum open_call_flag {
+    CALL_IS_TIMED = 1,
+    CALL_IS_ORPHANED = 2,
+    CALL_HAS_CHECKPOINT = 4, /* which refers to it by its depth, so it stays even if it is ended */
+    CALL_HAS_ENDED = 8
+};
+
+struct open_call {
+    /* Of its entry. While this is NULL the call is being pushed, and a signal handler leaves it
+     * alone. */
+    const struct step *step;
+    uintptr_t stack_pointer;
+    selprof_offset node, caller; /* `node` is 0 if there was no space for one */
+    uint32_t flags;
+    uint32_t frame_depth; /* the context's, at the latest checkpoint or when it was ended */
+};
+
+/* What a jump comes back to. */
+struct checkpoint {
+    struct selprof_node *node;
+    uint32_t frame_depth, call_depth;
+};
+
+#pragma GCC visibility push(hidden)
+
+/* How often switches have changed. */
+extern uint32_t selprof_switch_count;
+
+/* One that is never used lies below the stack. */
+static inline struct open_call *top_call(const struct context *context)
+{
+    return context->standby.calls + context->standby.depth - 1;
+}
+
+bool selprof_grow_open_calls(struct context *context);
+
+void selprof_end_orphans(struct context *context);
+
+/* For the running context, before its current node is used. */
+static inline void end_orphans(struct context *context)
+{
+    if (__builtin_expect(context->standby.depth &&
+                             (context->standby.switches_seen !=
+                                  __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE) ||
+                              top_call(context)->flags & CALL_IS_ORPHANED),
+                         0))
+        selprof_end_orphans(context);
+}
+
+static inline void pop_call(struct context *context)
+{
+    top_call(context)->step = NULL;
+    signal_fence();
+    context->standby.depth--;
+}
+
+static inline void drop_calls_above(struct context *context, uint32_t depth)
+{
+    while (context->standby.depth > depth)
+        pop_call(context);
+}
+
+/* End the top call, as an exception or an unseen jump has left it. */
+void selprof_unwind_top_call(struct context *context);
+
+/* Gives whether the function's innermost call is now on top. Calls above it go if they have ended,
+ * or if their frames lie below the stack pointer. */
+bool selprof_expose_call(struct context *context, const struct standby_function *function,
+                         uintptr_t stack_pointer);
+
+/* The unwinder is passing a frame of this physical function. */
+void selprof_unwind_calls_of(struct context *context, uint32_t physical_function);
+
+/* A checkpoint of the running context, in one word that is never 0; and back. */
+uint64_t selprof_pack_checkpoint(struct context *context);
+struct checkpoint selprof_unpack_checkpoint(uint64_t packed);
+
+static inline struct selprof_node *node_of_checkpoint(uint64_t packed)
+{
+    return at((selprof_offset)packed & ~1U);
+}
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,73 @@
+/* Threads update these figures without a lock. One that is lost only delays a decision. */
+#include "runtime/hosted/survey.h"
+
+enum {
+    /* In costs of a clocked call: a young run is taken to have lasted this long, and the strictness
+     * changes once in such a window. */
+    LEAST_AGE = 1 << 18,
+    WINDOW = 1 << 16,
+    /* A burst makes no function hot until it has had this part of the whole run's budget. */
+    BURST_PART = 256,
+    /* A function is hot while it takes this part of the budget, or more. */
+    LEAST_STRICTNESS = 2,
+    MOST_STRICTNESS = 256,
+    PER_MILLE = 1000
+};
+
+uint32_t selprof_survey_budget;
+
+static struct {
+    uint64_t start, cpu_ns;
+    uint64_t spent; /* on the functions that were not hot */
+    uint32_t strictness;
+    uint32_t idleness; /* the part of the last window without a running thread, in thousandths */
+} window = {.strictness = 2 * LEAST_STRICTNESS};
+
+/* A call costs more amid a program than in the loop that measured it, and a patch point adds to
+ * that.
+ */
+static uint64_t cost_of(uint64_t calls)
+{
+    return 2 * calls * selprof_profile->clocked_cost >> SELPROF_FRACTION_BITS;
+}
+
+/* Whether so much, spent in so many ticks, is over that part of the budget. */
+static bool exceeds(uint64_t spent, uint64_t ticks, uint32_t part)
+{
+    return spent * part * PER_MILLE / (selprof_survey_budget + 1) >
+           ticks - ticks / PER_MILLE * window.idleness;
+}
+
+/* Many functions that are each within their part can together exceed the whole. */
+static void end_window(uint64_t now)
+{
+    uint64_t ticks = now - window.start;
+    uint64_t cpu_ns = port_process_cpu_ns();
+    uint64_t wall_ns = ticks * selprof_profile->ns_per_tick >> SELPROF_FRACTION_BITS;
+    if (window.start && cpu_ns > window.cpu_ns) {
+        uint64_t busy = (cpu_ns - window.cpu_ns) * PER_MILLE / (wall_ns + 1) + 1;
+        window.idleness = busy < PER_MILLE ? PER_MILLE - busy : 0;
+        if (exceeds(window.spent, ticks, 1) && window.strictness < MOST_STRICTNESS)
+            window.strictness *= 2;
+        else if (!exceeds(window.spent, ticks, 2) && window.strictness > LEAST_STRICTNESS)
+            window.strictness /= 2;
+    }
+    window.start = now;
+    window.cpu_ns = cpu_ns;
+    window.spent = 0;
+}
+
+bool selprof_is_too_hot(struct standby_function *function)
+{
+    uint64_t now = port_clock();
+    uint64_t cost = cost_of(CALLS_PER_SURVEY);
+    bool is_frequent = exceeds(cost, now - function->evaluated_at, window.strictness);
+    function->evaluated_at = now;
+    function->spent += cost;
+    if (!is_frequent)
+        window.spent += cost;
+    if (now - window.start > cost_of(WINDOW))
+        end_window(now);
+    uint64_t age = now - selprof_profile->start - selprof_profile->idle + cost_of(LEAST_AGE);
+    return is_frequent && exceeds(function->spent, age, BURST_PART);
+}
