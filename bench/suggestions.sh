@@ -1,6 +1,6 @@
 #!/bin/bash
-# What the output of `selprof suggest` costs in processor time, when the survey and the runs are made
-# on an idle machine and on a full one.
+# What the output of `selprof suggest` costs in processor time, when the survey and the runs are
+# made on an idle machine and on a full one.
 #
 #     bench/suggestions.sh [PROGRAM...]
 # shellcheck source=bench/common.sh

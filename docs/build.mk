@@ -57,5 +57,5 @@ pictures: all ## redraw docs/images/ from Duktape; needs duktape-dev, graphviz a
 		--screenshot=$(IMAGES)/flame.png file://$(abspath $(PICTURES))/report.html
 	$(BUILD)/bin/selprof suggest --budget 20% $(PICTURES)/survey >$(PICTURES)/hot.sel
 	$(call profile_duktape,$(PICTURES)/hot.sel,run)
-	$(REPORT_PICTURE) run --sort self --top 8 -o $(IMAGES)/table.txt
+	$(REPORT_PICTURE) run --top 8 -o $(IMAGES)/table.txt
 	$(REPORT_PICTURE) run --top 10 -o $(IMAGES)/graph.png

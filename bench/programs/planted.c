@@ -47,8 +47,10 @@ SIXTEEN(DEFINE, encode)
     MANY(each, start2)     \
     MANY(each, start3) MANY(each, start4) MANY(each, start5) MANY(each, start6) MANY(each, start7)
 #define DEFINE_SMALL(name) STAGE(name, 1U << __COUNTER__ % 12)
+#define ADDRESS(name) name,
 
 TWO_THOUSAND(DEFINE_SMALL)
+static uint64_t (*const starters[])(uint64_t) = {TWO_THOUSAND(ADDRESS)};
 
 /* So hot and short that it gets sampled. */
 __attribute__((noinline)) static int compare(const void *left, const void *right)
@@ -76,7 +78,8 @@ static uint64_t serve(uint64_t state)
 int main(void)
 {
     uint64_t state = 1;
-    TWO_THOUSAND(CALL)
+    for (size_t index = 0; index < sizeof starters / sizeof *starters; index++)
+        state = starters[index](state);
     for (unsigned request = 0; request < REQUESTS; request++)
         state = serve(state);
     printf("%llx\n", (unsigned long long)state);

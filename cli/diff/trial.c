@@ -77,7 +77,8 @@ static struct difference compare(const struct change *change, const struct metho
     g_autofree double *after = logarithms_of(change, SIDE_AFTER, method, conditions);
     unsigned count = change->runs[SIDE_BEFORE]->len;
     g_autofree double *rises = g_new(double, count);
-    for (unsigned run = 0; method->paired && run < count; run++)
+    bool paired = method->paired && conditions->partners;
+    for (unsigned run = 0; paired && run < count; run++)
         rises[run] = after[conditions->partners[run]] - before[run];
 
     struct sample one = statistics_sample(before, count, method->trim);
@@ -85,8 +86,8 @@ static struct difference compare(const struct change *change, const struct metho
     means[SIDE_BEFORE] = one.mean;
     means[SIDE_AFTER] = other.mean;
     double least_deviation = fmax(sampling_deviation(change), LEAST_DEVIATION);
-    return method->paired ? statistics_paired(statistics_sample(rises, count, 0), least_deviation)
-                          : statistics_unpaired(one, other, least_deviation);
+    return paired ? statistics_paired(statistics_sample(rises, count, 0), least_deviation)
+                  : statistics_unpaired(one, other, least_deviation);
 }
 
 static struct trial run_test(const struct change *change, const struct method *method,

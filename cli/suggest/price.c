@@ -1,7 +1,7 @@
 #include "cli/suggest/price.h"
 
-/* A probe is timed in a tight loop. Amid a program it also takes registers and cache, and hinders
- * the optimiser. */
+/* With few of its callers selected, a function has to look up its own counters, which in the survey
+ * it often shared with them. */
 #define CALL_MARGIN 3
 /* A brief call had a bare counter. Its full probe also keeps GCC from merging the body into the
  * code around it. */
@@ -58,6 +58,6 @@ double price_of_sampling(const struct model *survey)
     double upkeep_ns = survey->whole->overhead_ns;
     for (guint index = 0; index < survey->whole->rows->len; index++)
         upkeep_ns -= ((const struct row *)survey->whole->rows->pdata[index])->overhead_ns;
-    return FREE_CALLS * survey->costs.clocked_ns +
-           fmax(upkeep_ns, LEAST_SAMPLER_SHARE * price_plain_ns(survey));
+    double share = fmax(upkeep_ns / aggregate_work_ns(survey->whole), LEAST_SAMPLER_SHARE);
+    return FREE_CALLS * survey->costs.clocked_ns + share * price_plain_ns(survey);
 }

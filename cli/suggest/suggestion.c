@@ -10,8 +10,9 @@
 #define NEGLIGIBLE_SHARE 0.001 /* of its own time, and of the run's */
 /* Whatever its probes cost in the survey, this share of a total is taken to be the function's. */
 #define LEAST_PLAIN_SHARE 0.25
-/* The rest of the budget is for the code that the probes move, which alone changes its speed. */
-#define SPENT_SHARE 0.6
+/* Kept back for the code that the probes move, which alone changes its speed; but at most half of
+ * the budget. */
+#define RESERVE 0.02
 /* For each share of the budget, a function must explain this times that share of the time. */
 #define LEAST_RETURN 0.5
 /* A callee that costs this many times as much as its caller is no alternative to it. */
@@ -116,7 +117,7 @@ static struct suggestion spend(const struct model *model, double budget, const G
         .hot_mode = hot_mode,
         .plain_ns = price_plain_ns(model),
     };
-    double allowed_ns = SPENT_SHARE * budget * suggestion.plain_ns;
+    double allowed_ns = fmax(budget - RESERVE, budget / 2) * suggestion.plain_ns;
 
     /* The long functions come first, as no budget is worth their loss. */
     g_autofree double *longest_ns = longest_callees(model, suggestion.plain_ns);
