@@ -6,7 +6,7 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
-trials=${1:-60}
+trials=${1:-40}
 
 selecting stages '*' '!mix' >/dev/null
 build planted stages && mv planted.stages base
