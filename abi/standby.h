@@ -53,7 +53,7 @@ struct selprof_point {
     int32_t address;            /* of the instruction, or of the 32-bit flag */
     int32_t steps;              /* the first struct selprof_step */
     int32_t kept_return;        /* where a tail call returns if it keeps its frame; or 0 */
-    uint32_t physical_function; /* the low half of a struct selprof_nest's */
+    uint32_t physical_function; /* as a struct selprof_nest's */
 };
 
 enum selprof_switch_mode {

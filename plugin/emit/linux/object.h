@@ -15,7 +15,8 @@
 #define BIAS_SYMBOL SELPROF_SYMBOL_NAME(bias)
 #define COUNTED_LABEL ".Lselprof_counted"
 #define NEST_LABEL ".Lselprof_nest%u"
-#define PERSONALITY_LABEL ".Lselprof_personality%" PRIx64
+/* Weak and hidden. The linker takes all local routines of one section for the same. */
+#define PERSONALITY_LABEL "selprof.personality.%" PRIx64
 
 /* The label of a weak, hidden variable. */
 void write_object_label(FILE *out, const char *symbol, size_t size);

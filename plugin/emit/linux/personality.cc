@@ -55,7 +55,8 @@ uint64_t arrange_personality(function *body)
     physical_function.add_text(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(body->decl)))
         .add(sites[0].function);
     arranged.function_number = body->funcdef_no;
-    arranged.physical_function = physical_function.result();
+    /* Short, as it stands in an instruction; and never 0 or 1. */
+    arranged.physical_function = physical_function.result() % INT32_MAX + 2;
     static id_map<bool> *written = new id_map<bool>;
     if (!written->put(arranged.physical_function, true))
         machine::write_personality(arranged.physical_function);

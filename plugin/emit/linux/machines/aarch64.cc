@@ -398,10 +398,9 @@ void write_trampoline(FILE *out)
 
 void write_personality(FILE *out, uint64_t physical_function)
 {
-    fputs(LANDING_PAD, out);
-    for (int shift = 0; shift < 64; shift += 16)
-        fprintf(out, "movk x5, %u, lsl %d\n\t", static_cast<uint16_t>(physical_function >> shift),
-                shift);
+    fprintf(out, LANDING_PAD "mov x5, %u\n\tmovk x5, %u, lsl 16\n\t",
+            static_cast<uint16_t>(physical_function),
+            static_cast<uint16_t>(physical_function >> 16));
     fputs(FROM_GOT(SELPROF_SYMBOL_NAME(personality)) "br x16\n", out);
 }
 

@@ -14,6 +14,8 @@ tree declare_like(const char *symbol, tree callee)
                            build_function_type_array(result, types.length(), types.address()));
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
     TREE_STATIC(decl) = TREE_USED(decl) = TREE_NOTHROW(decl) = DECL_PRESERVE_P(decl) = true;
+    TREE_PUBLIC(decl) = DECL_WEAK(decl) = DECL_VISIBILITY_SPECIFIED(decl) = true;
+    DECL_VISIBILITY(decl) = VISIBILITY_HIDDEN;
     DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = true;
     DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = true;
     DECL_RESULT(decl) = build_decl(BUILTINS_LOCATION, RESULT_DECL, NULL_TREE, result);

@@ -4,7 +4,8 @@
 
 #include "plugin/support/gcc.h"
 
-/* It is local, passes its arguments and then `last` to `callee`, and returns the result. */
+/* It is weak and hidden, passes its arguments and then `last` to `callee`, and returns the result.
+ */
 void define_forwarder(const char *symbol, tree callee, tree last);
 
 #endif

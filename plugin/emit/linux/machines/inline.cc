@@ -149,8 +149,9 @@ void write_standby_code(FILE *out)
 void write_personality(uint64_t physical_function)
 {
     fprintf(asm_out_file,
-            "\t.pushsection .text.selprof,\"ax\",%%progbits\n" PERSONALITY_LABEL ":\n",
-            physical_function);
+            "\t.pushsection .text.selprof,\"ax\",%%progbits\n\t.weak " PERSONALITY_LABEL
+            "\n\t.hidden " PERSONALITY_LABEL "\n" PERSONALITY_LABEL ":\n",
+            physical_function, physical_function, physical_function);
     instructions::write_personality(asm_out_file, physical_function);
     fputs("\t.popsection\n", asm_out_file);
 }

@@ -51,8 +51,8 @@ assembly call_with_node(const char *symbol, const variables &in, unsigned offset
 
 void write_code(FILE *out, const char *text)
 {
-    fprintf(out, "\t.att_syntax\n\tendbr64\n\t%s\n%s", text,
-            is_intel_syntax() ? "\t.intel_syntax noprefix\n" : "");
+    fprintf(out, "\t.att_syntax\n%s\t%s\n%s", flag_cf_protection & CF_BRANCH ? "\tendbr64\n" : "",
+            text, is_intel_syntax() ? "\t.intel_syntax noprefix\n" : "");
 }
 
 } // namespace
@@ -306,8 +306,8 @@ void write_personality(FILE *out, uint64_t physical_function)
 {
     char text[128];
     snprintf(text, sizeof text,
-             "movabsq $%" PRIu64
-             ", %%r9\n\tjmp *" SELPROF_SYMBOL_NAME(personality) "@GOTPCREL(%%rip)",
+             "movl $%" PRIu64
+             ", %%r9d\n\tjmp *" SELPROF_SYMBOL_NAME(personality) "@GOTPCREL(%%rip)",
              physical_function);
     write_code(out, text);
 }
