@@ -11,7 +11,7 @@ def check($run):
     (select([0, .self_running_ns, .running_ns, .total_ns] | ascending | not) | "running <= total"),
     (select([.self_running_ns, .self_ns] | ascending | not) | "self running <= self"),
     (select(.error_ns and .error_ns > $run.busy_ns + 1) | "error <= the run"),
-    (select(.unwound + .brief_calls + .counted_calls > .calls) | "parts of calls <= calls"),
+    (select(.brief_calls + ([.unwound, .counted_calls] | max) > .calls) | "parts of calls <= calls"),
     (select((.window | not) and .open > .calls) | "open <= calls");
 
 (., .threads[]?, .processes[]?) as $run
