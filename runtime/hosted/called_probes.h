@@ -25,19 +25,13 @@ static inline void make_current(const struct selprof_open_nest *open,
     signal_fence();
 }
 
-static inline bool add_and_test(uint64_t *word, uint64_t amount)
-{
-    port_add(word, amount);
-    return (int32_t)port_high_half(word) < 0;
-}
-
 static inline void enter_node(const struct selprof_open_nest *open, struct selprof_node *node,
                               bool is_timed)
 {
     make_current(open, node);
     if (is_timed)
         SELPROF_SYMBOL(enter)(node);
-    else if (add_and_test(&node->calls, UINT64_C(1) << SELPROF_COUNTDOWN_SHIFT))
+    else if (port_add_and_test(&node->calls, UINT64_C(1) << SELPROF_COUNTDOWN_SHIFT))
         SELPROF_SYMBOL(start)(node);
 }
 
@@ -45,7 +39,7 @@ static inline void leave_node(struct selprof_node *node, bool is_timed)
 {
     if (is_timed)
         SELPROF_SYMBOL(leave)(node);
-    else if (add_and_test(&node->returns, 1))
+    else if (port_add_and_test(&node->returns, 1))
         SELPROF_SYMBOL(stop)(node);
 }
 
@@ -56,14 +50,21 @@ static inline void open_block(struct selprof_open_nest *open, struct selprof_blo
     open->caller = current_node(open->context);
 }
 
-static inline void look_up_block(struct selprof_open_nest *open, const struct selprof_nest *nest)
+static inline bool find_cached_block(struct selprof_open_nest *open,
+                                     const struct selprof_nest *nest)
 {
     struct context *context = running_context;
     struct selprof_node *caller = current_node(context);
-    struct selprof_block *block = caller ? at(*slot_of(caller, nest->key)) : NULL;
-    if (__builtin_expect(block && block->key == nest->key, 1))
-        *open = (struct selprof_open_nest){context, caller, block};
-    else
+    if (!PORT_HAS_INLINE_PROBES && !caller) /* there a thread without a context has no slots */
+        return false;
+    *open = (struct selprof_open_nest){context, caller,
+                                       at_from(base_of(context), *slot_of(caller, nest->key))};
+    return open->block->key == nest->key;
+}
+
+static inline void look_up_block(struct selprof_open_nest *open, const struct selprof_nest *nest)
+{
+    if (__builtin_expect(!find_cached_block(open, nest), 0))
         open_block(open, SELPROF_SYMBOL(find)(nest));
 }
 

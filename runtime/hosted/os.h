@@ -8,6 +8,7 @@
  * - port_clock(): ticks. If port_clock_is_cycles(), port_cycles() gives them faster.
  * - port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits() and
  *   port_compare_and_swap(): updates that a signal or interrupt cannot divide.
+ * - port_add_and_test(): port_add(), which gives the top bit of the sum.
  * - port_high_half(): the upper 32 bits of a word that a probe has just updated.
  * - port_tls_offset(): the address of a thread's word, less the thread pointer.
  * - port_point_is_awake(), port_set_point(): read and write a patch point, which may be running.

@@ -55,45 +55,65 @@ APART void put_points_to_sleep(struct standby *standby)
     port_unlock();
 }
 
-INLINE void enter(struct standby *standby, const struct step *step, const struct standby_nest *nest,
-                  uintptr_t stack_pointer, uint32_t switch_count)
+/* The context has room for it. `switch_count` is from before the function was found on, so that a
+ * switch since then is not missed. */
+INLINE void push_call(struct context *context, struct open_call call, uint32_t switch_count)
 {
-    struct selprof_open_nest open;
-    end_orphans(running_context);
-    look_up_block(&open, &nest->nest);
-    bool has_node = !is_sink(open.block);
-    struct context *context = has_node ? open.context : running_context;
-    if (UNLIKELY(context->standby.depth == context->standby.capacity) &&
-        (context == &selprof_no_context || !selprof_grow_open_calls(context)))
-        return;
     uint32_t depth = context->standby.depth;
-    /* As it was before the function was found on, so that a switch since then is not missed. */
-    if (!depth || UNLIKELY((int32_t)(context->standby.switches_seen - switch_count) > 0))
-        context->standby.switches_seen = switch_count;
-    bool is_timed = nest->sites[0].flags & SELPROF_SITE_TIMED;
+    context->standby.switches_seen = switch_count;
     context->standby.depth = depth + 1;
     signal_fence();
     struct open_call *calls;
     do { /* again if a handler has moved the stack */
         calls = context->standby.calls;
-        calls[depth].stack_pointer = stack_pointer;
-        calls[depth].node = has_node ? offset_from(base_of(context), open.block) : 0;
-        calls[depth].caller =
-            offset_from(base_of(context), has_node ? open.caller : current_node(context));
-        calls[depth].flags = is_timed ? CALL_IS_TIMED : 0;
+        calls[depth].stack_pointer = call.stack_pointer;
+        calls[depth].node = call.node;
+        calls[depth].caller = call.caller;
+        calls[depth].flags = call.flags;
         signal_fence();
-        calls[depth].step = step;
+        calls[depth].step = call.step;
         signal_fence();
     } while (UNLIKELY(calls != context->standby.calls));
-    if (has_node)
-        enter_node(&open, &open.block->root, is_timed);
-    if (UNLIKELY(step->function->metrics))
+}
+
+INLINE void enter_block(const struct selprof_open_nest *open, const struct step *step,
+                        const struct standby_nest *nest, uintptr_t stack_pointer,
+                        uint32_t switch_count)
+{
+    struct context *context = open->context;
+    bool is_timed = nest->sites[0].flags & SELPROF_SITE_TIMED;
+    push_call(context,
+              (struct open_call){step, stack_pointer, offset_from(base_of(context), open->block),
+                                 offset_from(base_of(context), open->caller),
+                                 is_timed ? CALL_IS_TIMED : 0, 0},
+              switch_count);
+    enter_node(open, &open->block->root, is_timed);
+}
+
+static void enter(struct standby *standby, const struct step *step, const struct standby_nest *nest,
+                  uintptr_t stack_pointer, uint32_t switch_count)
+{
+    struct selprof_open_nest open;
+    end_orphans(running_context);
+    look_up_block(&open, &nest->nest);
+    struct context *context = running_context; /* that of this stack by now */
+    end_orphans(context);
+    if (context == &selprof_no_context ||
+        (context->standby.depth == context->standby.capacity && !selprof_grow_open_calls(context)))
+        return;
+    open.caller = current_node(context);
+    if (is_sink(open.block))
+        push_call(context, (struct open_call){step, stack_pointer, 0, offset_of(open.caller), 0, 0},
+                  switch_count);
+    else
+        enter_block(&open, step, nest, stack_pointer, switch_count);
+    if (step->function->metrics)
         SELPROF_SYMBOL(open_meter)(step->function->metrics, NULL);
     survey_call(standby, step->function);
 }
 
 /* The running context, if its top call is now one of the function; or NULL. */
-INLINE struct context *context_with_call(const struct standby_function *function,
+static struct context *context_with_call(const struct standby_function *function,
                                          uintptr_t stack_pointer)
 {
     if (UNLIKELY(selprof_slots_are_guarded))
@@ -102,11 +122,7 @@ INLINE struct context *context_with_call(const struct standby_function *function
     end_orphans(context);
     if (!context->standby.depth)
         return NULL;
-    const struct open_call *call = top_call(context);
-    bool is_on_top = call->step && call->step->function == function &&
-                     !(call->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED));
-    return !UNLIKELY(!is_on_top) || selprof_expose_call(context, function, stack_pointer) ? context
-                                                                                          : NULL;
+    return selprof_expose_call(context, function, stack_pointer) ? context : NULL;
 }
 
 /* Counts the return of the top call. From here on a signal handler leaves that call alone. */
@@ -123,21 +139,25 @@ INLINE struct open_call count_return(struct context *context)
     return call;
 }
 
-INLINE void leave(const struct step *step, uintptr_t stack_pointer)
+INLINE void leave_top_call(struct context *context)
 {
-    struct context *context = context_with_call(step->function, stack_pointer);
-    if (!context)
-        return;
-    if (UNLIKELY(step->kind == SELPROF_STEP_UNWIND)) {
-        selprof_unwind_top_call(context);
-    } else {
-        set_current(context, at_from(base_of(context), count_return(context).caller));
-        signal_fence();
-        context->standby.depth--;
-    }
+    set_current(context, at_from(base_of(context), count_return(context).caller));
+    signal_fence();
+    context->standby.depth--;
     /* Its caller may have been switched off while it ran. */
     if (UNLIKELY(top_call(context)->flags & CALL_IS_ORPHANED))
         selprof_end_orphans(context);
+}
+
+static void leave(const struct step *step, uintptr_t stack_pointer)
+{
+    struct context *context = context_with_call(step->function, stack_pointer);
+    if (context && step->kind == SELPROF_STEP_EXIT) {
+        leave_top_call(context);
+    } else if (context) {
+        selprof_unwind_top_call(context);
+        end_orphans(context);
+    }
 }
 
 static void count(struct standby *standby, const struct standby_function *function, uint64_t calls)
@@ -216,15 +236,14 @@ APART bool keeps_frame(const struct step *first, const void *own_return, uintptr
     return false;
 }
 
-bool selprof_run_point(struct selprof_standby_module *module, uintptr_t address, uint64_t argument,
-                       uintptr_t stack_pointer)
+APART bool run_steps(struct standby *standby, const struct step *step, uint64_t argument,
+                     uintptr_t stack_pointer)
 {
-    struct standby *standby = module->state;
-    if (UNLIKELY(!standby->counted.record))
+    if (!standby->counted.record)
         record_switches(standby);
-    if (UNLIKELY(standby->changed_count) && ++standby->idle_calls > CALLS_PER_PATCHING)
+    if (standby->changed_count && ++standby->idle_calls > CALLS_PER_PATCHING)
         put_points_to_sleep(standby);
-    for (const struct step *step = steps_at(standby, address);; step++) {
+    for (;; step++) {
         uint32_t switch_count = __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE);
         const struct standby_nest *nest = __atomic_load_n(&step->function->nest, __ATOMIC_ACQUIRE);
         if (step->kind <= SELPROF_STEP_RESUME) {
@@ -244,4 +263,42 @@ bool selprof_run_point(struct selprof_standby_module *module, uintptr_t address,
         if (step->is_last)
             return false;
     }
+}
+
+/* The fast path, for a plain entry or exit in a context that has seen the latest switch. It changes
+ * nothing unless it succeeds. */
+INLINE bool run_step_quickly(const struct step *step, uintptr_t stack_pointer)
+{
+    struct context *context = running_context;
+    uint32_t switch_count = __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE);
+    if (UNLIKELY(context->standby.switches_seen != switch_count ||
+                 context->standby.depth == context->standby.capacity || selprof_slots_are_guarded))
+        return false;
+    const struct open_call *top = top_call(context);
+    const struct standby_function *function = step->function;
+    if (UNLIKELY(top->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED)))
+        return false;
+    if (step->kind == SELPROF_STEP_EXIT && top->step && top->step->function == function) {
+        leave_top_call(context);
+        return true;
+    }
+    const struct standby_nest *nest = __atomic_load_n(&function->nest, __ATOMIC_ACQUIRE);
+    struct selprof_open_nest open;
+    if (UNLIKELY(step->kind != SELPROF_STEP_ENTER || !nest || function->metrics ||
+                 function->until_evaluation || !find_cached_block(&open, &nest->nest)))
+        return false;
+    enter_block(&open, step, nest, stack_pointer, switch_count);
+    return true;
+}
+
+bool selprof_run_point(struct selprof_standby_module *module, uintptr_t address, uint64_t argument,
+                       uintptr_t stack_pointer)
+{
+    struct standby *standby = module->state;
+    const struct step *step = steps_at(standby, address);
+    while (run_step_quickly(step, stack_pointer)) {
+        if (step++->is_last)
+            return false;
+    }
+    return run_steps(standby, step, argument, stack_pointer);
 }

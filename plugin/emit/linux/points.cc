@@ -9,8 +9,18 @@
 namespace
 {
 
-/* An entry or exit may move this many statements to share a point. */
-constexpr unsigned MAX_STATEMENTS_MOVED = 3;
+/* An entry or exit may move over statements of this much weight, to share a point. */
+constexpr unsigned MAX_WEIGHT_MOVED = 3;
+
+/* A store may take long by a page fault, and a load by a cache miss. */
+unsigned weight_of(const gimple *statement)
+{
+    if (gimple_vdef(statement))
+        return MAX_WEIGHT_MOVED + 1;
+    return gimple_vuse(statement)
+               ? MAX_WEIGHT_MOVED
+               : MAX(estimate_num_insns(const_cast<gimple *>(statement), &eni_time_weights), 0);
+}
 
 bool is_standby_placeholder(const placeholder &found)
 {
@@ -21,14 +31,14 @@ bool is_standby_placeholder(const placeholder &found)
     return has_site && found.subject != NO_SITE && is_standby(found.subject);
 }
 
-/* How many statements lie between the two; or UINT_MAX if control may not get from one to the
+/* The weight of the statements between the two; or UINT_MAX if control may not get from one to the
  * other.
  */
 unsigned distance_between(gimple *earlier, gimple *later)
 {
     if (gimple_bb(earlier) != gimple_bb(later))
         return UINT_MAX;
-    unsigned statements = 0;
+    unsigned weight = 0;
     gimple_stmt_iterator position = gsi_for_stmt(earlier);
     for (gsi_next(&position); gsi_stmt(position) != later; gsi_next(&position)) {
         const gimple *between = gsi_stmt(position);
@@ -37,9 +47,9 @@ unsigned distance_between(gimple *earlier, gimple *later)
             continue;
         if (!is_gimple_assign(between) || gimple_has_volatile_ops(between))
             return UINT_MAX;
-        statements++;
+        weight += weight_of(between);
     }
-    return statements;
+    return weight;
 }
 
 struct planned_point {
@@ -98,7 +108,9 @@ class planner
 
     void add_clocked_step(gimple *statement, const placeholder &found)
     {
-        if (drift == UINT_MAX || (drift > MAX_STATEMENTS_MOVED && points.last().has_clocked_step))
+        /* Work may move into a call, but none that touches memory may move out of one. */
+        unsigned allowed = found.is_end() ? MAX_WEIGHT_MOVED - 1 : MAX_WEIGHT_MOVED;
+        if (drift == UINT_MAX || (drift > allowed && points.last().has_clocked_step))
             begin_point(statement);
         if (!points.last().has_clocked_step) {
             points.last() = {statement, points.last().first_step, true};
@@ -128,9 +140,8 @@ class planner
 
     uint16_t frame_kib = estimate_frame_kib(cfun);
     gimple *previous = nullptr;
-    unsigned drift =
-        UINT_MAX;          /* statements since the last point; UINT_MAX if nothing can join it */
-    auto_vec<int> callers; /* the sites that the last point's steps have made callers so far */
+    unsigned drift = UINT_MAX; /* weight since the last point; UINT_MAX if nothing can join it */
+    auto_vec<int> callers;     /* the sites that the last point's steps have made callers so far */
 };
 
 void emit_point(const planned_point &planned, unsigned steps_label, uint64_t physical_function)

@@ -10,6 +10,11 @@ static inline void port_add(uint64_t *word, uint64_t amount)
     __atomic_fetch_add(word, amount, __ATOMIC_RELAXED);
 }
 
+static inline bool port_add_and_test(uint64_t *word, uint64_t amount)
+{
+    return (int64_t)__atomic_add_fetch(word, amount, __ATOMIC_RELAXED) < 0;
+}
+
 static inline void port_set_bits(uint64_t *word, uint64_t bits)
 {
     __atomic_fetch_or(word, bits, __ATOMIC_RELAXED);

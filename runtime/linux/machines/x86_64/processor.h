@@ -23,6 +23,13 @@ static inline void port_add(uint64_t *word, uint64_t amount)
     __asm__ volatile("addq %1, %0" : "+m"(*word) : "er"(amount) : "cc");
 }
 
+static inline bool port_add_and_test(uint64_t *word, uint64_t amount)
+{
+    bool is_negative;
+    __asm__ volatile("addq %2, %0" : "+m"(*word), "=@ccs"(is_negative) : "er"(amount));
+    return is_negative;
+}
+
 static inline void port_set_bits(uint64_t *word, uint64_t bits)
 {
     __asm__ volatile("orq %1, %0" : "+m"(*word) : "er"(bits) : "cc");
