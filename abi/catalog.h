@@ -7,6 +7,8 @@
 #ifndef SELPROF_ABI_CATALOG_H
 #define SELPROF_ABI_CATALOG_H
 
+#include <stdint.h>
+
 #define SELPROF_CATALOG_SECTION "selprof_catalog"
 
 enum selprof_entry_kind {
@@ -15,6 +17,8 @@ enum selprof_entry_kind {
     SELPROF_ENTRY_OWN_PROBES = 'P', /* selprof_function_field; DETAIL is what follows "probes=" */
     /* Only an ID: GCC has hoisted, merged or dropped some of the calls that the source makes. */
     SELPROF_ENTRY_SAVED_CALLS = 'O',
+    SELPROF_ENTRY_PART = 'I',     /* selprof_part_field */
+    SELPROF_ENTRY_SOURCE = 'T',   /* selprof_source_field */
     SELPROF_ENTRY_SELECTION = 'S' /* selprof_selection_field */
 };
 
@@ -48,6 +52,37 @@ enum selprof_trait {
  * selection_function, if there are any. One of these bytes stands before each. */
 #define SELPROF_BEFORE_OPTIONAL_SCOPE ','
 #define SELPROF_BEFORE_SCOPED_NAME ' '
+
+/* A part of a function has a SELPROF_ENTRY_PROBED too, which is the function's but for its ID, LINE
+ * and METRICS. So whatever selects the function by name also selects its parts. */
+enum selprof_part_field {
+    SELPROF_FIELD_PART_OWNER = SELPROF_FIELD_ID + 1, /* the function's ID */
+    SELPROF_FIELD_PART_KIND,                         /* a selprof_part_kind letter */
+    SELPROF_FIELD_PART_NUMBER, /* decimal, from 1: among those of its kind and line */
+    SELPROF_FIELD_PART_CALLEE, /* of a call; empty if that is through a pointer */
+    SELPROF_PART_FIELDS
+};
+
+enum selprof_part_kind {
+    SELPROF_PART_LOOP = 'l',
+    SELPROF_PART_CALL = 'c',
+    SELPROF_PART_PARALLEL = 'p', /* a region, which each thread enters; or a task */
+    SELPROF_PART_TEAM = 'm',     /* around a region, from the team's start until all have ended */
+    SELPROF_PART_BARRIER = 'b'
+};
+
+/* Of a function that has parts or the option `inside`. */
+enum selprof_source_field {
+    SELPROF_FIELD_LAST_LINE = SELPROF_FIELD_ID + 1, /* decimal */
+    SELPROF_FIELD_DIGEST, /* of its file, in hexadecimal; 0 if the compiler could not read that */
+    SELPROF_SOURCE_FIELDS
+};
+
+/* FNV-1a. Start at 0. */
+static inline uint64_t selprof_digest(uint64_t digest, unsigned char byte)
+{
+    return ((digest ? digest : UINT64_C(0xcbf29ce484222325)) ^ byte) * UINT64_C(0x100000001b3);
+}
 
 enum selprof_selection_field {
     SELPROF_FIELD_SELECTION_PATH,

@@ -48,7 +48,10 @@ enum selprof_site_flag {
     SELPROF_SITE_NAMED = 16,   /* a rule names its function, so it is brief only in a loop */
     /* Brief, and no instruction counts each call: it shares another's counter, or its loop adds all
      * of them at once. */
-    SELPROF_SITE_FREE = 64
+    SELPROF_SITE_FREE = 64,
+    /* Another thread's call, for which this one works: see abi/parallel.h. It is never entered, and
+     * its time is that of the calls beneath it. */
+    SELPROF_SITE_BORROWED = 128
 };
 
 struct selprof_site {

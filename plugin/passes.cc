@@ -9,6 +9,7 @@
 #include "plugin/mark/bodies.h"
 #include "plugin/mark/partial_inlining.h"
 #include "plugin/mark/purity.h"
+#include "plugin/mark/regions.h"
 #include "plugin/select/catalog.h"
 
 namespace
@@ -72,8 +73,12 @@ const struct {
     int instance = 1;
     bool exists = true;
 } function_passes[] = {
+    /* Clauses can still be added. */
+    {"selprof_regions", prepare_regions, BEFORE, "omplower"},
     /* All returns have been gathered, and exception regions can still be added. */
     {"selprof_mark", mark_function, AFTER, "lower"},
+    /* There is a graph of blocks, and each region's body is a function. */
+    {"selprof_parts", mark_regions_and_loops, AFTER, "ompexp"},
     /* Callees are known to be const by now, and the function is not yet inlined anywhere. */
     {"selprof_pin", pin_work_between_hooks, BEFORE, "fnsplit"},
     {"selprof_lift", lift_exit_markers, BEFORE, "fnsplit"},

@@ -123,6 +123,8 @@ struct neighbour {
 static void consider(GArray *neighbours, const char *wanted, const char *wanted_base,
                      struct function *function)
 {
+    if (function->part)
+        return;
     g_autofree char *name = name_short(function_name(function));
     g_autofree char *base = name_base(name);
     size_t limit = spelling_tolerance(wanted_base);

@@ -71,7 +71,9 @@ GArray *rule_results(const struct selection *selection, const struct inventory *
                                     matched};
     for (guint index = 0; index < inventory->functions->all->len; index++) {
         struct function *function = inventory->functions->all->pdata[index];
-        classify(&classifier, function, function->skip_reason ? FINDING_SKIPPED : FINDING_PROBED);
+        if (!function->part)
+            classify(&classifier, function,
+                     function->skip_reason ? FINDING_SKIPPED : FINDING_PROBED);
     }
     g_autofree bool *works = g_memdup(matched, count * sizeof *matched); /* overridden or not */
     for (guint index = 0; index < inventory->symbols->len; index++) {

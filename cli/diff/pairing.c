@@ -6,13 +6,15 @@
 
 struct candidate {
     struct function *function;
-    unsigned ordinal; /* among those of its symbol in its file, by line */
+    unsigned ordinal; /* among those of its symbol, kind and callee in its file, by line */
     bool paired;
 };
 
 static int compare_names(const struct function *left, const struct function *right)
 {
     int order = strcmp(left->symbol, right->symbol);
+    order = order ? order : (int)left->part - (int)right->part;
+    order = order ? order : g_strcmp0(left->part_callee, right->part_callee);
     return order ? order : strcmp(left->file, right->file);
 }
 
@@ -21,7 +23,10 @@ static int compare_candidates(const void *left, const void *right)
     const struct function *one = ((const struct candidate *)left)->function;
     const struct function *other = ((const struct candidate *)right)->function;
     int order = compare_names(one, other);
-    return order ? order : (one->line > other->line) - (one->line < other->line);
+    order = order ? order : (one->line > other->line) - (one->line < other->line);
+    return order
+               ? order
+               : (one->part_number > other->part_number) - (one->part_number < other->part_number);
 }
 
 static GArray *list_candidates(const GPtrArray *functions)
@@ -51,8 +56,10 @@ static GHashTable *index_candidates(GArray *candidates, unsigned parts)
         const char *file = candidate->function->file, *suffix = strchr(file, 0);
         for (unsigned part = 0; part < parts && suffix > file; part++)
             suffix = path_suffix_longer(file, suffix);
+        const struct function *function = candidate->function;
         char *key =
-            g_strdup_printf("%u\n%s\n%s", candidate->ordinal, candidate->function->symbol, suffix);
+            g_strdup_printf("%u %d %s\n%s\n%s", candidate->ordinal, function->part,
+                            function->part ? function->part_callee : "", function->symbol, suffix);
         g_hash_table_insert(owners, key, g_hash_table_contains(owners, key) ? NULL : candidate);
     }
     return owners;

@@ -7,6 +7,7 @@
     ROW(table_format) \
     ROW(tree_format) \
     ROW(callers_format) \
+    ROW(source_format) \
     ROW(json_format) \
     ROW(csv_format) \
     ROW(callgrind_format) \

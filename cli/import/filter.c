@@ -12,6 +12,7 @@ Filter *filter_new(const char *path)
         .path = path,
         .names = g_array_new(FALSE, FALSE, sizeof(struct filter_entry)),
         .files = g_array_new(FALSE, FALSE, sizeof(struct filter_entry)),
+        .loops = g_array_new(FALSE, FALSE, sizeof(struct filter_loops)),
         .globs = g_string_chunk_new(4096),
         .remarks = g_string_new(NULL),
     };
@@ -22,6 +23,7 @@ void filter_free(Filter *filter)
 {
     g_array_unref(filter->names);
     g_array_unref(filter->files);
+    g_array_unref(filter->loops);
     g_string_chunk_free(filter->globs);
     g_string_free(filter->remarks, TRUE);
     g_free(filter);

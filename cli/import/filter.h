@@ -14,10 +14,16 @@ struct filter_entry {
     bool excludes;
 };
 
+/* The functions whose loops are wanted. A glob of "*" stands for all that the lists include. */
+struct filter_loops {
+    const char *name, *file;
+};
+
 typedef struct filter {
     const char *path;
     enum foreign_tool tool;
     GArray *names, *files; /* of struct filter_entry */
+    GArray *loops;         /* of struct filter_loops */
     GStringChunk *globs;
     GString *remarks; /* whole comment lines */
     unsigned remark_count;

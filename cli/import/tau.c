@@ -60,6 +60,34 @@ static void read_entry(struct reader *reader, const char *line)
     filter_adopt(reader->filter, kind, line, &translation);
 }
 
+/* Of `loops file="a.c" routine="#f#"`, the glob for one key; or NULL if that is left out. */
+static const char *read_attribute(const struct reader *reader, const char *line, const char *key,
+                                  unsigned kind)
+{
+    g_autofree char *pattern = g_strdup_printf("\\s%s\\s*=\\s*(\"[^\"]*\")", key);
+    g_autoptr(GRegex) attribute = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) found = NULL;
+    if (!g_regex_match(attribute, line, 0, &found))
+        return "*";
+    g_autofree char *value = g_match_info_fetch(found, 1);
+    g_auto(Translation) translation = translate(value, kind);
+    filter_remark(reader->filter, kind, line, &translation);
+    return translation.left_out ? NULL
+                                : g_string_chunk_insert(reader->filter->globs, translation.glob);
+}
+
+static void read_statement(const struct reader *reader, const char *line)
+{
+    if (!starts_with(line, "loops") || !g_ascii_isspace(line[strlen("loops")])) {
+        leave_out_line(reader, line, "of this section's statements, only `loops` has a rule");
+        return;
+    }
+    struct filter_loops loops = {read_attribute(reader, line, "routine", FOREIGN_NAMES), NULL};
+    loops.file = loops.name ? read_attribute(reader, line, "file", FOREIGN_FILES) : NULL;
+    if (loops.file)
+        g_array_append_val(reader->filter->loops, loops);
+}
+
 static bool read_line(struct reader *reader, const char *line, GError **error)
 {
     bool among_names = reader->block && (reader->block->kind & ~FOREIGN_EXCLUDING) == FOREIGN_NAMES;
@@ -79,8 +107,7 @@ static bool read_line(struct reader *reader, const char *line, GError **error)
     if (!reader->block)
         leave_out_line(reader, line, "TAU ignores what is outside its lists");
     else if (reader->block->kind == FOREIGN_STATEMENTS)
-        leave_out_line(reader, line,
-                       "a rule selects whole functions, and no loops, phases or statements");
+        read_statement(reader, line);
     else
         read_entry(reader, line);
     return filter_spend(reader->filter, strlen(line), error);

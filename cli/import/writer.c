@@ -16,6 +16,7 @@ struct writer {
     GString *text;
     size_t rule_count;
     bool reaches_system_headers;
+    const char *options; /* of the rules being written; may be NULL */
 };
 
 static bool matches_all(const struct filter_entry *entry)
@@ -53,6 +54,8 @@ static void write_rule(struct writer *writer, bool excludes, const char *name, c
         g_string_append(g_string_append(writer->text, " in "), file);
         writer->reaches_system_headers |= !excludes;
     }
+    if (writer->options)
+        g_string_append(writer->text, writer->options);
     g_string_append_c(writer->text, '\n');
     writer->reaches_system_headers |= !excludes && *name != '*' && *name != '?';
     writer->rule_count++;
@@ -62,6 +65,30 @@ static void write_names(struct writer *writer, struct span names, const char *fi
 {
     for (const struct filter_entry *name = names.first; name < names.end; name++)
         write_rule(writer, name->excludes, name->glob, file);
+}
+
+/* The list's inclusions, which come first, if the entry matches all; or else the entry alone. */
+static struct span narrowed(struct span list, const struct filter_entry *entry)
+{
+    if (!matches_all(entry))
+        return (struct span){entry, entry + 1};
+    while (list.end[-1].excludes)
+        list.end--;
+    return list;
+}
+
+static void write_loops(struct writer *writer, struct span names, struct span files)
+{
+    const GArray *all = writer->filter->loops;
+    writer->options = " inside";
+    for (guint index = 0; index < all->len && is_within_limits(writer); index++) {
+        const struct filter_loops *loops = &g_array_index(all, struct filter_loops, index);
+        const struct filter_entry name = {.glob = loops->name}, file = {.glob = loops->file};
+        struct span wanted = narrowed(files, &file);
+        for (; wanted.first < wanted.end && is_within_limits(writer); wanted.first++)
+            write_names(writer, narrowed(names, &name), wanted.first->glob);
+    }
+    writer->options = NULL;
 }
 
 /* A selection has one list where a filter has two. So each included file gets the whole list of
@@ -75,11 +102,15 @@ static const struct filter_entry *write_rules(struct writer *writer, struct span
     names.end = last_exclusions.first;
 
     const struct filter_entry *file = files.first;
+    const struct filter_entry *last_inclusion =
+        narrowed(files, &(struct filter_entry){.glob = "*"}).end - 1;
     for (; file < files.end && is_within_limits(writer); file++) {
         if (file->excludes)
             write_rule(writer, true, "*", file->glob);
         else
             write_names(writer, names, file->glob);
+        if (file == last_inclusion)
+            write_loops(writer, names, files);
     }
     write_names(writer, last_exclusions, "*");
     return file - 1;

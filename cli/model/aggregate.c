@@ -43,6 +43,7 @@ static void row_free(void *pointer)
     if (row->durations)
         histogram_free(row->durations);
     metrics_free(row->sums.metrics);
+    g_free(row->team);
     g_free(row);
 }
 
@@ -192,6 +193,8 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
     }
     if (row->function->optimised)
         sums->flags |= FLAG_OPTIMISED;
+    if (row->team && !row->team->runs) /* the thread that starts it is out of scope */
+        g_clear_pointer(&row->team, g_free);
     metrics_ask(&sums->metrics, row->function);
     durations_finish(row);
     if (is_too_short_to_clock(row, costs))

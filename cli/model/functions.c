@@ -22,6 +22,8 @@ struct function *function_copy(const struct function *function)
     copy->short_file = copy->file + (function->short_file - function->file);
     copy->skip_reason = g_strdup(function->skip_reason);
     copy->own_probes = g_strdup(function->own_probes);
+    copy->owner_name = g_strdup(function->owner_name);
+    copy->part_callee = g_strdup(function->part_callee);
     return copy;
 }
 
@@ -35,6 +37,8 @@ static void free_texts(struct function *function)
     g_free(function->file);
     g_free(function->skip_reason);
     g_free(function->own_probes);
+    g_free(function->owner_name);
+    g_free(function->part_callee);
 }
 
 void function_free(struct function *function)
@@ -116,6 +120,34 @@ static bool is_standby(const struct catalog_entry *entry)
            memchr(traits, SELPROF_TRAIT_STANDBY, strcspn(traits, ends));
 }
 
+const char *function_kind_name(const struct function *function)
+{
+    return !function->part                           ? "function"
+           : function->part == SELPROF_PART_LOOP     ? "loop"
+           : function->part == SELPROF_PART_PARALLEL ? "parallel"
+                                                     : "call";
+}
+
+char *function_part_label(const struct function *part)
+{
+    const char *word = part->part == SELPROF_PART_BARRIER ? "barrier" : function_kind_name(part);
+    return part->part_number > 1
+               ? g_strdup_printf("{%s@%u.%u}", word, part->line, part->part_number)
+               : g_strdup_printf("{%s@%u}", word, part->line);
+}
+
+static void describe_part(struct function *part, const struct catalog_entry *entry)
+{
+    part->part = entry->part;
+    part->part_number = entry->part_number;
+    part->owner = entry->owner;
+    part->part_callee = g_strdup(entry->part_callee);
+    part->owner_name = (char *)function_name(part);
+    g_autofree char *scope = name_qualified(part->owner_name);
+    g_autofree char *label = function_part_label(part);
+    part->name = g_strconcat(scope, "::", label, NULL);
+}
+
 static void describe(struct function *function, const struct catalog_entry *entry)
 {
     static const char scope_separator[] = {SELPROF_BEFORE_OPTIONAL_SCOPE, '\0'};
@@ -148,6 +180,8 @@ static void describe(struct function *function, const struct catalog_entry *entr
         function->own_probes = g_strdup(fields[SELPROF_FIELD_DETAIL]);
     else
         function->mode = parse_mode(fields[SELPROF_FIELD_DETAIL]);
+    if (entry->part)
+        describe_part(function, entry);
 }
 
 /* Of a function's copies, the one that records the most describes it. */
@@ -164,6 +198,11 @@ static struct function *add_entry(struct functions *functions, const struct cata
             function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);
     }
     function->optimised |= entry->optimised;
+    functions->have_teams |= entry->part == SELPROF_PART_TEAM;
+    if (entry->last_line) {
+        function->last_line = entry->last_line;
+        function->digest = entry->digest;
+    }
     if (is_standby(entry)) {
         function->standby = true;
         function->always_counts |=
@@ -240,7 +279,7 @@ void functions_add_switches(struct functions *functions, const GArray *switches)
 
 bool function_is_probed(const struct function *function)
 {
-    return !function->skip_reason && !function->own_probes && !function->duplicate &&
+    return !function->skip_reason && !function->own_probes && !function_is_hidden(function) &&
            (!function->standby || function->was_on || function->always_counts);
 }
 
@@ -290,7 +329,7 @@ const char *function_name(struct function *function)
 struct selection_function function_subject(struct function *function)
 {
     return (struct selection_function){
-        .name = function_name(function),
+        .name = function->part ? function->owner_name : function_name(function),
         .scoped_name = function->scoped_name,
         .optional_scopes = (const char *const *)function->optional_scopes,
         .symbol = function->symbol,
@@ -306,5 +345,10 @@ bool function_is_selected(struct function *function, const struct selection *sel
     struct selection_function subject = function_subject(function);
     subject.in_system_header = subject.implicit = false;
     const struct selection_rule *rule = selection_match(selection, &subject);
+    if (function->part) {
+        subject.name = function->name;
+        const struct selection_rule *own = selection_match(selection, &subject);
+        rule = own && (!rule || own->line > rule->line) ? own : rule;
+    }
     return rule && !rule->excludes;
 }

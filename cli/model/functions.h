@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <stdint.h>
 
+#include "abi/catalog.h"
 #include "selection/selection.h"
 
 /* Its texts are the bytes that the compiler saw, and need not be UTF-8. */
@@ -30,7 +31,23 @@ struct function {
     bool always_counts; /* and a compiled-in counter beside them */
     bool was_on;        /* some process has switched them on */
     bool unknown;       /* it has calls, but no catalog entry */
+
+    /* Of a loop, call statement or OpenMP construct. The other facts are its function's. */
+    enum selprof_part_kind part; /* 0 for a function */
+    unsigned part_number;
+    uint64_t owner;
+    char *owner_name, *part_callee;
+
+    /* See selprof_source_field; both 0 without that entry. */
+    unsigned last_line;
+    uint64_t digest;
 };
+
+/* It has no row, and its callees are its caller's. */
+static inline bool function_is_hidden(const struct function *function)
+{
+    return function->duplicate || function->part == SELPROF_PART_TEAM;
+}
 
 /* A selection file as it was when something was compiled with it. */
 struct recorded_selection {
@@ -42,7 +59,7 @@ struct functions {
     GPtrArray *all;        /* struct function */
     GPtrArray *selections; /* struct recorded_selection, each with a different text */
     GHashTable *by_id, *by_text;
-    bool have_metrics;
+    bool have_metrics, have_teams;
 };
 
 struct functions *functions_new(void);
@@ -72,11 +89,17 @@ void function_free(struct function *function);
 /* Demangles on first use, since a report often names few of its functions. */
 const char *function_name(struct function *function);
 
+/* "{loop@40}", which the caller frees. */
+char *function_part_label(const struct function *part);
+
+/* "function", "loop", "call" or "parallel". */
+const char *function_kind_name(const struct function *function);
+
 /* Whether the rules of an option select it. What is in a profile was selected on purpose, so a
- * wildcard reaches all of it. */
+ * wildcard reaches all of it. A part has its own name and its function's. */
 bool function_is_selected(struct function *function, const struct selection *selection);
 
-/* The function as rules see it. */
+/* The function as rules see it; they take a part for its function. */
 struct selection_function function_subject(struct function *function);
 
 #endif

@@ -52,6 +52,7 @@ static void derive(const struct merge *merge, const struct profile_stack *stack,
     guint count = stack->nodes->len;
     struct outcome *outcomes = outcome_derive(merge->profile, stack, merge->end);
     extrapolation_apply(merge->comparisons, merge->profile, stack, outcomes);
+    team_time_borrowed(stack, outcomes);
     outcome_split(stack, merge->end, outcomes);
     fold_switched_off(merge, stack, outcomes);
     *derived = (struct derived_stack){
@@ -111,9 +112,9 @@ static struct row *row_of(const struct merge *merge, struct aggregate *aggregate
     return aggregate_row(aggregate, functions_find(merge->model->functions, function));
 }
 
-static bool is_duplicate(const struct merge *merge, uint64_t function)
+static bool is_hidden(const struct merge *merge, uint64_t function)
 {
-    return functions_find(merge->model->functions, function)->duplicate;
+    return function_is_hidden(functions_find(merge->model->functions, function));
 }
 
 static void add_counted_calls(struct row *row, uint64_t calls)
@@ -147,7 +148,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         };
         struct placement caller =
             node->parent == PROFILE_NO_NODE ? (struct placement){0} : placements[node->parent];
-        if (is_duplicate(merge, node->function)) {
+        if (is_hidden(merge, node->function)) {
             placements[index] = caller;
             continue;
         }
@@ -200,7 +201,7 @@ static void add_durations(const struct merge *merge, struct aggregate *aggregate
                           const struct profile_durations *durations)
 {
     if (durations->shortest > durations->longest || merge->profile->firmware.is_untimed ||
-        is_duplicate(merge, durations->function) || is_switched_off(merge, durations->function))
+        is_hidden(merge, durations->function) || is_switched_off(merge, durations->function))
         return;
     double ns_per_tick = merge->calibration.ns_per_tick;
     struct row *row = row_of(merge, aggregate, durations->function);
@@ -254,7 +255,7 @@ static void add_all_durations(const struct merge *merge, struct aggregate *aggre
             continue;
         if (!is_cut || !g_hash_table_contains(outside, &durations->function))
             add_durations(merge, aggregate, durations);
-        else if (!is_duplicate(merge, durations->function))
+        else if (!is_hidden(merge, durations->function))
             row_of(merge, aggregate, durations->function)->shares_durations = true;
     }
 }
@@ -267,7 +268,7 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
     /* A count knows no caller. */
     for (guint index = 0; !merge->model->scope.under && index < counts->len; index++) {
         const struct profile_count *count = &g_array_index(counts, struct profile_count, index);
-        if (is_duplicate(merge, count->function))
+        if (is_hidden(merge, count->function))
             continue;
         struct row *row = row_of(merge, aggregate, count->function);
         double cost_ns = count->is_free ? 0 : count->calls * merge->calibration.costs.counted_ns;
@@ -281,14 +282,27 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
     return all_ns;
 }
 
+static void add_teams(struct aggregate *aggregate, GHashTable *teams, uint32_t tid)
+{
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, teams);
+    for (void *region, *member; g_hash_table_iter_next(&each, &region, &member);)
+        team_add_member(&aggregate_row(aggregate, region)->team, member, tid);
+}
+
 struct merged_times merge_thread(const struct merge *merge, const struct profile_thread *thread,
                                  struct aggregate *group)
 {
     guint stack_count = thread->stacks->len;
     g_autofree struct derived_stack *stacks = g_new(struct derived_stack, stack_count);
     struct merged_times times = {0};
-    for (guint index = 0; index < stack_count; index++)
-        derive(merge, thread->stacks->pdata[index], &stacks[index], &times);
+    g_autoptr(GHashTable) teams = team_table_new();
+    for (guint index = 0; index < stack_count; index++) {
+        struct derived_stack *derived = &stacks[index];
+        derive(merge, thread->stacks->pdata[index], derived, &times);
+        team_survey(teams, merge->model->functions, derived->stack, derived->inside,
+                    derived->outcomes, merge->calibration.ns_per_tick);
+    }
     if (!merge->model->scope.under || isnan(thread->cpu_ns))
         times.cpu_ns = thread->cpu_ns;
 
@@ -305,6 +319,10 @@ struct merged_times merge_thread(const struct merge *merge, const struct profile
             add_nodes(merge, *aggregate, &stacks[index], counting_share);
             add_all_durations(merge, *aggregate, &stacks[index]);
         }
+        /* One thread is no team, and a window cannot take one reading's from another's. */
+        if (!merge->model->awaits_window &&
+            (*aggregate != group || merge->model->grouping != GROUP_BY_THREAD))
+            add_teams(*aggregate, teams, thread->tid);
     }
 
     for (guint index = 0; index < stack_count; index++) {

@@ -9,6 +9,7 @@
 #include "cli/model/functions.h"
 #include "cli/model/histogram.h"
 #include "cli/model/sums.h"
+#include "cli/model/team.h"
 #include "cli/read/profile.h"
 
 enum flag {
@@ -55,7 +56,8 @@ struct row {
     uint64_t all_calls; /* by the compiled-in counter of `count standby`; they include `calls` */
     double error_ns, self_error_ns;
     double overhead_ns;  /* what its own probes cost */
-    double inherited_ns; /* of the total, the time of calls that began before a fork */
+    double inherited_ns; /* of the total, the time of calls from before a fork, or borrowed */
+    struct team *team;   /* of a parallel region; may be NULL */
     bool resumes;        /* it is a coroutine, whose durations are those of its resumptions */
     double mean_ns, stddev_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     struct histogram *durations; /* may be NULL */

@@ -65,7 +65,7 @@ static void add_call(struct tracer *tracer, const struct profile_event *event, b
     struct timed_call call = {functions_find(merge->model->functions, node->function),
                               unix_ns(merge, event->start), unix_ns(merge, event->end), open,
                               node->site_flags & SELPROF_SITE_TRACED};
-    if (!call.function->duplicate && tracer->inside[event->node] &&
+    if (!function_is_hidden(call.function) && tracer->inside[event->node] &&
         !g_hash_table_contains(merge->switched_off, &node->function))
         g_array_append_val(track_of(tracer, event->tid)->calls, call);
 }

@@ -14,6 +14,10 @@ static unsigned field_count(enum selprof_entry_kind kind)
         return SELPROF_FUNCTION_FIELDS;
     case SELPROF_ENTRY_SAVED_CALLS:
         return 1;
+    case SELPROF_ENTRY_PART:
+        return SELPROF_PART_FIELDS;
+    case SELPROF_ENTRY_SOURCE:
+        return SELPROF_SOURCE_FIELDS;
     case SELPROF_ENTRY_SELECTION:
         return SELPROF_SELECTION_FIELDS;
     }
@@ -47,10 +51,48 @@ static bool parse_numbers(struct catalog_entry *entry)
     return parse_metrics(entry);
 }
 
+static bool is_remark(enum selprof_entry_kind kind)
+{
+    return kind == SELPROF_ENTRY_SAVED_CALLS || kind == SELPROF_ENTRY_PART ||
+           kind == SELPROF_ENTRY_SOURCE;
+}
+
+/* Adds what the entry says of a function to what is known of it. */
+static bool take_remark(struct catalog_entry *known, const struct catalog_entry *entry)
+{
+    static const char kinds[] = {SELPROF_PART_LOOP, SELPROF_PART_CALL,    SELPROF_PART_PARALLEL,
+                                 SELPROF_PART_TEAM, SELPROF_PART_BARRIER, '\0'};
+    const char *const *fields = entry->fields;
+    if (entry->kind == SELPROF_ENTRY_SAVED_CALLS) {
+        known->optimised = true;
+    } else if (entry->kind == SELPROF_ENTRY_SOURCE) {
+        known->last_line = g_ascii_strtoull(fields[SELPROF_FIELD_LAST_LINE], NULL, 10);
+        known->digest = g_ascii_strtoull(fields[SELPROF_FIELD_DIGEST], NULL, 16);
+    } else {
+        known->part = *fields[SELPROF_FIELD_PART_KIND];
+        known->owner = g_ascii_strtoull(fields[SELPROF_FIELD_PART_OWNER], NULL, 16);
+        known->part_number = g_ascii_strtoull(fields[SELPROF_FIELD_PART_NUMBER], NULL, 10);
+        known->part_callee = fields[SELPROF_FIELD_PART_CALLEE];
+        return known->part && strchr(kinds, known->part);
+    }
+    return true;
+}
+
+static void apply_remarks(struct catalog_entry *entry, const struct catalog_entry *known)
+{
+    entry->optimised = known->optimised;
+    entry->part = known->part;
+    entry->owner = known->owner;
+    entry->part_number = known->part_number;
+    entry->part_callee = known->part_callee;
+    entry->last_line = known->last_line;
+    entry->digest = known->digest;
+}
+
 GArray *catalog_parse(const char *bytes, size_t size)
 {
     g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct catalog_entry));
-    g_autoptr(GHashTable) optimised = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) remarks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     const char *end = bytes + size;
     while (bytes < end) {
         struct catalog_entry entry = {.kind = *bytes++};
@@ -66,17 +108,24 @@ GArray *catalog_parse(const char *bytes, size_t size)
             entry.fields[field] = bytes;
             bytes = zero + 1;
         }
-        if (entry.kind == SELPROF_ENTRY_SAVED_CALLS) {
-            g_hash_table_add(optimised, (char *)entry.fields[SELPROF_FIELD_ID]);
+        if (is_remark(entry.kind)) {
+            char *id = (char *)entry.fields[SELPROF_FIELD_ID];
+            if (!g_hash_table_contains(remarks, id))
+                g_hash_table_insert(remarks, id, g_new0(struct catalog_entry, 1));
+            if (!take_remark(g_hash_table_lookup(remarks, id), &entry))
+                return NULL;
             continue;
         }
         if (entry.kind != SELPROF_ENTRY_SELECTION && !parse_numbers(&entry))
             return NULL;
         g_array_append_val(entries, entry);
     }
-    for (guint index = 0; g_hash_table_size(optimised) && index < entries->len; index++) {
+    for (guint index = 0; g_hash_table_size(remarks) && index < entries->len; index++) {
         struct catalog_entry *entry = &g_array_index(entries, struct catalog_entry, index);
-        entry->optimised = g_hash_table_contains(optimised, entry->fields[SELPROF_FIELD_ID]);
+        const struct catalog_entry *known =
+            g_hash_table_lookup(remarks, entry->fields[SELPROF_FIELD_ID]);
+        if (known)
+            apply_remarks(entry, known);
     }
     return g_steal_pointer(&entries);
 }

@@ -17,7 +17,15 @@ struct catalog_entry {
     unsigned line, rule;
     unsigned metrics;
     const char *counter; /* the function that `+counter=` names, which is printable; or NULL */
-    bool optimised; /* a SELPROF_ENTRY_SAVED_CALLS names it; those are not listed themselves */
+    bool optimised;      /* a SELPROF_ENTRY_SAVED_CALLS names it; those are not listed themselves */
+
+    /* From its SELPROF_ENTRY_PART and SELPROF_ENTRY_SOURCE, which are not either; or all 0. */
+    enum selprof_part_kind part;
+    uint64_t owner;
+    unsigned part_number;
+    const char *part_callee;
+    unsigned last_line;
+    uint64_t digest;
 };
 
 /* An array of struct catalog_entry, or NULL if the bytes are not a catalog. */

@@ -23,8 +23,12 @@ GArray *resolve_switches(const struct selection *selection, const struct functio
         if (!rule || rule->excludes || rule->probes ||
             (function->callee && !rule->calls && rule->has_wildcard))
             continue;
-        struct selprof_switch wanted = {function->id, mode_of(rule),
-                                        rule->metrics & ~(1U << SELPROF_METRIC_COUNTER)};
+        if (!rule->inside &&
+            (function->part == SELPROF_PART_LOOP || function->part == SELPROF_PART_CALL))
+            continue;
+        struct selprof_switch wanted = {
+            function->id, mode_of(rule),
+            function->part ? 0 : rule->metrics & ~(1U << SELPROF_METRIC_COUNTER)};
         if (wanted.mode != SELPROF_SWITCH_COUNT || !function->always_counts)
             g_array_append_val(switches, wanted);
     }

@@ -106,6 +106,8 @@ static GPtrArray *find_matches(const struct functions *functions, const char *te
     g_autofree bool *matched = g_new(bool, rules);
     struct selection *selection = parse(text);
     for (guint index = 0; index < functions->all->len; index++) {
+        if (((struct function *)functions->all->pdata[index])->part)
+            continue;
         struct selection_function subject = function_subject(functions->all->pdata[index]);
         memset(matched, 0, rules * sizeof *matched);
         selection_mark_matches(selection, &subject, matched);

@@ -37,7 +37,7 @@ static GPtrArray *rows_that_matter(const struct model *model, double plain_ns)
         struct row *row = model->whole->rows->pdata[index];
         double work_ns = work_in(model, &row->sums);
         double own_ns = fmax(work_ns - row->terms.probes_ns, work_ns * LEAST_PLAIN_SHARE);
-        if (!row->function->unknown &&
+        if (!row->function->unknown && !row->function->part &&
             (own_ns > LEAST_SHARE * plain_ns ||
              is_long(row, price_of_row(model, row, SELECTION_AUTO), plain_ns)))
             g_ptr_array_add(rows, row);

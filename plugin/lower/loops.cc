@@ -77,6 +77,7 @@ class surveyor
   private:
     struct findings {
         bool has_placeholders, has_obstacle, has_timed_call, has_conditional_call;
+        bool has_timed_loop; /* an inner loop is a row */
         unsigned entries;
     };
 
@@ -107,7 +108,7 @@ class surveyor
             return verdict::clean;
         if (deferred_entries + found.entries > MAX_BRIEF_COUNTS || !has_trip_count(loop))
             return verdict::leave;
-        if (!found.has_timed_call && has_few_rounds(loop))
+        if (!found.has_timed_call && !found.has_timed_loop && has_few_rounds(loop))
             return verdict::defer;
         bool needs_trial = found.has_timed_call || found.has_conditional_call;
         if (!loop->inner)
@@ -165,8 +166,10 @@ class surveyor
             open++;
             found.entries++;
             found.has_obstacle |= (flags & ~SELPROF_SITE_NAMED) != 0;
-            found.has_timed_call = found.has_timed_call || flags || is_root(what.subject) ||
-                                   !port::has_brief_sites() || !exits_soon(statement);
+            bool is_loop = sites[what.subject].is_loop && gimple_bb(statement)->loop_father->inner;
+            bool &is_timed = is_loop ? found.has_timed_loop : found.has_timed_call;
+            is_timed = is_timed || flags || is_root(what.subject) || !port::has_brief_sites() ||
+                       !exits_soon(statement);
         } else if (!can_defer(what)) {
             found.has_obstacle = true;
         }

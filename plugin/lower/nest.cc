@@ -97,7 +97,8 @@ class nest_finder
         index = sites.length();
         site made = {};
         made.function = entry.function;
-        made.flags = entry.site_flags;
+        made.flags = entry.site_flags & ~MARKS_LOOP;
+        made.is_loop = entry.site_flags & MARKS_LOOP;
         made.parent = parent;
         made.depth = depth_of(parent) + 1;
         bool joins = parent != NO_SITE &&

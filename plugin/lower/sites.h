@@ -19,6 +19,7 @@ struct site {
     int root; /* of its nest, which is cut where it grows too large or changes to or from standby */
     unsigned depth, nest_size;
     bool lacks_cleanup;
+    bool is_loop; /* it stands for a loop, and not for a call */
 
     /* How much it holds, its callees included, before it is optimised. */
     unsigned entries, statements;

@@ -2,6 +2,7 @@
 
 #include "abi/probe.h"
 #include "plugin/mark/callees.h"
+#include "plugin/mark/loops.h"
 #include "plugin/mark/meters.h"
 #include "plugin/mark/own_probes.h"
 #include "plugin/mark/resolvers.h"
@@ -34,6 +35,13 @@ bool is_covered_elsewhere(const function *body, const choice &chosen)
     return chosen.rule->calls && DECL_EXTERNAL(body->decl);
 }
 
+const char *obstacle_to(const function *body, const selection_rule &rule)
+{
+    return rule.probes    ? obstacle_to_hooks(body, rule.has_cyg_probes)
+           : rule.metrics ? obstacle_to_calls(body)
+                          : obstacle_to_probes(body);
+}
+
 } // namespace
 
 unsigned mark_function(function *body)
@@ -42,25 +50,28 @@ unsigned mark_function(function *body)
         return 0;
     find_obstacles();
     announce_resolver(body);
-    mark_calls(body);
     choice chosen(body->decl);
-    if (!chosen.rule || is_covered_elsewhere(body, chosen))
+    bool is_chosen = chosen.rule && !is_covered_elsewhere(body, chosen);
+    const char *obstacle = is_chosen ? obstacle_to(body, *chosen.rule) : nullptr;
+    mark_calls(body, is_chosen && !obstacle && chosen.rule->inside ? &chosen : nullptr);
+    if (!is_chosen)
         return 0;
 
-    const char *obstacle = chosen.rule->probes
-                               ? obstacle_to_hooks(body, chosen.rule->has_cyg_probes)
-                           : chosen.rule->metrics ? obstacle_to_calls(body)
-                                                  : obstacle_to_probes(body);
     if (obstacle && !chosen.rule->has_wildcard && !chosen.is_coroutine_body)
         warning_at(DECL_SOURCE_LOCATION(body->decl), 0, "selprof: %s:%u: %qs is not probed: %s",
                    selection_path(), chosen.rule->line, chosen.facts.name, obstacle);
     add_to_catalog(chosen, obstacle);
     if (obstacle)
         return 0;
-    if (chosen.rule->probes)
+    if (chosen.rule->probes) {
         add_own_probes(body, chosen);
-    else
-        mark_body(body, marker_of(chosen), *chosen.rule);
+        return 0;
+    }
+    mark_body(body, marker_of(chosen), *chosen.rule);
+    if (chosen.rule->inside)
+        note_loop_heads(body);
+    if (chosen.rule->inside || flag_openmp || flag_openacc)
+        add_note(body->decl, MAY_HAVE_PARTS);
     return 0;
 }
 

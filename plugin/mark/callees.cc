@@ -1,11 +1,13 @@
 #include "plugin/mark/callees.h"
 
 #include "plugin/mark/meters.h"
+#include "plugin/mark/parts.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/hooks.h"
 #include "plugin/select/obstacle.h"
 #include "plugin/support/declarations.h"
 #include "plugin/support/roots.h"
+#include "selection/base/text.h"
 
 namespace
 {
@@ -77,41 +79,74 @@ call_marker marker_for(tree callee)
 }
 
 struct call_walk {
-    bool has_marked, is_in_cleanup;
+    const choice *owner;
+    bool takes_callees, has_marked, is_in_cleanup;
 };
 
 /* Only C++'s lowering passes an exception on from a handler. The other way is one that GCC cannot
  * lower within a clean-up. */
-gimple *with_unwind(gcall *call, const probe_maker &probes, bool is_in_cleanup)
+gimple_seq with_unwind(gcall *call, gimple_seq inner, const probe_maker &probes, bool is_in_cleanup)
 {
     bool has_handlers = lang_hooks.eh_protect_cleanup_actions;
     if (!flag_exceptions || gimple_call_nothrow_p(call) || (is_in_cleanup && !has_handlers))
-        return call;
+        return inner;
     gimple_seq handler = probes.make(marker_kind::unwind, NULL_TREE, gimple_location(call));
     if (!has_handlers)
         handler = gimple_build_eh_else(gimple_build_nop(), handler);
-    gimple *region = gimple_build_try(gimple_seq_alloc_with_stmt(call), handler,
-                                      has_handlers ? GIMPLE_TRY_CATCH : GIMPLE_TRY_FINALLY);
+    gimple *region =
+        gimple_build_try(inner, handler, has_handlers ? GIMPLE_TRY_CATCH : GIMPLE_TRY_FINALLY);
     gimple_set_location(region, gimple_location(call));
     return region;
 }
 
-/* By now its arguments have been evaluated. */
-gimple_seq with_markers(gcall *call, const call_marker &what, bool is_in_cleanup)
+/* By now its arguments have been evaluated. `inner` is the call, with any markers that it has. */
+gimple_seq with_markers(gcall *call, gimple_seq inner, const call_marker &what, bool is_in_cleanup)
 {
     location_t location = gimple_location(call);
+    if (what.kind == marker_kind::none)
+        return inner;
     if (what.kind == marker_kind::count || gimple_call_must_tail_p(call)) {
         gimple_seq counted =
             build_marker({marker_kind::count, what.function, 0}, NULL_TREE, location);
-        gimple_seq_add_stmt(&counted, call);
+        gimple_seq_add_seq(&counted, inner);
         return counted;
     }
     meter_maker probes(what, *what.rule);
     gimple_seq marked = probes.make(marker_kind::entry, NULL_TREE, location);
-    gimple_seq_add_stmt(&marked, with_unwind(call, probes, is_in_cleanup));
+    gimple_seq_add_seq(&marked, with_unwind(call, inner, probes, is_in_cleanup));
     if (!gimple_call_noreturn_p(call))
         gimple_seq_add_seq(&marked, probes.make(marker_kind::exit, NULL_TREE, location));
     return marked;
+}
+
+/* GCC's own calls for exceptions and OpenMP are not the source's, but for the wait at a lock. */
+bool is_call_of_source(const gcall *call)
+{
+    tree callee = gimple_call_fndecl(call);
+    if (!callee)
+        return !gimple_call_internal_p(call);
+    const char *name = symbol_of(callee);
+    if (starts_with(name, "GOMP_"))
+        return starts_with(name, "GOMP_critical") && strstr(name, "_start");
+    return is_real_function(callee) && is_real_call(call) && !is_hook(callee) &&
+           !starts_with(name, "__cxa_") && !starts_with(name, "GOACC_") &&
+           !(starts_with(name, "omp_") && called_as_built_in(callee));
+}
+
+call_marker row_for(const gcall *call, const choice &owner)
+{
+    static const selection_rule without_metrics = {};
+    /* No exit can follow these two kinds. */
+    if (gimple_call_must_tail_p(call) || gimple_call_flags(call) & ECF_RETURNS_TWICE ||
+        !is_call_of_source(call))
+        return {};
+    tree callee = gimple_call_fndecl(call);
+    const char *name =
+        !callee ? nullptr
+        : lang_GNU_Fortran() && !DECL_ARTIFICIAL(callee) && !fndecl_built_in_p(callee)
+            ? IDENTIFIER_POINTER(DECL_NAME(callee))
+            : symbol_of(callee);
+    return {add_part(owner, SELPROF_PART_CALL, gimple_location(call), name), &without_metrics};
 }
 
 tree mark_statement(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info *walk)
@@ -125,15 +160,20 @@ tree mark_statement(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_
         state.is_in_cleanup = false;
         *is_handled = true;
     }
-    tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
+    gcall *call = dyn_cast<gcall *>(statement);
+    if (!call)
+        return NULL_TREE;
+    tree callee = state.takes_callees ? gimple_call_fndecl(call) : NULL_TREE;
     call_marker what = may_have_probed_calls(callee) ? marker_for(callee) : call_marker{};
-    if (what.kind == marker_kind::none)
+    call_marker row = state.owner ? row_for(call, *state.owner) : call_marker{};
+    if (what.kind == marker_kind::none && row.kind == marker_kind::none)
         return NULL_TREE;
     /* A stand-in holds the call's place, and the walk goes on after all that follows it. */
     gsi_insert_after(position, gimple_build_nop(), GSI_SAME_STMT);
     gsi_remove(position, false);
-    gsi_insert_seq_after(position,
-                         with_markers(as_a<gcall *>(statement), what, state.is_in_cleanup),
+    gimple_seq marked =
+        with_markers(call, gimple_seq_alloc_with_stmt(call), what, state.is_in_cleanup);
+    gsi_insert_seq_after(position, with_markers(call, marked, row, state.is_in_cleanup),
                          GSI_CONTINUE_LINKING);
     *is_handled = state.has_marked = true;
     return NULL_TREE;
@@ -163,13 +203,14 @@ void parse_and_hide_builtins()
 
 } // namespace
 
-void mark_calls(function *body)
+void mark_calls(function *body, const choice *owner)
 {
     /* Functions that GCC makes later, as for a sanitizer, would come after the catalog. */
-    if (!has_calls_rule || symtab->state > CONSTRUCTION || is_library_code(body->decl) ||
-        obstacle_to_probes(body))
+    bool takes_callees = has_calls_rule && symtab->state <= CONSTRUCTION &&
+                         !is_library_code(body->decl) && !obstacle_to_probes(body);
+    if (!takes_callees && !owner)
         return;
-    call_walk state = {};
+    call_walk state = {owner, takes_callees, false, false};
     walk_stmt_info walk = {};
     walk.info = &state;
     gimple_seq statements = gimple_body(body->decl);

@@ -22,7 +22,9 @@ gcall *build_marker(const marker &what, tree token, location_t location)
         gimple_call_set_lhs(call, token);
     gimple_call_set_nothrow(call, true);
     gimple_set_location(call, location);
-    gimple_set_block(call, DECL_INITIAL(current_function_decl));
+    /* Within an OpenMP region, only that region's scopes move with the statement. */
+    if (!gimple_block(call))
+        gimple_set_block(call, DECL_INITIAL(current_function_decl));
     return call;
 }
 

@@ -16,10 +16,14 @@ inline bool is_end(marker_kind kind)
     return kind == marker_kind::exit || kind == marker_kind::unwind;
 }
 
+/* Among a marker's site flags, but not a site's: it stands around a loop. */
+constexpr unsigned MARKS_LOOP = 1 << 16;
+
 struct marker {
     marker_kind kind;
     uint64_t function;
     unsigned site_flags;
+    bool is_also_counted = false; /* of an entry with `count standby`; see marker_maker */
 };
 
 gcall *build_marker(const marker &what, tree token, location_t location);

@@ -27,18 +27,14 @@ gcall *meter_maker::build_closing() const
 gimple_seq meter_maker::make(marker_kind kind, tree result, location_t location) const
 {
     gimple_seq markers = marker_maker::make(kind, result, location);
-    marker first = read_marker(markers);
-    if (rule.standby && rule.mode == SELECTION_COUNT && kind == marker_kind::entry &&
-        !(first.site_flags & SELPROF_SITE_RESUMED))
-        return sequence_of(
-            {build_marker({marker_kind::count, first.function, 0}, NULL_TREE, location), markers});
     if (!meter)
         return markers;
     bool opens = kind == marker_kind::entry;
     gcall *call = opens ? build_opening() : build_closing();
     gimple_call_set_nothrow(call, true);
     gimple_set_location(call, location);
-    gimple_set_block(call, DECL_INITIAL(current_function_decl));
+    if (!gimple_block(call))
+        gimple_set_block(call, DECL_INITIAL(current_function_decl));
     gimple_seq made = opens ? markers : call;
     gimple_seq_add_seq(&made, opens ? call : markers);
     return made;

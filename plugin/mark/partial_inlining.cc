@@ -10,7 +10,7 @@ bool is_lifted;
 
 gcall *own_entry(function *body)
 {
-    if (!has_note(body->decl, HAS_OWN_SITE))
+    if (!has_note(body->decl, HAS_OWN_SITE) || DECL_UNINLINABLE(body->decl))
         return nullptr;
     basic_block first = single_succ(ENTRY_BLOCK_PTR_FOR_FN(body));
     for (auto position = gsi_start_bb(first); !gsi_end_p(position); gsi_next(&position)) {

@@ -79,7 +79,8 @@ marker marker_of(const choice &chosen)
 {
     if (chosen.is_only_counted())
         return {marker_kind::count, chosen.id(), 0};
-    return {marker_kind::entry, chosen.id(), site_flags_of(chosen)};
+    return {marker_kind::entry, chosen.id(), site_flags_of(chosen),
+            chosen.mode == SELECTION_COUNT && !chosen.is_coroutine_body};
 }
 
 void set_marked_body(function *body, gimple_seq statements, const char *note)

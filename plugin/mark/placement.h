@@ -28,7 +28,11 @@ class marker_maker : public probe_maker
     {
         marker what = entry;
         what.kind = kind;
-        return build_marker(what, token, location);
+        gimple *made = build_marker(what, token, location);
+        if (kind != marker_kind::entry || !what.is_also_counted)
+            return made;
+        return sequence_of(
+            {build_marker({marker_kind::count, what.function, 0}, NULL_TREE, location), made});
     }
 
   private:

@@ -1,7 +1,6 @@
 /* The catalog goes out as a top-level asm statement, which LTO carries along. */
 #include "plugin/select/catalog.h"
 
-#include "abi/catalog.h"
 #include "abi/standby.h"
 #include "plugin/select/choice.h"
 #include "plugin/support/hash.h"
@@ -42,7 +41,7 @@ void push_section(FILE *out, const char *name, uint64_t group)
 }
 
 /* The struct selprof_switch with which a standby function starts. */
-void write_start(const choice &chosen, uint64_t group)
+void write_start(const choice &chosen, const part *within, uint64_t group)
 {
     const selection_rule &rule = *chosen.rule;
     selprof_switch_mode mode = rule.starts_off || rule.mode == SELECTION_COUNT ? SELPROF_SWITCH_OFF
@@ -50,8 +49,8 @@ void write_start(const choice &chosen, uint64_t group)
                                : rule.mode == SELECTION_TIME ? SELPROF_SWITCH_TIME
                                                              : SELPROF_SWITCH_AUTO;
     push_section(out, SELPROF_STARTS_SECTION, group);
-    fprintf(out, "\t.balign 8\n\t.quad %" PRIu64 "\n\t.long %d, %u\n\t.popsection\n", chosen.id(),
-            mode, rule.metrics);
+    fprintf(out, "\t.balign 8\n\t.quad %" PRIu64 "\n\t.long %d, %u\n\t.popsection\n",
+            within ? within->id : chosen.id(), mode, within ? 0 : rule.metrics);
 }
 
 void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, int count,
@@ -65,8 +64,9 @@ void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, 
     fputs("\t.balign 4\n\t.popsection\n", out);
 }
 
-/* Before binutils 2.36, --gc-sections keeps the catalog only if something refers to its start. The
- * runtime's module record does. Without one, this note does, as the linker keeps every note. */
+/* Before binutils 2.36, --gc-sections keeps the catalog only if something refers to its start.
+ * The runtime's module record does. Without one, this note does, as the linker keeps every
+ * note. */
 void write_catalog_reference()
 {
     fputs("\t.pushsection .note.selprof,\"\",%note\n\t.balign 4\n"
@@ -85,6 +85,11 @@ void write_link_check()
           out);
 }
 
+bool has_standby_probes(const choice &chosen)
+{
+    return chosen.rule->standby && !chosen.is_only_counted();
+}
+
 /* Appends the field SELPROF_FIELD_TRAITS, with its zero byte. */
 void spell_traits(auto_vec<char> &field, const choice &chosen, bool has_spare_name)
 {
@@ -98,7 +103,7 @@ void spell_traits(auto_vec<char> &field, const choice &chosen, bool has_spare_na
         {chosen.is_callee, SELPROF_TRAIT_CALLEE},
         {chosen.is_local, SELPROF_TRAIT_LOCAL},
         {facts.implicit, SELPROF_TRAIT_IMPLICIT},
-        {chosen.rule->standby && !chosen.is_only_counted(), SELPROF_TRAIT_STANDBY},
+        {has_standby_probes(chosen), SELPROF_TRAIT_STANDBY},
         {has_spare_name, SELPROF_TRAIT_SPARE_NAME},
     };
     for (const auto &trait : traits)
@@ -116,25 +121,23 @@ void spell_traits(auto_vec<char> &field, const choice &chosen, bool has_spare_na
     field.safe_push('\0');
 }
 
-} // namespace
-
-void add_to_catalog(const choice &chosen, const char *obstacle)
+/* Whether the catalog lacks the entry, which the caller then writes. */
+bool is_new(selprof_entry_kind kind, uint64_t id)
 {
     static id_map<bool> *listed = new id_map<bool>;
-    has_probed_function |= !obstacle;
-    has_runtime_probes |= !obstacle && !chosen.rule->probes;
-    bool is_standby = !obstacle && chosen.rule->standby && !chosen.is_only_counted();
-    runtime_needs.standby |= is_standby;
-    runtime_needs.compiled_in |=
-        !obstacle && !chosen.rule->probes && (!is_standby || chosen.mode == SELECTION_COUNT);
-    if (listed->put(chosen.id(), true))
-        return;
     if (!out)
         out = open_memstream(&text, &text_size);
+    return !listed->put(hasher().add(kind).add(id).result(), true);
+}
 
+/* `within` is null for the function itself. */
+void write_function(const choice &chosen, const char *obstacle, const part *within)
+{
+    bool is_standby = !obstacle && has_standby_probes(chosen);
+    uint64_t own_id = within ? within->id : chosen.id();
     char id[17], line[11], rule[11];
-    snprintf(id, sizeof id, "%016" PRIx64, chosen.id());
-    snprintf(line, sizeof line, "%u", chosen.line);
+    snprintf(id, sizeof id, "%016" PRIx64, own_id);
+    snprintf(line, sizeof line, "%u", within ? within->line : chosen.line);
     snprintf(rule, sizeof rule, "%u", chosen.rule->line);
     const selection_function &facts = chosen.facts;
     char *spare_name = chosen.names.spare_name();
@@ -159,14 +162,58 @@ void add_to_catalog(const choice &chosen, const char *obstacle)
     fields[SELPROF_FIELD_RULE] = rule;
     const char *counter = chosen.rule->counter ? chosen.rule->counter : "";
     char *metrics = xasprintf("%u %s", chosen.rule->metrics, counter);
-    fields[SELPROF_FIELD_METRICS] = chosen.rule->metrics ? metrics : "";
+    fields[SELPROF_FIELD_METRICS] = chosen.rule->metrics && !within ? metrics : "";
     uint64_t group =
-        hasher().add(chosen.id()).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
+        hasher().add(own_id).add_text(fields[SELPROF_FIELD_DETAIL]).add_text(metrics).result();
     write_entry(out, kind, fields, SELPROF_FUNCTION_FIELDS, chosen.is_shared ? group : 0);
     if (is_standby)
-        write_start(chosen, chosen.is_shared ? group : 0);
+        write_start(chosen, within, chosen.is_shared ? group : 0);
     free(metrics);
     free(spare_name);
+}
+
+void write_source(const choice &chosen)
+{
+    if (!is_new(SELPROF_ENTRY_SOURCE, chosen.id()))
+        return;
+    char id[17], last_line[11], digest[17];
+    snprintf(id, sizeof id, "%016" PRIx64, chosen.id());
+    snprintf(last_line, sizeof last_line, "%u", chosen.last_line);
+    snprintf(digest, sizeof digest, "%" PRIx64, digest_of(chosen.file));
+    const char *fields[SELPROF_SOURCE_FIELDS] = {id, last_line, digest};
+    write_entry(out, SELPROF_ENTRY_SOURCE, fields, SELPROF_SOURCE_FIELDS,
+                chosen.is_shared ? hasher().add_text(id).add_text(digest).result() : 0);
+}
+
+} // namespace
+
+void add_to_catalog(const choice &chosen, const char *obstacle)
+{
+    has_probed_function |= !obstacle;
+    has_runtime_probes |= !obstacle && !chosen.rule->probes;
+    bool is_standby = !obstacle && has_standby_probes(chosen);
+    runtime_needs.standby |= is_standby;
+    runtime_needs.compiled_in |=
+        !obstacle && !chosen.rule->probes && (!is_standby || chosen.mode == SELECTION_COUNT);
+    if (is_new(SELPROF_ENTRY_PROBED, chosen.id()))
+        write_function(chosen, obstacle, nullptr);
+    if (chosen.rule->inside && !chosen.is_callee && !obstacle)
+        write_source(chosen);
+}
+
+void add_part_to_catalog(const choice &owner, const part &added)
+{
+    if (!is_new(SELPROF_ENTRY_PART, added.id))
+        return;
+    write_function(owner, nullptr, &added);
+    write_source(owner);
+    char id[17], owner_id[17], kind[] = {char(added.kind), '\0'}, number[11];
+    snprintf(id, sizeof id, "%016" PRIx64, added.id);
+    snprintf(owner_id, sizeof owner_id, "%016" PRIx64, owner.id());
+    snprintf(number, sizeof number, "%u", added.number);
+    const char *fields[SELPROF_PART_FIELDS] = {id, owner_id, kind, number, added.callee};
+    write_entry(out, SELPROF_ENTRY_PART, fields, SELPROF_PART_FIELDS,
+                owner.is_shared ? hasher().add_text(id).result() : 0);
 }
 
 bool catalog_is_empty()

@@ -2,12 +2,21 @@
 #ifndef SELPROF_PLUGIN_SELECT_CATALOG_H
 #define SELPROF_PLUGIN_SELECT_CATALOG_H
 
-#include <stdint.h>
+#include "abi/catalog.h"
 
 class choice;
 
+/* A loop, call statement or OpenMP construct of a function. */
+struct part {
+    selprof_part_kind kind;
+    unsigned line, number;
+    const char *callee;
+    uint64_t id;
+};
+
 /* `obstacle` is why it has no probes, or null. */
 void add_to_catalog(const choice &chosen, const char *obstacle);
+void add_part_to_catalog(const choice &owner, const part &added);
 /* True also if it has only skipped functions, as the object must then be the plain one. */
 bool catalog_is_empty();
 /* Whether any function has probes other than the program's own. */

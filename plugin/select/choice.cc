@@ -57,7 +57,7 @@ const selection *loaded_selection()
     return rules;
 }
 
-choice::choice(tree decl, role seen_as) : is_callee(seen_as == CALLEE)
+choice::choice(tree decl, role seen_as) : body_uid(DECL_UID(decl)), is_callee(seen_as == CALLEE)
 {
     if (!rules)
         return;
@@ -97,7 +97,9 @@ void choice::locate(tree decl)
     facts.file = file.resolved;
     facts.spelled_file = file.spelled;
     facts.mapped_file = file.mapped;
-    line = location.line;
+    last_line = line = location.line;
+    if (const function *body = is_callee ? nullptr : DECL_STRUCT_FUNCTION(decl))
+        last_line = MAX(line, unsigned(LOCATION_LINE(body->function_end_locus)));
     has_vague_linkage = DECL_COMDAT(decl) && TREE_PUBLIC(decl);
     is_shared = is_callee || has_vague_linkage ||
                 file.resolved != source_file_named(main_input_filename).resolved;

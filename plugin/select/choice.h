@@ -36,7 +36,8 @@ class choice
     naming names;
     source_file file = {};
     selection_mode mode = SELECTION_AUTO;
-    unsigned line = 0;
+    unsigned line = 0, last_line = 0;
+    unsigned body_uid; /* tells apart the bodies in this file that have the same id */
     bool is_callee;
     bool is_local = false; /* no other object can call it by name */
     bool is_coroutine_body = false;

@@ -1,5 +1,6 @@
 #include "plugin/select/source_file.h"
 
+#include "abi/catalog.h"
 #include "plugin/support/hash.h"
 
 namespace
@@ -36,6 +37,14 @@ char *mapped_path(const char *path)
     return concat(has_root ? "" : "./", mapped, NULL);
 }
 
+/* After #line, or with preprocessed input, there may be no such file. */
+FILE *open_source(const source_file &file)
+{
+    struct stat status;
+    bool is_file = stat(file.resolved, &status) == 0 && S_ISREG(status.st_mode);
+    return is_file ? fopen(file.resolved, "rb") : nullptr;
+}
+
 } // namespace
 
 source_file source_file_named(const char *path)
@@ -62,10 +71,7 @@ uint64_t header_id(const source_file &header)
     if (is_known)
         return id;
 
-    /* After #line, or with preprocessed input, there may be no such file. */
-    struct stat status;
-    bool is_file = stat(header.resolved, &status) == 0 && S_ISREG(status.st_mode);
-    FILE *contents = is_file ? fopen(header.resolved, "rb") : nullptr;
+    FILE *contents = open_source(header);
     hasher hash;
     hash.add_text(contents ? lbasename(header.recorded()) : header.recorded());
     if (contents) {
@@ -74,4 +80,20 @@ uint64_t header_id(const source_file &header)
         fclose(contents);
     }
     return id = hash.result();
+}
+
+uint64_t digest_of(const source_file &file)
+{
+    static id_map<uint64_t> *digests = new id_map<uint64_t>;
+    bool is_known;
+    uint64_t &digest = digests->get_or_insert(hasher().add_text(file.resolved).result(), &is_known);
+    if (is_known)
+        return digest;
+    digest = 0;
+    if (FILE *contents = open_source(file)) {
+        for (int byte; (byte = getc(contents)) != EOF;)
+            digest = selprof_digest(digest, byte);
+        fclose(contents);
+    }
+    return digest;
 }

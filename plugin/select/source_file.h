@@ -24,4 +24,7 @@ source_file source_file_named(const char *path);
  * name and contents. */
 uint64_t header_id(const source_file &header);
 
+/* See SELPROF_FIELD_DIGEST. */
+uint64_t digest_of(const source_file &file);
+
 #endif

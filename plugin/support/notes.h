@@ -11,6 +11,8 @@ constexpr const char *HAS_OWN_SITE = "selprof own site";
 constexpr const char *IS_COUNTED = "selprof counted";
 /* It has markers around calls, for a rule with `calls`. */
 constexpr const char *HAS_PROBED_CALLS = "selprof probed calls";
+/* Its loops or OpenMP regions are yet to be marked. */
+constexpr const char *MAY_HAVE_PARTS = "selprof may have parts";
 /* It calls the program's own probes. */
 constexpr const char *CALLS_HOOKS = "selprof calls hooks";
 /* A longjmp or a non-local goto can land in it. */

@@ -19,6 +19,7 @@ struct selection_rule {
     bool trace;
     const char *pattern; /* as written, without its quotes */
     bool calls;          /* also probe the calls to a function that is compiled elsewhere */
+    bool inside;         /* its loops and call statements are rows too */
     bool standby;        /* its probes can be switched at run time */
     bool starts_off;     /* they can, and the rule names no mode */
     /* What follows "probes=", or NULL for the runtime's probes; and the functions that it means. */

@@ -4,9 +4,9 @@
 #include "selection/parse/metrics.h"
 
 /* The modes come first, in the order of enum selection_mode. */
-static const char *const plain_names[] = {"auto",  "time",    "count", "trace",
-                                          "calls", "standby", NULL};
-enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, OPTION_STANDBY, NO_OPTION };
+static const char *const plain_names[] = {"auto",  "time",    "count",  "trace",
+                                          "calls", "standby", "inside", NULL};
+enum { OPTION_TRACE = SELECTION_COUNT + 1, OPTION_CALLS, OPTION_STANDBY, OPTION_INSIDE, NO_OPTION };
 
 /* An option as a message spells it, with "%s%s". */
 struct spelt_option {
@@ -108,9 +108,10 @@ char *option_finish(struct selection_rule *rule, unsigned plain)
                         ", since own probes replace the runtime's");
 
     rule->calls = plain & 1U << OPTION_CALLS;
+    rule->inside = plain & 1U << OPTION_INSIDE;
     rule->trace = plain & 1U << OPTION_TRACE;
     rule->standby = plain & 1U << OPTION_STANDBY;
-    unsigned modes = plain & ~(1U << OPTION_CALLS | 1U << OPTION_STANDBY |
+    unsigned modes = plain & ~(1U << OPTION_CALLS | 1U << OPTION_STANDBY | 1U << OPTION_INSIDE |
                                (rule->trace ? 1U << SELECTION_TIME : 0));
     unsigned other_modes = modes & (modes - 1);
     if (other_modes)

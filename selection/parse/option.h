@@ -6,7 +6,8 @@
 #include "selection/base/text.h"
 #include "selection/base/types.h"
 
-#define OPTION_LIST "the options are auto, time, count, trace, +METRIC, calls and probes=START,END"
+#define OPTION_LIST \
+    "the options are auto, time, count, trace, +METRIC, calls, inside and probes=START,END"
 
 const char *option_mode_name(enum selection_mode mode);
 

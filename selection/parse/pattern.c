@@ -24,7 +24,7 @@ static void cut_suffixes(char *glob, size_t length)
     if (length && glob[length - 1] == ';')
         glob[length - 1] = '\0';
     char *version = strchr(glob, '@');
-    if (version && !strpbrk(version, " ()"))
+    if (version && !strpbrk(version, " ()}"))
         *version = '\0';
     char *suffix = glob + word_length(glob);
     if (suffix > glob && symbol_is_clone_suffix(suffix))

@@ -86,7 +86,18 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "self_running_ns", fields_time(row->sums.self_running_ns));
     set(fields, "stddev_ns", fields_time(row->stddev_ns));
     set(fields, "switched_off", json_boolean(flags & FLAG_SWITCHED_OFF));
+    set(fields, "kind", fields_text(function_kind_name(function)));
     return fields;
+}
+
+json_t *fields_of_team(const struct team *team)
+{
+    return json_pack("{sI sf so so so so so sI sf}", "runs", (json_int_t)team->runs, "threads",
+                     team_size(team), "elapsed_ns", fields_time(team->elapsed_ns), "work_ns",
+                     fields_time(team->work_ns), "wait_ns", fields_time(team_wait_ns(team)),
+                     "min_work_ns", fields_time(team->min_work_ns), "max_work_ns",
+                     fields_time(team->max_work_ns), "max_tid", (json_int_t)team->max_tid,
+                     "imbalance", team_imbalance(team));
 }
 
 const char *const fields_spread_keys[SPREAD_FIGURES] = {"calls", "total_ns", "self_ns"};

@@ -1,5 +1,5 @@
-/* Valgrind's callgrind format, for KCachegrind and callgrind_annotate. A profile does not know
- * the line of a call, so all of a function's costs stand on its first line. */
+/* Valgrind's callgrind format, for KCachegrind and callgrind_annotate. A function's parts are its
+ * lines, and the rest of its costs stand on its first. */
 #include <inttypes.h>
 
 #include "cli/base/text.h"
@@ -13,7 +13,8 @@
 
 /* Parallel to the aggregate's rows. */
 struct entry {
-    unsigned number, file_number; /* 0 if the view leaves the function out */
+    unsigned number, file_number; /* 0 if the view leaves it out, or it has another host */
+    const struct row *host;       /* the row itself, or the listed function that it is a part of */
     GSList *callees;              /* struct edge */
     struct sums unexplained;      /* its calls from no listed function */
 };
@@ -54,6 +55,13 @@ static void write_events(FILE *out, const GPtrArray *metrics)
     fprintf(out, "%s\n", events->str);
 }
 
+static void write_self(const struct writer *writer, const struct row *row)
+{
+    fprintf(writer->out, "%u", row->function->line);
+    text_put_number(writer->out, ' ', text_whole_ns(sums_self(&row->sums, writer->time)));
+    write_metrics(writer, row->sums.metrics, false);
+}
+
 /* A name is given once, with a number that stands for it from then on. */
 static void declare(struct writer *writer, const struct row *row, const char *name)
 {
@@ -72,9 +80,28 @@ static void declare(struct writer *writer, const struct row *row, const char *na
     } else {
         fprintf(writer->out, "fl=(%u)\n", entry->file_number);
     }
-    fprintf(writer->out, "fn=(%u) %s\n%u", entry->number, name, row->function->line);
-    text_put_number(writer->out, ' ', text_whole_ns(sums_self(&row->sums, writer->time)));
-    write_metrics(writer, row->sums.metrics, false);
+    fprintf(writer->out, "fn=(%u) %s\n", entry->number, name);
+    write_self(writer, row);
+}
+
+static void declare_all(struct writer *writer, const GPtrArray *rows, const GPtrArray *names)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint index = 0; index < rows->len; index++) {
+        struct row *row = rows->pdata[index];
+        if (row_has_run(row) && !row->function->part)
+            g_hash_table_insert(listed, &row->function->id, row);
+    }
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        if (!row_has_run(row))
+            continue;
+        const struct row *owner =
+            row->function->part ? g_hash_table_lookup(listed, &row->function->owner) : NULL;
+        writer->entries[row->index].host = owner ? owner : row;
+        if (!owner)
+            declare(writer, row, names->pdata[row->index]);
+    }
 }
 
 /* Readers take the cost that follows a count of 0 for the caller's own. */
@@ -94,7 +121,7 @@ static void link_edge(struct entry *entries, struct edge *edge)
 {
     struct entry *callee = &entries[edge->callee->index];
     struct entry *caller = edge->caller ? &entries[edge->caller->index] : NULL;
-    if (!caller || !caller->number || !callee->number)
+    if (!caller || !caller->host || !callee->number)
         return;
     caller->callees = g_slist_prepend(caller->callees, edge);
     callee->unexplained.calls -= edge->sums.calls;
@@ -107,8 +134,13 @@ static void write_callees(const struct writer *writer, const struct row *row)
 {
     const struct entry *entry = &writer->entries[row->index];
     g_autoptr(GSList) callees = entry->callees;
-    if (callees)
-        fprintf(writer->out, "\nfl=(%u)\nfn=(%u)\n", entry->file_number, entry->number);
+    bool is_line = entry->host && entry->host != row;
+    if (callees || is_line) {
+        const struct entry *host = &writer->entries[entry->host->index];
+        fprintf(writer->out, "\nfl=(%u)\nfn=(%u)\n", host->file_number, host->number);
+    }
+    if (is_line)
+        write_self(writer, row);
     for (const GSList *each = callees; each; each = each->next) {
         const struct edge *edge = each->data;
         write_call(writer, row->function->line, edge->callee, &edge->sums);
@@ -150,11 +182,7 @@ static bool callgrind_write(FILE *out, const struct view *view, GError **error G
     g_autofree struct entry *entries = g_new0(struct entry, aggregate->rows->len);
     g_autoptr(GHashTable) file_numbers = g_hash_table_new(g_str_hash, g_str_equal);
     struct writer writer = {out, entries, file_numbers, metrics, view->query.time};
-    for (guint index = 0; index < rows->len; index++) {
-        const struct row *row = rows->pdata[index];
-        if (row_has_run(row))
-            declare(&writer, row, names->pdata[row->index]);
-    }
+    declare_all(&writer, rows, names);
     for (guint index = aggregate->edges->len; index--;)
         link_edge(entries, aggregate->edges->pdata[index]);
     for (guint index = 0; index < rows->len; index++)

@@ -81,6 +81,8 @@ static void write_aggregate(FILE *out, const struct view *view, const struct agg
         const GPtrArray *names = view->model->metrics;
         json_t *fields = fields_of_row(row);
         json_object_set_new(fields, "metrics", metrics_fields(names, row->sums.metrics, 1));
+        if (row->team)
+            json_object_set_new(fields, "team", fields_of_team(row->team));
         if (names->len)
             json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
         fputs(index ? ",\n  {" : "\n  {", out);

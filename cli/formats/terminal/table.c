@@ -3,6 +3,7 @@
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/terminal/balance.h"
 #include "cli/formats/terminal/grid.h"
+#include "cli/formats/terminal/regions.h"
 #include "cli/formats/terminal/waits.h"
 
 #define MOST_IDLE_ROWS 10 /* more functions that were never called are only counted */
@@ -168,6 +169,7 @@ static void write_tables(struct page *page)
         page_paragraph(page, STYLE_FAINT, "and %s more%s", text_count(left_out).text,
                        view->height ? "; `selprof report` lists all with --top or in a pipe" : "");
     waits_write(page, waits);
+    regions_write(page, view->height ? most_waits : view->query.top);
 }
 
 static void write_aggregate(struct page *page)

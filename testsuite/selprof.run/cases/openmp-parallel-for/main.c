@@ -1,5 +1,5 @@
-/* The outlined body of a parallel loop is not a call of the function around
-   it. Only the first thread has that function on its stack. GCC calls the body *._omp_fn.0. */
+/* The outlined body of a parallel loop is a row beneath the function around it, though only the
+   first thread has that function on its stack. GCC calls the body *._omp_fn.0. */
 #include <omp.h>
 #include <stdio.h>
 

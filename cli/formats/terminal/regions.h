@@ -1,0 +1,10 @@
+/* The work and the wait of the threads in each parallel region. */
+#ifndef SELPROF_CLI_FORMATS_TERMINAL_REGIONS_H
+#define SELPROF_CLI_FORMATS_TERMINAL_REGIONS_H
+
+#include "cli/formats/terminal/page.h"
+
+/* The longest, and at most `most` unless that is 0. Writes nothing if none has run. */
+void regions_write(struct page *page, unsigned most);
+
+#endif
