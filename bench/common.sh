@@ -64,7 +64,7 @@ flags_for() {
 source_of() {
     case $1 in
     duktape) echo "$compiler -I/usr/share/duktape /usr/share/duktape/duktape.c" ;;
-    lua) echo "$compiler -DLUA_USE_POSIX $(find /usr/share/cargo/registry/lua52-sys-*/lua/src -name '*.c' ! -name luac.c | xargs)" ;;
+    lua) echo "$compiler -DLUA_USE_POSIX $(find /usr/share/cargo/registry/lua52-sys-*/lua/src -name '*.c' ! -name luac.c -printf '%p ')" ;;
     mesh) echo "${compiler/gcc/g++} $bench/programs/mesh.cc" ;;
     matrices) echo "${compiler/gcc/g++} -DNDEBUG -isystem /usr/include/eigen3 $bench/programs/matrices.cc" ;;
     json) echo "${compiler/gcc/g++} $bench/programs/json.cc" ;;
