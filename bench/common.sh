@@ -55,7 +55,7 @@ flags_for() {
     gprof) echo -pg ;;
     gcov) echo -fprofile-arcs -fprofile-update=atomic ;;
     uftrace) echo -finstrument-functions ;;
-    auto | count | time | trace) selecting_all "$1" ;;
+    auto | count | time | trace | standby) selecting_all "$1" ;;
     *) "$selprof" flags --cc "$compiler" "$1.sel" ;;
     esac
 }

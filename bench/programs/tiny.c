@@ -1,5 +1,6 @@
 /* Calls one tiny function from THREADS threads, and prints the nanoseconds of a call.
  * With -DREAD_CLOCK the function reads the cycle counter twice: the floor for a clocked call.
+ * With -DWITH_STORE it writes to memory.
  * With -DTINY_ELSEWHERE it is that of elsewhere.c. */
 #include <pthread.h>
 #include <stdio.h>
@@ -29,6 +30,10 @@ __attribute__((noipa)) static unsigned long tiny(unsigned long value)
 #ifdef READ_CLOCK
     unsigned long start = read_cycles();
     __asm__ volatile("" : : "r"(read_cycles() - start));
+#endif
+#ifdef WITH_STORE
+    static volatile unsigned long last;
+    last = value;
 #endif
     return value + 1;
 }

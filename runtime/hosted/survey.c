@@ -7,7 +7,9 @@ enum {
     LEAST_AGE = 1 << 18,
     WINDOW = 1 << 16,
     /* A burst makes no function hot until it has had this part of the whole run's budget. */
-    BURST_PART = 256,
+    BURST_PART = 512,
+    /* While the run has budget to spare, a phase of it may cost this many times as much. */
+    PHASE_FACTOR = 2,
     /* A function is hot while it takes this part of the budget, or more. */
     LEAST_STRICTNESS = 2,
     MOST_STRICTNESS = 256,
@@ -18,7 +20,8 @@ uint32_t selprof_survey_budget;
 
 static struct {
     uint64_t start, cpu_ns;
-    uint64_t spent; /* on the functions that were not hot */
+    uint64_t spent;  /* on the functions that were not hot */
+    uint64_t spared; /* on those that were, out of the budget that was left over */
     uint32_t strictness;
     uint32_t idleness; /* the part of the last window without a running thread, in thousandths */
 } window = {.strictness = 2 * LEAST_STRICTNESS};
@@ -54,20 +57,29 @@ static void end_window(uint64_t now)
     }
     window.start = now;
     window.cpu_ns = cpu_ns;
-    window.spent = 0;
+    window.spent = window.spared = 0;
 }
 
 bool selprof_is_too_hot(struct standby_function *function)
 {
+    static uint64_t spent_in_all;
     uint64_t now = port_clock();
-    uint64_t cost = cost_of(CALLS_PER_SURVEY);
-    bool is_frequent = exceeds(cost, now - function->evaluated_at, window.strictness);
-    function->evaluated_at = now;
-    function->spent += cost;
-    if (!is_frequent)
-        window.spent += cost;
     if (now - window.start > cost_of(WINDOW))
         end_window(now);
+    uint64_t cost = cost_of(CALLS_PER_SURVEY);
+    uint64_t gap = now - function->evaluated_at;
     uint64_t age = now - selprof_profile->start - selprof_profile->idle + cost_of(LEAST_AGE);
-    return is_frequent && exceeds(function->spent, age, BURST_PART);
+    function->evaluated_at = now;
+    function->spent += cost;
+    spent_in_all += cost;
+    if (!exceeds(cost, gap, window.strictness)) {
+        window.spent += cost;
+        return false;
+    }
+    if (!exceeds(cost, PHASE_FACTOR * gap, 1) && !exceeds(spent_in_all, age, 1) &&
+        !exceeds(window.spared + window.spent, PHASE_FACTOR * cost_of(WINDOW), 1)) {
+        window.spared += cost;
+        return false;
+    }
+    return exceeds(function->spent, age, BURST_PART);
 }

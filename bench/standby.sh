@@ -1,0 +1,69 @@
+#!/bin/bash
+# Standby probes: asleep, switched on, and in a survey.
+#
+#     bench/standby.sh [PROGRAM...]
+# shellcheck source=bench/common.sh
+source "$(dirname "$0")/common.sh"
+
+TIMEFORMAT=%U
+
+# With a store in it, the function's entry and exit cannot share a patch point.
+for variant in plain time; do
+    build tiny $variant -DWITH_STORE
+done
+build tiny standby -DWITH_STORE
+"$compiler" -O2 -pthread -DWITH_STORE -DREAD_CLOCK "$bench/programs/tiny.c" -o tiny.clock
+"$compiler" -O2 -pthread -pie -fPIE -DTINY_ELSEWHERE "$bench"/programs/{tiny,elsewhere,uprobes}.c -o tiny.uprobes
+for mode in count auto time; do
+    echo "tiny $mode" >tiny-$mode.sel
+done
+read -r plain asleep clock compiled count auto time < <(./race -p 9 ./tiny.{plain,standby,clock,time}" 1 5000000" \
+    "env SELPROF_SELECT=tiny-"{count,auto,time}".sel ./tiny.standby 1 5000000")
+heading "Added to a call of $plain ns by standby probes"
+for variant in asleep count auto time; do
+    figure $variant "${!variant} - $plain" ns
+done
+figure "time, compiled in" "$compiled - $plain" ns
+target "time, to two clock reads" "($time - $plain) / ($clock - $plain)" '<=' 1.3
+if uprobes=$(./tiny.uprobes 1 200000); then
+    target "time, to a uprobe's entry and return" "($time - $plain) / ($uprobes - $plain)" '<=' 0.02
+else
+    echo "  The kernel does not let this user attach uprobes."
+fi
+
+text_of() { size -A "$1" | awk '$1 == ".text" { print $2 }'; }
+
+(($#)) || set -- duktape lua json images paths
+for program; do
+    argument=
+    [[ $program != duktape ]] || argument=$bench/programs/mixed.js
+    [[ $program != lua ]] || argument=$bench/programs/mixed.lua
+    for variant in plain standby; do
+        { time build "$program" $variant; } 2>$variant.time
+    done
+    [[ $program != images ]] || ./images.plain write
+    read -r plain asleep survey < <(./race 11 "./$program".{plain,standby}" $argument" \
+        "env SELPROF_SURVEY=5 ./$program.standby $argument")
+    heading "$program with * standby: $plain ms plain"
+    target "asleep, to plain" "$asleep / $plain" '<=' 1.05
+    target ".text, to plain" "$(text_of "$program.standby") / $(text_of "$program.plain")" '<=' 1.2
+    target "compile time, to plain" "$(<standby.time) / $(<plain.time)" '<=' 1.15
+    target "survey, to plain" "$survey / $plain" '<=' 1.15
+
+    # The least of five runs, for each function that has 5% of the run in the first survey.
+    least_total() {
+        for run in 1 2 3 4 5; do
+            rm -rf run$run
+            env "$1" SELPROF_OUT=run$run "./$program.standby" ${argument:+"$argument"} >/dev/null
+            query run$run ".functions[] | select(.total_ns) | \"\(.symbol) \(.total_ns) \(.total_ns / $plain / 1e6)\""
+        done | sort -k1,1 -k2,2g | awk '!seen[$1]++'
+    }
+    worst=0
+    while read -r symbol surveyed _; do
+        echo "$symbol time" >alone.sel
+        alone=$(least_total SELPROF_SELECT=alone.sel | awk '{ sum += $2 } END { print sum }')
+        worst=$(awk "BEGIN { off = ($surveyed / $alone - 1) * 100; if (off < 0) off = -off; print (off > $worst ? off : $worst) }")
+    done < <(least_total SELPROF_SURVEY=5 | awk '$3 >= 0.05')
+    target "% by which the survey's worst large total is off" "$worst" '<=' 15
+    rm -r profiles
+done
