@@ -13,6 +13,8 @@
 #define SELPROF_MAGIC "selprof\n"
 #define SELPROF_FORMAT 2
 #define SELPROF_SUFFIX ".selprof"
+/* A reset leaves a copy of the profile, under its name plus this. Reports subtract the copy. */
+#define SELPROF_BASELINE_SUFFIX ".reset"
 #define SELPROF_OUT_VARIABLE "SELPROF_OUT"
 #define SELPROF_FORWARDED_OUT_VARIABLE "OMPI_SELPROF_OUT" /* mpirun takes OMPI_* to other hosts */
 #define SELPROF_SIZE_VARIABLE "SELPROF_MAX_SIZE"

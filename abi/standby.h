@@ -78,6 +78,7 @@ struct selprof_standby_module {
     const struct selprof_switch *starts,
         *starts_end; /* of all its functions; one may stand twice */
     const void *trampoline;
+    const char *plugin; /* the path of the one that compiled it, which leads to the command */
     /* The runtime's; null at first. */
     void *state;
     struct selprof_standby_module *next;

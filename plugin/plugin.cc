@@ -139,6 +139,7 @@ EXPORTED int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version)
     }
     const char *name = plugin->base_name;
     const char *path = selection_argument(plugin);
+    set_plugin_path(plugin->full_name);
     /* At link time the objects hold markers already. */
     if (strcmp(lang_hooks.name, "GNU GIMPLE") != 0)
         load_selection(path);

@@ -3,6 +3,7 @@
 #include "cli/base/text.h"
 #include "cli/check/rule_result.h"
 #include "cli/commands/command.h"
+#include "cli/standby/resolve.h"
 #include "selection/names/name.h"
 
 /* Without --all. */
@@ -51,8 +52,10 @@ static char *detail_of(const struct function *function)
         return g_strdup(function->skip_reason);
     if (function->own_probes)
         return g_strconcat("probes=", function->own_probes, NULL);
-    return g_strconcat(function->callee ? "calls, " : "", selection_mode_name(function->mode),
-                       NULL);
+    const char *mode = !function->standby        ? selection_mode_name(function->mode)
+                       : function->always_counts ? "count, standby"
+                                                 : "standby";
+    return g_strconcat(function->callee ? "calls, " : "", mode, NULL);
 }
 
 static void print_function(enum finding finding, struct function *function)
@@ -110,13 +113,33 @@ static void print_result(const char *path, const struct rule_result *result,
         print_line("    no effect: later rules decide all that it matches");
 }
 
-/* Returns whether a binary was built with another selection. */
+/* Whether standby probes can do all that the rules ask for. */
+static bool can_be_switched(const GArray *results)
+{
+    bool has_standby = false;
+    for (guint index = 0; index < results->len; index++) {
+        const struct rule_result *result = &g_array_index(results, struct rule_result, index);
+        const GPtrArray *probed = result->functions[FINDING_PROBED];
+        if (resolve_compiled_option(result->rule))
+            return false;
+        for (guint each = 0; each < probed->len; each++)
+            if (!(has_standby = ((struct function *)probed->pdata[each])->standby))
+                return false;
+    }
+    return has_standby;
+}
+
+/* Returns whether a binary was built with another selection, and needs a rebuild for this one. */
 static bool print_builds(const char *path, const struct selection *selection,
-                         const struct inventory *inventory)
+                         const struct inventory *inventory, const GArray *results)
 {
     for (guint index = 0; index < inventory->plain->len; index++)
         print_line("%s has no probes: it was built without the flags, or no rule matched in it.",
                    (char *)inventory->plain->pdata[index]);
+    if (can_be_switched(results)) {
+        print_line("These are standby probes: `selprof run --select %s` switches them on.", path);
+        return false;
+    }
     bool stale = false;
     const GPtrArray *selections = inventory->functions->selections;
     for (guint index = 0; index < selections->len; index++) {
@@ -144,7 +167,7 @@ static int check_binaries(const char *path, const struct selection *selection,
         probed += result->functions[FINDING_PROBED]->len;
     }
     putchar('\n');
-    bool stale = print_builds(path, selection, inventory);
+    bool stale = print_builds(path, selection, inventory, results);
     print_line("%u function%s probed; %u of %u rule%s failed.", probed, probed == 1 ? "" : "s",
                findings, results->len, results->len == 1 ? "" : "s");
     return findings || stale || !probed ? STATUS_FINDING : STATUS_SUCCESS;

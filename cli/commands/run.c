@@ -4,11 +4,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "abi/channel.h"
 #include "cli/base/path.h"
 #include "cli/commands/command.h"
+#include "cli/commands/options.h"
 #include "cli/commands/output.h"
 #include "cli/formats/formats.h"
 #include "cli/load/load.h"
+#include "cli/standby/advice.h"
+#include "cli/toolchain/installation.h"
 
 #define ROWS_SHOWN 15
 
@@ -17,7 +21,11 @@
 #define STATUS_NOT_FOUND 127
 #define STATUS_SIGNALLED 128
 
-static char *named_folder;
+/* In the run's folder: the file may be a pipe, or change while the command runs. */
+#define SELECTION_COPY "selection.sel"
+
+static char *named_folder, *selection_path, *budget_text;
+static gboolean surveys;
 static volatile pid_t child;
 
 /* Another host may have the same time and process number, so a name is ours only if mkdir() makes
@@ -99,9 +107,84 @@ static int execute(char **command)
     return status;
 }
 
-static void summarise(char *folder, GError **error)
+/* NULL takes the variable away. */
+static void pass_variable(const char *name, const char *value)
+{
+    g_autofree char *forwarded = g_strconcat(SELPROF_FORWARDED, name, NULL);
+    const char *names[] = {name, forwarded};
+    for (unsigned index = 0; index < G_N_ELEMENTS(names); index++) {
+        if (value)
+            g_setenv(names[index], value, true);
+        else
+            g_unsetenv(names[index]);
+    }
+}
+
+static bool pass_survey(GError **error)
+{
+    double budget;
+    if (!options_percentage("--budget", budget_text ? budget_text : "5%", &budget, error))
+        return false;
+    g_autofree char *percentage = g_strdup_printf("%.1f", CLAMP(budget * 100, 0.1, 1e5));
+    pass_variable(SELPROF_SELECT_VARIABLE, NULL);
+    pass_variable(SELPROF_SURVEY_VARIABLE, percentage);
+    return true;
+}
+
+static bool pass_selection(const struct selection *selection, const char *folder, GError **error)
+{
+    g_autofree char *copy = g_build_filename(folder, SELECTION_COPY, NULL);
+    g_autofree char *self = installation_resolve("/proc/self/exe", error);
+    if (!self || !g_file_set_contents(copy, selection_text(selection), -1, error))
+        return false;
+    pass_variable(SELPROF_SURVEY_VARIABLE, NULL);
+    pass_variable(SELPROF_SELECT_VARIABLE, copy);
+    pass_variable(SELPROF_COMMAND_VARIABLE, self);
+    advice_on_options(selection_path, selection);
+    return true;
+}
+
+static bool check_options(char **command, GError **error)
+{
+    if (!*command)
+        return fail(error, "name the command to run, as in `selprof run ./prog`");
+    if (surveys && selection_path)
+        return fail(error, "a survey has no selection; leave out --survey or --select");
+    return surveys || !budget_text || fail(error, "--budget is for a survey; add --survey");
+}
+
+static bool has_standby_probes(const struct functions *functions)
+{
+    for (guint index = 0; index < functions->all->len; index++)
+        if (((struct function *)functions->all->pdata[index])->standby)
+            return true;
+    return false;
+}
+
+/* The advice says more of the selection's rules than a report's note, and replaces it. */
+static void advise(struct model *model, const struct selection *selection, const char *program)
+{
+    GArray *unmatched = model->unmatched_rules;
+    for (guint index = unmatched->len; index--;)
+        if (!g_strcmp0(g_array_index(unmatched, struct unmatched_rule, index).path,
+                       g_getenv(SELPROF_SELECT_VARIABLE)))
+            g_array_remove_index(unmatched, index);
+    g_autofree char *binary = g_find_program_in_path(program);
+    advice_on_matches(selection_path, selection, model->functions, (char *[]){binary, NULL});
+}
+
+static void summarise(char *folder, const struct selection *selection, const char *program,
+                      GError **error)
 {
     g_autoptr(Model) model = load_model((char *[]){folder, NULL}, &(struct request){0}, error);
+    if (selection && !selection_rule_count(selection) && !model) {
+        g_clear_error(error);
+        fputs("selprof: the selection has no rules, so all probes slept\n", stderr);
+    } else if ((surveys || selection) && !(model && has_standby_probes(model->functions))) {
+        fputs("selprof: no standby probes were seen; rebuild with the rule `* standby`\n", stderr);
+    } else if (selection) {
+        advise(model, selection, program);
+    }
     if (model)
         output_to_stream(
             stderr, report_formats[0],
@@ -110,16 +193,19 @@ static void summarise(char *folder, GError **error)
 
 static int run(char **command, GError **error)
 {
-    if (!*command) {
-        fail(error, "name the command to run, as in `selprof run ./prog`");
+    if (!check_options(command, error) || (surveys && !pass_survey(error)))
         return STATUS_ERROR;
-    }
+    g_autoptr(Selection) selection =
+        selection_path ? command_read_selection(selection_path, error) : NULL;
+    if (*error)
+        return STATUS_ERROR;
     g_autofree char *folder = named_folder ? g_strdup(named_folder) : default_folder();
     if (!make_empty_folder(folder, error))
         return STATUS_ERROR;
     g_autofree char *absolute = path_absolute(folder);
-    g_setenv(SELPROF_OUT_VARIABLE, absolute, true);
-    g_setenv(SELPROF_FORWARDED_OUT_VARIABLE, absolute, true);
+    pass_variable(SELPROF_OUT_VARIABLE, absolute);
+    if (selection && !pass_selection(selection, absolute, error))
+        return STATUS_ERROR;
 
     setvbuf(stderr, NULL, _IOLBF, 0);
     int wait_status = execute(command);
@@ -136,7 +222,8 @@ static int run(char **command, GError **error)
 
     /* A command that never started has left nothing to explain. */
     bool started = status != STATUS_NOT_FOUND && status != STATUS_NOT_EXECUTABLE;
-    summarise(folder, error);
+    surveys &= started;
+    summarise(folder, started ? selection : NULL, command[0], error);
     if (!started)
         g_clear_error(error);
     return status;
@@ -147,13 +234,22 @@ const struct command run_command = {
     .operands = "COMMAND...",
     .summary = "Run a command, and print its top functions on standard error",
     .details = "The profiles of all its processes go into one folder. The status is the\n"
-               "command's, or 128 plus the number of the signal that ended it.\n\n"
-               "Example:\n"
+               "command's, or 128 plus the number of the signal that ended it. --survey and\n"
+               "--select are for programs that were built with the option `standby`.\n\n"
+               "Examples:\n"
+               "  selprof run --survey ./prog\n"
+               "  selprof run --select hot.sel ./prog\n"
                "  selprof run -o before ./prog --input big.txt\n",
     .options =
         (const GOptionEntry[]){
             {"output", 'o', 0, G_OPTION_ARG_FILENAME, &named_folder,
              "A new or empty folder (default: a new one in ./" SELPROF_DEFAULT_FOLDER "/)", "DIR"},
+            {"select", 0, 0, G_OPTION_ARG_FILENAME, &selection_path,
+             "Switch on the standby probes that FILE selects, and no others", "FILE"},
+            {"survey", 0, 0, G_OPTION_ARG_NONE, &surveys,
+             "Switch all standby probes on, and then those off that are too hot", NULL},
+            {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget_text,
+             "The most that a survey may add to the processor time (default: 5%)", "PERCENT"},
             {0},
         },
     .wraps_command = true,

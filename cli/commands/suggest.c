@@ -66,8 +66,8 @@ static int suggest(char **paths, GError **error)
              "no function's probes fit a budget of %g%%; raise --budget, or survey a longer run",
              budget * 100);
     else
-        fail(error, "the run has no times to choose by; survey the program with a selection of "
-                    "just `*`, which is configs/survey.sel");
+        fail(error, "the run has no times to choose by; survey the program with `selprof run "
+                    "--survey`, or build it with a selection of just `*`");
     suggestion_clear(&suggestion);
     fflush(stdout);
     page_write_notes(stderr, &(struct view){.model = model});
@@ -78,10 +78,10 @@ const struct command suggest_command = {
     .name = "suggest",
     .operands = "[PATH...]",
     .summary = "Print a selection that covers where a survey run's time went",
-    .details =
-        "A survey is a run built with the selection `*`. PATH is as for `selprof report`.\n\n"
-        "Example:\n"
-        "  selprof suggest --budget 2% > hot.sel\n",
+    .details = "A survey is a run by `selprof run --survey`, or one built with the selection `*`.\n"
+               "PATH is as for `selprof report`.\n\n"
+               "Example:\n"
+               "  selprof suggest --budget 2% > hot.sel\n",
     .options =
         (const GOptionEntry[]){
             {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget_text,

@@ -3,6 +3,7 @@
 #include "cli/commands/options.h"
 #include "cli/load/watch.h"
 #include "cli/read/live.h"
+#include "cli/standby/toggle.h"
 #include "cli/top/screen.h"
 
 static char *interval_text = "1s", *sort_name, **only;
@@ -22,6 +23,23 @@ static struct watch *watch_operands(char **operands, const struct request *reque
     return watch_new(paths, request, error);
 }
 
+static char *toggle(const struct screen *screen)
+{
+    const struct model *model = screen->view.model;
+    struct function *function = functions_find(model->functions, screen->cursor);
+    g_autoptr(GError) error = NULL;
+    bool is_on = false;
+    if (!function->standby)
+        fail(&error, "its probes are compiled in; rebuild it with the option `standby`");
+    else
+        toggle_function(model->sources, function->id, &is_on, &error);
+    g_autofree char *message = g_strdup_printf("%s: %s", function_name(function),
+                                               error   ? error->message
+                                               : is_on ? "switched on"
+                                                       : "switched off");
+    return text_printable(message);
+}
+
 /* Returns the last window; NULL if there was none. */
 static struct model *follow(struct watch *watch, struct screen *screen, gint64 interval,
                             GError **error)
@@ -39,7 +57,7 @@ static struct model *follow(struct watch *watch, struct screen *screen, gint64 i
 
 static int top(char **operands, GError **error)
 {
-    struct screen screen = {0};
+    struct screen screen = {.toggle = toggle};
     gint64 interval;
     struct request request = {0};
     g_autoptr(Selection) under = NULL;
@@ -49,11 +67,11 @@ static int top(char **operands, GError **error)
         return STATUS_ERROR;
     g_autoptr(Selection) selection = options_only(only, error);
     g_autoptr(Watch) watch = *error ? NULL : watch_operands(operands, &request, error);
-    if (!watch || !screen_open(error))
+    if (!watch || !screen_open(&screen, error))
         return STATUS_ERROR;
     screen.view.query.only = selection;
     g_autoptr(Model) last = follow(watch, &screen, interval, error);
-    screen_close();
+    screen_close(&screen);
     if (*error)
         return STATUS_ERROR;
     if (!screen.quit) {
@@ -68,10 +86,10 @@ const struct command top_command = {
     .operands = "[PID|PATH...]",
     .summary = "Watch the calls and times of a running program",
     .details =
-        "It only reads the program's profile, and never stops or signals the program. A PID\n"
+        "It reads the program's profile, and never stops or signals the program. A PID\n"
         "is one process; a run's folder is all of its processes. With neither, the newest\n"
         "run in ./" SELPROF_DEFAULT_FOLDER "/ is used. The last line lists the keys, and the\n"
-        "arrows scroll.\n\n"
+        "arrows scroll. With standby probes they move a cursor, whose function `o` switches.\n\n"
         "Example:\n"
         "  selprof top --sort p99 $(pidof server)\n",
     .options =

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "cli/base/text.h"
+#include "cli/load/window.h"
+#include "cli/read/baseline.h"
 #include "cli/read/folder.h"
 #include "cli/read/reader.h"
 
@@ -36,6 +38,7 @@ static void progress_clear(struct progress *progress)
 
 struct loader {
     struct model *model;
+    struct model *baseline;           /* NULL unless some profile has been reset */
     GHashTable *seen;                 /* resolved paths: a file that is named twice counts once */
     const struct load_filter *filter; /* may be NULL */
 };
@@ -48,15 +51,30 @@ static bool explain_no_profile(const char *folder, GError **error)
             ? g_strdup_printf(SELPROF_OUT_VARIABLE " is set: try `selprof report %s`", out)
             : g_strdup("it ran in another folder, or with " SELPROF_OUT_VARIABLE
                        " set: name that run's folder");
-    return fail(error,
-                "no profile in %s. The likely causes:\n"
-                "  - the program was not compiled and linked with $(selprof flags FILE), or make\n"
-                "    saw nothing to rebuild\n"
-                "  - no rule matched a function: `selprof check FILE BINARY` tells\n"
-                "  - the program has not run yet, or could not write (it says so on standard "
-                "error)\n"
-                "  - %s",
-                folder, elsewhere);
+    return fail(
+        error,
+        "no profile in %s. The likely causes:\n"
+        "  - the program was not compiled and linked with $(selprof flags FILE), or make\n"
+        "    saw nothing to rebuild\n"
+        "  - its standby probes slept: wake them with `selprof run --survey` or `--select`\n"
+        "  - no rule matched a function: `selprof check FILE BINARY` tells\n"
+        "  - the program has not run yet, or could not write (it says so on standard "
+        "error)\n"
+        "  - %s",
+        folder, elsewhere);
+}
+
+static void add_profile(struct loader *loader, const struct profile *profile, GError **error)
+{
+    struct model *model = loader->model;
+    double length_ns = model_add(model, profile);
+    if (!loader->baseline)
+        return;
+    struct profile *earlier = baseline_read(profile, error);
+    if (earlier)
+        length_ns -= model_add(loader->baseline, earlier);
+    model->window_ns = fmax(model->window_ns, fmax(length_ns, 1));
+    profile_free(earlier);
 }
 
 /* Takes over the profile, and adds it and those that are embedded in its file. */
@@ -65,8 +83,8 @@ static void add_profiles(struct loader *loader, struct profile *profile, GError 
     const struct load_filter *filter = loader->filter;
     while (profile) {
         if (!profile_is_unused(profile) && (!filter || filter->accepts(profile, filter->data)))
-            model_add(loader->model, profile);
-        struct profile *next = profile_read_next(profile, error);
+            add_profile(loader, profile, error);
+        struct profile *next = *error ? NULL : profile_read_next(profile, error);
         profile_free(profile);
         profile = next;
     }
@@ -128,8 +146,30 @@ static bool load_files(struct loader *loader, const GPtrArray *files, GError **e
     return loaded;
 }
 
-static bool load_paths(struct model *model, char **paths, const struct load_filter *filter,
-                       GError **error)
+static bool has_baselines(const GPtrArray *files)
+{
+    for (guint index = 0; index < files->len; index++)
+        if (baseline_exists(files->pdata[index]))
+            return true;
+    return false;
+}
+
+/* A live window needs no baseline, as it has its own. */
+static bool load_since_reset(struct loader *loader, const GPtrArray *files,
+                             const struct request *request, GError **error)
+{
+    if (loader->filter || !has_baselines(files))
+        return load_files(loader, files, error);
+    g_autoptr(Model) baseline = loader->baseline = model_new(request);
+    baseline->awaits_window = loader->model->awaits_window = loader->model->was_reset = true;
+    if (!load_files(loader, files, error))
+        return false;
+    window_subtract(loader->model, baseline);
+    return true;
+}
+
+static bool load_paths(struct model *model, char **paths, const struct request *request,
+                       const struct load_filter *filter, GError **error)
 {
     g_autofree char *newest = *paths ? NULL : folder_newest_run(SELPROF_DEFAULT_FOLDER);
     char *newest_alone[] = {newest, NULL};
@@ -139,7 +179,7 @@ static bool load_paths(struct model *model, char **paths, const struct load_filt
         return explain_no_profile("./" SELPROF_DEFAULT_FOLDER, error);
 
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    struct loader loader = {model, seen, filter};
+    struct loader loader = {model, NULL, seen, filter};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (char **path = paths; *path; path++) {
         g_ptr_array_add(model->sources, g_strdup(*path));
@@ -147,7 +187,7 @@ static bool load_paths(struct model *model, char **paths, const struct load_filt
             return false;
     }
     folder_order_by_rank(files);
-    return load_files(&loader, files, error);
+    return load_since_reset(&loader, files, request, error);
 }
 
 struct model *load_unfinished(char **paths, const struct request *request,
@@ -155,7 +195,7 @@ struct model *load_unfinished(char **paths, const struct request *request,
 {
     g_autoptr(Model) model = model_new(request);
     model->awaits_window = filter;
-    if (!load_paths(model, paths, filter, error))
+    if (!load_paths(model, paths, request, filter, error))
         return NULL;
     if (request->needs_running && !aggregate_has_running(model->whole)) {
         fail(error,

@@ -178,7 +178,7 @@ static GHashTable *find_switched_off(const struct profile *profile)
     return ids;
 }
 
-void model_add(struct model *model, const struct profile *profile)
+double model_add(struct model *model, const struct profile *profile)
 {
     g_autoptr(GHashTable) comparisons = extrapolation_compare(profile);
     g_autoptr(GHashTable) switched_off = find_switched_off(profile);
@@ -207,6 +207,7 @@ void model_add(struct model *model, const struct profile *profile)
         add_process(&merge, threads);
     else if (isnan(profile->cpu_ns))
         model->whole->cpu_ns = NAN;
+    return merge.elapsed_ns;
 }
 
 void model_finish(struct model *model)

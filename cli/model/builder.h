@@ -7,7 +7,7 @@
 /* Add any number of profiles, those of one job and of one rank in a row. Then finish the model
  * once before reading it. */
 struct model *model_new(const struct request *request);
-void model_add(struct model *model, const struct profile *profile);
+double model_add(struct model *model, const struct profile *profile); /* gives its length in ns */
 void model_finish(struct model *model);
 void model_free(struct model *model);
 

@@ -65,6 +65,9 @@ struct functions {
 struct functions *functions_new(void);
 void functions_free(struct functions *functions);
 
+typedef struct functions Functions; /* g_autoptr() needs a name of one word */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Functions, functions_free)
+
 /* `entries` is what catalog_parse() gave. */
 void functions_add_catalog(struct functions *functions, const GArray *entries);
 

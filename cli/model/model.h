@@ -214,6 +214,7 @@ struct model {
     uint64_t start_unix_ns;    /* of the first process */
     double unplaced_share; /* of a process's processor time, at most: it may be another fiber's */
     double window_ns;      /* if not 0, the figures are only of this long a part of the run */
+    bool was_reset;        /* that part begins at a reset */
     unsigned process_count;
     unsigned running_count;           /* processes that were seen to be running */
     unsigned unfinished_count;        /* the others that had not reached exit() */
@@ -227,5 +228,10 @@ struct model {
     unsigned blank_count;        /* files left out, of processes stopped while starting */
     GPtrArray *selection_errors; /* the parser's, for recorded selections that it rejects */
 };
+
+static inline bool model_is_live_window(const struct model *model)
+{
+    return model->window_ns && !model->was_reset;
+}
 
 #endif

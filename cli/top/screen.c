@@ -7,8 +7,10 @@
 #include "cli/top/rates.h"
 
 #define FOOT_LINES 1
+#define TO_THE_TOP (-G_MAXINT / 2)
 #define LINES_PER_WAIT 8 /* of the terminal */
 #define BUSIEST_KEY 'b'
+#define SWITCH_KEY 'o'
 
 static const struct {
     int key;
@@ -16,7 +18,7 @@ static const struct {
 } sort_keys[] = {{'t', SORT_TOTAL}, {'s', SORT_SELF}, {'c', SORT_CALLS}, {'m', SORT_MEAN},
                  {'p', SORT_P99},   {'x', SORT_MAX},  {'n', SORT_NAME}};
 
-bool screen_open(GError **error)
+bool screen_open(struct screen *screen, GError **error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return fail(error, "top needs a terminal; in a script, use `selprof report --for 1s`");
@@ -26,11 +28,14 @@ bool screen_open(GError **error)
     noecho();
     keypad(stdscr, true);
     curs_set(0);
+    screen->switched = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     return true;
 }
 
-void screen_close(void)
+void screen_close(struct screen *screen)
 {
+    g_hash_table_unref(screen->switched);
+    g_free(screen->message);
     endwin();
 }
 
@@ -42,6 +47,25 @@ static void draw_line(int line, attr_t attributes, const char *text)
     clrtobot();
     addstr(text);
     mvchgat(line, 0, -1, attributes, 0, NULL);
+}
+
+/* Moves the cursor, and scrolls to it. Returns its row, or -1. */
+static int place_cursor(struct screen *screen, const GPtrArray *rows)
+{
+    int found = 0;
+    screen->has_cursor = false;
+    for (guint index = 0; index < rows->len; index++) {
+        const struct function *function = ((struct row *)rows->pdata[index])->function;
+        screen->has_cursor |= function->standby;
+        found = function->id == screen->cursor ? (int)index : found;
+    }
+    if (!screen->has_cursor)
+        return -1;
+    found = CLAMP(found + screen->cursor_move, 0, (int)rows->len - 1);
+    screen->cursor_move = 0;
+    screen->cursor = ((struct row *)rows->pdata[found])->function->id;
+    screen->first_row = CLAMP(screen->first_row, found - screen->page_rows + 1, found);
+    return found;
 }
 
 /* Returns how many rows there are to scroll through. */
@@ -56,10 +80,11 @@ static int draw_rows(struct screen *screen)
     g_autoptr(GPtrArray) rows = query_rows(&view.query, view.model->whole);
     for (guint index = rows->len; index--;) {
         const struct row *row = rows->pdata[index];
-        if (!row_has_run(row) && !row->open)
+        if (!row_has_run(row) && !row->open &&
+            !g_hash_table_contains(screen->switched, &row->function->id))
             g_ptr_array_remove_index(rows, index);
     }
-    int count = rows->len;
+    int count = rows->len, cursor_row = place_cursor(screen, rows);
     screen->first_row = MAX(MIN(screen->first_row, count - screen->page_rows), 0);
     g_ptr_array_remove_range(rows, 0, screen->first_row);
     g_ptr_array_set_size(rows, MIN((int)rows->len, screen->page_rows));
@@ -73,8 +98,10 @@ static int draw_rows(struct screen *screen)
     int wait_titles = waits->len ? head_lines + (int)rows->len + WAITS_HEAD_LINES - 1 : -1;
     for (int line = 0; texts[line]; line++) {
         bool is_titles = (line == head_lines - 1 && count) || line == wait_titles;
+        bool has_cursor = cursor_row >= 0 && line == head_lines + cursor_row - screen->first_row;
         draw_line(line,
-                  is_titles               ? A_REVERSE
+                  has_cursor              ? A_BOLD | A_UNDERLINE
+                  : is_titles             ? A_REVERSE
                   : line < head_lines - 1 ? A_BOLD
                                           : A_NORMAL,
                   texts[line]);
@@ -96,12 +123,24 @@ static void draw(struct screen *screen)
                                screen->first_row + screen->page_rows, count);
     if (screen->view.sort_is_chosen)
         g_string_append_printf(foot, "by %s  |  ", query_sort_names[screen->view.query.sort]);
-    g_string_append_printf(foot, "q quit  space pause  %c busiest  ", BUSIEST_KEY);
+    g_string_append(foot, "q quit  space pause  ");
+    if (screen->has_cursor)
+        g_string_append_printf(foot, "%c on/off  ", SWITCH_KEY);
+    g_string_append_printf(foot, "%c busiest  ", BUSIEST_KEY);
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++)
         g_string_append_printf(foot, "%c %s  ", sort_keys[index].key,
                                query_sort_names[sort_keys[index].sort]);
-    draw_line(LINES - 1, A_DIM, foot->str);
+    draw_line(LINES - 1, screen->message ? A_BOLD : A_DIM,
+              screen->message ? screen->message : foot->str);
     refresh();
+}
+
+static void move_by(struct screen *screen, int rows)
+{
+    if (screen->has_cursor)
+        screen->cursor_move = rows;
+    else
+        screen->first_row = MAX(screen->first_row + rows, 0);
 }
 
 static void handle_key(struct screen *screen, int key)
@@ -112,20 +151,26 @@ static void handle_key(struct screen *screen, int key)
                  {KEY_DOWN, 1},
                  {KEY_PPAGE, -screen->page_rows},
                  {KEY_NPAGE, screen->page_rows},
-                 {KEY_HOME, -screen->first_row}};
+                 {KEY_HOME, TO_THE_TOP}};
     for (unsigned index = 0; index < G_N_ELEMENTS(moves); index++)
         if (key == moves[index].key)
-            screen->first_row += moves[index].rows;
+            move_by(screen, moves[index].rows);
+    if (key != ERR)
+        g_clear_pointer(&screen->message, g_free);
+    if (key == SWITCH_KEY && screen->has_cursor) {
+        g_hash_table_add(screen->switched, g_memdup(&screen->cursor, sizeof screen->cursor));
+        screen->message = screen->toggle(screen);
+    }
     for (unsigned index = 0; index < G_N_ELEMENTS(sort_keys); index++) {
         if (key == sort_keys[index].key) {
             screen->view.query.sort = sort_keys[index].sort;
             screen->view.sort_is_chosen = true;
-            screen->first_row = 0;
+            move_by(screen, TO_THE_TOP);
         }
     }
     if (key == BUSIEST_KEY) {
         screen->view.sort_is_chosen = false;
-        screen->first_row = 0;
+        move_by(screen, TO_THE_TOP);
     }
     screen->paused ^= key == ' ';
     /* A terminal that has hung up gives ERR at once, for ever. */

@@ -3,6 +3,7 @@
 
 #include "abi/standby.h"
 #include "plugin/select/choice.h"
+#include "plugin/support/assembly.h"
 #include "plugin/support/hash.h"
 #include "plugin/support/port.h"
 
@@ -17,18 +18,6 @@ char *text;
 size_t text_size;
 bool has_probed_function, has_runtime_probes;
 port::needs runtime_needs;
-
-void write_field(FILE *out, const char *field)
-{
-    fputs("\t.string \"", out);
-    for (; *field; field++) {
-        if (ISPRINT(*field) && *field != '"' && *field != '\\')
-            fputc(*field, out);
-        else
-            fprintf(out, "\\%03o", static_cast<unsigned char>(*field));
-    }
-    fputs("\"\n", out);
-}
 
 /* The linker keeps one of the sections that have the same `group`; 0 is none. */
 void push_section(FILE *out, const char *name, uint64_t group)
@@ -59,7 +48,7 @@ void write_entry(FILE *out, selprof_entry_kind kind, const char *const *fields, 
     push_section(out, SELPROF_CATALOG_SECTION, group);
     fprintf(out, "\t.byte %d\n", kind);
     for (int i = 0; i < count; i++)
-        write_field(out, fields[i]);
+        write_string(out, fields[i]);
     /* A linker script may load .data, by whole words, from wherever this section ends. */
     fputs("\t.balign 4\n\t.popsection\n", out);
 }

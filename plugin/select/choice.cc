@@ -9,7 +9,7 @@ namespace
 {
 
 selection *rules;
-const char *rules_path;
+const char *rules_path, *own_path;
 
 /* Variants that only call another variant, which has the body. */
 bool is_forwarding_variant(tree decl)
@@ -45,6 +45,16 @@ void load_selection(const char *path)
         fprintf(stderr, "%s\n", fault);
         fatal_error(UNKNOWN_LOCATION, "selprof: the selection cannot be used");
     }
+}
+
+void set_plugin_path(const char *path)
+{
+    own_path = path;
+}
+
+const char *plugin_path()
+{
+    return own_path;
 }
 
 const char *selection_path()

@@ -11,6 +11,9 @@
 /* Ends the compilation if the file is faulty. */
 void load_selection(const char *path);
 const char *selection_path();
+
+void set_plugin_path(const char *path);
+const char *plugin_path();
 const selection *loaded_selection();
 
 class choice

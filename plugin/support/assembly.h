@@ -61,4 +61,16 @@ class assembly
     vec<tree, va_gc> *outputs = nullptr, *inputs = nullptr, *clobbers = nullptr, *labels = nullptr;
 };
 
+inline void write_string(FILE *out, const char *text)
+{
+    fputs("\t.string \"", out);
+    for (; *text; text++) {
+        if (ISPRINT(*text) && *text != '"' && *text != '\\')
+            fputc(*text, out);
+        else
+            fprintf(out, "\\%03o", static_cast<unsigned char>(*text));
+    }
+    fputs("\"\n", out);
+}
+
 #endif

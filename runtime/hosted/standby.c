@@ -204,6 +204,13 @@ APART const struct step *count_brief_calls(struct standby *standby, const struct
     }
 }
 
+/* A function that has been switched off ends its calls until contexts are told to. */
+INLINE bool has_exits(const struct standby_function *function)
+{
+    return __atomic_load_n(&function->nest, __ATOMIC_ACQUIRE) ||
+           function->off_count == __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE) + 1;
+}
+
 /* Decides as abi/probe.h says, from those of the open calls that are switched on. */
 APART bool keeps_frame(const struct step *first, const void *own_return, uintptr_t stack_pointer)
 {
@@ -212,7 +219,7 @@ APART bool keeps_frame(const struct step *first, const void *own_return, uintptr
     uint32_t open = 0;
     const struct step *step = first;
     do {
-        if (!step->function->nest ||
+        if (!has_exits(step->function) ||
             (!open && !(context = context_with_call(step->function, stack_pointer))))
             continue;
         const struct open_call *call = top_call(context) - open;
@@ -253,7 +260,7 @@ APART bool run_steps(struct standby *standby, const struct step *step, uint64_t 
                      step->kind == SELPROF_STEP_ENTER)
                 count(standby, step->function, 1);
         } else if (step->kind <= SELPROF_STEP_UNWIND) {
-            if (nest)
+            if (nest || has_exits(step->function))
                 leave(step, stack_pointer);
         } else if (step->kind == SELPROF_STEP_TAIL) {
             return keeps_frame(step, at_address(argument), stack_pointer);

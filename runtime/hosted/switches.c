@@ -106,15 +106,14 @@ static void set_mode(struct standby *standby, struct standby_function *function,
     function->metrics = metrics;
     function->mode = mode;
     function->until_evaluation = flags & SELPROF_SWITCH_IS_SURVEYED && mode ? CALLS_PER_SURVEY : 0;
-    __atomic_store_n(&function->nest, nest_for(standby, index, mode), __ATOMIC_RELEASE);
     if (stops) {
         function->off_count = selprof_switch_count + 1;
         function->record.off_at = records ? port_clock() : 0;
     }
+    __atomic_store_n(&function->nest, nest_for(standby, index, mode), __ATOMIC_RELEASE);
     function->record.mode = mode ? mode : function->record.mode;
     function->record.metrics |= metrics;
-    function->record.flags = (function->record.flags & SELPROF_SWITCH_WAS_TOO_HOT) | flags |
-                             (mode ? SELPROF_SWITCH_IS_ON : 0);
+    function->record.flags = flags | (mode ? SELPROF_SWITCH_IS_ON : 0);
     if (records)
         records[index] = function->record;
 }
@@ -144,6 +143,7 @@ static int switch_as_chosen(struct standby *standby, unsigned flags)
             set_mode(standby, function, SELPROF_SWITCH_OFF, 0, 0);
         selprof_want_points(standby, function, function->chosen.mode);
     }
+    announce_switches(); /* before any exit's point goes to sleep */
     int error = selprof_patch_points(standby);
     for (struct standby_function *function = standby->functions; function < end; function++) {
         if (function->chosen.mode && !error)
@@ -201,8 +201,15 @@ void selprof_record_switches(struct selprof_standby_module *module)
     for (uint32_t index = 0; standby && !standby->counted.record && index < standby->function_count;
          index++)
         has_any |= standby->functions[index].record.mode;
-    if (!has_any)
+    if (has_any)
+        selprof_record_standby_module(module);
+}
+
+void selprof_record_standby_module(struct selprof_standby_module *module)
+{
+    if (find_tables(module))
         return;
+    struct standby *standby = module->state;
     selprof_register_module(&standby->counted, true);
     struct selprof_switch_record *records = records_of(standby);
     for (uint32_t index = 0; records && index < standby->function_count; index++) {

@@ -28,6 +28,8 @@ void selprof_switch_off_as_too_hot(struct standby *standby, struct standby_funct
 /* With the lock held, on a thread of the program: put the module into the profile if any of its
  * functions is on. Otherwise its first probe does that. */
 void selprof_record_switches(struct selprof_standby_module *module);
+/* The same, even if none is on. */
+void selprof_record_standby_module(struct selprof_standby_module *module);
 
 /* The port's, without the lock. The module has just been loaded, and all its probes sleep. */
 void port_choose_switches(struct selprof_standby_module *module);

@@ -1,5 +1,4 @@
-/* The sampler's first steps, which set it apart from the program; and how it learns that the
- * program's own threads have all ended. */
+/* The first steps of the raw threads, which set them apart from the program. */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
@@ -34,10 +33,13 @@ static bool has_privileges(void)
 
 /* A program can drop privileges in assembly, where no wrapper sees it. This thread shares its
  * memory, so it gives up every system call through which its own could be used. */
-static void confine(bool has_own_descriptors)
+static void confine(bool has_own_descriptors, bool patches)
 {
 #define ALLOW(name)                                        \
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_##name, 0, 1), \
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
+#define ALLOW_IF(condition, name)                                                   \
+    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (condition) ? SYS_##name : SYS_exit, 0, 1), \
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
     struct sock_filter rules[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
@@ -50,8 +52,14 @@ static void confine(bool has_own_descriptors)
         ALLOW(clock_gettime),
         ALLOW(getcpu),
         ALLOW(exit),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, has_own_descriptors ? SYS_pread64 : SYS_exit, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+        ALLOW_IF(has_own_descriptors, pread64),
+        ALLOW_IF(patches, read),
+        ALLOW_IF(patches, write),
+        ALLOW_IF(patches, lseek),
+        ALLOW_IF(patches, mmap),
+        ALLOW_IF(patches, munmap),
+        ALLOW_IF(patches, mprotect),
+        ALLOW_IF(patches, membarrier),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_madvise, 0, 3),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, MADV_DONTNEED, 0, 1),
@@ -97,43 +105,30 @@ void selprof_place_sampler(long tid)
     KERNEL(sched_setaffinity, tid, sizeof others, others); /* this fails if there are none */
 }
 
-long selprof_detach_sampler(void)
+bool selprof_take_own_descriptors(void)
 {
     KERNEL(prctl, PR_SET_NAME, "selprof");
-    KERNEL(prctl, PR_SET_TIMERSLACK, 1);
-    ask_for_short_slices();
-    /* In a table of its own, the descriptor is none of the program's. */
-    bool has_own_descriptors = !KERNEL(close_range, 0, ~0U, IN_OWN_TABLE);
+    return !KERNEL(close_range, 0, ~0U, IN_OWN_TABLE);
+}
+
+static long finish_detaching(bool has_own_descriptors, bool patches)
+{
     long state_file = has_own_descriptors && IS_ALLOWED(pread64)
                           ? KERNEL(openat, AT_FDCWD, "/proc/self/stat", O_RDONLY | O_CLOEXEC)
                           : -1;
     if (has_privileges())
-        confine(has_own_descriptors);
+        confine(has_own_descriptors, patches);
     return state_file;
 }
 
-bool selprof_is_last_thread(long state_file, int *status)
+long selprof_detach_sampler(void)
 {
-    /* Counted from the end of the program's name, which may hold anything. */
-    enum { STATE = 1, THREADS = 18, WAIT_STATUS = 50 };
-    LARGE static char text[1024];
-    long length = state_file < 0 ? 0 : KERNEL(pread64, state_file, text, sizeof text, 0, 0, 0);
-    long start = length;
-    while (start > 0 && text[start - 1] != ')')
-        start--;
-    bool has_ended = false;
-    unsigned threads = 0;
-    unsigned wait_status = 0;
-    for (int field = 0; start < length; start++) {
-        unsigned digit = text[start] - '0';
-        field += text[start] == ' ';
-        has_ended |= field == STATE && text[start] == 'Z';
-        if (digit <= 9 && field == THREADS)
-            threads = threads * 10 + digit;
-        if (digit <= 9 && field == WAIT_STATUS)
-            wait_status = wait_status * 10 + digit;
-    }
-    *status = has_ended ? (int)(wait_status >> 8) : 0;
-    /* A main thread that has ended still counts. */
-    return has_ended && threads <= 2;
+    KERNEL(prctl, PR_SET_TIMERSLACK, 1);
+    ask_for_short_slices();
+    return finish_detaching(selprof_take_own_descriptors(), false);
+}
+
+long selprof_detach_listener(void)
+{
+    return finish_detaching(true, true);
 }

@@ -18,7 +18,7 @@ LARGE static char folder[PATH_MAX];
 /* Kept so that a child does not use a folder that was refused to its parent. */
 static long folder_error;
 
-static bool is_privileged(void)
+bool selprof_is_privileged(void)
 {
     return LIBC(getauxval, AT_SECURE, 0);
 }
@@ -27,7 +27,7 @@ const char *selprof_environment(const char *name)
 {
     /* Probes can run before libc has set environ. */
     char **entry = environ ? environ : __libc_stack_end + (uintptr_t)*__libc_stack_end + 2;
-    for (; !is_privileged() && *entry; entry++) {
+    for (; !selprof_is_privileged() && *entry; entry++) {
         const char *rest = selprof_after(*entry, name);
         if (rest && rest[0] == '=')
             return rest[1] ? rest + 1 : NULL;
@@ -81,7 +81,7 @@ static long make_new(long parent, struct text *path, size_t name, const char *su
 
 static long make_folder(long parent, const char *name)
 {
-    long error = KERNEL(mkdirat, parent, name, is_privileged() ? 0755 : 0777);
+    long error = KERNEL(mkdirat, parent, name, selprof_is_privileged() ? 0755 : 0777);
     return error ? error : open_folder(parent, name, O_NOFOLLOW);
 }
 
@@ -89,7 +89,7 @@ static long make_folder(long parent, const char *name)
 static long make_file(long parent, const char *name)
 {
     return KERNEL(openat, parent, name, O_RDWR | O_CREAT | O_EXCL | O_NOFOLLOW | O_CLOEXEC,
-                  is_privileged() ? 0600 : 0644);
+                  selprof_is_privileged() ? 0600 : 0644);
 }
 
 /* The first process of a rank claims the rank by writing its launch's id into a hidden file. A
@@ -132,7 +132,7 @@ static long make_default_folder(long base, struct text *path, uint64_t unix_ns)
 {
     selprof_append(path, SELPROF_DEFAULT_FOLDER);
     /* Whoever starts a privileged program chooses its directory, and must not gain by that. */
-    if (is_privileged() && KERNEL(faccessat, AT_FDCWD, ".", W_OK))
+    if (selprof_is_privileged() && KERNEL(faccessat, AT_FDCWD, ".", W_OK))
         return -EACCES;
     long parent = share_folder(base, SELPROF_DEFAULT_FOLDER);
     if (parent < 0)
@@ -186,14 +186,16 @@ static long join_ancestor(struct text *path)
 static long open_run_folder(uint64_t unix_ns)
 {
     if (folder[0])
-        return folder_error ? folder_error
-                            : open_folder(AT_FDCWD, folder, is_privileged() ? O_NOFOLLOW : 0);
+        return folder_error
+                   ? folder_error
+                   : open_folder(AT_FDCWD, folder, selprof_is_privileged() ? O_NOFOLLOW : 0);
     const struct job *job = selprof_job();
     const char *chosen = selprof_environment(SELPROF_OUT_VARIABLE);
     if (!chosen && job->rank.job)
         chosen = selprof_environment(SELPROF_FORWARDED_OUT_VARIABLE);
     struct text path = {folder, sizeof folder, 0};
-    long joined = chosen || job->name[0] || is_privileged() ? -ENOENT : join_ancestor(&path);
+    long joined =
+        chosen || job->name[0] || selprof_is_privileged() ? -ENOENT : join_ancestor(&path);
     if (joined >= 0)
         return joined;
     long base = AT_FDCWD;
@@ -218,8 +220,9 @@ static long open_run_folder(uint64_t unix_ns)
 long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path)
 {
     /* Privileged by a group or capability, the program would own its file in its user's name. */
-    long parent =
-        is_privileged() && KERNEL(getuid) == KERNEL(geteuid) ? -EPERM : open_run_folder(unix_ns);
+    long parent = selprof_is_privileged() && KERNEL(getuid) == KERNEL(geteuid)
+                      ? -EPERM
+                      : open_run_folder(unix_ns);
     selprof_append(path, folder[0] ? folder : SELPROF_DEFAULT_FOLDER);
     if (parent < 0)
         return parent;

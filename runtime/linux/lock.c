@@ -45,6 +45,16 @@ void port_lock(void)
     holders_mask = mask;
 }
 
+bool selprof_try_lock(void)
+{
+    uint32_t seen = FREE;
+    if (!__atomic_compare_exchange_n(&state, &seen, TAKEN, false, __ATOMIC_ACQUIRE,
+                                     __ATOMIC_RELAXED))
+        return false;
+    holders_mask = UINT64_MAX;
+    return true;
+}
+
 void port_unlock(void)
 {
     uint64_t mask = holders_mask;

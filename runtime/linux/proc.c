@@ -1,4 +1,5 @@
-/* Reading the kernel's small files. */
+/* Reading the kernel's small files, and whole reads and writes. */
+#include <errno.h>
 #include <fcntl.h>
 
 #include "runtime/linux/system.h"
@@ -22,4 +23,25 @@ long selprof_read_file(const char *path, char *bytes, size_t capacity)
     KERNEL(close, file);
     bytes[length > 0 ? length : 0] = '\0';
     return length;
+}
+
+static long transfer_all(long number, long file, uintptr_t bytes, size_t size)
+{
+    for (long count; size; bytes += count, size -= count) {
+        count = selprof_without_signal(
+            PADDED(selprof_ask_kernel, number, file, bytes, size, 0, 0, 0, 0));
+        if (count <= 0)
+            return count ? count : -EIO;
+    }
+    return 0;
+}
+
+long selprof_write_all(long file, const void *bytes, size_t size)
+{
+    return transfer_all(SYS_write, file, (uintptr_t)bytes, size);
+}
+
+long selprof_read_all(long file, void *bytes, size_t size)
+{
+    return transfer_all(SYS_read, file, (uintptr_t)bytes, size);
 }

@@ -8,7 +8,7 @@
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
 #include "runtime/linux/children.h"
-#include "runtime/linux/system.h"
+#include "runtime/linux/raw_threads.h"
 
 /* A fork in progress. The thread's record cannot hold this, as parent and child share that. */
 enum { MAX_FORKS = 64 };
@@ -89,6 +89,7 @@ void selprof_before_fork(void)
     forking->signal_mask = signal_mask;
     forking->snapshot = NULL;
     port_lock();
+    selprof_hold_listener_for_fork();
     if (selprof_profile) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
         selprof_attach_thread();
@@ -101,15 +102,21 @@ void selprof_before_fork(void)
     port_unlock();
 }
 
-void selprof_after_fork_in_parent(void)
+static void end_fork(bool is_child)
 {
     struct fork_state *forking = own_fork();
     if (--forking->depth)
         return;
+    selprof_release_listener(is_child);
     free_snapshot(forking);
     uint64_t signal_mask = forking->signal_mask;
     __atomic_store_n(&forking->thread, 0, __ATOMIC_RELEASE);
     port_restore_signals(signal_mask);
+}
+
+void selprof_after_fork_in_parent(void)
+{
+    end_fork(false);
 }
 
 void selprof_after_fork_in_child(void)
@@ -121,6 +128,7 @@ void selprof_after_fork_in_child(void)
     }
     selprof_reset_lock();
     port_close_code(); /* another thread may have been patching */
+    selprof_forget_raw_threads();
     selprof_forget_sampler();
     if (forking->snapshot && forking->depth == 1) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
@@ -132,7 +140,7 @@ void selprof_after_fork_in_child(void)
         selprof_note_upkeep(cpu_ns);
         step_meters(0, METERS_RESUME | METERS_SKIP_COUNTER);
     }
-    selprof_after_fork_in_parent();
+    end_fork(true);
 }
 
 /* The lowest priority runs before the program's constructors and after its destructors. A probe

@@ -1,17 +1,13 @@
-/* The sampler: a raw kernel thread. So it ends with the process or at an exec, and no wait sees
- * it. libc does not know of it, keeps its single-thread shortcuts, and allocates nothing for it.
- * It has all signals blocked, and has no thread-local storage of its own.
+/* The sampler, one of the raw threads.
  *
  * It runs only while hot calls are frequent. After that it lays the contexts to rest, looks at
  * those that want it ever more seldom, and ends when none does. A probe starts it again. */
 #include <linux/futex.h>
-#include <sched.h>
-#include <signal.h>
 #include <time.h>
 
 #include "runtime/hosted/sample.h"
 #include "runtime/hosted/throttle.h"
-#include "runtime/linux/system.h"
+#include "runtime/linux/raw_threads.h"
 
 enum {
     /* The gap between samples widens with the run's age, from the first of these to the second. */
@@ -24,9 +20,7 @@ enum {
     SAMPLES_PER_COSTING = 64,
     SLEEP_PER_WORK = 50, /* with very many contexts, it widens further */
     QUIET_GAPS = 40,     /* hot calls must be rare for this long before a rest */
-    REST_PER_GAP = 4,    /* in a rest, the gap is this part of the time since the last of them */
-    NAP_NS = 10000,
-    MAX_NAPS = 10000
+    REST_PER_GAP = 4     /* in a rest, the gap is this part of the time since the last of them */
 };
 
 /* What the sampler has yet to take note of. */
@@ -37,8 +31,6 @@ enum request {
 };
 
 static struct {
-    uint32_t tid;      /* the kernel clears it when the thread has ended */
-    uint32_t last_tid; /* of a thread that may not have left the process yet */
     uint32_t requests;
     uint32_t pauses;     /* it does not run while there are any */
     bool is_interrupted; /* by a pause, with work left */
@@ -46,8 +38,6 @@ static struct {
     uint64_t cost_ns;                 /* the processor time of a sample */
     uint64_t used_ns, used_before_ns; /* processor time of this thread, and of earlier ones */
 } sampler;
-
-LARGE static _Alignas(16) char stack[RAW_STACK_SIZE];
 
 struct schedule {
     uint64_t previous, due, work_ns, count;
@@ -172,16 +162,10 @@ static void run_sampler(void)
     KERNEL(exit, status);
 }
 
-static void wait_for_end(void)
-{
-    for (uint32_t tid; (tid = __atomic_load_n(&sampler.tid, __ATOMIC_ACQUIRE));)
-        KERNEL(futex, &sampler.tid, FUTEX_WAIT, tid, NULL);
-}
-
 /* Gives whether there is a sampler to take it. */
 static bool send(enum request request)
 {
-    if (!__atomic_load_n(&sampler.tid, __ATOMIC_ACQUIRE) ||
+    if (!selprof_is_running(SAMPLER) ||
         __atomic_fetch_or(&sampler.requests, request, __ATOMIC_ACQ_REL) & ENDED)
         return false;
     KERNEL(futex, &sampler.requests, FUTEX_WAKE_PRIVATE, 1);
@@ -190,25 +174,16 @@ static bool send(enum request request)
 
 static bool launch(void)
 {
-    unsigned long flags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD |
-                          CLONE_SYSVSEM | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID;
-    bool is_allowed = IS_ALLOWED(clone, flags) && IS_ALLOWED(exit) && selprof_may_sleep() &&
-                      IS_ALLOWED(rt_sigprocmask, SIG_SETMASK);
-    /* Valgrind runs one thread at a time, and dies in a confined one. */
-    if (!is_allowed || runs_on_valgrind() || !selprof_may_clone())
-        return false;
-    wait_for_end();
+    selprof_await_departure(SAMPLER);
     sampler.requests = 0;
     sampler.used_before_ns += sampler.used_ns;
     sampler.used_ns = 0;
     if (!sampler.first)
         sampler.first = port_clock();
-    long tid = selprof_clone(flags, stack + sizeof stack, &sampler.tid, run_sampler);
-    if (tid <= 0)
-        return false;
-    sampler.last_tid = tid;
-    selprof_place_sampler(tid);
-    return true;
+    long tid = selprof_launch(SAMPLER, run_sampler);
+    if (tid)
+        selprof_place_sampler(tid);
+    return tid;
 }
 
 bool port_start_sampler(void)
@@ -225,15 +200,7 @@ void selprof_pause_sampler(void)
     if (!selprof_profile || is_own_process()) {
         sampler.pauses++;
         sampler.is_interrupted |= send(STOP);
-        wait_for_end();
-        /* The number is cleared a moment before the thread leaves the process. That of one which
-         * ended long ago may be another's by now. */
-        const struct timespec nap = {0, NAP_NS};
-        for (int i = 0; i < MAX_NAPS && selprof_profile && sampler.last_tid &&
-                        KERNEL(tgkill, selprof_profile->pid, sampler.last_tid, 0) == 0;
-             i++)
-            KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, &nap, NULL);
-        sampler.last_tid = 0;
+        selprof_await_departure(SAMPLER);
     }
     port_unlock();
 }
@@ -264,7 +231,7 @@ void selprof_dismiss_sampler(void)
 
 void selprof_forget_sampler(void)
 {
-    sampler.tid = sampler.last_tid = sampler.pauses = 0;
+    sampler.pauses = 0;
     sampler.first = sampler.used_ns = sampler.used_before_ns = 0;
     sampler.is_interrupted = false;
 }

@@ -78,6 +78,12 @@ uint32_t selprof_number_at(const char *string); /* 0 for NULL */
 const char *selprof_proc_path(uint32_t pid, const char *file);
 /* Gives the length, before the zero byte that it adds; or an error. */
 long selprof_read_file(const char *path, char *bytes, size_t capacity);
+/* These need no lock. They give 0 once all bytes are through, or an error. */
+long selprof_write_all(long file, const void *bytes, size_t size);
+long selprof_read_all(long file, void *bytes, size_t size);
+
+/* code.c. It is set before anything is patched, as the listener cannot ask libc. */
+extern uintptr_t selprof_page_size;
 
 /* helpers.c */
 void selprof_leave_sign_for_helpers(void);
@@ -85,11 +91,14 @@ bool selprof_find_ancestors_run(struct text *folder);
 
 /* warn.c: say once, on standard error, why calls are not being recorded. */
 void selprof_warn(const char *path, long error);
+/* The same, of standby probes. The error may be 0. Needs no lock. */
+void selprof_warn_of_switches(const char *trouble, const char *subject, long error);
 /* Take back the signal that came with a failed write, while signals are blocked. */
 long selprof_without_signal(long result);
 
 /* lock.c */
 void selprof_reset_lock(void);
+bool selprof_try_lock(void); /* in a raw thread */
 
 /* clock.c */
 void selprof_choose_clock(void);
@@ -106,6 +115,8 @@ void selprof_give_up_cycles(struct instant last);
 /* folder.c: create this process's file in the run's folder. Gives its descriptor or an error,
  * and its absolute path either way. */
 long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path);
+/* By setuid, setgid or file capabilities. */
+bool selprof_is_privileged(void);
 /* NULL in a privileged program. */
 const char *selprof_environment(const char *name);
 
@@ -150,20 +161,31 @@ void selprof_after_fork_in_child(void);
 /* wrappers/real.c, in the shared library: the `syscall` that is not its own. */
 void (*selprof_libc_syscall(void))(void);
 
-/* detach.c, in the sampler: give up what it need not share with the program. Gives the descriptor
- * that the next function wants, or a negative number. */
+/* detach.c, in a raw thread: give up what it need not share with the program. The listener has
+ * taken its descriptors before. Both give the `state_file` of raw_threads.h, or a negative number.
+ */
 long selprof_detach_sampler(void);
+long selprof_detach_listener(void);
+/* Name the thread, and give it an empty table of descriptors. */
+bool selprof_take_own_descriptors(void);
 /* In the thread that has just started it: see that a real-time thread cannot starve it. */
 void selprof_place_sampler(long tid);
-/* Whether it is the process's only thread. `status` is set to the main thread's, if it has ended.
- */
-bool selprof_is_last_thread(long state_file, int *status);
 
 /* sampler.c. It does not run during a pause. Once dismissed, it is gone until a probe needs it. */
 void selprof_pause_sampler(void);
 void selprof_resume_sampler(void);
 void selprof_dismiss_sampler(void);
 void selprof_forget_sampler(void);
+
+/* listener.c. It does not run during a pause either. */
+void selprof_start_listener(void);
+void selprof_pause_listener(void);
+void selprof_resume_listener(void);
+/* The calling thread is about to end, and may be the program's last. */
+void selprof_alert_listener(void);
+/* No probe is switched between these, so that a child's code is whole. The first needs the lock. */
+void selprof_hold_listener_for_fork(void);
+void selprof_release_listener(bool is_child);
 
 #pragma GCC visibility pop
 

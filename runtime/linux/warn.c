@@ -1,4 +1,4 @@
-/* The one line that the runtime may print. */
+/* The two lines that the runtime may print. */
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
@@ -51,6 +51,21 @@ long selprof_without_signal(long result)
     return result;
 }
 
+static void write_line(struct text *text, long error)
+{
+    if (error)
+        selprof_append(text, ": ");
+    if (cause_of(error)) {
+        selprof_append(text, cause_of(error));
+    } else if (error) {
+        selprof_append(text, "errno ");
+        selprof_append_number(text, -error, 1);
+    }
+    selprof_append(text, "\n");
+    selprof_write_all(STDERR_FILENO, text->bytes,
+                      text->length < text->capacity ? text->length : text->capacity - 1);
+}
+
 void selprof_warn(const char *path, long error)
 {
     LARGE static char line[PATH_MAX + 128];
@@ -59,13 +74,19 @@ void selprof_warn(const char *path, long error)
     struct text text = {line, sizeof line, 0};
     selprof_append(&text, "selprof: cannot record to ");
     selprof_append(&text, path);
-    selprof_append(&text, ": ");
-    if (cause_of(error)) {
-        selprof_append(&text, cause_of(error));
-    } else {
-        selprof_append(&text, "errno ");
-        selprof_append_number(&text, -error, 1);
-    }
-    selprof_append(&text, "\n");
-    selprof_without_signal(KERNEL(write, STDERR_FILENO, line, text.length));
+    write_line(&text, error);
+}
+
+void selprof_warn_of_switches(const char *trouble, const char *subject, long error)
+{
+    LARGE static char line[PATH_MAX + 256];
+    if (line[0])
+        return;
+    struct text text = {line, sizeof line, 0};
+    selprof_append(&text, "selprof: standby probes stay off: ");
+    selprof_append(&text, trouble);
+    selprof_append(&text, subject);
+    uint64_t mask = port_block_signals();
+    write_line(&text, error);
+    port_restore_signals(mask);
 }

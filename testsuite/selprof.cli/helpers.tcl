@@ -51,3 +51,34 @@ proc figures {name keys args} {
 proc on_terminal {width command} {
     string map {\r ""} [run_ok env TERM=xterm script -qec "stty cols $width; $command" /dev/null]
 }
+
+proc wait_until {condition} {
+    for {set tries 0} {![uplevel 1 [list expr $condition]]} {incr tries} {
+        if {$tries == 500} {
+            error "still not true: $condition"
+        }
+        after 20
+    }
+}
+
+# The socket's path is relative, since the whole may be too long for one.
+proc tmux {args} {
+    run_ok env -u TMUX LC_ALL=C.UTF-8 tmux -S tmux.socket -f /dev/null {*}$args
+}
+
+proc with_top {arguments body} {
+    require_program tmux
+    tmux new-session -d -x 120 -y 12 "$::SELPROF top $arguments; echo status \$?; read line"
+    try {
+        uplevel 1 $body
+    } finally {
+        tmux kill-server
+    }
+}
+
+proc await_screen {expression} {
+    if {[catch {wait_until {[regexp -line $expression [set screen [tmux capture-pane -p]]]}}]} {
+        error "wanted /$expression/ on the screen:\n$screen"
+    }
+    return $screen
+}

@@ -73,11 +73,13 @@ char *heading_of_run(const struct model *model)
         model->firmware_count && model->firmware_count == model->process_count
             ? g_strdup_printf("%s: %s on the board", programs,
                               text_duration("", model->whole->elapsed_ns).text)
-            : g_strdup_printf(
-                  "%s%s: %s process%s%s, %s", programs,
-                  model->window_ns ? text_duration(", a window of ", model->window_ns).text : "",
-                  text_count(model->process_count).text, model->process_count == 1 ? "" : "es",
-                  ranks, extent);
+            : g_strdup_printf("%s%s: %s process%s%s, %s", programs,
+                              model->was_reset ? ", since a reset"
+                              : model->window_ns
+                                  ? text_duration(", a window of ", model->window_ns).text
+                                  : "",
+                              text_count(model->process_count).text,
+                              model->process_count == 1 ? "" : "es", ranks, extent);
     return text_printable(heading);
 }
 

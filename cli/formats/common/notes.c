@@ -137,7 +137,7 @@ GPtrArray *notes_of_run(const struct view *view)
             function->skip_reason && strcmp(function->skip_reason, SELPROF_SKIPPED_HOOK) != 0;
         unknown += function->unknown;
     }
-    for (guint index = 0; !model->window_ns && index < model->jobs->len; index++)
+    for (guint index = 0; !model_is_live_window(model) && index < model->jobs->len; index++)
         note_missing_ranks(notes, model, model->jobs->pdata[index]);
     note(notes, model->incomplete_count, "profile is", "profiles are",
          "incomplete: the file could not grow, and some calls are missing. Free some disk space, "
@@ -160,7 +160,7 @@ GPtrArray *notes_of_run(const struct view *view)
     note_flagged(notes, view, FLAG_DISPUTED,
                  "Samples show far less time than the clocked calls, and the error spans both. To "
                  "settle it, add `time` to the rules of");
-    if (!model->window_ns)
+    if (!model_is_live_window(model))
         note(notes, model->running_count, "process is", "processes are",
              "still running. Open calls are timed up to now.");
     note(notes, model->unfinished_count, "process", "processes",

@@ -3,6 +3,8 @@
 #include "abi/catalog.h"
 #include "plugin/emit/linux/machine.h"
 #include "plugin/emit/linux/object.h"
+#include "plugin/select/choice.h"
+#include "plugin/support/assembly.h"
 
 namespace
 {
@@ -42,7 +44,8 @@ void write_standby_module(FILE *out)
     for (const char *section :
          {SELPROF_CATALOG_SECTION, SELPROF_POINTS_SECTION, SELPROF_STARTS_SECTION})
         write_bounds(out, section);
-    fputs("\t.dc.a " TRAMPOLINE_SYMBOL ", 0, 0\n", out);
+    fputs("\t.dc.a " TRAMPOLINE_SYMBOL ", 1f, 0, 0\n1:", out);
+    write_string(out, plugin_path());
     machine::write_standby_code(out);
     fputs("\t.popsection\n\t.endif\n", out);
 }

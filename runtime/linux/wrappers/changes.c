@@ -1,6 +1,6 @@
 /* Seeing what changes or ends the process. Some of it fails in a process of several threads, or
- * changes only the threads that libc knows. The sampler is ended before that, and is started anew
- * after it, as a copy of the changed thread. */
+ * changes only the threads that libc knows. The raw threads are ended before that, and are started
+ * anew after it, as copies of the changed thread. */
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 
@@ -9,20 +9,32 @@
 /* Older headers lack it. The number is the same on all machines. */
 enum { LANDLOCK_RESTRICT_SELF = 446 };
 
-static long without_sampler(int index, long first, long second, long third)
+static void pause_raw_threads(void)
+{
+    selprof_pause_sampler();
+    selprof_pause_listener();
+}
+
+static void resume_raw_threads(void)
+{
+    selprof_resume_listener();
+    selprof_resume_sampler();
+}
+
+static long without_raw_threads(int index, long first, long second, long third)
 {
     selprof_before_privilege_change(false);
-    selprof_pause_sampler();
+    pause_raw_threads();
     long result = selprof_real(index)(first, second, third);
-    selprof_resume_sampler();
+    resume_raw_threads();
     selprof_after_privilege_change();
     return result;
 }
 
-#define DEFINE_CHANGING(name)                                          \
-    DEFINE(name)                                                       \
-    {                                                                  \
-        return without_sampler(INDEX_OF_##name, first, second, third); \
+#define DEFINE_CHANGING(name)                                              \
+    DEFINE(name)                                                           \
+    {                                                                      \
+        return without_raw_threads(INDEX_OF_##name, first, second, third); \
     }
 CHANGING_THE_PROCESS(DEFINE_CHANGING)
 
@@ -115,8 +127,10 @@ static long serve(const struct request *request)
         return selprof_fork(request);
     if (request->number == SYS_exit_group)
         selprof_end_process();
-    if (request->number == SYS_exit)
+    if (request->number == SYS_exit) {
         selprof_dismiss_sampler();
+        selprof_alert_listener();
+    }
     if (request->number == SYS_exit && selprof_thread && is_own_process())
         selprof_forget_handle(selprof_thread);
     if (request->number == SYS_prctl && (int)request->arguments[0] == PR_SET_NAME)
@@ -127,9 +141,9 @@ static long serve(const struct request *request)
     bool may_lose_file = sets_filter || request->number != SYS_prctl;
     if (may_lose_file)
         selprof_before_privilege_change(sets_filter);
-    selprof_pause_sampler();
+    pause_raw_threads();
     long result = make_change(request);
-    selprof_resume_sampler();
+    resume_raw_threads();
     if (may_lose_file)
         selprof_after_privilege_change();
     return result;

@@ -45,6 +45,7 @@ static int run_clone(void *pointer)
     int status = start->function(start->argument);
     /* libc will end this thread only. */
     selprof_dismiss_sampler();
+    selprof_alert_listener();
     selprof_end_process();
     return status;
 }

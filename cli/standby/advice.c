@@ -1,0 +1,103 @@
+#include "cli/standby/advice.h"
+
+#include <stdio.h>
+
+#include "cli/base/text.h"
+#include "cli/check/inventory.h"
+#include "cli/standby/resolve.h"
+#include "selection/names/name.h"
+
+#define LONGEST_NAME 80
+
+static void complain(const char *path, const struct selection_rule *rule, const char *advice)
+{
+    g_autofree char *line = g_strdup_printf("%s:%u: %s: %s", path, rule->line, rule->text, advice);
+    g_autofree char *printable = text_printable(line);
+    fprintf(stderr, "selprof: %s\n", printable);
+}
+
+unsigned advice_on_options(const char *path, const struct selection *selection)
+{
+    unsigned count = 0;
+    for (size_t index = 0; index < selection_rule_count(selection); index++) {
+        const struct selection_rule *rule = selection_rule_at(selection, index);
+        const char *option = resolve_compiled_option(rule);
+        if (!option)
+            continue;
+        g_autofree char *advice = g_strdup_printf(
+            "`%s` cannot be switched on at run time; rebuild with this rule", option);
+        complain(path, rule, advice);
+        count++;
+    }
+    return count;
+}
+
+/* Gives whether all rules are settled now. */
+static bool mark_matches(const struct selection *selection, const struct functions *functions,
+                         bool standby, bool *matched)
+{
+    for (guint index = 0; index < functions->all->len; index++) {
+        struct function *function = functions->all->pdata[index];
+        if (function->standby != standby)
+            continue;
+        struct selection_function subject = function_subject(function);
+        selection_mark_matches(selection, &subject, matched);
+    }
+    for (size_t index = 0; index < selection_rule_count(selection); index++)
+        if (!matched[index] && !selection_rule_at(selection, index)->excludes)
+            return false;
+    return true;
+}
+
+static char *describe_no_match(const struct selection_rule *rule, const struct inventory *inventory)
+{
+    g_autoptr(GPtrArray) names = inventory_nearest(inventory, rule->pattern);
+    GString *advice = g_string_new("matches no function");
+    for (guint index = 0; index < names->len; index++) {
+        g_autofree char *name = name_fitted(names->pdata[index], LONGEST_NAME, text_width);
+        g_string_append_printf(advice, "%s%s", index ? ", " : "; the nearest names: ", name);
+    }
+    if (!names->len)
+        g_string_append(advice, " that is loaded, and no name is near. If it is inlined and "
+                                " has no standby probes, rebuild with `standby` in this rule");
+    return g_string_free(advice, false);
+}
+
+unsigned advice_on_matches(const char *path, const struct selection *selection,
+                           struct functions *functions, char **binaries)
+{
+    size_t rules = selection_rule_count(selection);
+    g_autofree bool *works = g_new0(bool, rules), *is_fixed = g_new0(bool, rules),
+                    *lacks_probes = g_new0(bool, rules);
+    if (mark_matches(selection, functions, true, works))
+        return 0;
+    mark_matches(selection, functions, false, is_fixed);
+    struct inventory *inventory = inventory_read(binaries, NULL);
+    if (!inventory) /* a script */
+        inventory = inventory_read((char *[]){NULL}, NULL);
+    for (guint index = 0; index < inventory->symbols->len; index++) {
+        struct selection_function subject =
+            function_subject(&((struct bare_symbol *)inventory->symbols->pdata[index])->function);
+        selection_mark_matches(selection, &subject, lacks_probes);
+    }
+
+    unsigned count = 0;
+    for (size_t index = 0; index < rules; index++) {
+        const struct selection_rule *rule = selection_rule_at(selection, index);
+        if (works[index] || rule->excludes || resolve_compiled_option(rule))
+            continue;
+        g_autofree char *advice =
+            is_fixed[index] || lacks_probes[index]
+                ? g_strdup_printf("matches only functions without standby probes; rebuild with "
+                                  "`standby` in this rule%s",
+                                  is_fixed[index] || rule->calls
+                                      ? ""
+                                      : ", and `calls` if they are in another's library")
+                : describe_no_match(
+                      rule, &(struct inventory){functions, inventory->symbols, inventory->plain});
+        complain(path, rule, advice);
+        count++;
+    }
+    inventory_free(inventory);
+    return count;
+}

@@ -1,0 +1,16 @@
+/* What to tell the user of rules that standby probes cannot obey. */
+#ifndef SELPROF_CLI_STANDBY_ADVICE_H
+#define SELPROF_CLI_STANDBY_ADVICE_H
+
+#include "cli/model/functions.h"
+
+/* Writes a line on standard error for each rule with an option that needs a rebuild, and gives
+ * their number. */
+unsigned advice_on_options(const char *path, const struct selection *selection);
+
+/* The same for rules that match no function with standby probes. The symbols of `binaries`, which
+ * ends with NULL, tell a function without probes from a misspelt name. */
+unsigned advice_on_matches(const char *path, const struct selection *selection,
+                           struct functions *functions, char **binaries);
+
+#endif

@@ -1,0 +1,127 @@
+#include "cli/standby/processes.h"
+
+#include <stdlib.h>
+
+#include "cli/read/folder.h"
+#include "cli/read/live.h"
+#include "cli/read/reader.h"
+#include "cli/standby/channel.h"
+
+static bool is_pid(const char *operand, uint32_t *pid)
+{
+    guint64 number = 0;
+    bool is_number = g_ascii_string_to_unsigned(operand, 10, 0, G_MAXUINT32, &number, NULL);
+    *pid = number;
+    return is_number;
+}
+
+/* Of the profiles that share a file, a process's number names only its own; 0 names all. */
+static void visit_file(const char *path, uint32_t pid, profile_visitor *visit, void *data,
+                       GError **error)
+{
+    bool blank = false;
+    struct profile *profile = profile_read(path, &blank, error);
+    if (blank)
+        g_clear_error(error);
+    while (profile) {
+        bool is_alone = !profile->position && !profile->header.next_in_file;
+        if (!pid || is_alone || profile->header.pid == pid)
+            visit(profile, data, error);
+        struct profile *next = *error ? NULL : profile_read_next(profile, error);
+        profile_free(profile);
+        profile = next;
+    }
+}
+
+bool processes_visit(const char *operand, profile_visitor *visit, void *data, GError **error)
+{
+    uint32_t pid;
+    if (is_pid(operand, &pid)) {
+        g_autofree char *path = live_profile_of(pid, channel_exists(pid) ? NULL : error);
+        if (path)
+            visit_file(path, pid, visit, data, error);
+    } else if (g_file_test(operand, G_FILE_TEST_IS_DIR)) {
+        g_autoptr(GPtrArray) paths = folder_profiles(operand, error);
+        for (guint index = 0; !*error && index < paths->len; index++)
+            visit_file(paths->pdata[index], 0, visit, data, error);
+    } else {
+        visit_file(operand, 0, visit, data, error);
+    }
+    return !*error;
+}
+
+static void add_pid(GArray *pids, uint32_t pid)
+{
+    for (guint index = 0; index < pids->len; index++)
+        if (g_array_index(pids, uint32_t, index) == pid)
+            return;
+    g_array_append_val(pids, pid);
+}
+
+static void add_writer(const struct profile *profile, void *pids, GError **error)
+{
+    (void)error;
+    if (profile->liveness == LIVENESS_RUNNING && channel_exists(profile->header.pid))
+        add_pid(pids, profile->header.pid);
+}
+
+/* With links resolved, as far as the path exists. */
+static char *resolve(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    if (resolved || g_str_equal(parent, path))
+        return resolved ? resolved : g_strdup(path);
+    g_autofree char *resolved_parent = resolve(parent);
+    return g_build_filename(resolved_parent, name, NULL);
+}
+
+/* The folder that the process's environment names; or NULL. It need not exist yet. */
+static char *chosen_folder_of(uint32_t pid)
+{
+    static const char prefix[] = SELPROF_OUT_VARIABLE "=";
+    g_autofree char *path = g_strdup_printf("/proc/%u/environ", pid), *bytes = NULL;
+    g_autofree char *link = g_strdup_printf("/proc/%u/cwd", pid);
+    gsize size = 0;
+    g_file_get_contents(path, &bytes, &size, NULL);
+    for (gsize start = 0; start < size; start += strlen(bytes + start) + 1) {
+        if (!g_str_has_prefix(bytes + start, prefix))
+            continue;
+        const char *folder = bytes + start + strlen(prefix);
+        g_autofree char *full =
+            g_path_is_absolute(folder) ? g_strdup(folder) : g_build_filename(link, folder, NULL);
+        return resolve(full);
+    }
+    return NULL;
+}
+
+/* A process whose probes all sleep has no profile to tell of it. */
+static void add_sleepers(const char *folder, GArray *pids)
+{
+    g_autofree char *wanted = resolve(folder);
+    g_autoptr(GDir) entries = g_dir_open("/proc", 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        uint32_t pid;
+        g_autofree char *chosen = is_pid(name, &pid) ? chosen_folder_of(pid) : NULL;
+        if (chosen && g_str_equal(chosen, wanted) && channel_exists(pid))
+            add_pid(pids, pid);
+    }
+}
+
+bool processes_find(const char *operand, GArray *pids, GError **error)
+{
+    uint32_t pid;
+    if (is_pid(operand, &pid)) {
+        add_pid(pids, pid);
+        return true;
+    }
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(uint32_t));
+    if (g_file_test(operand, G_FILE_TEST_EXISTS))
+        processes_visit(operand, add_writer, found, error);
+    add_sleepers(operand, found);
+    if (!*error && !found->len)
+        fail(error, "no process of %s with standby probes is running here as this user", operand);
+    for (guint index = 0; index < found->len; index++)
+        add_pid(pids, g_array_index(found, uint32_t, index));
+    return !*error;
+}

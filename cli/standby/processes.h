@@ -1,0 +1,16 @@
+/* The processes and profiles that the operands of `select` and `reset` stand for. An operand is
+ * a process's number, a run's folder or a profile. */
+#ifndef SELPROF_CLI_STANDBY_PROCESSES_H
+#define SELPROF_CLI_STANDBY_PROCESSES_H
+
+#include "cli/read/profile.h"
+
+/* Reads each of its profiles, until one fails. A process whose probes sleep has none. */
+typedef void profile_visitor(const struct profile *profile, void *data, GError **error);
+bool processes_visit(const char *operand, profile_visitor *visit, void *data, GError **error);
+
+/* Adds the process that it names to an array of uint32_t, or those of a run that can be switched.
+ */
+bool processes_find(const char *operand, GArray *pids, GError **error);
+
+#endif
