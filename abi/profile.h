@@ -247,8 +247,9 @@ struct selprof_samples {
     /* The variance of `total`: (ticks >> SELPROF_SQUARE_SHIFT)^2, over the samples that came late
      * or did not follow another of this path's. Time between two such is not in doubt. */
     uint64_t squares;
-    uint64_t longest; /* one call lasted at least this long */
-    uint64_t waiting; /* of `total` */
+    uint64_t longest;         /* one call lasted at least this long */
+    uint64_t waiting;         /* of `total` */
+    uint64_t running_squares; /* as `squares`, of the rest */
 
     /* A second opinion, in which each call that was picked for clocking stands for the unclocked
      * calls before it: their number, their time, and the squares of its terms as above. */

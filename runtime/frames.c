@@ -25,7 +25,7 @@ static inline uint64_t difference(uint64_t later, uint64_t earlier)
 void selprof_end_top_call(struct context *context, uint64_t now, uint32_t flags, bool is_complete)
 {
     if (PORT_HAS_WAITS)
-        port_end_gap(context, now);
+        now = port_end_gap(context, now);
     uint32_t depth = context->recorded.depth;
     fence_for_handlers();
     struct selprof_frame *top = (struct selprof_frame *)at(context->recorded.frames) + depth - 1;

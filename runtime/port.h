@@ -29,8 +29,8 @@ struct call {
 /* With the lock held: zeroed memory in the profile, or NULL. */
 void *port_allocate(struct context *context, size_t size);
 
-/* If PORT_HAS_WAITS, called as the top frame's call is about to end. */
-void port_end_gap(struct context *context, uint64_t now);
+/* If PORT_HAS_WAITS, called as the top frame's call is about to end. Gives its end. */
+uint64_t port_end_gap(struct context *context, uint64_t now);
 
 /* Called once the frame's time has been added to its path. The call is not complete if it goes
  * on unclocked, or ended at an unknown time. */

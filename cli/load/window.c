@@ -32,6 +32,8 @@ static void subtract_terms(struct error_terms *later, const struct error_terms *
     SUBTRACT(later, earlier, probes_ns);
     SUBTRACT(later, earlier, proportional_ns);
     SUBTRACT(later, earlier, sample_squares);
+    SUBTRACT(later, earlier, running_squares);
+    SUBTRACT(later, earlier, displaced_ns);
     SUBTRACT(later, earlier, doubt_ns);
     SUBTRACT(later, earlier, hidden_ns);
     SUBTRACT(later, earlier, unsampled_calls);

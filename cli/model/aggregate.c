@@ -189,6 +189,7 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
         (sums->flags & ~FLAG_SWITCHED_OFF) == FLAG_COUNTED) {
         sums->total_ns = sums->self_ns = row->error_ns = row->self_error_ns = NAN;
         sums->running_ns = sums->self_running_ns = NAN;
+        row->running_error_ns = row->self_running_error_ns = NAN;
         sums->flags &= ~FLAG_COUNTED;
     }
     if (row->function->optimised)

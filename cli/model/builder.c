@@ -180,16 +180,13 @@ static GHashTable *find_switched_off(const struct profile *profile)
 
 double model_add(struct model *model, const struct profile *profile)
 {
-    g_autoptr(GHashTable) comparisons = extrapolation_compare(profile);
+    struct calibration calibration = calibration_of(profile);
+    g_autoptr(GHashTable) comparisons = extrapolation_compare(profile, &calibration);
     g_autoptr(GHashTable) switched_off = find_switched_off(profile);
-    struct merge merge = {model,
-                          profile,
-                          calibration_of(profile),
-                          outcome_end(profile),
-                          0,
-                          locate(model, &profile->header),
-                          comparisons,
-                          switched_off};
+    struct merge merge = {model,       profile,
+                          calibration, outcome_end(profile),
+                          0,           locate(model, &profile->header),
+                          comparisons, switched_off};
     uint64_t ticks = merge.end - profile->header.start;
     merge.elapsed_ns = (ticks - MIN(ticks, profile->header.idle)) * merge.calibration.ns_per_tick;
     count_process(&merge);

@@ -43,11 +43,12 @@ struct calibration calibration_of(const struct profile *profile)
 {
     const struct selprof_header *header = &profile->header;
     double ns_per_tick = from_fixed(header->ns_per_tick);
-    double amid_program =
-        profile->firmware_start ? 1 : UNHIDDEN_SHARE + SHARE_PER_BIT * entropy_of_calls(profile);
+    double entropy = entropy_of_calls(profile);
+    double amid_program = profile->firmware_start ? 1 : UNHIDDEN_SHARE + SHARE_PER_BIT * entropy;
     return (struct calibration){
         .ns_per_tick = ns_per_tick,
         .sampler_share = from_fixed(header->sampler_share),
+        .entropy = entropy,
         .has_running = !isnan(profile->cpu_ns),
         .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
                   .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick * amid_program,

@@ -12,6 +12,7 @@ struct probe_costs {
 /* One profile's clock and costs. */
 struct calibration {
     double ns_per_tick, sampler_share;
+    double entropy; /* of the calls over the paths, in bits */
     bool has_running;
     struct probe_costs costs;
 };

@@ -17,8 +17,9 @@
 
 static double border_cost_of(const struct calibration *calibration, const struct profile_node *node)
 {
-    double cost_ns = probe_cost_of(calibration, node) - node->setup * calibration->ns_per_tick;
-    return node->site_flags & SELPROF_SITE_BRIEF ? cost_ns : cost_ns * BORDER_SHARE;
+    double setup_ns = node->setup * calibration->ns_per_tick;
+    double cost_ns = probe_cost_of(calibration, node) - setup_ns;
+    return setup_ns + (node->site_flags & SELPROF_SITE_BRIEF ? cost_ns : cost_ns * BORDER_SHARE);
 }
 
 struct beneath *error_bound_survey(const struct calibration *calibration,
@@ -35,6 +36,7 @@ struct beneath *error_bound_survey(const struct calibration *calibration,
         caller->cost_ns += cost_ns + all[index].cost_ns;
         caller->callees_cost_ns += border_cost_of(calibration, node);
         caller->callees_squares += outcomes[index].sample_squares;
+        caller->callees_running_squares += outcomes[index].running_squares;
         caller->callees_gap = fmax(caller->callees_gap, outcomes[index].sample_gap);
         caller->callees_doubt += outcomes[index].doubt;
     }
@@ -54,12 +56,14 @@ static void add_probes(struct error_terms *terms, const struct calibration *cali
     double proportional_ns = MOVED_CODE_SHARE * running_ns + displaced_ns;
     terms->probes_ns += PROBE_MARGIN * (cost_ns + counting_share * running_ns) + proportional_ns;
     terms->proportional_ns += proportional_ns;
+    terms->displaced_ns += displaced_ns;
 }
 
-static void add_samples(struct error_terms *terms, double ns_per_tick, double squares, double gap,
-                        double doubt)
+static void add_samples(struct error_terms *terms, double ns_per_tick, double squares,
+                        double running_squares, double gap, double doubt)
 {
     terms->sample_squares += squares * ns_per_tick * ns_per_tick;
+    terms->running_squares += running_squares * ns_per_tick * ns_per_tick;
     terms->sample_gap_ns = fmax(terms->sample_gap_ns, gap * ns_per_tick);
     terms->doubt_ns += doubt * ns_per_tick;
 }
@@ -76,15 +80,24 @@ void error_bound_add_node(struct row *row, const struct calibration *calibration
                  fmin(caller_self_ns, outcome->calls * CACHE_MISS_NS));
         return;
     }
-    double inner_ns = border_cost_of(calibration, node) + node->setup * ns_per_tick;
+    double inner_ns = border_cost_of(calibration, node);
     add_probes(&row->self_terms, calibration, inner_ns + beneath->callees_cost_ns, outcome->self,
                outcome->self_running, counting_share);
     /* An unclocked call's self time has samples of its own. A clocked one's loses its callees'. */
     double squares = beneath->callees_squares + outcome->sample_squares;
-    if (outcome->unclocked && node->sampled_self >= 0)
-        squares = fmin(node->sampled_self * outcome->sample_gap,
-                       node_is_shared(node) ? INFINITY : squares);
-    add_samples(&row->self_terms, ns_per_tick, squares,
+    double running_squares = beneath->callees_running_squares + outcome->running_squares;
+    if (outcome->unclocked && node->sampled_self >= 0) {
+        /* Samples with waiting in them weigh more than the gap. */
+        double weight = node->sampled_total ? fmax(outcome->sample_squares / node->sampled_total,
+                                                   outcome->sample_gap)
+                                            : outcome->sample_gap;
+        bool is_bounded = !node_is_shared(node);
+        squares = fmin(node->sampled_self * weight, is_bounded ? squares : INFINITY);
+        running_squares =
+            fmin(fmin(node->sampled_self, fmax(outcome->self_running, 0)) * outcome->sample_gap,
+                 is_bounded ? running_squares : INFINITY);
+    }
+    add_samples(&row->self_terms, ns_per_tick, squares, running_squares,
                 fmax(outcome->sample_gap, beneath->callees_gap),
                 outcome->doubt + beneath->callees_doubt);
     if (outcome->reenters)
@@ -94,8 +107,8 @@ void error_bound_add_node(struct row *row, const struct calibration *calibration
     add_probes(terms, calibration, inner_ns + beneath->cost_ns, outcome->total, outcome->running,
                counting_share);
     if (outcome->unclocked || node->sampled_total)
-        add_samples(terms, ns_per_tick, outcome->sample_squares, outcome->sample_gap,
-                    outcome->doubt);
+        add_samples(terms, ns_per_tick, outcome->sample_squares, outcome->running_squares,
+                    outcome->sample_gap, outcome->doubt);
     terms->clocked_calls += node->clocked_calls;
     terms->clocked_ns += node->total * ns_per_tick;
     terms->unsampled_calls += outcome->unsampled;
@@ -112,18 +125,32 @@ static double error_of(const struct error_terms *terms, double time_ns, double h
     return fmax(fmin(terms->probes_ns, time_ns), hidden_ns) + error_bound_of_samples(terms);
 }
 
+static double running_error_of(struct error_terms terms, double running_ns, double hidden_ns)
+{
+    terms.probes_ns -= terms.displaced_ns;
+    terms.sample_squares = terms.running_squares;
+    return isnan(running_ns) ? NAN : error_of(&terms, running_ns, hidden_ns);
+}
+
 void error_bound_finish(struct row *row, const struct aggregate *aggregate)
 {
     const struct error_terms *terms = &row->terms;
     double hidden_ns = terms->hidden_ns;
     if (terms->clocked_calls)
         hidden_ns += terms->clocked_ns / terms->clocked_calls * terms->unsampled_calls;
-    row->error_ns = error_of(terms, row->sums.total_ns, hidden_ns) +
-                    (row->sums.flags & FLAG_MERGED ? aggregate->merged_sampled_ns : 0);
-    row->self_error_ns = error_of(&row->self_terms, row->sums.self_ns, hidden_ns);
+    const struct sums *sums = &row->sums;
+    double blurred_ns = sums->flags & FLAG_MERGED ? aggregate->merged_sampled_ns : 0;
+    row->error_ns = error_of(terms, sums->total_ns, hidden_ns) + blurred_ns;
+    row->self_error_ns = error_of(&row->self_terms, sums->self_ns, hidden_ns);
+    row->running_error_ns = running_error_of(*terms, sums->running_ns, hidden_ns) + blurred_ns;
+    row->self_running_error_ns =
+        running_error_of(row->self_terms, sums->self_running_ns, hidden_ns);
     /* Both a time and the truth lie within the run. */
-    row->error_ns = fmin(row->error_ns, aggregate->busy_ns);
-    row->self_error_ns = fmin(row->self_error_ns, aggregate->busy_ns);
+    double *errors[] = {&row->error_ns, &row->self_error_ns, &row->running_error_ns,
+                        &row->self_running_error_ns};
+    for (size_t index = 0; index < G_N_ELEMENTS(errors); index++)
+        if (*errors[index] > aggregate->busy_ns)
+            *errors[index] = aggregate->busy_ns;
 }
 
 bool is_too_short_to_clock(const struct row *row, const struct probe_costs *costs)

@@ -9,7 +9,8 @@
 struct beneath {
     double cost_ns;         /* of the probes of all nodes beneath it */
     double callees_cost_ns; /* the part of its callees' probes that is in its self time */
-    double callees_squares, callees_gap, callees_doubt; /* as in struct outcome */
+    double callees_squares, callees_running_squares, callees_gap,
+        callees_doubt; /* as in struct outcome */
 };
 
 /* One for each of the stack's nodes. The caller frees them. */

@@ -4,10 +4,14 @@
 
 /* Time that no sample fell into is under this many sampling gaps, with 95% confidence. */
 #define UNSEEN_GAPS 3
-/* In costs of a clocked call: the duration that an empty call shows, and how far any other may be
- * off. The processor overlaps a call's first and last instructions with the probes'. */
-#define EMPTY_CALL 0.5
-#define CLOCKING_DOUBT 1.0
+/* A call takes longer when it is the rare one to be clocked: by this many costs of a clocked call,
+ * and by more for each bit of the calls' entropy, as its probes are then cold. */
+#define LEAST_EXCESS 0.5
+#define EXCESS_PER_BIT 0.45
+/* Of an extrapolated time, for the calls that were far longer than their mean. */
+#define TAIL_SHARE 0.1
+/* A disagreement matters from this share of the processor time. */
+#define DISPUTED_SHARE 0.05
 /* Samples with an error of up to this part of the time stand alone. */
 #define PRECISE_SHARE 0.15
 /* A sampler that missed this many gaps did not just come late. */
@@ -18,9 +22,11 @@ struct comparison {
     uint64_t function;
     double sampled, sampled_squares, gap;
     double unsampled; /* all that the sampler missed, on the stacks where the function ran */
+    double room;      /* the most that its callers' self times could give up */
     const struct profile_stack *last_stack;
     double calls, clocked, clocked_squares; /* the extrapolation, with the clock's own time */
     bool has_long_call;
+    double scale;          /* takes the clock's own time out */
     double trust;          /* in the extrapolation, from 0 to 1; the samples have the rest */
     double doubt_per_call; /* what that adds to the error */
     bool is_disputed, was_starved;
@@ -49,10 +55,12 @@ static double clocked_cost(const struct profile *profile)
     return ldexp(profile->header.clocked_cost, -SELPROF_FRACTION_BITS);
 }
 
-static double extrapolate(const struct profile *profile, double calls, double clocked)
+/* The mean less the excess, but falling smoothly to 0. */
+static double extrapolate(const struct profile *profile, double entropy, double calls,
+                          double clocked)
 {
-    double empty = calls * clocked_cost(profile) * EMPTY_CALL;
-    return clocked > empty ? clocked - empty * empty / clocked : 0;
+    double excess = calls * clocked_cost(profile) * (LEAST_EXCESS + EXCESS_PER_BIT * entropy);
+    return clocked ? clocked * clocked / (clocked + excess) : 0;
 }
 
 static bool has_second_opinion(const struct profile_node *node)
@@ -60,11 +68,15 @@ static bool has_second_opinion(const struct profile_node *node)
     return node->extrapolated_calls && !node_is_shared(node);
 }
 
-static void judge(struct comparison *both, const struct profile *profile)
+static void judge(struct comparison *both, const struct profile *profile,
+                  const struct calibration *calibration)
 {
-    double time = extrapolate(profile, both->calls, both->clocked);
-    double error = both->calls * clocked_cost(profile) * CLOCKING_DOUBT +
-                   ERROR_SAMPLING_DEVIATIONS * sqrt(both->clocked_squares);
+    double time = extrapolate(profile, calibration->entropy, both->calls, both->clocked);
+    both->scale = both->clocked ? time / both->clocked : 0;
+    /* The processor overlaps a call's first and last instructions with the probes'. */
+    double error = fmax(both->clocked - time, both->calls * clocked_cost(profile)) +
+                   TAIL_SHARE * time +
+                   ERROR_SAMPLING_DEVIATIONS * sqrt(both->clocked_squares) * both->scale;
     double sampler_error = both->gap ? sampling_error(both->sampled_squares, both->gap) : INFINITY;
     double shortfall = time - error - both->sampled;
     /* What the sampler saw beyond the extrapolation may be a rare long call. */
@@ -72,8 +84,11 @@ static void judge(struct comparison *both, const struct profile *profile)
     double starving = (double)profile->header.sample_gap * STARVED_GAPS;
     bool is_unseen = both->unsampled > fmax(time / 2, starving);
     both->was_starved = is_unseen || both->gap > fmax(time * PRECISE_SHARE, starving);
-    both->is_disputed = shortfall > sampler_error && both->unsampled < shortfall / 2;
-    if (both->is_disputed) {
+    if (shortfall > sampler_error && both->unsampled < shortfall / 2) {
+        if (shortfall > both->room) /* the clock has slowed these calls */
+            return;
+        both->is_disputed =
+            shortfall * calibration->ns_per_tick > DISPUTED_SHARE * fmax(profile->cpu_ns, 0);
         both->doubt_per_call = (time - both->sampled) / both->calls;
         return;
     }
@@ -82,6 +97,14 @@ static void judge(struct comparison *both, const struct profile *profile)
     else if (!both->has_long_call && sampler_error > PRECISE_SHARE * time)
         both->trust = 1 / (1 + pow(error / sampler_error, 2)); /* by inverse variance */
     both->doubt_per_call = both->trust * error / both->calls;
+}
+
+static double room_in_caller(const struct profile_stack *stack, const struct profile_node *node)
+{
+    if (node->parent == PROFILE_NO_NODE)
+        return stack->sampled_running - ((double)node->sampled_total - node->sampled_waiting);
+    const struct profile_node *caller = stack_node(stack, node->parent);
+    return fmax((double)caller->self + caller->sampled_self - caller->waiting, 0);
 }
 
 static void add_node(GHashTable *comparisons, const struct profile *profile,
@@ -99,14 +122,16 @@ static void add_node(GHashTable *comparisons, const struct profile *profile,
         both->unsampled += stack->unsampled_running;
     }
     both->sampled += (double)node->sampled_total - node->sampled_waiting;
-    both->sampled_squares += from_squares(node->sampled_squares);
+    both->sampled_squares += from_squares(node->running_squares);
     both->has_long_call |= node->sampled_longest != 0;
+    both->room += room_in_caller(stack, node);
     both->calls += node->extrapolated_calls;
     both->clocked += node->extrapolated_total;
     both->clocked_squares += from_squares(node->extrapolated_squares);
 }
 
-GHashTable *extrapolation_compare(const struct profile *profile)
+GHashTable *extrapolation_compare(const struct profile *profile,
+                                  const struct calibration *calibration)
 {
     GHashTable *comparisons = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (guint thread = 0; thread < profile->threads->len; thread++) {
@@ -121,20 +146,19 @@ GHashTable *extrapolation_compare(const struct profile *profile)
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, comparisons);
     for (gpointer both; g_hash_table_iter_next(&iterator, &both, NULL);)
-        judge(both, profile);
+        judge(both, profile, calibration);
     return comparisons;
 }
 
 /* The time comes out of the caller's self time, and cannot be more than all of the caller's. */
-static void blend(const struct profile *profile, const struct profile_stack *stack, uint32_t index,
-                  double trust, struct outcome *outcomes)
+static void blend(const struct comparison *both, const struct profile_stack *stack, uint32_t index,
+                  struct outcome *outcomes)
 {
     const struct profile_node *node = stack_node(stack, index);
     struct outcome *outcome = &outcomes[index];
     struct outcome *caller = node->parent == PROFILE_NO_NODE ? NULL : &outcomes[node->parent];
-    double change =
-        trust * (extrapolate(profile, node->extrapolated_calls, node->extrapolated_total) -
-                 ((double)node->sampled_total - node->sampled_waiting));
+    double change = both->trust * (both->scale * node->extrapolated_total -
+                                   ((double)node->sampled_total - node->sampled_waiting));
     if (caller && !node_is_shared(stack_node(stack, node->parent)))
         change = fmin(change, fmax(caller->total - outcome->total, 0));
     outcome->total += change;
@@ -162,14 +186,14 @@ void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,
             outcome->doubt = both->doubt_per_call * node->extrapolated_calls;
         }
         if (trust)
-            blend(profile, stack, index, trust, outcomes);
+            blend(both, stack, index, outcomes);
         if (outcome->unclocked || node->sampled_total || node->sampled_self) {
             /* The extrapolation tells nothing of waiting. */
-            double kept =
-                node->sampled_total
-                    ? 1 - trust * (1 - (double)node->sampled_waiting / node->sampled_total)
-                    : 1 - trust;
-            outcome->sample_squares = from_squares(node->sampled_squares) * kept * kept;
+            double running_squares = from_squares(node->running_squares);
+            outcome->running_squares = running_squares * (1 - trust) * (1 - trust);
+            outcome->sample_squares =
+                fmax(from_squares(node->sampled_squares) - running_squares, 0) +
+                outcome->running_squares;
             outcome->sample_gap = gap * (1 - trust);
             outcome->unsampled = gap || trust ? 0 : outcome->unclocked;
         }

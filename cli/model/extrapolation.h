@@ -4,6 +4,7 @@
 #ifndef SELPROF_CLI_MODEL_EXTRAPOLATION_H
 #define SELPROF_CLI_MODEL_EXTRAPOLATION_H
 
+#include "cli/model/costs.h"
 #include "cli/model/outcome.h"
 
 /* Two standard deviations give 95% confidence. */
@@ -16,7 +17,8 @@ double sampling_error(double squares, double gap);
 double sampling_gap(const struct profile *profile, const struct profile_stack *stack);
 
 /* Compares both opinions for each function of the profile. The caller frees the table. */
-GHashTable *extrapolation_compare(const struct profile *profile);
+GHashTable *extrapolation_compare(const struct profile *profile,
+                                  const struct calibration *calibration);
 
 /* Corrects the outcomes' times by that table, and sets their sampling terms. */
 void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,

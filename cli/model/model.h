@@ -39,6 +39,8 @@ struct error_terms {
     double probes_ns;         /* the probes' cost within the time */
     double proportional_ns;   /* of that, what is a share of the time itself */
     double sample_squares;    /* in square nanoseconds */
+    double running_squares;   /* the same, of the running time alone */
+    double displaced_ns;      /* of `proportional_ns`, what is waiting */
     double sample_gap_ns;     /* the widest */
     double hidden_ns;         /* the most that brief calls may have taken */
     double doubt_ns;          /* where clocked calls stand in for samples, or dispute them */
@@ -55,6 +57,7 @@ struct row {
     uint64_t brief_calls, counted_calls;
     uint64_t all_calls; /* by the compiled-in counter of `count standby`; they include `calls` */
     double error_ns, self_error_ns;
+    double running_error_ns, self_running_error_ns;
     double overhead_ns;  /* what its own probes cost */
     double inherited_ns; /* of the total, the time of calls from before a fork, or borrowed */
     struct team *team;   /* of a parallel region; may be NULL */
@@ -71,6 +74,14 @@ struct row {
 static inline bool row_has_run(const struct row *row)
 {
     return row->sums.calls || row->sums.total_ns > 0;
+}
+
+/* Of the total or the self time. A waiting time has the error of the wall time. */
+static inline double row_error_ns(const struct row *row, bool of_self, enum time_kind kind)
+{
+    if (kind == TIME_RUNNING)
+        return of_self ? row->self_running_error_ns : row->running_error_ns;
+    return of_self ? row->self_error_ns : row->error_ns;
 }
 
 struct edge {

@@ -15,7 +15,7 @@ struct outcome {
     bool on_chain; /* it is the current node, or leads to it */
 
     /* How far the times rest on samples; extrapolation.h sets these. */
-    double sample_squares, sample_gap;
+    double sample_squares, running_squares, sample_gap;
     double doubt;       /* a bound that does not shrink in a sum */
     uint64_t unsampled; /* the unclocked calls that nothing has timed */
     bool has_sampled_self, is_disputed, was_starved;

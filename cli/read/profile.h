@@ -15,7 +15,8 @@ struct profile_node {
     uint64_t left_open; /* of `returns`, the calls that earlier processes never ended */
     uint64_t total, self, setup;
     uint64_t sampled_total, sampled_squares, sampled_longest;
-    uint64_t sampled_waiting, extrapolated_calls, extrapolated_total, extrapolated_squares;
+    uint64_t sampled_waiting, running_squares;
+    uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares;
     int64_t sampled_self, waiting;
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
     selprof_offset path, anchor; /* identities of call paths; never dereferenced */

@@ -46,6 +46,7 @@ static bool read_attachment(struct records *records, uint32_t kind, uint64_t off
         node->sampled_total = samples->total;
         node->sampled_squares = samples->squares;
         node->sampled_longest = samples->longest;
+        node->running_squares = samples->running_squares;
         node->sampled_waiting = samples->waiting;
         node->extrapolated_calls = samples->extrapolated_calls;
         node->extrapolated_total = samples->extrapolated_total;

@@ -69,10 +69,12 @@ struct context {
         outermost_pointer; /* of OWNER_STACK: where calls began first, and last */
     uint64_t outermost_key;
     uint64_t sampled_until, hot_since;
-    uint64_t waited;      /* in all, up to `latest` */
-    uint64_t sampled_ran; /* the time less `waited`, as far as the sampler has taken note */
-    int64_t backlog;      /* of that running time, what has not been given to a sample */
-    bool has_missed;      /* the sampler came too late, and has not seen it run since */
+    uint64_t waited;           /* in all, up to `latest` */
+    uint64_t sampled_ran;      /* the time less `waited`, as far as the sampler has taken note */
+    int64_t backlog;           /* of that running time, what has not been given to a sample */
+    uint64_t deferred_waiting; /* for the next sample that finds it running: see waits.c */
+    bool defers_waiting;
+    bool has_missed; /* the sampler came too late, and has not seen it run since */
     uint32_t hot_calls,
         hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
     struct open_calls {

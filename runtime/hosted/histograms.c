@@ -3,7 +3,7 @@
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/sample.h"
 
-enum { RING_EVENTS = 1 << 14 };
+enum { RING_EVENTS = 1 << 14, MOST_TO_MEAN = 6 };
 
 static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
 {
@@ -33,7 +33,8 @@ static __attribute__((noinline)) void *make_once(const struct path *path, selpro
     return *link ? at(*link) : NULL;
 }
 
-/* A long call is rare, and one that was picked must not stand for thousands like it. */
+/* A long call is rare, and one that was picked must not stand for thousands like it. Nor must
+ * one that found the caches cold after a wait. */
 static void extrapolate(const struct path *path, uint64_t ticks)
 {
     struct selprof_samples *samples =
@@ -41,6 +42,11 @@ static void extrapolate(const struct path *path, uint64_t ticks)
     if (!samples)
         return;
     uint64_t most = cost_in_ticks((uint64_t)SHORT_CALL * 2);
+    if (samples->extrapolated_calls && ticks > cost_in_ticks(MOST_TO_MEAN)) {
+        uint64_t mean =
+            samples->extrapolated_total / samples->extrapolated_calls + cost_in_ticks(1);
+        most = mean * MOST_TO_MEAN < most ? mean * MOST_TO_MEAN : most;
+    }
     uint64_t term = path->unclocked_before * (ticks < most ? ticks : most);
     samples->extrapolated_calls += path->unclocked_before;
     samples->extrapolated_total += term;

@@ -46,8 +46,10 @@ static void add_to_total(const struct path *path, uint64_t now, struct weight we
     uint64_t calls = selprof_calls(READ(((struct selprof_node *)at(path->recorded.node))->calls));
     bool is_same_call = calls == samples->seen_calls && samples->seen_since;
     bool is_heavy = ticks > HEAVY * selprof_profile->sample_gap;
-    if (samples->seen_at != weight.since || (is_heavy && !is_same_call))
+    if (samples->seen_at != weight.since || (is_heavy && !is_same_call)) {
         samples->recorded.squares += coarse_square(ticks);
+        samples->recorded.running_squares += weight.running ? coarse_square(weight.running) : 0;
+    }
     samples->seen_at = now;
     if (!is_same_call) {
         samples->seen_calls = calls;
@@ -63,6 +65,7 @@ void selprof_begin_sampling(struct context *context, uint64_t now)
     context->sampled_ran = now - context->waited;
     context->backlog = 0;
     context->has_missed = false;
+    context->deferred_waiting = 0;
 }
 
 static int64_t clamp(int64_t value, int64_t least, int64_t most)
@@ -94,7 +97,9 @@ static struct weight weigh_by_state(struct context *context, uint64_t due, uint6
     context->has_missed = false;
     context->recorded.sampled_running += running;
     context->recorded.sampled_squares += coarse_square(running);
-    return (struct weight){.running = running};
+    return (struct weight){
+        .running = running,
+        .waiting = __atomic_exchange_n(&context->deferred_waiting, 0, __ATOMIC_RELAXED)};
 }
 
 static void keep_account(struct context *context, uint64_t running, int64_t backlog_before)
@@ -130,6 +135,8 @@ static struct weight weigh(struct context *context, uint64_t due, uint64_t now,
         bool is_advancing = runner && (stopped_at == now || read_cpu_ns(runner) > cpu_ns);
         weight = weigh_by_state(context, due, now, stopped_at, is_advancing, elapsed);
     }
+    if (READ(context->defers_waiting) && !weight.running)
+        weight.waiting = 0;
     keep_account(context, weight.running, backlog_before);
     weight.since = since;
     return weight;
@@ -139,16 +146,18 @@ static struct weight weigh(struct context *context, uint64_t due, uint64_t now,
 static bool sample_context(struct context *context, uint64_t due, uint64_t now,
                            uint64_t (*read_cpu_ns)(const struct thread *))
 {
-    struct weight weight = weigh(context, due, now, read_cpu_ns);
+    /* This comes first. Once the sampler has touched the context, the owner stalls at its next
+     * store there, and would be found at that place too often. */
     selprof_offset innermost = READ(current_node(context)->path);
+    struct path *path = at(innermost);
+    bool has_unclocked_call = innermost && is_unclocked(context, path);
+    struct path *clocked = selprof_innermost_clocked(context, READ(context->recorded.depth));
+    struct weight weight = weigh(context, due, now, read_cpu_ns);
     if (!innermost || !weight.since)
         return innermost;
-    struct path *path = at(innermost);
     bool is_merged = path->recorded.flags & SELPROF_PATH_MERGED;
     selprof_offset anchor = is_merged ? READ(context->merged_under) : anchor_of(path);
-    bool has_unclocked_call = is_unclocked(context, path);
     if (has_unclocked_call) {
-        struct path *clocked = selprof_innermost_clocked(context, READ(context->recorded.depth));
         int64_t ticks = (int64_t)(weight.running + weight.waiting);
         path->recorded.sampled_self += ticks;
         if (clocked)

@@ -3,6 +3,7 @@
 enum {
     SHORT_GAP_NS = 2000, /* less than a switch to another thread and back */
     CHECK_PERIOD = 50,   /* in short gaps */
+    LONGEST_CHECK = 10,  /* likewise; one that took longer was preempted */
     /* The two clocks differ by this part of any time, as their rates are not known exactly. */
     DRIFT_SHARE = 512,
     /* Extra checks are paid for by the waits that are found. */
@@ -133,7 +134,7 @@ static uint64_t last_ran(const struct context *context)
     return recorded->ran_until > recorded->latest ? recorded->ran_until : recorded->latest;
 }
 
-static void end_gap(struct context *context, uint32_t depth, uint64_t now, bool has_run)
+static uint64_t end_gap(struct context *context, uint32_t depth, uint64_t now, bool has_run)
 {
     struct path *path = selprof_innermost_clocked(context, depth);
     uint64_t gap = now - context->recorded.latest;
@@ -144,6 +145,7 @@ static void end_gap(struct context *context, uint32_t depth, uint64_t now, bool 
         waited = waiting_in_gap(context, path, gap, now);
     add_waiting(path, (int64_t)waited);
     context->waited += waited;
+    return waited;
 }
 
 /* A fiber may have been to another thread and come back, all unseen. */
@@ -155,26 +157,49 @@ static bool claim(struct context *context)
     return true;
 }
 
-void port_end_gap(struct context *context, uint64_t now)
+/* A check lets the kernel notice that the thread's time slice is over. Without it, the thread would
+ * have been preempted in code like that of the gap, so the gap goes on until it is back. Gives that
+ * wait, and the clock after the check. */
+static uint64_t end_own_gap(struct context *context, uint32_t depth, uint64_t now, uint64_t *after)
 {
-    if (ends_long_gap(context, now))
-        end_gap(context, context->recorded.depth, now, claim(context));
+    end_gap(context, depth, now, true);
+    *after = port_clock();
+    if ((int64_t)(*after - context->recorded.latest) <= selprof_short_gap * LONGEST_CHECK)
+        return 0;
+    uint64_t waited = end_gap(context, depth, *after, true);
+    *after = port_clock();
+    return waited;
+}
+
+uint64_t port_end_gap(struct context *context, uint64_t now)
+{
+    uint64_t after;
+    if (ends_long_gap(context, now) && claim(context))
+        end_own_gap(context, context->recorded.depth, now, &after);
+    else if (ends_long_gap(context, now))
+        end_gap(context, context->recorded.depth, now, false);
+    return context == running_context && context->recorded.latest > now ? context->recorded.latest
+                                                                        : now;
 }
 
 /* The call begins anew after the check, which so stays out of its time. */
 void selprof_end_gap_at_entry(struct context *context, uint64_t start)
 {
-    enum { MAX_ROUNDS = 2 };
-    uint32_t depth = context->recorded.depth;
-    bool has_run = claim(context);
-    for (int round = 0; depth && round < MAX_ROUNDS && ends_long_gap(context, start); round++) {
-        end_gap(context, depth - 1, start, has_run);
-        struct selprof_frame *frame = top_frame(context);
-        if (frame->callees) /* a signal handler has run within it */
-            return;
-        frame->start = start = port_clock();
+    selprof_offset node = top_frame(context)->node;
+    if (!node || !claim(context)) {
+        context->recorded.latest = start;
+        return;
     }
-    context->recorded.latest = start;
+    /* Before a call that was picked for clocking, the gap's code is any of the unclocked calls. */
+    const struct path *path = at(((const struct selprof_node *)at(node))->path);
+    context->defers_waiting = path->unclocked_before != 0;
+    uint64_t waited = end_own_gap(context, context->recorded.depth - 1, start, &start);
+    if (path->unclocked_before)
+        __atomic_fetch_add(&context->deferred_waiting, waited, __ATOMIC_RELAXED);
+    context->defers_waiting = false;
+    struct selprof_frame *frame = top_frame(context);
+    if (!frame->callees) /* or a signal handler has run within it */
+        frame->start = context->recorded.latest = start;
 }
 
 void selprof_note_switch(void)

@@ -329,6 +329,41 @@ static void real_time_later(void)
     run_bursts(70);
 }
 
+static void *hog(void *unused)
+{
+    for (;;)
+        continue;
+    return unused;
+}
+
+SELECTED void do_step(int steps)
+{
+    for (int i = 0; i < steps; i++)
+        sum = (sum ^ sum >> 7) * 5 % 1000003;
+}
+
+/* The kernel may end a time slice at the runtime's own look at the processor clock. */
+static void crowded(int steps, int calls)
+{
+    pin();
+    start(hog);
+    double before = now_ms();
+    for (int i = 0; i < calls; i++)
+        do_step(steps);
+    printf("total do_step %f run\n", (now_ms() - before) * 0.75);
+}
+
+static void crowded_clocked(void)
+{
+    crowded(10000, 2000);
+}
+
+static void crowded_sampled(void)
+{
+    crowded(50, HOT_CALLS);
+    puts("sampled do_step 1");
+}
+
 int main(int count, char **words)
 {
 #define SCENARIO(name)                         \
@@ -343,6 +378,8 @@ int main(int count, char **words)
     SCENARIO(forked);
     SCENARIO(fibers);
     SCENARIO(unseen_fibers);
+    SCENARIO(crowded_clocked);
+    SCENARIO(crowded_sampled);
     SCENARIO(bursts);
     SCENARIO(real_time);
     SCENARIO(real_time_later);

@@ -68,6 +68,8 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "self_ns", fields_time(row->sums.self_ns));
     set(fields, "error_ns", fields_time(ceil(row->error_ns)));
     set(fields, "self_error_ns", fields_time(ceil(row->self_error_ns)));
+    set(fields, "running_error_ns", fields_time(ceil(row->running_error_ns)));
+    set(fields, "self_running_error_ns", fields_time(ceil(row->self_running_error_ns)));
     set(fields, "mean_ns", fields_time(row->mean_ns));
     set(fields, "min_ns", fields_time(row->min_ns));
     set(fields, "p50_ns", fields_time(row->p50_ns));

@@ -69,7 +69,7 @@ static void fill_times(struct page *page, const struct row *row, struct grid_lin
     enum column share = leads ? COLUMN_LEADING_SHARE : COLUMN_SHARE;
     line->cells[COLUMN_TOTAL] = page_time(page, sums->flags, total_ns);
     line->cells[self] = page_time(page, flags_of_self(sums->flags), self_ns);
-    line->cells[error] = text_duration("", leads ? row->self_error_ns : row->error_ns);
+    line->cells[error] = text_duration("", row_error_ns(row, leads, page->view->query.time));
     line->styles[error] = STYLE_FAINT;
     line->cells[share] = page_share(page, leads ? self_ns : total_ns);
     line->styles[self] = page_heat(page, self_ns);
