@@ -17,12 +17,12 @@ median() { sort -g | sed -n "$(((runs + 1) / 2))p"; }
 # column FILE NAME EXPRESSION prints the median of an awk expression over a function's lines.
 column() { awk -v name="$2" "\$1 == name { print $3 }" "$1" | median; }
 
-# record COMMAND... prints "name own-figure total running error self self-running self-error" for
-# each function that the command prints a figure of.
+# record COMMAND... prints "name own-figure total running error self self-running error" for
+# each function that the command prints a figure of. The errors are those of the running times.
 record() {
     "$@" | sort >own || return
-    query profiles '.functions[] | [.name, .total_ns, .running_ns, .error_ns, .self_ns,
-        .self_running_ns, .self_error_ns] | join(" ")' | sort | join own -
+    query profiles '.functions[] | [.name, .total_ns, .running_ns, .running_error_ns, .self_ns,
+        .self_running_ns, .self_running_error_ns] | join(" ")' | sort | join own -
     rm -r profiles
 }
 
@@ -68,11 +68,11 @@ for machine in idle busy; do
         fi
     done
 
-    heading "The error of a function with 5% of a second's run, in % of its total: $machine"
+    heading "The error of a function with 5% of a second's run, in % of its running time: $machine"
     read -r plain auto < <(./race -c 3 ./shares.{plain,auto})
     rm -r profiles
     figure "processor time, to plain" "$auto / $plain"
     repeat record ./shares.auto >shares.times
-    target clocked "$(column shares.times clocked "100 * \$5 / \$3")" '<=' 10
-    target sampled "$(column shares.times sampled "100 * \$5 / \$3")" '<=' 20
+    target clocked "$(column shares.times clocked "100 * \$5 / \$4")" '<=' 10
+    target sampled "$(column shares.times sampled "100 * \$5 / \$4")" '<=' 20
 done

@@ -4,10 +4,9 @@
 
 /* Time that no sample fell into is under this many sampling gaps, with 95% confidence. */
 #define UNSEEN_GAPS 3
-/* A call takes longer when it is the rare one to be clocked: by this many costs of a clocked call,
- * and by more for each bit of the calls' entropy, as its probes are then cold. */
-#define LEAST_EXCESS 0.5
-#define EXCESS_PER_BIT 0.45
+/* The rare call that is clocked finds its probes cold. It takes longer by this many costs of a
+ * clocked call, for each bit of the calls' entropy. */
+#define EXCESS_PER_BIT 0.5
 /* Of an extrapolated time, for the calls that were far longer than their mean. */
 #define TAIL_SHARE 0.1
 /* A disagreement matters from this share of the processor time. */
@@ -59,7 +58,7 @@ static double clocked_cost(const struct profile *profile)
 static double extrapolate(const struct profile *profile, double entropy, double calls,
                           double clocked)
 {
-    double excess = calls * clocked_cost(profile) * (LEAST_EXCESS + EXCESS_PER_BIT * entropy);
+    double excess = calls * clocked_cost(profile) * EXCESS_PER_BIT * entropy;
     return clocked ? clocked * clocked / (clocked + excess) : 0;
 }
 

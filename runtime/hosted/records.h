@@ -29,6 +29,7 @@ struct histogram {
     uint16_t skip; /* the mean number of calls between clocked ones; 0 unless throttled */
     uint16_t until_evaluation;
     uint32_t evaluations;
+    uint32_t recent_unclocked;
     uint64_t evaluated_at, recent_ticks;
 };
 

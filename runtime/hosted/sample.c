@@ -10,7 +10,7 @@
 enum {
     /* In short gaps, of waits.h. */
     MAX_DELAY = 25, /* from the time at which a sample is due; after that it is late */
-    TAKEOVER = 8,   /* from a thread's being preempted until the sampler runs in its place */
+    TAKEOVER = 2, /* a thread that the sampler preempts seems to stop this much before that time */
     /* In mean gaps between samples. */
     HEAVY = 3,      /* such a sample is in doubt, even if it finds what the last one did */
     MAX_BACKLOG = 8 /* of a sampler that is on time, chance alone makes no more */
@@ -89,7 +89,7 @@ static struct weight weigh_by_state(struct context *context, uint64_t due, uint6
     const struct thread *runner = runner_of(context);
     bool is_running =
         is_advancing ||
-        (runner && !is_late && (int64_t)(now - stopped_at) <= TAKEOVER * selprof_short_gap &&
+        (runner && !is_late && (int64_t)(due - stopped_at) <= TAKEOVER * selprof_short_gap &&
          runner->checks.processor == port_processor());
     if (!is_running)
         return (struct weight){.waiting = has_changed ? now - stopped_at : (uint64_t)elapsed};

@@ -94,8 +94,9 @@ static uint32_t choose_skip(const struct context *context, const struct histogra
         (now - selprof_profile->start - selprof_profile->idle) / wanted < histogram->evaluations;
     if (!is_short || !is_costly || context->evaluations < FREE_EVALUATIONS / (context->others + 1))
         return 0;
-    uint64_t calls_per_clocked = context->throttled ? histogram->skip + 1 : 1;
-    uint64_t calls_per_gap = calls_per_clocked * wanted / (now - histogram->evaluated_at + 1);
+    uint64_t calls = CALLS_PER_EVALUATION + histogram->recent_unclocked;
+    uint64_t calls_per_gap =
+        calls * (wanted / CALLS_PER_EVALUATION) / (now - histogram->evaluated_at + 1);
     return calls_per_gap > MAX_SKIP ? MAX_SKIP : calls_per_gap > 1 ? calls_per_gap - 1 : 0;
 }
 
@@ -110,7 +111,7 @@ static __attribute__((noinline)) void reevaluate(struct context *context,
     uint32_t skip = choose_skip(context, histogram, now);
     context->hot_functions += (skip != 0) - (histogram->skip && context->hot_functions);
     histogram->skip = skip;
-    histogram->recent_ticks = 0;
+    histogram->recent_ticks = histogram->recent_unclocked = 0;
     histogram->evaluated_at = now;
 }
 
@@ -123,6 +124,7 @@ void selprof_skip_clocking(struct context *context, struct selprof_node *node, s
     uint32_t passing = (uint64_t)next_random(&context->random) * (2 * skip + 1) >> 32;
     context->hot_calls += passing + 1;
     path->throttled = true;
+    histogram_of(path)->recent_unclocked += passing;
     path->unclocked_before = passing;
     set_countdown(node, passing);
 }
