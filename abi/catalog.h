@@ -19,6 +19,7 @@ enum selprof_entry_kind {
     SELPROF_ENTRY_SAVED_CALLS = 'O',
     SELPROF_ENTRY_PART = 'I',     /* selprof_part_field */
     SELPROF_ENTRY_SOURCE = 'T',   /* selprof_source_field */
+    SELPROF_ENTRY_VALUES = 'V',   /* selprof_values_field */
     SELPROF_ENTRY_SELECTION = 'S' /* selprof_selection_field */
 };
 
@@ -83,6 +84,23 @@ static inline uint64_t selprof_digest(uint64_t digest, unsigned char byte)
 {
     return ((digest ? digest : UINT64_C(0xcbf29ce484222325)) ^ byte) * UINT64_C(0x100000001b3);
 }
+
+/* Of a function that has some value of its rule's. */
+enum selprof_values_field {
+    SELPROF_FIELD_BY = SELPROF_FIELD_ID + 1, /* the VALUE of `by=`; empty without one */
+    SELPROF_FIELD_BY_TYPE,                   /* a selprof_value_type letter, or empty */
+    SELPROF_FIELD_ENUMERATORS, /* "HEX=NAME " for each of an enum's, with 64 bits of its number */
+    SELPROF_FIELD_SUMS, /* each VALUE of `+sum=` and a blank, in the order of their indices */
+    SELPROF_VALUES_FIELDS
+};
+
+enum selprof_value_type {
+    SELPROF_TYPE_SIGNED = 'd',
+    SELPROF_TYPE_UNSIGNED = 'u',
+    SELPROF_TYPE_BOOL = 'b',
+    SELPROF_TYPE_POINTER = 'p',
+    SELPROF_TYPE_TEXT = 's'
+};
 
 enum selprof_selection_field {
     SELPROF_FIELD_SELECTION_PATH,

@@ -8,7 +8,7 @@
 #define SELPROF_ABI_PROFILE_H
 
 #include "abi/metrics.h"
-#include "abi/probe.h"
+#include "abi/values.h"
 
 #define SELPROF_MAGIC "selprof\n"
 #define SELPROF_FORMAT 2
@@ -93,10 +93,14 @@ struct selprof_header {
 /* Figures that only some records have. A reader skips the kinds that it does not know, so a new
  * kind needs no new format. */
 enum selprof_attachment_kind {
-    SELPROF_ATTACHED_SAMPLES = 1,  /* to a path: struct selprof_samples */
-    SELPROF_ATTACHED_METER = 2,    /* to a path: struct selprof_meter */
-    SELPROF_ATTACHED_LEFT_OPEN = 3 /* to a path: a uint64_t, the calls that earlier processes left
-                                    * open. The node's `returns` includes them */
+    SELPROF_ATTACHED_SAMPLES = 1,   /* to a path: struct selprof_samples */
+    SELPROF_ATTACHED_METER = 2,     /* to a path: struct selprof_meter */
+    SELPROF_ATTACHED_LEFT_OPEN = 3, /* to a path: a uint64_t, the calls that earlier processes left
+                                     * open. The node's `returns` includes them */
+    SELPROF_ATTACHED_SUMS = 4,      /* to a path: SELPROF_MAX_SUMS of int64_t */
+    /* To a histogram: for each of SELPROF_LABELS, 0 or the offset of a struct selprof_value. */
+    SELPROF_ATTACHED_VALUES = 5,
+    SELPROF_ATTACHED_SLOWEST = 6 /* to a histogram: SELPROF_SLOWEST of struct selprof_slow_call */
 };
 
 /* Followed by what its kind says. A list has each kind at most once. */
@@ -159,8 +163,7 @@ struct selprof_frame {
     selprof_offset node;
     uint8_t outermost;     /* no other call of the function is open below it */
     uint8_t first_of_node; /* no frame below it has the same node */
-    uint8_t inherited;     /* the call began before `start`, as before a fork */
-    uint8_t unused;
+    uint16_t label;        /* an enum selprof_label */
 };
 
 /* A finished call of a traced site. While `node` is 0 the event is not in use. */
@@ -174,6 +177,21 @@ struct selprof_event {
 struct selprof_ring {
     uint64_t written; /* the next event goes to this index, modulo the capacity */
     uint64_t capacity;
+};
+
+#define SELPROF_SLOWEST 5
+#define SELPROF_KEPT_CALLEES 64
+#define SELPROF_UNKNOWN_WAIT UINT64_MAX
+
+/* One of a function's longest clocked calls on one context. While `node` is 0 it is not in use. */
+struct selprof_slow_call {
+    uint64_t ticks, end;
+    uint64_t waiting; /* or SELPROF_UNKNOWN_WAIT */
+    selprof_offset node;
+    uint32_t tid;
+    selprof_offset callees; /* 0, or SELPROF_KEPT_CALLEES of struct selprof_event, in no order */
+    uint16_t callee_count;  /* the traced calls within it that the ring had; the longest are kept */
+    uint16_t label;
 };
 
 enum selprof_context_flag {

@@ -1,4 +1,4 @@
-BENCHMARKS ?= calls options inside metrics programs suggestions optimiser standby compiling truth overhead fixed servers formats verdicts ranks machines firmware
+BENCHMARKS ?= calls options inside metrics values programs suggestions optimiser standby compiling truth overhead fixed servers formats verdicts ranks machines firmware
 
 .PHONY: bench
 bench: all ## measure against the peers, on an idle machine; BENCHMARKS=calls picks some

@@ -28,6 +28,13 @@ static inline uint64_t *tag_of(struct selprof_frame *frame)
     return (uint64_t *)&frame->node;
 }
 
+static inline bool is_inherited(const struct selprof_frame *frame)
+{
+    return frame->label == SELPROF_LABEL_INHERITED;
+}
+
+enum { TAG_LABEL_SHIFT = 48 };
+
 static inline uint64_t frame_tag(uint64_t node, bool outermost, bool first_of_node)
 {
     return node + ((uint64_t)outermost << 32) + ((uint64_t)first_of_node << 40);

@@ -8,6 +8,7 @@
     ROW(tree_format) \
     ROW(callers_format) \
     ROW(source_format) \
+    ROW(slowest_format) \
     ROW(json_format) \
     ROW(csv_format) \
     ROW(callgrind_format) \

@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "cli/model/aggregate.h"
+#include "cli/model/slowest.h"
 #include "cli/model/timeline.h"
+#include "cli/model/values.h"
 
 /* One aggregate at both readings. */
 struct aggregate_pair {
@@ -76,6 +78,20 @@ static void subtract_durations(struct row *later, const struct row *earlier)
         later->max_ns = rest ? CLAMP(histogram_quantile(rest, 1), min_ns, max_ns) : NAN;
 }
 
+static void subtract_values(struct row *later, const struct row *earlier)
+{
+    g_autoptr(GList) all = later->values ? g_hash_table_get_values(later->values) : NULL;
+    for (const GList *each = all; each; each = each->next) {
+        struct row *value = each->data;
+        const struct row *before = values_find(earlier, value);
+        if (!before)
+            continue;
+        subtract_sums(&value->sums, &before->sums);
+        subtract_terms(&value->terms, &before->terms);
+        subtract_durations(value, before);
+    }
+}
+
 static struct row *earlier_row(const struct aggregate_pair *pair, const struct row *row)
 {
     if (!row)
@@ -97,6 +113,8 @@ static void subtract_rows(const struct aggregate_pair *pair)
         subtract_terms(&later->terms, &earlier->terms);
         subtract_terms(&later->self_terms, &earlier->self_terms);
         subtract_durations(later, earlier);
+        subtract_values(later, earlier);
+        slowest_subtract(later, earlier);
         if (!subtract_sums(&later->sums, &earlier->sums)) {
             later->sums.flags &= FLAG_SWITCHED_OFF;
             later->terms = later->self_terms = (struct error_terms){0};

@@ -4,6 +4,7 @@
 
 #include "cli/model/durations.h"
 #include "cli/model/error_bound.h"
+#include "cli/model/values.h"
 
 static guint hash_pair(const void *first, const void *second)
 {
@@ -44,6 +45,8 @@ static void row_free(void *pointer)
         histogram_free(row->durations);
     metrics_free(row->sums.metrics);
     g_free(row->team);
+    g_clear_pointer(&row->values, g_hash_table_unref);
+    g_clear_pointer(&row->slowest, g_array_unref);
     g_free(row);
 }
 
@@ -198,6 +201,7 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
         g_clear_pointer(&row->team, g_free);
     metrics_ask(&sums->metrics, row->function);
     durations_finish(row);
+    values_finish(row);
     if (is_too_short_to_clock(row, costs))
         sums->flags |= FLAG_TOO_SHORT;
 }

@@ -1,5 +1,30 @@
 #include "cli/model/durations.h"
 
+void durations_add(struct row *row, const struct profile_durations *durations, double ns_per_tick)
+{
+    row->min_ns = fmin(row->min_ns, durations->shortest * ns_per_tick);
+    row->max_ns = fmax(row->max_ns, durations->longest * ns_per_tick);
+    row->lacks_durations |= durations->lacks_rows;
+    if (row->lacks_durations) { /* the percentiles of a part would pass for those of all */
+        g_clear_pointer(&row->durations, histogram_free);
+        return;
+    }
+    if (!row->durations)
+        row->durations = histogram_new();
+    for (unsigned line = 0; line < SELPROF_ROWS; line++) {
+        for (unsigned index = 0; durations->rows[line] && index < SELPROF_ROW_BUCKETS; index++) {
+            const uint64_t *recorded = &durations->rows[line][index];
+            uint64_t weight = *recorded + (recorded == durations->lagging);
+            if (!weight)
+                continue;
+            unsigned bucket = line * SELPROF_ROW_BUCKETS + index;
+            double middle =
+                (selprof_bucket_start(bucket) + selprof_bucket_start(bucket + 1) - 1) / 2.0;
+            histogram_add(row->durations, middle * ns_per_tick, weight);
+        }
+    }
+}
+
 /* A bucket is wider than the span of the calls in it. An unknown extreme sets no limit. */
 static double within_extremes(const struct row *row, double ns)
 {

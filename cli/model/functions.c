@@ -215,6 +215,32 @@ static struct function *add_entry(struct functions *functions, const struct cata
     return function;
 }
 
+/* A sum's key is its text, unless a built-in metric has that name. */
+static const char *key_of_sum(const char *text)
+{
+    bool is_taken = false;
+    for (unsigned metric = 0; metric < SELPROF_METRIC_COUNTER; metric++)
+        is_taken |= g_str_equal(text, selection_metric_name(metric));
+    g_autofree char *key = g_strconcat(is_taken ? "sum=" : "", text, NULL);
+    return g_intern_string(key);
+}
+
+static void add_values(struct functions *functions, struct function *function,
+                       const char *const *fields)
+{
+    if (*fields[SELPROF_FIELD_BY]) {
+        functions->have_values = true;
+        function->by = g_intern_string(fields[SELPROF_FIELD_BY]);
+        function->by_type = g_intern_string(fields[SELPROF_FIELD_BY_TYPE]);
+        function->enumerators = g_intern_string(fields[SELPROF_FIELD_ENUMERATORS]);
+    }
+    g_auto(GStrv) sums = g_strsplit(fields[SELPROF_FIELD_SUMS], " ", -1);
+    for (unsigned index = 0; index < SELPROF_MAX_SUMS && sums[index] && *sums[index]; index++) {
+        functions->have_metrics = true;
+        function->sums[index] = key_of_sum(sums[index]);
+    }
+}
+
 static struct recorded_selection *add_selection(struct functions *functions,
                                                 const struct catalog_entry *entry)
 {
@@ -256,6 +282,8 @@ void functions_add_catalog(struct functions *functions, const GArray *entries)
         if (entry->kind == SELPROF_ENTRY_SELECTION)
             continue;
         struct function *function = add_entry(functions, entry);
+        if (entry->values[SELPROF_FIELD_ID])
+            add_values(functions, function, entry->values);
         if (selection)
             g_hash_table_insert(selection->rule_lines, function, GUINT_TO_POINTER(entry->rule));
     }

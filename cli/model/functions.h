@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #include "abi/catalog.h"
+#include "abi/metrics.h"
+#include "abi/values.h"
 #include "selection/selection.h"
 
 /* Its texts are the bytes that the compiler saw, and need not be UTF-8. */
@@ -21,8 +23,10 @@ struct function {
     enum selection_mode mode;
     unsigned metrics;    /* a set of enum selprof_metric */
     const char *counter; /* interned; NULL without one */
-    char *skip_reason;   /* NULL if it has probes */
-    char *own_probes;    /* what follows "probes=", if it has those and not the runtime's */
+    /* All interned, and NULL without that option; see enum selprof_values_field. */
+    const char *by, *by_type, *enumerators, *sums[SELPROF_MAX_SUMS];
+    char *skip_reason; /* NULL if it has probes */
+    char *own_probes;  /* what follows "probes=", if it has those and not the runtime's */
     bool fortran, in_system_header, implicit;
     bool callee, local; /* see selprof_trait */
     bool optimised;     /* see SELPROF_ENTRY_SAVED_CALLS */
@@ -59,7 +63,7 @@ struct functions {
     GPtrArray *all;        /* struct function */
     GPtrArray *selections; /* struct recorded_selection, each with a different text */
     GHashTable *by_id, *by_text;
-    bool have_metrics, have_teams;
+    bool have_metrics, have_teams, have_values;
 };
 
 struct functions *functions_new(void);

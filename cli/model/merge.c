@@ -3,7 +3,10 @@
 #include <math.h>
 
 #include "cli/model/aggregate.h"
+#include "cli/model/durations.h"
 #include "cli/model/scope.h"
+#include "cli/model/slowest.h"
+#include "cli/model/values.h"
 
 /* A stack with all that has been derived from it, in arrays parallel to its nodes. */
 struct derived_stack {
@@ -203,29 +206,8 @@ static void add_durations(const struct merge *merge, struct aggregate *aggregate
     if (durations->shortest > durations->longest || merge->profile->firmware.is_untimed ||
         is_hidden(merge, durations->function) || is_switched_off(merge, durations->function))
         return;
-    double ns_per_tick = merge->calibration.ns_per_tick;
-    struct row *row = row_of(merge, aggregate, durations->function);
-    row->min_ns = fmin(row->min_ns, durations->shortest * ns_per_tick);
-    row->max_ns = fmax(row->max_ns, durations->longest * ns_per_tick);
-    row->lacks_durations |= durations->lacks_rows;
-    if (row->lacks_durations) { /* the percentiles of a part would pass for those of all */
-        g_clear_pointer(&row->durations, histogram_free);
-        return;
-    }
-    if (!row->durations)
-        row->durations = histogram_new();
-    for (unsigned line = 0; line < SELPROF_ROWS; line++) {
-        for (unsigned index = 0; durations->rows[line] && index < SELPROF_ROW_BUCKETS; index++) {
-            const uint64_t *recorded = &durations->rows[line][index];
-            uint64_t weight = *recorded + (recorded == durations->lagging);
-            if (!weight)
-                continue;
-            unsigned bucket = line * SELPROF_ROW_BUCKETS + index;
-            double middle =
-                (selprof_bucket_start(bucket) + selprof_bucket_start(bucket + 1) - 1) / 2.0;
-            histogram_add(row->durations, middle * ns_per_tick, weight);
-        }
-    }
+    durations_add(row_of(merge, aggregate, durations->function), durations,
+                  merge->calibration.ns_per_tick);
 }
 
 /* The functions that have calls on one side of the scope's edge. */
@@ -257,6 +239,54 @@ static void add_all_durations(const struct merge *merge, struct aggregate *aggre
             add_durations(merge, aggregate, durations);
         else if (!is_hidden(merge, durations->function))
             row_of(merge, aggregate, durations->function)->shares_durations = true;
+    }
+}
+
+/* What is left of a function's calls after those of its values had no result, or no space. */
+static void add_values(const struct merge *merge, struct aggregate *aggregate,
+                       const struct derived_stack *derived)
+{
+    struct functions *functions = merge->model->functions;
+    if (!functions->have_values)
+        return;
+    g_autoptr(GHashTable) rest = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (guint index = 0; index < derived->stack->nodes->len; index++) {
+        struct function *function = functions_find(functions, node_at(derived, index)->function);
+        if (!function->by || function->duplicate || !derived->inside[index] ||
+            !derived->outcomes[index].calls)
+            continue;
+        if (!g_hash_table_contains(rest, function))
+            g_hash_table_insert(rest, function, g_new0(uint64_t, 1));
+        *(uint64_t *)g_hash_table_lookup(rest, function) += derived->outcomes[index].calls;
+    }
+    const GArray *values = derived->stack->values;
+    for (guint index = 0; index < values->len; index++) {
+        const struct profile_value *value = &g_array_index(values, struct profile_value, index);
+        struct function *function = functions_find(functions, value->durations.function);
+        uint64_t *calls = g_hash_table_lookup(rest, function);
+        if (calls) {
+            *calls -= MIN(*calls, value->record.calls);
+            values_add(aggregate_row(aggregate, function), value, merge->calibration.ns_per_tick);
+        }
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, rest);
+    for (void *function, *calls; g_hash_table_iter_next(&iterator, &function, &calls);)
+        values_add_unknown(aggregate_row(aggregate, function), *(uint64_t *)calls);
+}
+
+static void add_slow_calls(const struct merge *merge, struct aggregate *aggregate,
+                           const struct derived_stack *derived)
+{
+    if (aggregate != merge->model->whole && merge->model->detail != DETAIL_SLOWEST)
+        return;
+    const GArray *all = derived->stack->slow_calls;
+    for (guint index = 0; index < all->len; index++) {
+        const struct profile_slow_call *slow = &g_array_index(all, struct profile_slow_call, index);
+        uint64_t function = node_at(derived, slow->call.node)->function;
+        if (derived->inside[slow->call.node] && !is_hidden(merge, function) &&
+            !is_switched_off(merge, function))
+            slowest_add(row_of(merge, aggregate, function), merge, derived->stack, slow);
     }
 }
 
@@ -318,6 +348,8 @@ struct merged_times merge_thread(const struct merge *merge, const struct profile
         for (guint index = 0; index < stack_count; index++) {
             add_nodes(merge, *aggregate, &stacks[index], counting_share);
             add_all_durations(merge, *aggregate, &stacks[index]);
+            add_values(merge, *aggregate, &stacks[index]);
+            add_slow_calls(merge, *aggregate, &stacks[index]);
         }
         /* One thread is no team, and a window cannot take one reading's from another's. */
         if (!merge->model->awaits_window &&

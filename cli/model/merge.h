@@ -2,18 +2,7 @@
 #ifndef SELPROF_CLI_MODEL_MERGE_H
 #define SELPROF_CLI_MODEL_MERGE_H
 
-#include "cli/model/error_bound.h"
-
-struct merge {
-    struct model *model;
-    const struct profile *profile;
-    struct calibration calibration;
-    uint64_t end; /* in ticks */
-    double elapsed_ns;
-    struct process_identity where;
-    GHashTable *comparisons;  /* see extrapolation.h */
-    GHashTable *switched_off; /* the ids of the functions that a survey found too hot */
-};
+#include "cli/model/origin.h"
 
 /* Of a thread or process, within the model's scope. */
 struct merged_times {

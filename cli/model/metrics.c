@@ -94,12 +94,28 @@ void metrics_ask(GArray **metrics, const struct function *function)
 {
     for (unsigned metric = 0; metric < SELPROF_METRICS; metric++)
         ask(metrics, function, metric);
+    metrics_set_sums(metrics, function, NULL, 0);
+}
+
+void metrics_set_sums(GArray **metrics, const struct function *function, const int64_t *amounts,
+                      uint64_t calls)
+{
+    for (unsigned index = 0; index < SELPROF_MAX_SUMS && function->sums[index]; index++) {
+        struct metric_sum *sum = find_or_add(metrics, function->sums[index]);
+        sum->asked = true;
+        sum->intervals += calls;
+        if (amounts) {
+            sum->measured = calls;
+            sum->total = sum->self = amounts[index];
+        }
+    }
 }
 
 /* The sums hold the callees' totals so far. */
 static void add_own(GArray **metrics, const struct function *function,
                     const struct profile_node *node)
 {
+    metrics_set_sums(metrics, function, node->sums, node->calls);
     const struct selprof_meter *meter = node->meter;
     for (unsigned metric = 0; metric < SELPROF_METRICS; metric++) {
         struct metric_sum *sum = ask(metrics, function, metric);

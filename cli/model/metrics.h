@@ -34,6 +34,10 @@ bool metric_is_time(const char *name);
 void metrics_add(GArray **metrics, const GArray *more);
 void metrics_ask(GArray **metrics, const struct function *function);
 
+/* What the function's `+sum=` came to in so many calls. `amounts` is NULL if none was recorded. */
+void metrics_set_sums(GArray **metrics, const struct function *function, const int64_t *amounts,
+                      uint64_t calls);
+
 /* Leaves what was added since the earlier reading. */
 void metrics_subtract(GArray *later, const GArray *earlier);
 void metrics_free(GArray *metrics);

@@ -67,7 +67,9 @@ struct row {
     bool lacks_durations;        /* some profile had no space for its histogram */
     bool shares_durations;       /* some histogram also holds calls from outside the scope */
     struct error_terms terms, self_terms;
-    unsigned index; /* in the aggregate's `rows` */
+    GHashTable *values; /* see values.h; may be NULL */
+    GArray *slowest;    /* struct slow_call of slowest.h, the longest first; may be NULL */
+    unsigned index;     /* in the aggregate's `rows` */
 };
 
 /* A forked child has time in functions that it never called. */
@@ -165,7 +167,7 @@ enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_TH
 
 /* What a model keeps only on request, because it can be large. With groups, they alone have the
  * call paths. A summary even lacks the groups of a job with many ranks. */
-enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE };
+enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE, DETAIL_SLOWEST };
 
 /* The part of a run that a model is of. All zero is the whole. */
 struct scope {

@@ -50,21 +50,14 @@ static struct track *track_of(struct tracer *tracer, uint32_t tid)
     return tracer->track = track;
 }
 
-static uint64_t unix_ns(const struct merge *merge, uint64_t ticks)
-{
-    const struct selprof_header *header = &merge->profile->header;
-    double since_ns = (MAX(ticks, header->start) - header->start) * merge->calibration.ns_per_tick;
-    return header->start_unix_ns + (uint64_t)fmin(since_ns, 0x1p62);
-}
-
 static void add_call(struct tracer *tracer, const struct profile_event *event, bool open)
 {
     const struct merge *merge = tracer->merge;
     const struct profile_node *node =
         &g_array_index(tracer->stack->nodes, struct profile_node, event->node);
     struct timed_call call = {functions_find(merge->model->functions, node->function),
-                              unix_ns(merge, event->start), unix_ns(merge, event->end), open,
-                              node->site_flags & SELPROF_SITE_TRACED};
+                              merge_unix_ns(merge, event->start), merge_unix_ns(merge, event->end),
+                              open, node->site_flags & SELPROF_SITE_TRACED};
     if (!function_is_hidden(call.function) && tracer->inside[event->node] &&
         !g_hash_table_contains(merge->switched_off, &node->function))
         g_array_append_val(track_of(tracer, event->tid)->calls, call);
@@ -98,6 +91,39 @@ static void order_by_start(GArray *all)
     }
 }
 
+static int compare_latest_first(const void *left, const void *right)
+{
+    const struct profile_event *one = left, *other = right;
+    if (one->end != other->end)
+        return one->end > other->end ? -1 : 1;
+    if (one->start != other->start)
+        return one->start < other->start ? -1 : 1;
+    return (one->node > other->node) - (one->node < other->node);
+}
+
+/* The slowest calls that have callees outlast the ring. A call may be kept several times. */
+static void add_overwritten_calls(struct tracer *tracer)
+{
+    const struct profile_stack *stack = tracer->stack;
+    if (!stack->overwritten_events || !stack->events->len)
+        return;
+    g_autoptr(GArray) kept = g_array_new(false, false, sizeof(struct profile_event));
+    g_array_append_vals(kept, stack->slow_callees->data, stack->slow_callees->len);
+    for (guint index = 0; index < stack->slow_calls->len; index++) {
+        const struct profile_slow_call *slow =
+            &g_array_index(stack->slow_calls, struct profile_slow_call, index);
+        if (slow->kept_callees)
+            g_array_append_vals(kept, &slow->call, 1);
+    }
+    g_array_sort(kept, compare_latest_first);
+    const struct profile_event *events = (const struct profile_event *)kept->data;
+    for (guint index = 0; index < kept->len; index++) {
+        if (events[index].end < g_array_index(stack->events, struct profile_event, 0).end &&
+            (!index || compare_latest_first(&events[index - 1], &events[index])))
+            add_call(tracer, &events[index], false);
+    }
+}
+
 /* Callers go in first, and so stay first where the clock ties. */
 static void add_stack(struct tracer *tracer)
 {
@@ -112,6 +138,7 @@ static void add_stack(struct tracer *tracer)
     }
     for (guint index = stack->events->len; index--;)
         add_call(tracer, &g_array_index(stack->events, struct profile_event, index), false);
+    add_overwritten_calls(tracer);
     for (guint index = first; index < tracks->len; index++)
         order_by_start(((struct track *)tracks->pdata[index])->calls);
 }

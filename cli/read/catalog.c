@@ -18,6 +18,8 @@ static unsigned field_count(enum selprof_entry_kind kind)
         return SELPROF_PART_FIELDS;
     case SELPROF_ENTRY_SOURCE:
         return SELPROF_SOURCE_FIELDS;
+    case SELPROF_ENTRY_VALUES:
+        return SELPROF_VALUES_FIELDS;
     case SELPROF_ENTRY_SELECTION:
         return SELPROF_SELECTION_FIELDS;
     }
@@ -54,7 +56,17 @@ static bool parse_numbers(struct catalog_entry *entry)
 static bool is_remark(enum selprof_entry_kind kind)
 {
     return kind == SELPROF_ENTRY_SAVED_CALLS || kind == SELPROF_ENTRY_PART ||
-           kind == SELPROF_ENTRY_SOURCE;
+           kind == SELPROF_ENTRY_SOURCE || kind == SELPROF_ENTRY_VALUES;
+}
+
+/* A VALUE becomes a column's title and a key. */
+static bool is_printable(const char *text)
+{
+    bool is_so = g_utf8_validate(text, -1, NULL);
+    for (; is_so && *text; text = g_utf8_next_char(text))
+        is_so = *text == ' ' || (g_unichar_isgraph(g_utf8_get_char(text)) &&
+                                 (is_word_character(*text) || strchr(".->*", *text)));
+    return is_so;
 }
 
 /* Adds what the entry says of a function to what is known of it. */
@@ -68,6 +80,9 @@ static bool take_remark(struct catalog_entry *known, const struct catalog_entry 
     } else if (entry->kind == SELPROF_ENTRY_SOURCE) {
         known->last_line = g_ascii_strtoull(fields[SELPROF_FIELD_LAST_LINE], NULL, 10);
         known->digest = g_ascii_strtoull(fields[SELPROF_FIELD_DIGEST], NULL, 16);
+    } else if (entry->kind == SELPROF_ENTRY_VALUES) {
+        memcpy(known->values, fields, sizeof known->values);
+        return is_printable(fields[SELPROF_FIELD_BY]) && is_printable(fields[SELPROF_FIELD_SUMS]);
     } else {
         known->part = *fields[SELPROF_FIELD_PART_KIND];
         known->owner = g_ascii_strtoull(fields[SELPROF_FIELD_PART_OWNER], NULL, 16);
@@ -87,6 +102,7 @@ static void apply_remarks(struct catalog_entry *entry, const struct catalog_entr
     entry->part_callee = known->part_callee;
     entry->last_line = known->last_line;
     entry->digest = known->digest;
+    memcpy(entry->values, known->values, sizeof entry->values);
 }
 
 GArray *catalog_parse(const char *bytes, size_t size)

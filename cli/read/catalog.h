@@ -26,6 +26,7 @@ struct catalog_entry {
     const char *part_callee;
     unsigned last_line;
     uint64_t digest;
+    const char *values[SELPROF_VALUES_FIELDS]; /* all NULL without a SELPROF_ENTRY_VALUES */
 };
 
 /* An array of struct catalog_entry, or NULL if the bytes are not a catalog. */

@@ -9,6 +9,9 @@ struct profile_stack *stack_new(void)
     stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
     stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
     stack->events = g_array_new(false, false, sizeof(struct profile_event));
+    stack->values = g_array_new(false, false, sizeof(struct profile_value));
+    stack->slow_calls = g_array_new(false, false, sizeof(struct profile_slow_call));
+    stack->slow_callees = g_array_new(false, false, sizeof(struct profile_event));
     return stack;
 }
 
@@ -18,6 +21,9 @@ void stack_free(struct profile_stack *stack)
     g_array_unref(stack->frames);
     g_array_unref(stack->durations);
     g_array_unref(stack->events);
+    g_array_unref(stack->values);
+    g_array_unref(stack->slow_calls);
+    g_array_unref(stack->slow_callees);
     g_free(stack);
 }
 

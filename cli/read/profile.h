@@ -23,6 +23,7 @@ struct profile_node {
     uint16_t site_flags, path_flags;
     bool lacks_times, lacks_caller;    /* the profile had no space for them */
     const struct selprof_meter *meter; /* in the file; may be NULL */
+    const int64_t *sums;               /* likewise: SELPROF_MAX_SUMS of them */
 };
 
 /* Such a node stands for many paths, and so may have many calls open. */
@@ -51,6 +52,24 @@ struct profile_durations {
     bool lacks_rows;                    /* the profile had no space for them */
 };
 
+/* The calls of a function that had one value. */
+struct profile_value {
+    enum selprof_label label;
+    struct selprof_value record;
+    const char *text; /* in the file, with the record's `number` of bytes; NULL for a number */
+    struct profile_durations durations;
+};
+
+#define PROFILE_NO_VALUE UINT32_MAX
+
+struct profile_slow_call {
+    struct profile_event call;
+    uint64_t waiting;                    /* or SELPROF_UNKNOWN_WAIT */
+    uint32_t value;                      /* an index in the stack's `values`, or PROFILE_NO_VALUE */
+    uint32_t first_callee, kept_callees; /* in the stack's `slow_callees` */
+    uint32_t callee_count;               /* with those that were not kept */
+};
+
 struct profile_stack {
     selprof_offset record;
     uint32_t flags;
@@ -64,6 +83,9 @@ struct profile_stack {
     GArray *durations; /* struct profile_durations */
     GArray *events;    /* struct profile_event: those still in the ring, by their ends */
     uint64_t overwritten_events;
+    GArray *values;       /* struct profile_value */
+    GArray *slow_calls;   /* struct profile_slow_call */
+    GArray *slow_callees; /* struct profile_event */
 };
 
 static inline const struct profile_node *stack_node(const struct profile_stack *stack,

@@ -5,6 +5,9 @@
 
 #include "cli/read/profile.h"
 
+/* A list has each kind once, so a longer one is a loop. */
+#define RECORDS_MOST_ATTACHMENTS 64
+
 struct records {
     const char *bytes;
     size_t length;       /* of the mapping */

@@ -4,9 +4,8 @@
 #include <sys/resource.h>
 
 #include "cli/read/format_1.h"
+#include "cli/read/histograms.h"
 
-/* A list has each kind once, so a longer one is a loop. */
-#define MOST_ATTACHMENTS 64
 #define MOST_SWEEPS 5
 
 struct stack_reader {
@@ -54,6 +53,9 @@ static bool read_attachment(struct records *records, uint32_t kind, uint64_t off
     } else if (kind == SELPROF_ATTACHED_METER) {
         node->meter = records_find(records, "meter", offset, sizeof *node->meter);
         return node->meter;
+    } else if (kind == SELPROF_ATTACHED_SUMS) {
+        node->sums = records_find(records, "sums", offset, SELPROF_MAX_SUMS * sizeof *node->sums);
+        return node->sums;
     } else if (kind == SELPROF_ATTACHED_LEFT_OPEN) {
         const uint64_t *calls = records_find(records, "open calls", offset, sizeof *calls);
         if (!calls)
@@ -80,7 +82,7 @@ static bool read_path(struct records *records, struct profile_node *node)
     const struct selprof_attachment *each;
     unsigned count = 0;
     for (selprof_offset next = path->attachments; next; next = each->older) {
-        if (++count > MOST_ATTACHMENTS)
+        if (++count > RECORDS_MOST_ATTACHMENTS)
             return records_reject(records, "attachment", next);
         each = records_find(records, "attachment", next, sizeof *each);
         if (!each || !read_attachment(records, each->kind, next + sizeof *each, node))
@@ -257,41 +259,6 @@ static bool read_frames(struct stack_reader *reader, const struct selprof_contex
     return true;
 }
 
-static bool read_durations(struct stack_reader *reader, selprof_offset offset)
-{
-    while (offset) {
-        const struct selprof_histogram *record =
-            records_claim(reader->records, "histogram", offset, sizeof *record);
-        if (!record)
-            return false;
-        struct profile_durations durations = {
-            .function = record->function, .shortest = record->shortest, .longest = record->longest};
-        uint64_t table =
-            reader->header->format == 1 ? (uint64_t)offset + FORMAT_1_ROWS : record->rows;
-        durations.lacks_rows = !table;
-        const selprof_offset *rows =
-            table ? records_find(reader->records, "histogram", table, SELPROF_ROWS * sizeof *rows)
-                  : NULL;
-        if (table && !rows)
-            return false;
-        for (unsigned row = 0; rows && row < SELPROF_ROWS; row++) {
-            selprof_offset weights = rows[row];
-            if (!weights)
-                continue;
-            durations.rows[row] = records_claim(reader->records, "histogram row", weights,
-                                                SELPROF_ROW_BUCKETS * sizeof(uint64_t));
-            if (!durations.rows[row])
-                return false;
-            uint32_t lagging = (record->pending_bucket - weights) / sizeof(uint64_t);
-            if (lagging < SELPROF_ROW_BUCKETS)
-                durations.lagging = durations.rows[row] + lagging;
-        }
-        g_array_append_val(reader->stack->durations, durations);
-        offset = record->older;
-    }
-    return true;
-}
-
 static bool read_ring(struct stack_reader *reader, selprof_offset offset)
 {
     if (!offset)
@@ -357,7 +324,8 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
               (header->flags & SELPROF_PROFILE_EXITED || sweep_figures(&reader, counts)) &&
               read_ring(&reader, __atomic_load_n(&record->ring, __ATOMIC_ACQUIRE));
     struct selprof_context later = *record;
-    if (!ok || !read_frames(&reader, &later) || !read_durations(&reader, later.histograms)) {
+    if (!ok || !read_frames(&reader, &later) ||
+        !histograms_read(records, header->format, indices, later.histograms, stack)) {
         stack_free(stack);
         return NULL;
     }

@@ -37,5 +37,9 @@ GArray *resolve_switches(const struct selection *selection, const struct functio
 
 const char *resolve_compiled_option(const struct selection_rule *rule)
 {
-    return rule->probes ? "probes=" : rule->counter ? "+counter=" : NULL;
+    return rule->probes    ? "probes="
+           : rule->counter ? "+counter="
+           : rule->by      ? "by="
+           : rule->sums    ? "+sum="
+                           : NULL;
 }

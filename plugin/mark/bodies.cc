@@ -6,6 +6,7 @@
 #include "plugin/mark/meters.h"
 #include "plugin/mark/own_probes.h"
 #include "plugin/mark/resolvers.h"
+#include "plugin/mark/values.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/obstacle.h"
 
@@ -20,8 +21,11 @@ void mark_body(function *body, const marker &what, const selection_rule &rule)
         gimple_seq_add_seq(&counted, statements);
         set_marked_body(body, counted, IS_COUNTED);
     } else {
-        statements = with_entry_and_exits(body, statements, meter_maker(what, rule),
-                                          what.site_flags & SELPROF_SITE_RESUMED);
+        bool is_resumed = what.site_flags & SELPROF_SITE_RESUMED;
+        meter_maker meters(what, rule);
+        value_maker probes(meters, rule, what.function,
+                           {is_resumed ? NULL_TREE : body->decl, nullptr});
+        statements = with_entry_and_exits(body, statements, probes, is_resumed);
         set_marked_body(body, statements, HAS_OWN_SITE);
     }
 }
@@ -37,9 +41,9 @@ bool is_covered_elsewhere(const function *body, const choice &chosen)
 
 const char *obstacle_to(const function *body, const selection_rule &rule)
 {
-    return rule.probes    ? obstacle_to_hooks(body, rule.has_cyg_probes)
-           : rule.metrics ? obstacle_to_calls(body)
-                          : obstacle_to_probes(body);
+    return rule.probes                            ? obstacle_to_hooks(body, rule.has_cyg_probes)
+           : rule.metrics || rule.by || rule.sums ? obstacle_to_calls(body)
+                                                  : obstacle_to_probes(body);
 }
 
 } // namespace

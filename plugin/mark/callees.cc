@@ -2,6 +2,7 @@
 
 #include "plugin/mark/meters.h"
 #include "plugin/mark/parts.h"
+#include "plugin/mark/values.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/hooks.h"
 #include "plugin/select/obstacle.h"
@@ -111,7 +112,8 @@ gimple_seq with_markers(gcall *call, gimple_seq inner, const call_marker &what, 
         gimple_seq_add_seq(&counted, inner);
         return counted;
     }
-    meter_maker probes(what, *what.rule);
+    meter_maker meters(what, *what.rule);
+    value_maker probes(meters, *what.rule, what.function, {gimple_call_fndecl(call), call});
     gimple_seq marked = probes.make(marker_kind::entry, NULL_TREE, location);
     gimple_seq_add_seq(&marked, with_unwind(call, inner, probes, is_in_cleanup));
     if (!gimple_call_noreturn_p(call))

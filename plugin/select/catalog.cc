@@ -205,6 +205,20 @@ void add_part_to_catalog(const choice &owner, const part &added)
                 owner.is_shared ? hasher().add_text(id).result() : 0);
 }
 
+void add_values_to_catalog(uint64_t function, const char *by, const char *type,
+                           const char *enumerators, const char *sums)
+{
+    if (!is_new(SELPROF_ENTRY_VALUES, function))
+        return;
+    char id[17];
+    snprintf(id, sizeof id, "%016" PRIx64, function);
+    const char *fields[SELPROF_VALUES_FIELDS] = {id, by, type, enumerators, sums};
+    hasher group;
+    for (const char *field : fields)
+        group.add_text(field);
+    write_entry(out, SELPROF_ENTRY_VALUES, fields, SELPROF_VALUES_FIELDS, group.result());
+}
+
 bool catalog_is_empty()
 {
     return !has_probed_function;

@@ -17,6 +17,10 @@ struct part {
 /* `obstacle` is why it has no probes, or null. */
 void add_to_catalog(const choice &chosen, const char *obstacle);
 void add_part_to_catalog(const choice &owner, const part &added);
+
+/* After the function itself. The texts are those of enum selprof_values_field. */
+void add_values_to_catalog(uint64_t function, const char *by, const char *type,
+                           const char *enumerators, const char *sums);
 /* True also if it has only skipped functions, as the object must then be the plain one. */
 bool catalog_is_empty();
 /* Whether any function has probes other than the program's own. */

@@ -113,7 +113,7 @@ void port_finish_call(struct context *context, const struct selprof_frame *frame
                       const struct call *call, bool is_complete)
 {
     (void)context;
-    if (is_complete && !frame->inherited)
+    if (is_complete && !is_inherited(frame))
         note_duration(at(frame->node), selprof_pack_ticks(call->ticks));
 }
 
@@ -126,7 +126,7 @@ COLD void go_back_to(struct context *context, path_record *path)
         selprof_leave_handler(context);
     } else if (recursion_of(path) == WITHOUT_FRAME && has_space_for_frame(context)) {
         begin_call(context, path);
-        top_frame(context)->inherited = true;
+        top_frame(context)->label = SELPROF_LABEL_INHERITED;
     }
 }
 

@@ -17,7 +17,7 @@ struct profile {
     uint32_t inherited_size;
     uint32_t modules_size;
     uint32_t thread_count; /* of records */
-    selprof_offset nests;  /* an index */
+    selprof_offset nests;  /* an index, which also has the dictionaries of values */
     struct port_profile port;
 };
 
@@ -73,6 +73,16 @@ static inline uint64_t ticks_in(uint64_t ns)
 static inline void publish(selprof_offset *link, const void *record)
 {
     __atomic_store_n(link, offset_of(record), __ATOMIC_RELEASE);
+}
+
+/* With the lock held. Gives the offset of what follows the attachment. */
+static inline selprof_offset add_attachment(selprof_offset *list,
+                                            struct selprof_attachment *attachment,
+                                            enum selprof_attachment_kind kind)
+{
+    *attachment = (struct selprof_attachment){*list, kind};
+    publish(list, attachment);
+    return offset_of(attachment + 1);
 }
 
 /* Any thread may set a flag, with or without the lock. */

@@ -5,8 +5,7 @@
 void selprof_link_attachment(struct path *path, struct selprof_attachment *attachment,
                              enum selprof_attachment_kind kind)
 {
-    *attachment = (struct selprof_attachment){path->recorded.attachments, kind};
-    publish(&path->recorded.attachments, attachment);
+    add_attachment(&path->recorded.attachments, attachment, kind);
 }
 
 void *selprof_attach(struct path *path, enum selprof_attachment_kind kind, size_t size)
@@ -26,4 +25,22 @@ void *selprof_attach(struct path *path, enum selprof_attachment_kind kind, size_
     port_unlock();
     selprof_note_setup(selprof_parent_node(node), since);
     return attached(path, kind);
+}
+
+void *selprof_make_once(const struct path *path, selprof_offset *link, uint64_t size,
+                        const void *head, size_t head_size)
+{
+    if (!*link && has_space_for_times()) {
+        const struct selprof_node *node = at(path->recorded.node);
+        uint64_t since = port_clock();
+        port_lock();
+        void *record = *link ? NULL : selprof_allocate_in(&context_of(node)->chunk, size);
+        if (record) {
+            selprof_copy(record, head, head_size);
+            publish(link, record);
+        }
+        port_unlock();
+        selprof_note_setup(selprof_parent_node(node), since);
+    }
+    return *link ? at(*link) : NULL;
 }

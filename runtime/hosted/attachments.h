@@ -25,6 +25,11 @@ void selprof_link_attachment(struct path *path, struct selprof_attachment *attac
 /* The same as attached(), but makes a zeroed one if need be. Takes the lock. */
 void *selprof_attach(struct path *path, enum selprof_attachment_kind kind, size_t size);
 
+/* The record that *link leads to, which is made during a call of the path if need be; NULL without
+ * space. A new one begins with a copy of `head`, and is otherwise zero. Takes the lock. */
+void *selprof_make_once(const struct path *path, selprof_offset *link, uint64_t size,
+                        const void *head, size_t head_size);
+
 #pragma GCC visibility pop
 
 #endif

@@ -4,6 +4,7 @@
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
+#include "runtime/hosted/values.h"
 #include "runtime/hosted/waits.h"
 
 enum {
@@ -41,8 +42,10 @@ void port_finish_call(struct context *context, const struct selprof_frame *frame
     if (!is_complete && is_running(context))
         path->throttled = context->sampling && !(path->site_flags & SELPROF_SITE_TIMED) &&
                           selprof_prepare_sampling(path);
-    if (is_complete && !frame->inherited)
-        selprof_record_call(node, *call);
+    if (frame->label > SELPROF_LABEL_INHERITED)
+        selprof_end_value(path, frame->label, frame->outermost, call, is_complete);
+    if (is_complete && !is_inherited(frame))
+        selprof_record_call(node, *call, frame->label);
     /* This duration is too short, but without it the histogram would lack the long calls. */
     else if (frame->first_of_node && path->unclocked_before && is_running(context))
         selprof_add_to_histogram(node, call->ticks);
@@ -128,7 +131,7 @@ void selprof_end_call(struct selprof_node *node, uint64_t now, bool has_returned
     if (has_returned && ((const struct path *)at(node->path))->inherited) {
         const struct selprof_frame *frames = at(context->recorded.frames);
         uint32_t depth = selprof_depth_of(context, node);
-        if (depth && frames[depth - 1].inherited && node->returns != SELPROF_CLOCKED)
+        if (depth && is_inherited(&frames[depth - 1]) && node->returns != SELPROF_CLOCKED)
             port_add(&node->returns, -1);
     }
     selprof_end_call_of(context, node, now, 0);

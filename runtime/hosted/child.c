@@ -219,7 +219,7 @@ static void open_frames(struct context *context, const struct saved_context *sav
             frame.node = 0;
         frame.start = now;
         frame.callees = 0;
-        frame.inherited = true;
+        frame.label = SELPROF_LABEL_INHERITED;
         frames[depth] = frame;
     }
     signal_fence();

@@ -49,7 +49,7 @@ static void close_context(struct context *context, uint64_t end)
     }
     while (context->recorded.depth) {
         const struct selprof_frame *frame = top_frame(context);
-        if (frame->node && !frame->inherited)
+        if (frame->node && !is_inherited(frame))
             leave_open(at(frame->node), 1);
         selprof_end_top_call(context, end, 0, false);
     }

@@ -1,37 +1,11 @@
 #include "runtime/hosted/histograms.h"
 
+#include "runtime/hosted/attachments.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/sample.h"
+#include "runtime/hosted/slowest.h"
 
 enum { RING_EVENTS = 1 << 14, MOST_TO_MEAN = 6 };
-
-static void widen(uint64_t *bound, uint64_t ticks, bool downwards)
-{
-    uint64_t seen;
-    do
-        seen = __atomic_load_n(bound, __ATOMIC_RELAXED);
-    while ((downwards ? ticks < seen : ticks > seen) && !port_compare_and_swap(bound, seen, ticks));
-}
-
-/* Make the record that *link is to point at, unless it is there. NULL without space. */
-static __attribute__((noinline)) void *make_once(const struct path *path, selprof_offset *link,
-                                                 uint64_t size)
-{
-    if (!*link && has_space_for_times()) {
-        const struct selprof_node *node = at(path->recorded.node);
-        struct context *context = context_of(node);
-        uint64_t since = port_clock();
-        port_lock();
-        void *record = *link ? NULL : selprof_allocate_in(&context->chunk, size);
-        if (record && link == &context->recorded.ring)
-            ((struct selprof_ring *)record)->capacity = RING_EVENTS;
-        if (record)
-            publish(link, record);
-        port_unlock();
-        selprof_note_setup(selprof_parent_node(node), since);
-    }
-    return *link ? at(*link) : NULL;
-}
 
 /* A long call is rare, and one that was picked must not stand for thousands like it. Nor must
  * one that found the caches cold after a wait. */
@@ -68,8 +42,9 @@ void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
     if (!rows)
         return;
     unsigned bucket = selprof_bucket(ticks);
-    uint64_t *row = make_once(path, (selprof_offset *)at(rows) + bucket / SELPROF_ROW_BUCKETS,
-                              SELPROF_ROW_BUCKETS * sizeof *row);
+    uint64_t *row =
+        selprof_make_once(path, (selprof_offset *)at(rows) + bucket / SELPROF_ROW_BUCKETS,
+                          SELPROF_ROW_BUCKETS * sizeof *row, NULL, 0);
     if (row) {
         port_add(&row[bucket % SELPROF_ROW_BUCKETS], weight);
     } else { /* without this call its percentiles would be wrong */
@@ -78,7 +53,7 @@ void selprof_add_to_histogram(const struct selprof_node *node, uint64_t ticks)
     }
 }
 
-void selprof_record_call(struct selprof_node *node, struct call call)
+void selprof_record_call(struct selprof_node *node, struct call call, unsigned label)
 {
     struct path *path = at(node->path);
     struct selprof_histogram *histogram = at(path->histogram);
@@ -86,6 +61,8 @@ void selprof_record_call(struct selprof_node *node, struct call call)
     widen(&histogram->longest, call.ticks, false);
     widen(&histogram->shortest, call.ticks, true);
     selprof_add_to_histogram(node, call.ticks);
+    if (call.ticks > histogram_of(path)->ordinary)
+        selprof_keep_slow_call(path, &call, label);
     if (path->site_flags & SELPROF_SITE_TRACED)
         selprof_trace_call(path, call.end, call.ticks);
     if (!(path->site_flags & SELPROF_SITE_TIMED))
@@ -109,9 +86,10 @@ static inline void add_event(struct selprof_ring *ring, const struct path *path,
 static __attribute__((noinline, cold)) void trace_first_call(const struct path *path, uint64_t end,
                                                              uint64_t ticks)
 {
-    struct selprof_ring *ring =
-        make_once(path, &running_context->recorded.ring,
-                  sizeof *ring + RING_EVENTS * sizeof(struct selprof_event));
+    static const struct selprof_ring empty = {.capacity = RING_EVENTS};
+    struct selprof_ring *ring = selprof_make_once(
+        path, &running_context->recorded.ring,
+        sizeof *ring + RING_EVENTS * sizeof(struct selprof_event), &empty, sizeof empty);
     if (ring)
         add_event(ring, path, end, ticks);
 }

@@ -16,7 +16,7 @@ struct index_table {
 };
 
 /* Records of different kinds may share an index: the low bits of a hash tell the kind. */
-enum index_kind { INDEX_NEST, INDEX_BLOCK, INDEX_HISTOGRAM, INDEX_KIND_BITS = 2 };
+enum index_kind { INDEX_NEST, INDEX_BLOCK, INDEX_HISTOGRAM, INDEX_DICTIONARY, INDEX_KIND_BITS = 2 };
 
 static inline uint32_t index_hash(enum index_kind kind, uint64_t key)
 {

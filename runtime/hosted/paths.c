@@ -35,7 +35,11 @@ static struct histogram *make_histogram(struct context *context, uint64_t functi
     if (histogram)
         return histogram;
     size_t rows_size = has_space_for_histograms() ? SELPROF_ROWS * sizeof(selprof_offset) : 0;
-    if (!(histogram = selprof_allocate_in(&context->chunk, sizeof *histogram + rows_size)))
+    size_t slowest_size = rows_size ? sizeof(struct selprof_attachment) +
+                                          SELPROF_SLOWEST * sizeof(struct selprof_slow_call)
+                                    : 0;
+    if (!(histogram =
+              selprof_allocate_in(&context->chunk, sizeof *histogram + rows_size + slowest_size)))
         return NULL;
     if (!rows_size)
         set_profile_flag(SELPROF_PROFILE_LACKS_HISTOGRAMS);
@@ -46,6 +50,10 @@ static struct histogram *make_histogram(struct context *context, uint64_t functi
         .pending_bucket = offset_of(&context->no_bucket),
         .rows = rows_size ? offset_of(histogram + 1) : 0,
     };
+    if (slowest_size)
+        histogram->slowest =
+            add_attachment(&histogram->recorded.attachments,
+                           at(histogram->recorded.rows + rows_size), SELPROF_ATTACHED_SLOWEST);
     histogram->until_evaluation = CALLS_PER_EVALUATION;
     histogram->evaluated_at = port_clock();
     publish(&context->recorded.histograms, histogram);

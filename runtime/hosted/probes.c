@@ -8,6 +8,7 @@
 #include "runtime/hosted/open_calls.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/stacks.h"
+#include "runtime/hosted/values.h"
 #include "runtime/hosted/waits.h"
 
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -51,31 +52,39 @@ static __attribute__((noinline, cold)) void end_call_slowly(struct selprof_node 
     selprof_end_call(node, port_clock(), has_returned);
 }
 
+enum call_kind { CALL_AUTO, CALL_TIMED, CALL_WITH_VALUE };
+
+static void leave_with_value(struct selprof_node *node, uint64_t end);
+
 /* Gives the path if the call has now been added to it, and to its function's histogram. */
-INLINE struct path *end_call(struct selprof_node *node, struct call *call, bool is_timed)
+INLINE struct path *add_call(struct selprof_node *node, struct call *call, enum call_kind kind)
 {
-    if (UNLIKELY(!selprof_fast_path_is_safe)) {
-        end_call_slowly(node, true);
-        return NULL;
-    }
-    call->end = port_cycles();
     struct context *context = running_context;
     uint64_t base = context->recorded.base;
     uint32_t depth = context->recorded.depth;
     struct selprof_frame *frame =
         (struct selprof_frame *)at_address(base + context->recorded.frames) + depth - 1;
     uint64_t flags = *tag_of(frame) - (address_of(node) - base);
+    unsigned label = flags >> TAG_LABEL_SHIFT;
+    if (kind == CALL_WITH_VALUE)
+        flags -= (uint64_t)label << TAG_LABEL_SHIFT;
     bool is_outermost = flags == frame_tag(0, true, true);
-    if (UNLIKELY((!is_outermost && flags != 0) || context->sampling == SAMPLING_RESTING ||
-                 ends_long_gap(context, call->end)))
+    if (UNLIKELY(!is_outermost && flags != 0)) {
+        if (kind != CALL_TIMED || label <= SELPROF_LABEL_INHERITED)
+            goto slow_path;
+        leave_with_value(node, call->end);
+        return NULL;
+    }
+    if (UNLIKELY(context->sampling == SAMPLING_RESTING || ends_long_gap(context, call->end)))
         goto slow_path;
 
     struct path *path = at_address(base + node->path);
     struct selprof_histogram *histogram = at_address(base + path->histogram);
     call->ticks = call->end - frame->start;
-    if (UNLIKELY(call->ticks > histogram->longest || call->ticks < histogram->shortest ||
+    if (UNLIKELY(call->ticks > ((struct histogram *)histogram)->ordinary ||
+                 call->ticks < histogram->shortest ||
                  __builtin_sub_overflow(call->ticks, frame->callees, &call->self) ||
-                 (!is_timed && path->unclocked_before)))
+                 (kind == CALL_AUTO && path->unclocked_before)))
         goto slow_path;
     unsigned bucket = selprof_bucket(call->ticks);
     selprof_offset rows = histogram->rows;
@@ -92,11 +101,35 @@ INLINE struct path *end_call(struct selprof_node *node, struct call *call, bool 
     if (__builtin_expect(is_outermost, 1))
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
     account_frame(context, frame, depth, &path->recorded, *call, is_outermost);
+    if (kind == CALL_WITH_VALUE && label > SELPROF_LABEL_INHERITED)
+        selprof_end_value(path, label, is_outermost, call, true);
     return path;
 
 slow_path:
     selprof_end_call(node, call->end, true);
     return NULL;
+}
+
+INLINE struct path *end_call(struct selprof_node *node, struct call *call, enum call_kind kind)
+{
+    if (UNLIKELY(!selprof_fast_path_is_safe)) {
+        end_call_slowly(node, true);
+        return NULL;
+    }
+    call->end = port_cycles();
+    return add_call(node, call, kind);
+}
+
+INLINE void trace_if_asked(const struct path *path, const struct call *call)
+{
+    if (path && UNLIKELY(path->site_flags & SELPROF_SITE_TRACED))
+        selprof_trace_call(path, call->end, call->ticks);
+}
+
+static __attribute__((noinline)) void leave_with_value(struct selprof_node *node, uint64_t end)
+{
+    struct call call = {.end = end};
+    trace_if_asked(add_call(node, &call, CALL_WITH_VALUE), &call);
 }
 
 void SELPROF_SYMBOL(enter)(struct selprof_node *node)
@@ -109,9 +142,7 @@ void SELPROF_SYMBOL(leave)(struct selprof_node *node)
 {
     port_add(&node->returns, 1);
     struct call call;
-    const struct path *path = end_call(node, &call, true);
-    if (path && UNLIKELY(path->site_flags & SELPROF_SITE_TRACED))
-        selprof_trace_call(path, call.end, call.ticks);
+    trace_if_asked(end_call(node, &call, CALL_TIMED), &call);
 }
 
 PORT_PROBE void SELPROF_SYMBOL(start)(struct selprof_node *node)
@@ -125,7 +156,7 @@ PORT_PROBE void SELPROF_SYMBOL(start)(struct selprof_node *node)
 PORT_PROBE void SELPROF_SYMBOL(stop)(struct selprof_node *node)
 {
     struct call call;
-    if (end_call(node, &call, false))
+    if (end_call(node, &call, CALL_AUTO))
         selprof_throttle(node, call.ticks, call.self);
 }
 

@@ -31,6 +31,12 @@ struct histogram {
     uint32_t evaluations;
     uint32_t recent_unclocked;
     uint64_t evaluated_at, recent_ticks;
+    uint64_t ordinary; /* a call of up to so many ticks is not among the slowest */
+    /* What follows two of its attachments, and the function's dictionary of values.c; or 0. */
+    selprof_offset slowest, values, dictionary;
+    /* The latest outermost call that has waited, and its context's `waited` before that. */
+    uint32_t waiting_call;
+    uint64_t waited_before;
 };
 
 /* Tells the contexts of a profile apart, with no arithmetic in a probe. */

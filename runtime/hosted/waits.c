@@ -1,5 +1,7 @@
 #include "runtime/hosted/waits.h"
 
+#include "runtime/hosted/slowest.h"
+
 enum {
     SHORT_GAP_NS = 2000, /* less than a switch to another thread and back */
     CHECK_PERIOD = 50,   /* in short gaps */
@@ -143,6 +145,8 @@ static uint64_t end_gap(struct context *context, uint32_t depth, uint64_t now, b
     signal_fence();
     if (has_run)
         waited = waiting_in_gap(context, path, gap, now);
+    if (path && waited)
+        selprof_note_first_wait(context, path);
     add_waiting(path, (int64_t)waited);
     context->waited += waited;
     return waited;

@@ -27,6 +27,8 @@ struct selection_rule {
     bool has_cyg_probes;
     unsigned metrics;    /* a set of enum selprof_metric */
     const char *counter; /* the function that `+counter=` names, or NULL */
+    const char *by;      /* the VALUE of `by=`, or NULL */
+    const char *sums;    /* those of `+sum=`, with a blank after each; or NULL */
 };
 
 /* What rules are matched against. */

@@ -34,6 +34,8 @@ bool metrics_is_option(struct slice word)
 
 static char *explain_unknown(const char *name, bool has_value)
 {
+    if (strcasecmp(name, "sum") == 0)
+        return selection_format("'+sum' needs a value, as in '+sum=length' or '+sum=$2'");
     const char *nearest = spelling_nearest(name, names);
     if (nearest)
         return selection_format("unknown metric '+%.120s'; did you mean '+%s%s'?", name, nearest,

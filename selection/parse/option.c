@@ -2,6 +2,7 @@
 
 #include "selection/base/spelling.h"
 #include "selection/parse/metrics.h"
+#include "selection/parse/values.h"
 
 /* The modes come first, in the order of enum selection_mode. */
 static const char *const plain_names[] = {"auto",  "time",    "count",  "trace",
@@ -62,7 +63,8 @@ static char *probes_parse(struct selection_rule *rule, struct slice word, struct
 
 bool option_is_meant_by(struct slice word)
 {
-    return plain_named(word) != NO_OPTION || probes_is_option(word) || metrics_is_option(word);
+    return plain_named(word) != NO_OPTION || probes_is_option(word) || metrics_is_option(word) ||
+           values_is_option(word);
 }
 
 const char *option_nearest(const char *word)
@@ -75,10 +77,18 @@ char *option_parse(struct selection_rule *rule, unsigned *plain, struct slice wo
 {
     if (probes_is_option(word))
         return probes_parse(rule, word, pool);
+    if (values_is_option(word))
+        return values_parse(rule, word, pool);
     if (metrics_is_option(word))
         return metrics_parse(rule, word, pool);
     *plain |= 1U << plain_named(word);
     return NULL;
+}
+
+static struct spelt_option value_option(const struct selection_rule *rule)
+{
+    return rule->by ? (struct spelt_option){"by=", rule->by}
+                    : (struct spelt_option){"+sum=", "VALUE"};
 }
 
 /* The name is NULL if there is none. */
@@ -88,6 +98,8 @@ static struct spelt_option first_option(const struct selection_rule *rule, unsig
         return (struct spelt_option){"", plain_names[__builtin_ctz(plain)]};
     if (rule->metrics)
         return (struct spelt_option){"+", metrics_name(__builtin_ctz(rule->metrics))};
+    if (rule->by || rule->sums)
+        return value_option(rule);
     return (struct spelt_option){"probes=", rule->probes};
 }
 
@@ -103,7 +115,7 @@ char *option_finish(struct selection_rule *rule, unsigned plain)
     if (rule->excludes && first.name)
         return selection_format("a rule with '!' takes no option; remove '%s%s' or the '!'",
                                 first.prefix, first.name);
-    if (rule->probes && (plain || rule->metrics))
+    if (rule->probes && (plain || rule->metrics || rule->by || rule->sums))
         return conflict(first, (struct spelt_option){"probes=", rule->probes},
                         ", since own probes replace the runtime's");
 
@@ -118,12 +130,17 @@ char *option_finish(struct selection_rule *rule, unsigned plain)
         return conflict(first_option(rule, modes), first_option(rule, other_modes), "");
     if (rule->metrics && modes & (1U << SELECTION_AUTO | 1U << SELECTION_COUNT))
         return conflict(first, first_option(rule, 0), ", as a metric implies 'time'");
+    if ((rule->by || rule->sums) && modes & (1U << SELECTION_AUTO | 1U << SELECTION_COUNT))
+        return conflict(first, value_option(rule), ", as a value implies 'time'");
+    if ((rule->by || rule->sums) && rule->standby)
+        return conflict(first_option(rule, 1U << OPTION_STANDBY), value_option(rule),
+                        ", as a value is compiled in");
     if (rule->standby && rule->counter)
         return selection_format("the options 'standby' and '+counter=%s' conflict, as a counter is "
                                 "compiled in; keep one of them",
                                 rule->counter);
     rule->starts_off = rule->standby && !modes && !rule->metrics;
-    if (rule->trace || rule->metrics)
+    if (rule->trace || rule->metrics || rule->by || rule->sums)
         rule->mode = SELECTION_TIME;
     else if (modes)
         rule->mode = (enum selection_mode)__builtin_ctz(modes);

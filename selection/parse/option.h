@@ -6,8 +6,9 @@
 #include "selection/base/text.h"
 #include "selection/base/types.h"
 
-#define OPTION_LIST \
-    "the options are auto, time, count, trace, +METRIC, calls, inside and probes=START,END"
+#define OPTION_LIST                                                                   \
+    "the options are auto, time, count, trace, +METRIC, by=VALUE, calls, inside and " \
+    "probes=START,END"
 
 const char *option_mode_name(enum selection_mode mode);
 

@@ -172,8 +172,8 @@ GPtrArray *notes_of_run(const struct view *view)
     for (guint index = 0; index < model->tracks->len; index++)
         overrun += ((struct track *)model->tracks->pdata[index])->overrun;
     note(notes, overrun, "thread", "threads",
-         "made more traced calls than a profile keeps, so the timeline has only the latest. "
-         "Trace fewer functions to see further back.");
+         "made more traced calls than a profile keeps, so the timeline has only the latest, "
+         "and the slowest with their callees. Trace fewer functions to see further back.");
     note(notes, model->blank_count, "blank file was", "blank files were",
          "left out: the process was stopped while starting.");
     note(notes, skipped, "selected function", "selected functions",

@@ -3,6 +3,8 @@
 #include "cli/formats/common/format.h"
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/common/notes.h"
+#include "cli/model/slowest.h"
+#include "cli/model/values.h"
 
 #define JSON_FORMAT 1
 
@@ -21,7 +23,8 @@ static void write_members(FILE *out, json_t *object)
 }
 
 /* `numbers` gives a listed row's index + 1. An edge is left out unless both its ends are listed. */
-static void write_edges(FILE *out, const struct aggregate *aggregate, GHashTable *numbers)
+static void write_edges(FILE *out, const GPtrArray *metrics, const struct aggregate *aggregate,
+                        GHashTable *numbers)
 {
     fputs(",\n \"edges\": [", out);
     for (guint index = 0, written = 0; index < aggregate->edges->len; index++) {
@@ -30,12 +33,13 @@ static void write_edges(FILE *out, const struct aggregate *aggregate, GHashTable
         json_int_t callee = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, edge->callee));
         if (!callee || (edge->caller && !caller))
             continue;
-        write_element(out, written++,
-                      json_pack("{so sI sI so so}", "caller",
-                                caller ? json_integer(caller - 1) : json_null(), "callee",
-                                callee - 1, "calls", (json_int_t)edge->sums.calls, "total_ns",
-                                fields_time(edge->sums.total_ns), "running_ns",
-                                fields_time(edge->sums.running_ns)));
+        json_t *fields = json_pack(
+            "{so sI sI so so}", "caller", caller ? json_integer(caller - 1) : json_null(), "callee",
+            callee - 1, "calls", (json_int_t)edge->sums.calls, "total_ns",
+            fields_time(edge->sums.total_ns), "running_ns", fields_time(edge->sums.running_ns));
+        if (metrics->len)
+            json_object_set_new(fields, "metrics", metrics_fields(metrics, edge->sums.metrics, 1));
+        write_element(out, written++, fields);
     }
     putc(']', out);
 }
@@ -64,6 +68,74 @@ static void write_histogram(FILE *out, const struct histogram *histogram)
     putc(']', out);
 }
 
+static json_t *list_values(const struct view *view, const struct row *owner)
+{
+    static const char *const keys[] = {"calls",  "total_ns", "self_ns", "mean_ns", "stddev_ns",
+                                       "min_ns", "p50_ns",   "p90_ns",  "p99_ns",  "max_ns"};
+    json_t *list = json_array();
+    g_autoptr(GPtrArray) rows = values_rows(owner, &view->query);
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        g_autoptr(json_t) all = fields_of_row(row);
+        json_t *fields = json_pack("{so}", "value", fields_text(values_text(row)));
+        for (unsigned key = 0; key < G_N_ELEMENTS(keys); key++)
+            json_object_set(fields, keys[key], json_object_get(all, keys[key]));
+        json_object_set_new(fields, "metrics",
+                            metrics_fields(view->model->metrics, row->sums.metrics, 1));
+        json_array_append_new(list, fields);
+    }
+    return list;
+}
+
+static void write_callees(FILE *out, const GArray *callees)
+{
+    fputs(", \"callees\": [", out);
+    for (guint index = 0; index < callees->len; index++) {
+        const struct slow_callee *callee = &g_array_index(callees, struct slow_callee, index);
+        write_element(out, index,
+                      json_pack("{so si so so}", "name",
+                                fields_text(function_name(callee->function)), "depth",
+                                (int)callee->depth, "offset_ns", fields_time(callee->start_ns),
+                                "duration_ns", fields_time(callee->duration_ns)));
+    }
+    putc(']', out);
+}
+
+static void write_text(FILE *out, const char *key, const char *bytes)
+{
+    g_autoptr(json_t) text = bytes ? fields_text(bytes) : json_null();
+    fputs(key, out);
+    json_dumpf(text, out, JSON_ENCODE_ANY);
+}
+
+/* By hand too, as every function has some. */
+static void write_slowest(FILE *out, const struct model *model, const GArray *slowest)
+{
+    fputs(", \"slowest\": [", out);
+    for (guint index = 0; slowest && index < slowest->len; index++) {
+        const struct slow_call *call = &g_array_index(slowest, struct slow_call, index);
+        fputs(index ? ", {\"duration_ns\":" : "{\"duration_ns\":", out);
+        text_put_number(out, ' ', text_whole_ns(call->duration_ns));
+        fputs(", \"start_ns\":", out);
+        text_put_number(out, ' ', text_whole_ns(slowest_start(model, call)));
+        fputs(isnan(call->waiting_ns) ? ", \"waiting_ns\": null" : ", \"waiting_ns\":", out);
+        if (!isnan(call->waiting_ns))
+            text_put_number(out, ' ', text_whole_ns(call->waiting_ns));
+        fputs(", \"pid\":", out);
+        text_put_number(out, ' ', call->where.pid);
+        fputs(", \"tid\":", out);
+        text_put_number(out, ' ', call->tid);
+        write_text(out, ", \"thread\": ", call->thread_name);
+        write_text(out, ", \"value\": ", call->value);
+        write_text(out, ", \"caller\": ",
+                   call->callers->len ? function_name(call->callers->pdata[0]) : NULL);
+        if (call->callees)
+            write_callees(out, call->callees);
+        putc('}', out);
+    }
+    putc(']', out);
+}
+
 static void write_aggregate(FILE *out, const struct view *view, const struct aggregate *aggregate)
 {
     fputs(",\n ", out);
@@ -85,15 +157,22 @@ static void write_aggregate(FILE *out, const struct view *view, const struct agg
             json_object_set_new(fields, "team", fields_of_team(row->team));
         if (names->len)
             json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
+        if (row->function->by) {
+            json_object_set_new(fields, "by", fields_text(row->function->by));
+            json_object_set_new(fields, "values",
+                                row->shares_durations ? json_null() : list_values(view, row));
+        }
         fputs(index ? ",\n  {" : "\n  {", out);
         write_members(out, fields);
-        if (aggregate == view->model->whole)
+        if (aggregate == view->model->whole) {
             write_histogram(out, row->durations);
+            write_slowest(out, view->model, row->slowest);
+        }
         putc('}', out);
         g_hash_table_insert(numbers, rows->pdata[index], GUINT_TO_POINTER(index + 1));
     }
     putc(']', out);
-    write_edges(out, aggregate, numbers);
+    write_edges(out, view->model->metrics, aggregate, numbers);
 }
 
 static void write_groups(FILE *out, const struct view *view)

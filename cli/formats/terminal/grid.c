@@ -95,7 +95,8 @@ void grid_write(struct page *page, const struct grid *grid, const GPtrArray *ite
     fit(page, grid, &layout);
     for (unsigned column = 0; grid->columns[column].title; column++)
         write_cell(page, layout.widths[column], STYLE_STRONG, grid->columns[column].title);
-    page_paragraph(page, STYLE_STRONG, "function");
+    page_put(page, STYLE_STRONG, 0, page->shows_values ? "value" : "function");
+    putc('\n', page->out);
     for (guint index = 0; index < items->len; index++) {
         struct grid_line line = {0};
         grid->fill(page, items->pdata[index], &line);

@@ -1,7 +1,10 @@
 #include "cli/formats/terminal/outline.h"
 
+#include "cli/formats/common/metrics.h"
+
 #define TIME_WIDTH 8
 #define SHARE_WIDTH 6
+#define METRIC_WIDTH 13
 #define GAP 2
 #define LEAST_LABEL_WIDTH 16
 
@@ -34,12 +37,30 @@ static void write_figures(const struct page *page, const char *const texts[4],
     }
 }
 
+static int metric_width(const struct page *page, guint index)
+{
+    return MAX(METRIC_WIDTH, text_width(page->view->model->metrics->pdata[index]));
+}
+
+/* Without `sums`, the titles. */
+static void write_metrics(const struct page *page, const struct sums *sums)
+{
+    const GPtrArray *names = page->view->model->metrics;
+    for (guint index = 0; index < names->len; index++) {
+        const char *name = names->pdata[index];
+        page_put(page, sums ? STYLE_PLAIN : STYLE_STRONG, metric_width(page, index),
+                 sums ? metrics_figure(metrics_find(sums->metrics, name)).text : name);
+        page_put(page, STYLE_PLAIN, GAP, "");
+    }
+}
+
 struct outline outline_begin(struct page *page)
 {
     enum time_kind time = page->view->query.time;
     write_figures(page,
                   (const char *[]){page_total_title(time), "%", page_self_title(time), "calls"},
                   (enum style[]){STYLE_STRONG, STYLE_STRONG, STYLE_STRONG, STYLE_STRONG});
+    write_metrics(page, NULL);
     page_paragraph(page, STYLE_STRONG, "function");
     return (struct outline){page, g_hash_table_new_full(NULL, NULL, NULL, label_free)};
 }
@@ -54,6 +75,8 @@ unsigned outline_label_width(const struct outline *outline)
     int width = outline->page->view->width;
     int figures =
         2 * time_width(outline->page) + SHARE_WIDTH + outline->page->calls_width + 4 * GAP;
+    for (guint index = 0; index < outline->page->view->model->metrics->len; index++)
+        figures += metric_width(outline->page, index) + GAP;
     return width ? MAX(width - figures, LEAST_LABEL_WIDTH) : 0;
 }
 
@@ -104,6 +127,7 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
                                    text_count(sums->calls).text},
                   (enum style[]){STYLE_PLAIN, page_heat(page, total_ns), page_heat(page, self_ns),
                                  STYLE_PLAIN});
+    write_metrics(page, sums);
     page_put(page, STYLE_FAINT, 0, lead);
     if (function)
         write_label(outline, strlen(lead), style, function, page_signs(page, sums->flags).text);

@@ -12,9 +12,10 @@ struct page {
     FILE *out;
     const struct view *view;
     const struct aggregate *aggregate;
-    unsigned flags;  /* those shown so far, for the footnotes */
-    bool shortened;  /* whether any name was shortened */
-    int calls_width; /* of the aggregate's largest count */
+    unsigned flags;    /* those shown so far, for the footnotes */
+    bool shortened;    /* whether any name was shortened */
+    bool shows_values; /* the lines are those of values, not of functions */
+    int calls_width;   /* of the aggregate's largest count */
 };
 
 enum style { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_WARM, STYLE_HOT };

@@ -5,11 +5,13 @@
 #include "cli/formats/terminal/grid.h"
 #include "cli/formats/terminal/regions.h"
 #include "cli/formats/terminal/waits.h"
+#include "cli/model/values.h"
 
 #define MOST_IDLE_ROWS 10 /* more functions that were never called are only counted */
 #define FIRST_ROWS 15     /* that come before the waits in a long list */
 #define FEWEST_ROWS 5     /* however low the terminal is */
 #define MOST_WAITS 5
+#define FIRST_VALUES 10 /* of each function, on a terminal */
 #define LOCATION_DROP_ORDER 4
 
 enum column {
@@ -132,6 +134,31 @@ static void write_rows(struct page *page, const GPtrArray *rows)
     grid_write(page, &grid, rows);
 }
 
+static void write_values(struct page *page, const struct row *owner)
+{
+    const struct view *asked = page->view;
+    struct view view = *asked;
+    view.query = (struct query){.sort = asked->sort_is_chosen ? asked->query.sort : SORT_TOTAL};
+    view.sort_is_chosen = true;
+    g_autoptr(GPtrArray) rows = values_rows(owner, &view.query);
+    unsigned count = rows->len;
+    if (!count)
+        return;
+    if (asked->fits_screen && asked->width)
+        g_ptr_array_set_size(rows, MIN(count, FIRST_VALUES));
+    page->view = &view;
+    putc('\n', page->out);
+    g_autofree char *name = page_name(page, owner->function, view.width / 2);
+    page_paragraph(page, STYLE_STRONG, "%s by %s:", name, owner->function->by);
+    page->shows_values = true;
+    write_rows(page, rows);
+    page->shows_values = false;
+    if (rows->len < count)
+        page_paragraph(page, STYLE_FAINT, "and %u more; --only or a pipe lists them",
+                       count - rows->len);
+    page->view = asked;
+}
+
 /* Breaks a long list for the waits, so that its first screen has both. */
 static void write_waits_early(struct page *page, GPtrArray *rows, GPtrArray *waits)
 {
@@ -150,6 +177,10 @@ static void write_tables(struct page *page)
 {
     const struct view *view = page->view;
     g_autoptr(GPtrArray) rows = query_rows(&view->query, page->aggregate);
+    g_autoptr(GPtrArray) owners = g_ptr_array_new();
+    for (guint index = 0; index < rows->len; index++)
+        if (((struct row *)rows->pdata[index])->values)
+            g_ptr_array_add(owners, rows->pdata[index]);
     unsigned idle = drop_idle_rows(page, rows);
     unsigned left_out = view->query.only ? 0 : page->aggregate->rows->len - rows->len;
     /* On a low terminal, the waits give way as the other rows do. */
@@ -170,6 +201,8 @@ static void write_tables(struct page *page)
                        view->height ? "; `selprof report` lists all with --top or in a pipe" : "");
     waits_write(page, waits);
     regions_write(page, view->height ? most_waits : view->query.top);
+    for (guint index = 0; index < owners->len; index++)
+        write_values(page, owners->pdata[index]);
 }
 
 static void write_aggregate(struct page *page)

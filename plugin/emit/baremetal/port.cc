@@ -122,6 +122,11 @@ namespace port
 
 selection_mode mode_of(const selection_rule &rule)
 {
+    if (rule.by || rule.sums)
+        fatal_error(
+            UNKNOWN_LOCATION,
+            "selprof: %s:%u: firmware has neither %<by=%> nor %<+sum=%>; remove that option",
+            selection_path(), rule.line);
     if (rule.trace || rule.metrics)
         fatal_error(
             UNKNOWN_LOCATION,
