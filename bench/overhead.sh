@@ -25,7 +25,7 @@ for machine in idle busy; do
         measured="(1 - $plain / $auto)"
         what="$program: $(printf '%.0f%% for %.0f%%' "$(calculate "100 * $stated")" "$(calculate "100 * $measured")")"
         if (($(awk "BEGIN { print ($measured > 0.05) }"))); then
-            target "$what, off by" "$stated > $measured ? $stated / $measured : $measured / $stated" '<=' 1.5
+            target "$what, off by" "exp(sqrt(log($stated / $measured) ^ 2))" '<=' 1.5
         else
             figure "$what, in points" "100 * ($stated - $measured)"
         fi

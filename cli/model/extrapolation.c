@@ -93,7 +93,7 @@ static void judge(struct comparison *both, const struct profile *profile,
     }
     if (shortfall > sampler_error || is_unseen)
         both->trust = 1;
-    else if (!both->has_long_call && sampler_error > PRECISE_SHARE * time)
+    else if (both->was_starved || (!both->has_long_call && sampler_error > PRECISE_SHARE * time))
         both->trust = 1 / (1 + pow(error / sampler_error, 2)); /* by inverse variance */
     both->doubt_per_call = both->trust * error / both->calls;
 }
