@@ -18,9 +18,6 @@ bool may_continue_chain(const gcall *call)
     if (fndecl_built_in_p(callee) || gimple_call_flags(call) & ECF_LEAF ||
         is_meter_function(callee))
         return false;
-    /* The C and C++ libraries call back only from within a frame of their own. */
-    if (DECL_EXTERNAL(callee) && DECL_IN_SYSTEM_HEADER(callee))
-        return false;
     return !has_note(callee, ENDS_CHAIN);
 }
 
