@@ -29,7 +29,9 @@ bool is_implicit_member(tree decl)
 
 bool is_compiler_made(tree decl)
 {
-    if (lang_GNU_Fortran() && MAIN_NAME_P(DECL_ASSEMBLER_NAME(decl)))
+    /* A procedure with ENTRY statements has its body in a "master" that all its entries call. */
+    if (lang_GNU_Fortran() &&
+        (MAIN_NAME_P(DECL_ASSEMBLER_NAME(decl)) || starts_with(identifier_of(decl), "master.")))
         return true;
     return is_forwarding_variant(decl) ||
            (DECL_ARTIFICIAL(decl) && !DECL_LAMBDA_FUNCTION_P(decl) && !is_implicit_member(decl));
