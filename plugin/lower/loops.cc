@@ -122,11 +122,13 @@ class surveyor
     }
 
     /* Counts of a deferred loop show only when it ends, so outer loops are left alone where GCC
-     * would not interchange, jam, vectorise or replace them. */
+     * would not interchange, jam, vectorise or replace them. It looks for a memset in two loops at
+     * once, and gives up on both if the outer one has a placeholder. */
     bool is_transformed_as_nest(const class loop *loop) const
     {
         return is_among_loop_passes && !loop->inner->next && !loop->inner->inner &&
-               (flag_loop_interchange || flag_unroll_jam || loop->force_vectorize);
+               (flag_loop_interchange || flag_unroll_jam || flag_tree_loop_distribute_patterns ||
+                loop->force_vectorize);
     }
 
     /* Each round must end the calls that it begins, also where it leaves the loop. */

@@ -39,13 +39,16 @@ bool have_equal_operands(const gimple *one, const gimple *other, int depth)
     return are_equal;
 }
 
-/* The inlined copy of a function that the statement is in; or null. */
-tree inlined_copy_of(const gimple *statement)
+/* The inlined copy of its own callee that a call is in, through any wrappers; or null. */
+tree inlined_copy_of(const gimple *call)
 {
-    tree scope = gimple_block(statement);
-    while (scope && TREE_CODE(scope) == BLOCK && !inlined_function_outer_scope_p(scope))
-        scope = BLOCK_SUPERCONTEXT(scope);
-    return scope && TREE_CODE(scope) == BLOCK ? scope : NULL_TREE;
+    tree scope = gimple_block(call);
+    for (; scope && TREE_CODE(scope) == BLOCK; scope = BLOCK_SUPERCONTEXT(scope)) {
+        if (inlined_function_outer_scope_p(scope) &&
+            block_ultimate_origin(scope) == DECL_ORIGIN(callee_of(call)))
+            return scope;
+    }
+    return NULL_TREE;
 }
 
 /* Whether the source makes the same call twice, as a macro for the greater of two values does. */

@@ -14,10 +14,25 @@ namespace
 constexpr const char *HIDDEN_PURITY = "selprof hidden purity";
 /* The value lists the ids of the markers in its body. */
 constexpr const char *MARKED_IDS = "selprof marked ids";
-/* The value is a list that starts with null. Each later item is an id, or a callee's list. */
+/* The value is a sealed list that starts with null. Each later item is an id, or a callee's list.
+ */
 constexpr const char *FUNCTIONS_BENEATH = "selprof functions beneath";
 constexpr const char *IS_UNBOUNDED = "selprof unbounded";
 constexpr const char *LEADS_TO_RECURSION = "selprof leads to recursion";
+
+/* GCC's dumps print a note in full, which never ends for the list of a recursion. Of a declaration
+ * they print only the name. */
+tree seal(tree list)
+{
+    tree holder = build_decl(UNKNOWN_LOCATION, CONST_DECL, NULL_TREE, integer_type_node);
+    add_note(holder, FUNCTIONS_BENEATH, list);
+    return holder;
+}
+
+tree unseal(tree holder)
+{
+    return note_value(holder, FUNCTIONS_BENEATH);
+}
 
 int purity_of(tree decl)
 {
@@ -244,7 +259,7 @@ void end_purity_propagation()
         hash_set<tree> seen;
         if (!has_id(beneath.list, seen))
             continue;
-        add_note(node->decl, FUNCTIONS_BENEATH, beneath.list);
+        add_note(node->decl, FUNCTIONS_BENEATH, seal(beneath.list));
         if (beneath.is_unbounded)
             add_note(node->decl, IS_UNBOUNDED);
         if (beneath.is_recursive)
@@ -288,7 +303,7 @@ void list_new_functions_beneath(tree decl, vec<uint64_t> &functions)
 {
     static auto *listed = new hash_set<tree>;
     auto_vec<tree> pending;
-    pending.safe_push(note_value(decl, FUNCTIONS_BENEATH));
+    pending.safe_push(unseal(note_value(decl, FUNCTIONS_BENEATH)));
     while (!pending.is_empty()) {
         tree value = pending.pop();
         if (listed->add(value))
