@@ -79,7 +79,12 @@ struct context {
         hot_calls_seen; /* of hot functions: a running sum, and the sampler's copy */
     struct open_calls {
         struct open_call *calls; /* see open_calls.h; outermost first */
-        uint32_t depth, capacity;
+        union {
+            struct {
+                uint32_t depth, capacity;
+            };
+            uint64_t depth_and_capacity;
+        };
         uint32_t switches_seen; /* a value of selprof_switch_count */
     } standby;
     uint64_t no_bucket; /* stands in for a histogram's pending bucket until there is one */

@@ -117,6 +117,17 @@ void selprof_end_orphans(struct context *context)
     port_restore_signals(signals);
 }
 
+void selprof_vacate_slowly(struct context *context, uint32_t place, struct selprof_node *current)
+{
+    uint64_t signals = port_block_signals();
+    end_orphans(context);
+    while (context->standby.depth > place)
+        selprof_unwind_top_call(context);
+    if (current)
+        set_current(context, current);
+    port_restore_signals(signals);
+}
+
 void selprof_unwind_top_call(struct context *context)
 {
     const struct open_call *call = top_call(context);
@@ -144,7 +155,7 @@ bool selprof_expose_call(struct context *context, const struct standby_function 
     return true;
 }
 
-void selprof_unwind_calls_of(struct context *context, uint32_t physical_function)
+static void unwind_calls_of(struct context *context, uint32_t physical_function)
 {
     /* The next frame may be of the same function, but its innermost call lies no further out. */
     for (uint32_t level = UINT32_MAX; context->standby.depth;) {
@@ -158,6 +169,15 @@ void selprof_unwind_calls_of(struct context *context, uint32_t physical_function
         while (top_call(context) >= call)
             selprof_unwind_top_call(context);
     }
+}
+
+void selprof_unwind_calls_of(struct context *context, uint32_t physical_function)
+{
+    if (!context->standby.depth)
+        return;
+    uint64_t signals = port_block_signals();
+    unwind_calls_of(context, physical_function);
+    port_restore_signals(signals);
 }
 
 /* The low half is the current node. If that is odd, the high half is the depth of the open calls,

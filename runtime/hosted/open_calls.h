@@ -3,7 +3,11 @@
  *
  * A switch may come at any moment. An exit whose entry was not seen finds another function's call
  * on top, and is ignored. A call whose function is switched off will have no exit: it is
- * *orphaned*, and its context ends it at the first probe that finds it on top. */
+ * *orphaned*, and its context ends it at the first probe that finds it on top.
+ *
+ * So just after a switch, a signal handler may end the calls that the probe which it interrupts has
+ * looked at, or leave orphans of its own above them. A probe therefore *holds* its place on the
+ * stack before it changes anything, and starts again if there has been a switch since it looked. */
 #ifndef SELPROF_RUNTIME_HOSTED_OPEN_CALLS_H
 #define SELPROF_RUNTIME_HOSTED_OPEN_CALLS_H
 
@@ -17,8 +21,8 @@ enum open_call_flag {
 };
 
 struct open_call {
-    /* Of its entry. While this is NULL the call is being pushed, and a signal handler leaves it
-     * alone. */
+    /* Of its entry. While this is NULL a probe holds the place, and a signal handler leaves it and
+     * all below it alone. */
     const struct step *step;
     uintptr_t stack_pointer;
     selprof_offset node, caller; /* `node` is 0 if there was no space for one */
@@ -70,6 +74,72 @@ static inline void drop_calls_above(struct context *context, uint32_t depth)
     while (context->standby.depth > depth)
         pop_call(context);
 }
+
+/* Fails if a signal handler has changed the depth. */
+static inline bool change_depth(struct context *context, uint32_t from, uint32_t to)
+{
+    uint64_t capacity = (uint64_t)context->standby.capacity << 32;
+    signal_fence();
+    bool is_done =
+        port_compare_and_swap(&context->standby.depth_and_capacity, capacity | from, capacity | to);
+    signal_fence();
+    return is_done;
+}
+
+static inline bool has_switched_since(uint32_t switch_count)
+{
+    return __builtin_expect(
+        __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE) != switch_count, 0);
+}
+
+/* Again if a handler has moved the stack. */
+static inline void set_step(struct context *context, uint32_t place, const struct step *step)
+{
+    struct open_call *calls;
+    do {
+        signal_fence();
+        calls = context->standby.calls;
+        calls[place].step = step;
+        signal_fence();
+    } while (__builtin_expect(calls != context->standby.calls, 0));
+}
+
+/* For a place that has a handler's orphans above it. `current` becomes the current node,
+ * unless it is NULL. */
+void selprof_vacate_slowly(struct context *context, uint32_t place, struct selprof_node *current);
+
+/* Give up a place that is held. */
+static inline void vacate(struct context *context, uint32_t place, struct selprof_node *current)
+{
+    if (__builtin_expect(!change_depth(context, place + 1, place), 0))
+        selprof_vacate_slowly(context, place, current);
+}
+
+/* Hold a new place at this depth, for which there is room. */
+static inline bool hold_new_place(struct context *context, uint32_t place, uint32_t switch_count)
+{
+    if (!change_depth(context, place, place + 1))
+        return false;
+    if (!has_switched_since(switch_count))
+        return true;
+    vacate(context, place, NULL);
+    return false;
+}
+
+/* Hold the place of the top call. Gives its step, or NULL. */
+static inline const struct step *hold_top_place(struct context *context, uint32_t place,
+                                                uint32_t switch_count)
+{
+    const struct step *step = context->standby.calls[place].step;
+    set_step(context, place, NULL);
+    if (!has_switched_since(switch_count))
+        return step;
+    if (context->standby.depth > place)
+        set_step(context, place, step);
+    return NULL;
+}
+
+/* These two need signals blocked. */
 
 /* End the top call, as an exception or an unseen jump has left it. */
 void selprof_unwind_top_call(struct context *context);

@@ -55,42 +55,36 @@ APART void put_points_to_sleep(struct standby *standby)
     port_unlock();
 }
 
-/* The context has room for it. `switch_count` is from before the function was found on, so that a
- * switch since then is not missed. */
-INLINE void push_call(struct context *context, struct open_call call, uint32_t switch_count)
+/* The context has room for the call. `switch_count` is from before the function was found on, and
+ * before `open` was looked up. Fails if there has been a switch since. */
+INLINE bool push_call(struct context *context, const struct selprof_open_nest *open,
+                      const struct step *step, const struct standby_nest *nest,
+                      uintptr_t stack_pointer, uint32_t switch_count, bool has_node)
 {
-    uint32_t depth = context->standby.depth;
-    context->standby.switches_seen = switch_count;
-    context->standby.depth = depth + 1;
-    signal_fence();
+    uint32_t place = context->standby.depth;
+    if (UNLIKELY(place == context->standby.capacity ||
+                 !hold_new_place(context, place, switch_count)))
+        return false;
+    bool is_timed = has_node && nest->sites[0].flags & SELPROF_SITE_TIMED;
     struct open_call *calls;
     do { /* again if a handler has moved the stack */
         calls = context->standby.calls;
-        calls[depth].stack_pointer = call.stack_pointer;
-        calls[depth].node = call.node;
-        calls[depth].caller = call.caller;
-        calls[depth].flags = call.flags;
-        signal_fence();
-        calls[depth].step = call.step;
+        calls[place].stack_pointer = stack_pointer;
+        calls[place].node = has_node ? offset_from(base_of(context), open->block) : 0;
+        calls[place].caller = offset_from(base_of(context), open->caller);
+        calls[place].flags = is_timed ? CALL_IS_TIMED : 0;
         signal_fence();
     } while (UNLIKELY(calls != context->standby.calls));
+    if (!place) /* end_orphans() passes an empty stack over */
+        context->standby.switches_seen = switch_count;
+    if (has_node)
+        enter_node(open, &open->block->root, is_timed);
+    set_step(context, place, step);
+    return true;
 }
 
-INLINE void enter_block(const struct selprof_open_nest *open, const struct step *step,
-                        const struct standby_nest *nest, uintptr_t stack_pointer,
-                        uint32_t switch_count)
-{
-    struct context *context = open->context;
-    bool is_timed = nest->sites[0].flags & SELPROF_SITE_TIMED;
-    push_call(context,
-              (struct open_call){step, stack_pointer, offset_from(base_of(context), open->block),
-                                 offset_from(base_of(context), open->caller),
-                                 is_timed ? CALL_IS_TIMED : 0, 0},
-              switch_count);
-    enter_node(open, &open->block->root, is_timed);
-}
-
-static void enter(struct standby *standby, const struct step *step, const struct standby_nest *nest,
+/* This and leave() fail if the step is to be run again. */
+static bool enter(struct standby *standby, const struct step *step, const struct standby_nest *nest,
                   uintptr_t stack_pointer, uint32_t switch_count)
 {
     struct selprof_open_nest open;
@@ -100,16 +94,21 @@ static void enter(struct standby *standby, const struct step *step, const struct
     end_orphans(context);
     if (context == &selprof_no_context ||
         (context->standby.depth == context->standby.capacity && !selprof_grow_open_calls(context)))
-        return;
+        return true;
     open.caller = current_node(context);
-    if (is_sink(open.block))
-        push_call(context, (struct open_call){step, stack_pointer, 0, offset_of(open.caller), 0, 0},
-                  switch_count);
-    else
-        enter_block(&open, step, nest, stack_pointer, switch_count);
+    if (!push_call(context, &open, step, nest, stack_pointer, switch_count, !is_sink(open.block)))
+        return false;
     if (step->function->metrics)
         SELPROF_SYMBOL(open_meter)(step->function->metrics, NULL);
     survey_call(standby, step->function);
+    return true;
+}
+
+INLINE bool is_call_of(const struct open_call *call, const struct standby_function *function)
+{
+    const struct step *step = __atomic_load_n(&call->step, __ATOMIC_RELAXED);
+    return step && step->function == function &&
+           !(call->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED));
 }
 
 /* The running context, if its top call is now one of the function; or NULL. */
@@ -122,42 +121,72 @@ static struct context *context_with_call(const struct standby_function *function
     end_orphans(context);
     if (!context->standby.depth)
         return NULL;
-    return selprof_expose_call(context, function, stack_pointer) ? context : NULL;
+    if (is_call_of(top_call(context), function))
+        return context;
+    uint64_t signals = port_block_signals();
+    bool is_found = selprof_expose_call(context, function, stack_pointer);
+    port_restore_signals(signals);
+    return is_found ? context : NULL;
 }
 
-/* Counts the return of the top call. From here on a signal handler leaves that call alone. */
-INLINE struct open_call count_return(struct context *context)
+/* Of a call whose place is held. Gives its caller. */
+INLINE struct selprof_node *count_return(struct context *context, uint32_t place)
 {
-    top_call(context)->step = NULL;
-    signal_fence();
-    struct open_call call = *top_call(context);
+    struct open_call call = context->standby.calls[place];
     if (call.node) {
         if (UNLIKELY(selprof_has_meters) && top_frame(context)->node == call.node)
             selprof_step_meters(context->recorded.depth - 1, METERS_STOP);
         leave_node(at_from(base_of(context), call.node), call.flags & CALL_IS_TIMED);
     }
-    return call;
+    return at_from(base_of(context), call.caller);
 }
 
-INLINE void leave_top_call(struct context *context)
+INLINE bool leave_top_call(struct context *context, uint32_t switch_count)
 {
-    set_current(context, at_from(base_of(context), count_return(context).caller));
-    signal_fence();
-    context->standby.depth--;
+    uint32_t depth = context->standby.depth;
+    if (UNLIKELY(!depth || !hold_top_place(context, depth - 1, switch_count)))
+        return false;
+    struct selprof_node *caller = count_return(context, depth - 1);
+    set_current(context, caller);
+    vacate(context, depth - 1, caller);
     /* Its caller may have been switched off while it ran. */
     if (UNLIKELY(top_call(context)->flags & CALL_IS_ORPHANED))
         selprof_end_orphans(context);
+    return true;
 }
 
-static void leave(const struct step *step, uintptr_t stack_pointer)
+static bool leave(const struct step *step, uintptr_t stack_pointer, uint32_t switch_count)
 {
+    if (step->kind == SELPROF_STEP_EXIT) {
+        struct context *context = context_with_call(step->function, stack_pointer);
+        return !context || leave_top_call(context, switch_count);
+    }
+    uint64_t signals = port_block_signals();
     struct context *context = context_with_call(step->function, stack_pointer);
-    if (context && step->kind == SELPROF_STEP_EXIT) {
-        leave_top_call(context);
-    } else if (context) {
+    if (context) {
         selprof_unwind_top_call(context);
         end_orphans(context);
     }
+    port_restore_signals(signals);
+    return true;
+}
+
+/* Looks up the block of a brief call that another one makes. */
+static void look_up_under(struct selprof_open_nest *open, const struct standby_nest *nest,
+                          struct selprof_node *caller)
+{
+    struct context *context = running_context;
+    bool has_room = context->standby.depth < context->standby.capacity;
+    uint32_t place;
+    do
+        place = context->standby.depth;
+    while (has_room && !change_depth(context, place, place + 1));
+    struct selprof_node *current = current_node(context);
+    set_current(context, caller);
+    look_up_block(open, &nest->nest);
+    set_current(running_context, current);
+    if (has_room)
+        vacate(context, place, current);
 }
 
 static void count(struct standby *standby, const struct standby_function *function, uint64_t calls)
@@ -184,12 +213,10 @@ APART const struct step *count_brief_calls(struct standby *standby, const struct
         if (nest) {
             struct selprof_open_nest open;
             end_orphans(running_context);
-            struct selprof_node *current = current_node(running_context);
             if (depth)
-                set_current(running_context, &callers[depth - 1].block->root);
-            look_up_block(&open, &nest->nest);
-            if (depth)
-                set_current(running_context, current);
+                look_up_under(&open, nest, &callers[depth - 1].block->root);
+            else
+                look_up_block(&open, &nest->nest);
             port_add((uint64_t *)(open.block + 1), calls);
             if (depth < MAX_BRIEF_DEPTH && !is_sink(open.block)) {
                 callers[depth].level = step->level;
@@ -211,34 +238,53 @@ INLINE bool has_exits(const struct standby_function *function)
            function->off_count == __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE) + 1;
 }
 
+/* Holds the place of the innermost call that is open at a tail call, and gives that call's step in
+ * the list. Sets `entry` to what hold_top_place() gave. */
+static const struct step *hold_innermost(const struct step *step, uintptr_t stack_pointer,
+                                         uint32_t *place, const struct step **entry)
+{
+    for (;;) {
+        uint32_t switch_count = __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE);
+        struct context *context =
+            has_exits(step->function) ? context_with_call(step->function, stack_pointer) : NULL;
+        if (!context && step++->is_last)
+            return NULL;
+        *place = context ? context->standby.depth - 1 : UINT32_MAX;
+        if (*place != UINT32_MAX && (*entry = hold_top_place(context, *place, switch_count)))
+            return step;
+    }
+}
+
 /* Decides as abi/probe.h says, from those of the open calls that are switched on. */
 APART bool keeps_frame(const struct step *first, const void *own_return, uintptr_t stack_pointer)
 {
-    struct context *context = NULL;
+    uint32_t top;
+    const struct step *entry;
+    const struct step *step = hold_innermost(first, stack_pointer, &top, &entry);
+    if (!step)
+        return false;
+    struct context *context = running_context;
     const struct selprof_node *deciding = NULL;
     uint32_t open = 0;
-    const struct step *step = first;
     do {
-        if (!has_exits(step->function) ||
-            (!open && !(context = context_with_call(step->function, stack_pointer))))
-            continue;
-        const struct open_call *call = top_call(context) - open;
-        if (!call->step || call->step->function != step->function ||
-            call->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED))
+        const struct open_call *call = context->standby.calls + top - open;
+        if (open && (!has_exits(step->function) || !is_call_of(call, step->function)))
             continue;
         const struct selprof_node *node = call->node ? at(call->node) : NULL;
         if (!open++ || (node && node->path && !(path_of(node)->flags & PATH_SHARED)))
             deciding = node;
     } while (!step++->is_last);
     const int32_t *kept_return = &first->point->kept_return;
-    if (!open)
-        return false;
     if (!SELPROF_SYMBOL(may_jump)(deciding, own_return,
-                                  *kept_return ? target_of(kept_return) : NULL))
+                                  *kept_return ? target_of(kept_return) : NULL)) {
+        set_step(context, top, entry);
         return true;
-    while (open--) {
-        count_return(context);
-        context->standby.depth--;
+    }
+    for (uint32_t place = top; open--; place--) {
+        if (open)
+            set_step(context, place - 1, NULL);
+        count_return(context, place);
+        vacate(context, place, NULL);
     }
     return false;
 }
@@ -250,24 +296,24 @@ APART bool run_steps(struct standby *standby, const struct step *step, uint64_t 
         record_switches(standby);
     if (standby->changed_count && ++standby->idle_calls > CALLS_PER_PATCHING)
         put_points_to_sleep(standby);
-    for (;; step++) {
+    for (;;) {
         uint32_t switch_count = __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE);
         const struct standby_nest *nest = __atomic_load_n(&step->function->nest, __ATOMIC_ACQUIRE);
         if (step->kind <= SELPROF_STEP_RESUME) {
-            if (nest)
-                enter(standby, step, nest + step->kind, stack_pointer, switch_count);
-            else if (step->function->mode == SELPROF_SWITCH_COUNT &&
-                     step->kind == SELPROF_STEP_ENTER)
+            if (nest && !enter(standby, step, nest + step->kind, stack_pointer, switch_count))
+                continue;
+            if (!nest && step->function->mode == SELPROF_SWITCH_COUNT &&
+                step->kind == SELPROF_STEP_ENTER)
                 count(standby, step->function, 1);
         } else if (step->kind <= SELPROF_STEP_UNWIND) {
-            if (nest || has_exits(step->function))
-                leave(step, stack_pointer);
+            if (has_exits(step->function) && !leave(step, stack_pointer, switch_count))
+                continue;
         } else if (step->kind == SELPROF_STEP_TAIL) {
             return keeps_frame(step, at_address(argument), stack_pointer);
         } else {
             step = count_brief_calls(standby, step, argument);
         }
-        if (step->is_last)
+        if (step++->is_last)
             return false;
     }
 }
@@ -285,17 +331,14 @@ INLINE bool run_step_quickly(const struct step *step, uintptr_t stack_pointer)
     const struct standby_function *function = step->function;
     if (UNLIKELY(top->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED)))
         return false;
-    if (step->kind == SELPROF_STEP_EXIT && top->step && top->step->function == function) {
-        leave_top_call(context);
-        return true;
-    }
+    if (step->kind == SELPROF_STEP_EXIT && is_call_of(top, function))
+        return leave_top_call(context, switch_count);
     const struct standby_nest *nest = __atomic_load_n(&function->nest, __ATOMIC_ACQUIRE);
     struct selprof_open_nest open;
     if (UNLIKELY(step->kind != SELPROF_STEP_ENTER || !nest || function->metrics ||
                  function->until_evaluation || !find_cached_block(&open, &nest->nest)))
         return false;
-    enter_block(&open, step, nest, stack_pointer, switch_count);
-    return true;
+    return push_call(context, &open, step, nest, stack_pointer, switch_count, true);
 }
 
 bool selprof_run_point(struct selprof_standby_module *module, uintptr_t address, uint64_t argument,
