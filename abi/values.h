@@ -30,16 +30,19 @@ enum selprof_label {
 };
 
 /* The calls of one function on one context that had one value. All but `calls` and `sums` are of
- * finished ones. */
+ * those that have ended. */
 struct selprof_value {
     uint64_t number;     /* for a string, its length; past SELPROF_MAX_TEXT if it is cut */
     selprof_offset text; /* 0 for a number */
     selprof_offset rows; /* as a histogram's */
-    uint64_t calls, finished;
+    uint64_t calls, ended;
     uint64_t total; /* of those that lay within no other call with this value */
     uint64_t self;
-    uint64_t durations; /* the sum of all */
     uint64_t shortest, longest;
+    selprof_offset pending_bucket; /* as a histogram's */
+    uint32_t unused;
+    uint64_t incomplete; /* of `ended`, at an unknown time; they have no duration */
+    int64_t excess;      /* of the sum of all durations, over `total` */
     int64_t sums[SELPROF_MAX_SUMS];
 };
 

@@ -95,8 +95,8 @@ void values_add(struct row *owner, const struct profile_value *value, double ns_
     metrics_set_sums(&sums.metrics, owner->function, record->sums, record->calls);
     sums_add(&row->sums, &sums);
     metrics_free(sums.metrics);
-    row->terms.clocked_calls += record->finished;
-    row->terms.clocked_ns += record->durations * ns_per_tick;
+    row->terms.clocked_calls += record->ended - MIN(record->ended, record->incomplete);
+    row->terms.clocked_ns += ((double)record->total + record->excess) * ns_per_tick;
     if (record->shortest <= record->longest)
         durations_add(row, &value->durations, ns_per_tick);
 }

@@ -52,7 +52,7 @@ static bool read_values(const struct histogram_reader *reader, uint64_t offset, 
             return false;
         value.durations = (struct profile_durations){
             .function = function, .shortest = record->shortest, .longest = record->longest};
-        if (!read_rows(records, record->rows, 0, &value.durations))
+        if (!read_rows(records, record->rows, record->pending_bucket, &value.durations))
             return false;
         g_array_append_val(reader->stack->values, value);
     }

@@ -101,8 +101,12 @@ INLINE struct path *add_call(struct selprof_node *node, struct call *call, enum 
     if (__builtin_expect(is_outermost, 1))
         port_clear_bits(&node->returns, SELPROF_CLOCKED);
     account_frame(context, frame, depth, &path->recorded, *call, is_outermost);
-    if (kind == CALL_WITH_VALUE && label > SELPROF_LABEL_INHERITED)
-        selprof_end_value(path, label, is_outermost, call, true);
+    if (kind == CALL_WITH_VALUE &&
+        UNLIKELY(!is_outermost ||
+                 !end_value_quickly(base, (struct histogram *)histogram, label, call, bucket))) {
+        struct call copy = *call; /* so that the original stays in registers */
+        selprof_end_value(path, label, is_outermost, &copy, true);
+    }
     return path;
 
 slow_path:

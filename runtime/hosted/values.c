@@ -7,7 +7,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
+enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS, RECENT_BITS = 8 };
 
 /* A function's values and their labels. All threads share it, so that a value which has a row has
  * all of its calls there. It grows under the lock, and is read without. */
@@ -19,22 +19,29 @@ struct dictionary {
     selprof_offset texts[SELPROF_LABELS];
 };
 
-struct value {
-    struct selprof_value recorded;
-    uint64_t open; /* its calls that have not ended; not counted for a result */
-    selprof_offset rows[SELPROF_ROWS];
-};
-
 struct observation {
     uint64_t key, number;
     const char *text;
     unsigned flags;
 };
 
+INLINE uint64_t hash_of(uint64_t key, unsigned bits)
+{
+    return key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bits);
+}
+
+/* Behind a histogram's table of values lies a cache of them, by their keys. */
+INLINE selprof_offset *link_to_recent(uintptr_t base, const struct histogram *histogram,
+                                      uint64_t key)
+{
+    return (selprof_offset *)at_from(base, histogram->values) + SELPROF_LABELS +
+           hash_of(key, RECENT_BITS);
+}
+
 /* The slot that has the key's label, or is free for it. */
 INLINE uint16_t *find_slot(struct dictionary *dictionary, uint64_t key, unsigned *label)
 {
-    for (uint64_t index = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS);; index++) {
+    for (uint64_t index = hash_of(key, SLOT_BITS);; index++) {
         uint16_t *slot = &dictionary->slots[index % SLOTS];
         *label = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
         if (!*label || dictionary->keys[*label] == key)
@@ -86,8 +93,8 @@ static bool make_tables(struct histogram *histogram, struct chunk *chunk)
         dictionary->function = function;
         selprof_index_add(&profile_state->nests, chunk, hash, dictionary);
     }
-    struct selprof_attachment *table =
-        selprof_allocate_in(chunk, sizeof *table + SELPROF_LABELS * sizeof(selprof_offset));
+    struct selprof_attachment *table = selprof_allocate_in(
+        chunk, sizeof *table + (SELPROF_LABELS + (1 << RECENT_BITS)) * sizeof(selprof_offset));
     if (!dictionary || !table)
         return false;
     histogram->dictionary = offset_of(dictionary);
@@ -119,8 +126,12 @@ static unsigned make_value(struct histogram *histogram, const struct observation
         return 0;
     if (label >= SELPROF_LABEL_FIRST_VALUE)
         value->recorded.number = seen->number;
+    value->key = seen->key;
+    value->tag = frame_tag(0, true, true) + ((uint64_t)label << TAG_LABEL_SHIFT);
+    value->is_result = seen->flags & SELPROF_VALUE_IS_RESULT;
     value->recorded.text = dictionary->texts[label];
     value->recorded.rows = offset_of(value->rows);
+    value->recorded.pending_bucket = offset_of(&running_context->no_bucket);
     value->recorded.shortest = UINT64_MAX;
     publish(link_to_value(histogram, label), value);
     return label;
@@ -160,8 +171,21 @@ INLINE struct path *calling_path(const struct context *context)
     return at(node->path);
 }
 
-INLINE void note(struct observation seen)
+static __attribute__((noinline)) void set_label(struct context *context, unsigned label)
 {
+    selprof_offset frames;
+    do { /* again if a handler has moved the frames */
+        frames = context->recorded.frames;
+        signal_fence();
+        *tag_of(top_frame(context)) |= (uint64_t)label << TAG_LABEL_SHIFT;
+        signal_fence();
+    } while (frames != context->recorded.frames);
+}
+
+static __attribute__((noinline)) void note_slowly(uint64_t key, unsigned flags, uint64_t number,
+                                                  const char *text)
+{
+    const struct observation seen = {key, number, text, flags};
     struct context *context = running_context;
     const struct path *path = calling_path(context);
     if (!path || top_frame(context)->label)
@@ -173,20 +197,43 @@ INLINE void note(struct observation seen)
         return;
     struct value *value = at(*link_to_value(histogram, label));
     port_add(&value->recorded.calls, 1);
-    if (!(seen.flags & SELPROF_VALUE_IS_RESULT))
-        port_add(&value->open, 1);
-    selprof_offset frames;
-    do { /* again if a handler has moved the frames */
-        frames = context->recorded.frames;
-        signal_fence();
-        *tag_of(top_frame(context)) |= (uint64_t)label << TAG_LABEL_SHIFT;
-        signal_fence();
-    } while (frames != context->recorded.frames);
+    if (label >= SELPROF_LABEL_FIRST_VALUE)
+        *link_to_recent(base_of(context), histogram, key) = offset_of(value);
+    set_label(context, label);
+}
+
+/* The fast path is for an outermost call with a value that is in the cache. */
+INLINE void note(uint64_t key, unsigned flags, uint64_t number, const char *text)
+{
+    if (__builtin_expect(selprof_fast_path_is_safe && !(flags & SELPROF_VALUE_IS_NULL), 1)) {
+        struct context *context = running_context;
+        uintptr_t base = base_of(context);
+        const struct selprof_node *node = current_node(context);
+        selprof_offset frames = context->recorded.frames;
+        struct selprof_frame *frame =
+            (struct selprof_frame *)at_from(base, frames) + context->recorded.depth - 1;
+        uint64_t tag = offset_from(base, node);
+        if (__builtin_expect(*tag_of(frame) - tag == frame_tag(0, true, true), 1)) {
+            const struct histogram *histogram =
+                at_from(base, ((const struct path *)at_from(base, node->path))->histogram);
+            selprof_offset recent = histogram->values ? *link_to_recent(base, histogram, key) : 0;
+            struct value *value = at_from(base, recent);
+            if (__builtin_expect(recent && value->key == key, 1)) {
+                port_add(&value->recorded.calls, 1);
+                *tag_of(frame) = tag + value->tag;
+                signal_fence();
+                if (__builtin_expect(frames != context->recorded.frames, 0))
+                    set_label(context, value->tag >> TAG_LABEL_SHIFT);
+                return;
+            }
+        }
+    }
+    note_slowly(key, flags, number, text);
 }
 
 void SELPROF_SYMBOL(note_number)(uint64_t number, unsigned flags)
 {
-    note((struct observation){number, number, NULL, flags});
+    note(number, flags, number, NULL);
 }
 
 void SELPROF_SYMBOL(note_text)(const char *text, uint64_t size, unsigned flags)
@@ -195,8 +242,7 @@ void SELPROF_SYMBOL(note_text)(const char *text, uint64_t size, unsigned flags)
     for (; text && length < size && length < SELPROF_MAX_TEXT && text[length]; length++)
         hash = (hash ^ (unsigned char)text[length]) * UINT64_C(0x100000001b3);
     bool is_cut = length == SELPROF_MAX_TEXT && length < size && text[length];
-    note((struct observation){hash + is_cut, length + is_cut, text,
-                              text ? flags : flags | SELPROF_VALUE_IS_NULL});
+    note(hash + is_cut, text ? flags : flags | SELPROF_VALUE_IS_NULL, length + is_cut, text);
 }
 
 void SELPROF_SYMBOL(add_to_sum)(int64_t amount, unsigned index, unsigned flags)
@@ -230,16 +276,15 @@ void selprof_end_value(const struct path *path, unsigned label, bool is_outermos
         return;
     struct value *value = at(offset);
     struct selprof_value *recorded = &value->recorded;
-    uint64_t open = value->open;
-    if (open)
-        port_add(&value->open, -1);
-    if (open ? open == 1 : is_outermost)
-        port_add(&recorded->total, call->ticks);
+    bool is_alone = is_outermost || (!value->is_result && recorded->calls - recorded->ended == 1);
+    port_add(&recorded->ended, 1);
+    port_add(&recorded->total, is_alone ? call->ticks : 0);
     port_add(&recorded->self, call->self);
-    if (!is_complete)
+    port_add((uint64_t *)&recorded->excess, (is_complete - is_alone) * call->ticks);
+    if (!is_complete) {
+        port_add(&recorded->incomplete, 1);
         return;
-    port_add(&recorded->finished, 1);
-    port_add(&recorded->durations, call->ticks);
+    }
     widen(&recorded->longest, call->ticks, false);
     widen(&recorded->shortest, call->ticks, true);
     unsigned bucket = selprof_bucket(call->ticks);
@@ -248,8 +293,11 @@ void selprof_end_value(const struct path *path, unsigned label, bool is_outermos
                     : has_space_for_histograms()
                         ? selprof_make_once(path, link, SELPROF_ROW_BUCKETS * sizeof *row, NULL, 0)
                         : NULL;
-    if (row)
-        port_add(&row[bucket % SELPROF_ROW_BUCKETS], 1);
-    else
+    if (!row) {
         recorded->rows = 0; /* without this call its percentiles would be wrong */
+        return;
+    }
+    /* The previous call is counted now, for the reason given in probes.c. */
+    port_add(at(recorded->pending_bucket), 1);
+    recorded->pending_bucket = offset_of(&row[bucket % SELPROF_ROW_BUCKETS]);
 }

@@ -125,10 +125,11 @@ AT(histogram, attachments, 36);
 SIZE(meter, 144);
 AT(meter, intervals, 0); AT(meter, measured, 8); AT(meter, sums, 72); AT(meter, errors, 136);
 
-SIZE(value, 104);
+SIZE(value, 120);
 AT(value, number, 0); AT(value, text, 8); AT(value, rows, 12); AT(value, calls, 16);
-AT(value, finished, 24); AT(value, total, 32); AT(value, self, 40); AT(value, durations, 48);
-AT(value, shortest, 56); AT(value, longest, 64); AT(value, sums, 72);
+AT(value, ended, 24); AT(value, total, 32); AT(value, self, 40); AT(value, shortest, 48);
+AT(value, longest, 56); AT(value, pending_bucket, 64); AT(value, incomplete, 72);
+AT(value, excess, 80); AT(value, sums, 88);
 
 IS(PROFILE_EXITED, 1); IS(PROFILE_FORKED, 2); IS(PROFILE_MERGED, 4); IS(PROFILE_INCOMPLETE, 8);
 IS(PROFILE_LACKS_HISTOGRAMS, 16); IS(PROFILE_LACKS_TIMES, 32); IS(PROFILE_LACKS_CALLERS, 64);
