@@ -4,4 +4,4 @@ $(BUILD)/include/selprof/%.h: abi/%.h
 	$(call step,COPY)
 	cp $< $@
 
-all: $(BUILD)/include/selprof/selprof.h $(BUILD)/include/selprof/selprof_firmware.h
+all: $(patsubst abi/%,$(BUILD)/include/selprof/%,$(wildcard abi/selprof*.h))

@@ -3,7 +3,7 @@
  * The buffer is a row of cells. Records take whole cells, and are never freed. A profile is the
  * buffer, the catalog, the counted section, and then the 64-bit value of each counter that this
  * lists. The two sections stay in flash until they are sent. Numbers are little-endian,
- * and times are ticks since the first probe. */
+ * and times are ticks of the firmware's clock. */
 #ifndef SELPROF_ABI_FIRMWARE_H
 #define SELPROF_ABI_FIRMWARE_H
 
@@ -13,15 +13,23 @@
 
 /* Probes are ordinary calls, each named by SELPROF_SYMBOL:
  *
- *   firmware_enter(key) -> token
+ *   firmware_enter(key) -> token, firmware_enter_traced(key) -> token
+ *   firmware_standby(counter, key) -> token                   does what the counter's mode says
  *   firmware_leave(token)
  *   firmware_count(counter)
  *   firmware_add(counter, calls)                              after a loop
+ *   firmware_add_if_on(counter, standby counter, calls)
  *   firmware_may_jump(token, own return address, kept return address) -> bool
  *   firmware_jump(token)                                      in place of leave, before a jump
  *   firmware_checkpoint() -> saved, firmware_rewind(saved)    as in abi/probe.h, but of 32 bits
  *
- * A token also serves as a checkpoint, for an exception that leaves its call. */
+ * A token also serves as a checkpoint, for an exception that leaves its call. A token of 0 needs no
+ * exit. Unprivileged code, which reads MSP as 0, touches no memory of selprof's: an MPU may forbid
+ * it.
+ *
+ * With Thumb-2, count and standby probes are in line. They call `count`, `standby` and `leave` by
+ * the name that SELPROF_PRESERVING gives, after `push {first, ip, lr}`, where ip is the second
+ * argument. A result replaces the first, and all other registers but the flags are kept. */
 
 /* Set in a key for the body of a coroutine. */
 #define SELPROF_KEY_RESUMED 1U
@@ -33,14 +41,28 @@ static inline uint32_t selprof_firmware_key(uint64_t id)
     return key ? key : 2;
 }
 
-/* SELPROF_COUNTED_SECTION has one of these for each `count` function of each object. */
+/* SELPROF_COUNTED_SECTION has one of these for each counter of each object. */
 struct selprof_firmware_counted {
     uint32_t key;
-    uint32_t counter; /* its address, in .bss */
+    uint32_t counter; /* its address, plus its selprof_counter_kind */
 };
 
+enum selprof_counter_kind {
+    SELPROF_COUNTER_IN_LINE,
+    SELPROF_COUNTER_CALLED,
+    SELPROF_COUNTER_OF_LOOPS,
+    SELPROF_COUNTER_STANDBY,
+    SELPROF_COUNTER_OF_STANDBY_LOOPS,
+    SELPROF_COUNTER_KIND_MASK = 7
+};
+
+/* A counter has 64 bits. The low 16 are a credit: calls that the upper bits hold, but that are
+ * still to be made. A probe takes one, and calls the runtime only when there is none. A standby
+ * counter has its enum selprof_switch_mode there. */
+#define SELPROF_CREDIT_BITS 16
+
 #define SELPROF_FIRMWARE_MAGIC "\177selprof"
-#define SELPROF_FIRMWARE_FORMAT 1
+#define SELPROF_FIRMWARE_FORMAT 2
 #define SELPROF_CELL 48
 
 /* Where a record lies, in units from the start of the buffer; 0 is none. */
@@ -50,8 +72,14 @@ typedef uint16_t selprof_link;
 enum selprof_firmware_flag {
     /* The profile has only `size` bytes of the buffer, and ends in a checksum. */
     SELPROF_FIRMWARE_SENT = 1,
-    SELPROF_FIRMWARE_FULL = 2,     /* calls were lost for lack of space */
-    SELPROF_FIRMWARE_UNGUARDED = 4 /* calls were lost where interrupts could not be disabled */
+    SELPROF_FIRMWARE_FULL = 2,          /* some record found no space */
+    SELPROF_FIRMWARE_UNGUARDED = 4,     /* calls were lost where interrupts could not be disabled */
+    SELPROF_FIRMWARE_UNPRIVILEGED = 8,  /* such code has run */
+    SELPROF_FIRMWARE_STRAY_EXIT = 16,   /* a call returned that was no longer open */
+    SELPROF_FIRMWARE_SWITCHED = 32,     /* a task has been announced */
+    SELPROF_FIRMWARE_TICKED = 64,       /* SysTick's handler has called selprof_tick() */
+    SELPROF_FIRMWARE_MISSED_TICK = 128, /* SysTick, as the clock, wrapped twice without that */
+    SELPROF_FIRMWARE_RING_WRAPPED = 256
 };
 
 /* FNV-1a, from a start of 0. */
@@ -62,27 +90,71 @@ static inline uint32_t selprof_firmware_checksum(uint32_t sum, const void *bytes
     return sum;
 }
 
+/* An optional part of the buffer. */
+struct selprof_firmware_area {
+    selprof_link start; /* 0 if it found no space */
+    uint16_t length;    /* in entries of 8 bytes; 0 if it was not asked for */
+};
+
+/* The fields that the runtime uses most come first, where its instructions are shortest. */
 struct selprof_firmware_header {
     char magic[8];
     uint16_t format, flags;
-    uint32_t capacity, size, catalog_size;
-    uint64_t now; /* when the clock was last read */
-    uint32_t hertz;
-    uint32_t lost_calls;
+    uint32_t capacity, size;
+    uint32_t catalog_size; /* 0 if the catalog is only in the ELF file */
     selprof_link contexts;
-    selprof_link running; /* the other contexts have been waiting since their `latest` */
+    selprof_link running;
+    selprof_link task; /* the context of the last task that was announced */
+    uint16_t sender;   /* one more than the exception in which selprof_write() is; or 0 */
+    struct selprof_firmware_area ring, histograms;
+    uint16_t next_event;        /* an index in the ring */
+    uint16_t cost_instructions; /* those of a `cost`, besides its two readings of the clock */
     uint32_t counted_size;
-    uint32_t cost_samples;
-    uint32_t cost; /* summed over those: the ticks that an exit takes after it reads the clock */
+
+    uint64_t epoch; /* this plus `reading` is when the clock was last read */
+    uint32_t reading;
+    uint32_t lost_calls;
+
+    /* These are the runtime's own. */
+    uint32_t gate, context;
+    uint32_t clock, clock_mask;
+    uint64_t now;
+
+    /* Each of the slow path's operations clocks all but the ends of its work. */
+    uint64_t slow_ticks, slow_operations;
+
+    /* Sums over samples: the ticks of a call's two probes on their fast path, and of one reading.
+     */
+    uint32_t cost_samples, cost, clock_cost;
+
+    /* These too are the runtime's own. */
+    uint32_t task_id, probe_cost, sending_task;
+    uint32_t systick_ticks, systick_phase;
+    int32_t wraps_due;
+
+    uint32_t hertz;
+    uint64_t start;   /* of the figures, which selprof_reset() moves */
+    uint32_t address; /* of this header */
+    uint32_t unused;
+
+    /* Each path that found no space sets one bit. A hash picks the byte, and bit N with a chance of
+     * 2^-(N + 1). */
+    uint8_t lost_paths[32];
 };
 
-/* More flags of a path. */
+/* More flags of a path. One without any flag takes the fast path. */
 enum {
+    SELPROF_PATH_INDIRECT = 8, /* its caller is recursive, or a handler's root */
+    SELPROF_PATH_TRACED = 0x10,
+    SELPROF_PATH_LACKS_HISTOGRAM = 0x20,
     SELPROF_PATH_HANDLER = 0x40, /* it is the root of an exception's context */
-    SELPROF_PATH_CLOCKED = 0x80  /* it has a frame */
+    SELPROF_PATH_CLOCKED = 0x80  /* it is recursive, and `start` is that of an open call */
 };
 
-/* The paths under one anchor form a binary tree, in which the key's bits choose the branch. */
+#define SELPROF_TICK_BITS 52
+
+/* The paths under one anchor form a binary tree, in which the key's bits choose the branch. Each
+ * tick goes to the innermost open call, so a total is the sum of all that lies beneath. */
 struct selprof_firmware_path {
     uint32_t key;
     selprof_link branches[2];
@@ -91,12 +163,24 @@ struct selprof_firmware_path {
         selprof_link callees; /* the tree, if this is an anchor */
         selprof_link anchor;  /* if it is recursive */
     };
-    uint16_t flags; /* selprof_path_flag */
-    uint16_t calls_high;
-    uint32_t calls;
-    uint32_t returns;           /* the low bits */
-    uint32_t shortest, longest; /* packed; shortest > longest while there is none */
-    uint64_t total, self;
+    uint32_t calls; /* the low bits */
+    union {
+        uint64_t running; /* in the low SELPROF_TICK_BITS */
+        struct {
+            uint8_t running_bytes[7];
+            uint8_t flags; /* selprof_path_flag */
+        };
+    };
+    uint64_t waiting;    /* likewise; the high bits of the calls lie above */
+    uint32_t unreturned; /* without an anchor's open call */
+    uint32_t shortest;   /* packed, as the next two; UINT32_MAX while there is none */
+    union {
+        struct {
+            uint32_t worst; /* the longest running time, less the callees' probes */
+            uint32_t longest;
+        };
+        uint64_t start; /* if it is recursive */
+    };
 };
 
 /* Exact below 2^31 ticks, and within 0.05% from there to 2^51. The order is kept. */
@@ -115,20 +199,71 @@ static inline uint64_t selprof_unpack_ticks(uint32_t packed)
                                    : (uint64_t)(packed - SELPROF_COARSE) << SELPROF_COARSE_SHIFT;
 }
 
+/* The open call of an anchor. The fast path sets only the token, the probes and the low half of
+ * `start`, to the clock's reading. The slow path *settles* such a frame before the reading wraps
+ * around or the context waits. */
+struct selprof_firmware_frame {
+    uint64_t start;
+    uint32_t token;    /* 0 once it is settled */
+    uint32_t probes;   /* the context's, at the start */
+    uint64_t excluded; /* likewise; or SELPROF_BEFORE_RESET */
+};
+
+#define SELPROF_BEFORE_RESET UINT64_MAX
+#define SELPROF_FRAME_UNITS (sizeof(struct selprof_firmware_frame) / SELPROF_LINK_UNIT)
+
+/* More flags of a context. */
+enum {
+    SELPROF_CONTEXT_ENDED = 8,
+    SELPROF_CONTEXT_ANNOUNCED = 16, /* the handler runs until selprof_leave_interrupt() */
+    SELPROF_CONTEXT_UNPRIVILEGED = 32
+};
+
 /* The calls of one task, or of one exception's handler. */
 struct selprof_firmware_context {
-    uint8_t flags;       /* selprof_context_flag */
-    uint8_t is_dropping; /* a call under `current` found no space, and has not ended */
-    uint16_t exception;  /* its number; 0 for a task */
+    uint16_t scratch; /* so that storing a whole token sets `current` */
     selprof_link current;
-    selprof_link frames; /* an array of struct selprof_frame, whose `node` is a link */
-    uint16_t depth, frame_capacity;
+    uint16_t flags;     /* selprof_context_flag */
+    uint16_t exception; /* its number; 0 for a task */
+    uint32_t top;       /* the address of the innermost frame */
+    uint32_t probes;    /* counts the timed calls */
+    selprof_link floor; /* `top` with no call open; it looks like a settled frame */
+    selprof_link ceiling;
     selprof_link older;
     selprof_link interrupted; /* the context of the handler below this one, if any */
-    uint64_t latest;
     uint32_t task;
     char name[20];                     /* a task's; it need not end in a zero byte */
     struct selprof_firmware_path root; /* stands for "no caller" */
+
+    /* These four are also the first floor. */
+    uint64_t latest; /* when it last stopped running */
+    uint32_t no_token;
+    uint32_t dropped;  /* not 0 while a call under `current` that found no space is open */
+    uint64_t excluded; /* all its ticks of waiting, and of the slow path */
+    struct selprof_firmware_frame first_frames[3];
+};
+
+enum selprof_event_kind {
+    SELPROF_EVENT_ENTER, /* the link is a path's */
+    SELPROF_EVENT_EXIT,
+    SELPROF_EVENT_RUN,  /* it is that of the context that runs from now on, or 0 */
+    SELPROF_EVENT_PAUSE /* events are missing after this one, as the profile was being sent */
+};
+
+#define SELPROF_EVENT_TIME_BITS 46
+
+/* An entry of the ring. */
+struct selprof_firmware_event {
+    uint32_t time;
+    selprof_link link;
+    uint16_t time_high_and_kind; /* the kind is the low two bits */
+};
+
+/* An entry of the histograms, which are one hash table. */
+struct selprof_firmware_bucket {
+    selprof_link path;
+    uint16_t bucket; /* as selprof_bucket() gives it */
+    uint32_t calls;
 };
 
 #endif

@@ -35,15 +35,41 @@ extern "C" {
  * COUNTFLAG, so a delay loop that polls that flag would miss it. */
 #define SELPROF_SYSTICK SELPROF_CLOCK(selprof_systick, 32)
 
+/* Each of these, beside SELPROF_FIRMWARE, sets so many bytes of its buffer aside. The first is a
+ * ring of the latest task switches, interrupts and calls of `trace` functions. The second holds the
+ * histograms that give percentiles. */
+#define SELPROF_TRACE(bytes)                                           \
+    __attribute__((used)) const struct selprof_option selprof_ring = { \
+        selprof_open_ring, selprof_note_event, (bytes) / 8}
+#define SELPROF_PERCENTILES(bytes)                                           \
+    __attribute__((used)) const struct selprof_option selprof_histograms = { \
+        selprof_open_histograms, selprof_note_duration, (bytes) / 8}
+
 /* The runtime must see the clock once in each wrap-around. Any probe does; so does this. */
 void selprof_tick(void);
 
 /* From now on this task runs. `task` is any value that tells it from the others; before the
- * first call it is NULL. `name` may be NULL, and must last while the task runs. */
+ * first call it is NULL. `name` may be NULL. Another name makes it another task. */
 void selprof_switch_task(const void *task, const char *name);
+
+/* The task that was announced last is unprivileged. The runtime sees that by itself only if it
+ * interrupts such code. */
+void selprof_note_unprivileged(void);
 
 /* The task's open calls will never return, and a new task may take its place. */
 void selprof_end_task(const void *task);
+
+/* At the start and the end of a handler, so that all its time is its own, and not only that of its
+ * selected functions. */
+void selprof_enter_interrupt(void);
+void selprof_leave_interrupt(void);
+
+/* Later profiles start from now. Interrupts are held off meanwhile. */
+void selprof_reset(void);
+
+/* Switch the standby probes as these bytes from `selprof switches` say. Gives 0; or -1, with
+ * nothing changed, if they are damaged or for another build. */
+int selprof_select(const void *bytes, size_t size);
 
 /* Give the profile so far to `write`, in pieces of any size, even 0. It must have used
  * up each piece when it returns. Recording goes on. */
@@ -51,6 +77,17 @@ void selprof_write(void (*write)(const void *bytes, size_t size));
 
 /* The rest is for the macros. */
 uint32_t selprof_dwt(void), selprof_systick(void);
+void selprof_open_ring(void), selprof_open_histograms(void);
+void selprof_note_event(uint32_t link, uint32_t kind);
+void selprof_note_duration(uint32_t link, uint32_t packed);
+
+struct selprof_option {
+    void (*open)(void);
+    void (*note)(uint32_t, uint32_t);
+    uint16_t length;
+};
+
+extern const struct selprof_option selprof_ring, selprof_histograms;
 
 struct selprof_firmware {
     uint32_t (*clock)(void);

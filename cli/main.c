@@ -7,9 +7,9 @@
 #include "cli/commands/options.h"
 
 static const struct command *const commands[] = {
-    &flags_command,   &check_command,  &run_command,    &report_command,
-    &diff_command,    &top_command,    &select_command, &reset_command,
-    &suggest_command, &import_command, &setup_command,
+    &flags_command,    &check_command,   &run_command,    &report_command,
+    &diff_command,     &top_command,     &select_command, &reset_command,
+    &switches_command, &suggest_command, &import_command, &setup_command,
 };
 
 static void print_usage(FILE *out)

@@ -4,7 +4,7 @@
 #ifndef SELPROF_RUNTIME_ANCHORS_H
 #define SELPROF_RUNTIME_ANCHORS_H
 
-#include "runtime/port.h"
+#include "records.h"
 
 /* Paths that may have several calls open at once. */
 #define PATH_SHARED (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED)

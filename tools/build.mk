@@ -35,7 +35,7 @@ FIRMWARE_CODE := runtime/baremetal/% configs/qemu-cortex-m/% examples/firmware/%
 	bench/programs/firmware.c
 $(addprefix tidy/,$(FIRMWARE_CODE)): FOLDER_FLAGS = --target=thumbv7m-none-eabi -ffreestanding \
 	-isystem /usr/include/newlib -Iabi -Iruntime/baremetal -Iconfigs/qemu-cortex-m \
-	-Wno-unknown-attributes -DCLOCK=SELPROF_SYSTICK -DBYTES=1024 -DLEAVES=1 -DNESTED=1
+	-Wno-unknown-attributes -DCLOCK=SELPROF_SYSTICK -DBYTES=1024 -DHOOK=1 -DLEAVES=1 -DNESTED=1
 tidy/plugin/emit/baremetal/%: override TARGET_CC = arm-none-eabi-gcc
 
 tidy/examples/mpi/% tidy/testsuite/selprof.mpi/%: FOLDER_FLAGS = \

@@ -1,8 +1,12 @@
-/* Prints the instructions that a call of a tiny function takes on an emulated Cortex-M, where
- * QEMU's -icount makes each one last INSTRUCTION_NS. */
+/* Prints the hundredths of instructions that a call of a tiny function takes on an emulated
+ * Cortex-M, where QEMU's -icount makes each one last INSTRUCTION_NS. */
 #include "board.h"
 
-enum { CALLS = 1000, INSTRUCTION_NS = 64, WARM_CALLS = 300 };
+#ifndef CALLS
+#define CALLS 8000
+#endif
+
+enum { INSTRUCTION_NS = 64, WARM_CALLS = 3 };
 
 #define SYST_CSR BOARD_REGISTER(0xe000e010)
 #define SYST_RVR BOARD_REGISTER(0xe000e014)
@@ -17,7 +21,10 @@ __attribute__((no_instrument_function)) static uint32_t read_timer(void)
 #if __has_include(<selprof_firmware.h>)
 #include <selprof_firmware.h>
 #define TIMER SELPROF_CLOCK(read_timer, 24)
-SELPROF_FIRMWARE(1024, CLOCK, BOARD_HERTZ);
+SELPROF_FIRMWARE(2048, CLOCK, BOARD_HERTZ);
+#ifdef RING
+SELPROF_TRACE(RING);
+#endif
 #endif
 
 static volatile uint32_t sum;
@@ -40,11 +47,10 @@ int main(void)
     SYST_RVR = 0xffffff;
     SYST_CSR = 5;
     ticks_of(WARM_CALLS);
-    uint32_t ns = ticks_of(CALLS) / (BOARD_HERTZ / 1000000) * 1000;
-    uint32_t instructions = (ns / CALLS + INSTRUCTION_NS / 2) / INSTRUCTION_NS;
-    char text[] = {(char)('0' + instructions / 100), (char)('0' + instructions / 10 % 10),
-                   (char)('0' + instructions % 10), '\n'};
-    board_write_uart(text, sizeof text);
+    uint64_t ns = (uint64_t)ticks_of(CALLS) * 1000 / (BOARD_HERTZ / 1000000);
+    uint32_t hundredths = ns * 100 / CALLS / INSTRUCTION_NS;
+    for (uint32_t digit = 100000; digit; digit /= 10)
+        board_write_uart(&(char){(char)('0' + hundredths / digit % 10)}, 1);
 #ifdef SELPROF_FIRMWARE
     selprof_write(board_write_file);
 #endif

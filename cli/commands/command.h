@@ -21,7 +21,8 @@ struct command {
 };
 
 extern const struct command flags_command, check_command, run_command, report_command, diff_command,
-    top_command, select_command, reset_command, suggest_command, import_command, setup_command;
+    top_command, select_command, reset_command, suggest_command, import_command, setup_command,
+    switches_command;
 
 /* The index of `word` among `choices`, which end with NULL; or -1, with an error that lists them.
  */

@@ -1,6 +1,7 @@
 #include "cli/commands/options.h"
 
 #include "cli/commands/command.h"
+#include "cli/read/firmware.h"
 
 #define SHORTEST_DURATION (10 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_DURATION (365 * G_TIME_SPAN_DAY)
@@ -77,6 +78,12 @@ bool options_scope(const struct scope_options *options, struct view *view, struc
     *under = parse_rules("--under", options->under_rules, error);
     request->scope = (struct scope){*under, options->under_rules, options->threads};
     return !*error;
+}
+
+gboolean options_elf(const char *option G_GNUC_UNUSED, const char *path, void *unused G_GNUC_UNUSED,
+                     GError **error)
+{
+    return firmware_use_names(path, error);
 }
 
 bool options_percentage(const char *option, const char *text, double *share, GError **error)

@@ -47,4 +47,12 @@ bool options_percentage(const char *option, const char *text, double *share, GEr
 /* "10s", "500ms", "2m" or "1h"; a bare number is seconds. */
 bool options_duration(const char *option, const char *text, gint64 *microseconds, GError **error);
 
+#define OPTIONS_OF_FIRMWARE                                                   \
+    {                                                                         \
+        "elf", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, options_elf, \
+            "The firmware's ELF file, if its names are not in flash", "FILE"  \
+    }
+
+gboolean options_elf(const char *option, const char *path, void *unused, GError **error);
+
 #endif

@@ -79,6 +79,7 @@ const struct command report_command = {
              "thread|process"},
             {"for", 0, 0, G_OPTION_ARG_FILENAME, &window,
              "Wait this long, and report only what a running program did meanwhile", "TIME"},
+            OPTIONS_OF_FIRMWARE,
             {0},
         },
     .formats = report_formats,

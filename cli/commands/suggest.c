@@ -86,6 +86,7 @@ const struct command suggest_command = {
         (const GOptionEntry[]){
             {"budget", 0, 0, G_OPTION_ARG_FILENAME, &budget_text,
              "The most that the probes may add to the processor time (default: 5%)", "PERCENT"},
+            OPTIONS_OF_FIRMWARE,
             {0},
         },
     .run = suggest,

@@ -199,7 +199,7 @@ struct model *load_unfinished(char **paths, const struct request *request,
         return NULL;
     if (request->needs_running && !aggregate_has_running(model->whole)) {
         fail(error,
-             "%s does not tell running from waiting, as firmware and selprof 0.1.0 do not record "
+             "%s does not tell running from waiting, as selprof 0.1.0 did not record "
              "that; leave out --time",
              (char *)model->sources->pdata[0]);
         return NULL;

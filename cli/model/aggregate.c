@@ -129,8 +129,11 @@ struct row *aggregate_row(struct aggregate *aggregate, struct function *function
     struct row *row = g_hash_table_lookup(aggregate->row_index, function);
     if (!row) {
         row = g_new(struct row, 1);
-        *row = (struct row){
-            .function = function, .min_ns = NAN, .max_ns = NAN, .index = aggregate->rows->len};
+        *row = (struct row){.function = function,
+                            .min_ns = NAN,
+                            .max_ns = NAN,
+                            .max_running_ns = NAN,
+                            .index = aggregate->rows->len};
         g_hash_table_insert(aggregate->row_index, function, row);
         g_ptr_array_add(aggregate->rows, row);
     }

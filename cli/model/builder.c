@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/model/aggregate.h"
+#include "cli/model/board.h"
 #include "cli/model/groups.h"
 #include "cli/model/job.h"
 #include "cli/model/path_suffix.h"
@@ -26,6 +27,7 @@ struct model *model_new(const struct request *request)
     model->kept_rows = request->kept_rows;
     model->functions = functions_new();
     model->whole = aggregate_new();
+    model->board = board_new();
     model->groups = g_ptr_array_new_with_free_func((GDestroyNotify)aggregate_free);
     model->jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
     model->standalone = g_new0(struct cohort, 1);
@@ -43,6 +45,7 @@ void model_free(struct model *model)
 {
     g_hash_table_unref(model->under_matches);
     aggregate_free(model->whole);
+    board_free(model->board);
     g_ptr_array_unref(model->groups);
     g_ptr_array_unref(model->jobs);
     cohort_clear(model->standalone);
@@ -92,8 +95,9 @@ static void count_firmware(struct model *model, const struct profile_firmware *f
 {
     model->firmware_count++;
     model->firmware.lost_calls += firmware->lost_calls;
-    model->firmware.is_full |= firmware->is_full;
-    model->firmware.is_unguarded |= firmware->is_unguarded;
+    model->firmware.flags |= firmware->flags;
+    model->firmware.lacks_histograms |= firmware->lacks_histograms;
+    model->firmware.needed_bytes = MAX(model->firmware.needed_bytes, firmware->needed_bytes);
     model->firmware.is_untimed |= firmware->is_untimed;
 }
 
@@ -196,6 +200,7 @@ double model_add(struct model *model, const struct profile *profile)
     functions_find_duplicates(model->functions, profile->catalogs);
 
     count_ended(model->whole, profile);
+    board_add(&merge);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (guint index = profile->threads->len; index--;)
         if (scope_has_thread(model, profile->threads->pdata[index]))

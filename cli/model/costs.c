@@ -49,6 +49,7 @@ struct calibration calibration_of(const struct profile *profile)
         .ns_per_tick = ns_per_tick,
         .sampler_share = from_fixed(header->sampler_share),
         .entropy = entropy,
+        .is_firmware = profile->firmware_start,
         .has_running = !isnan(profile->cpu_ns),
         .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
                   .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick * amid_program,

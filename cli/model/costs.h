@@ -13,6 +13,7 @@ struct probe_costs {
 struct calibration {
     double ns_per_tick, sampler_share;
     double entropy; /* of the calls over the paths, in bits */
+    bool is_firmware;
     bool has_running;
     struct probe_costs costs;
 };

@@ -4,6 +4,9 @@ void durations_add(struct row *row, const struct profile_durations *durations, d
 {
     row->min_ns = fmin(row->min_ns, durations->shortest * ns_per_tick);
     row->max_ns = fmax(row->max_ns, durations->longest * ns_per_tick);
+    if (durations->longest_running)
+        row->max_running_ns =
+            fmax(row->max_running_ns, (durations->longest_running - 1) * ns_per_tick);
     row->lacks_durations |= durations->lacks_rows;
     if (row->lacks_durations) { /* the percentiles of a part would pass for those of all */
         g_clear_pointer(&row->durations, histogram_free);
@@ -71,7 +74,7 @@ void durations_finish(struct row *row)
 {
     if (row->shares_durations) {
         g_clear_pointer(&row->durations, histogram_free);
-        row->min_ns = row->max_ns = NAN;
+        row->min_ns = row->max_ns = row->max_running_ns = NAN;
     }
     row->p50_ns = percentile(row, 0.50);
     row->p90_ns = percentile(row, 0.90);

@@ -4,6 +4,7 @@
 
 /* What a probe costs amid a program is known to within this factor. */
 #define PROBE_MARGIN 1.5
+#define FIRMWARE_PROBE_MARGIN 1.2 /* such a processor hides nothing behind other work */
 /* Up to this part of a call's probes may show in its own time, and as much in its caller's. */
 #define BORDER_SHARE (2.0 / 3)
 /* Probes move a function's code and change its registers, which alone changes its time a little. */
@@ -54,7 +55,9 @@ static void add_probes(struct error_terms *terms, const struct calibration *cali
     if (calibration->has_running)
         displaced_ns = fmin(displaced_ns, wall_ns - running_ns);
     double proportional_ns = MOVED_CODE_SHARE * running_ns + displaced_ns;
-    terms->probes_ns += PROBE_MARGIN * (cost_ns + counting_share * running_ns) + proportional_ns;
+    terms->probes_ns += (calibration->is_firmware ? FIRMWARE_PROBE_MARGIN : PROBE_MARGIN) *
+                            (cost_ns + counting_share * running_ns) +
+                        proportional_ns;
     terms->proportional_ns += proportional_ns;
     terms->displaced_ns += displaced_ns;
 }

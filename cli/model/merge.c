@@ -344,7 +344,8 @@ struct merged_times merge_thread(const struct merge *merge, const struct profile
                 ? thread->thread_count
                 : MIN(thread->thread_count - 1, merge->profile->header.earlier_processes);
         double counting_ns = add_counts(merge, *aggregate, thread->counts);
-        double counting_share = counting_ns / fmax(fmax(times.probed_ns, merge->elapsed_ns), 1);
+        double counting_share = counting_ns / fmax(fmax(times.probed_ns, merge->elapsed_ns), 1) +
+                                merge->profile->firmware.upkeep_share;
         for (guint index = 0; index < stack_count; index++) {
             add_nodes(merge, *aggregate, &stacks[index], counting_share);
             add_all_durations(merge, *aggregate, &stacks[index]);

@@ -63,6 +63,7 @@ struct row {
     struct team *team;   /* of a parallel region; may be NULL */
     bool resumes;        /* it is a coroutine, whose durations are those of its resumptions */
     double mean_ns, stddev_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
+    double max_running_ns;       /* in firmware: of one call, less its callees' probes */
     struct histogram *durations; /* may be NULL */
     bool lacks_durations;        /* some profile had no space for its histogram */
     bool shares_durations;       /* some histogram also holds calls from outside the scope */
@@ -238,6 +239,7 @@ struct model {
     unsigned incomplete_count;        /* those whose file could not grow */
     struct profile_firmware firmware; /* summed */
     unsigned firmware_count;
+    struct board *board;         /* see board.h */
     unsigned blank_count;        /* files left out, of processes stopped while starting */
     GPtrArray *selection_errors; /* the parser's, for recorded selections that it rejects */
 };

@@ -34,12 +34,15 @@ static struct track *track_of(struct tracer *tracer, uint32_t tid)
     bool fiber = tracer->stack->flags & SELPROF_CONTEXT_FIBER;
     if (fiber || !tid)
         tid = tracer->thread->tid;
+    bool is_own = tid == tracer->thread->tid;
+    if (tracer->merge->profile->board.turns) /* its tasks have no numbers */
+        tid = tracer->thread->record;
     if (tracer->track && tracer->track->tid == tid)
         return tracer->track;
     struct track *track = g_new(struct track, 1);
     *track = (struct track){
         .program = g_strdup(header->program),
-        .thread_name = g_strdup(tid == tracer->thread->tid ? tracer->thread->name : NULL),
+        .thread_name = g_strdup(is_own ? tracer->thread->name : NULL),
         .where = tracer->merge->where,
         .tid = tid,
         .fiber = fiber,

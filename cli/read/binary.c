@@ -162,3 +162,29 @@ bool binary_read(const char *path, const struct binary_visitor *visitor, GError 
     close(descriptor);
     return ok;
 }
+
+GBytes *binary_section(const char *path, const char *name, GError **error)
+{
+    g_autofree char *bytes = NULL;
+    size_t size, names = 0;
+    if (!g_file_get_contents(path, &bytes, &size, error))
+        return NULL;
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_memory(bytes, size);
+    elf_getshdrstrndx(elf, &names);
+    GBytes *found = NULL;
+    for (Elf_Scn *section = NULL; !found && (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const Elf_Data *data;
+        if (gelf_getshdr(section, &header) &&
+            !g_strcmp0(elf_strptr(elf, names, header.sh_name), name) &&
+            (data = elf_getdata(section, NULL)) && data->d_buf)
+            found = g_bytes_new(data->d_buf, data->d_size);
+    }
+    elf_end(elf);
+    if (!found)
+        fail(error,
+             "%s: it has no section %s; name the ELF file that was linked with selprof's flags",
+             path, name);
+    return found;
+}

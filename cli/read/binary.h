@@ -14,4 +14,7 @@ struct binary_visitor {
 
 bool binary_read(const char *path, const struct binary_visitor *visitor, GError **error);
 
+/* The contents of an ELF file's section; or NULL, with an error. */
+GBytes *binary_section(const char *path, const char *name, GError **error);
+
 #endif

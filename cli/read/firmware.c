@@ -2,13 +2,18 @@
 
 #include <string.h>
 
-#include "abi/firmware.h"
+#include "abi/catalog.h"
+#include "cli/read/binary.h"
+#include "cli/read/firmware_format_1.h"
 #include "cli/read/firmware_records.h"
 
-/* The runtime times only a part of its exit probe. The costs of a clocked call's two probes and of
- * a `count` probe are estimated as these multiples of that part. */
-#define CLOCKED_COST_SHARE 2.5
-#define COUNTED_COST_SHARE 0.25
+static GBytes *names;
+
+bool firmware_use_names(const char *path, GError **error)
+{
+    g_clear_pointer(&names, g_bytes_unref);
+    return (names = binary_section(path, SELPROF_CATALOG_SECTION, error));
+}
 
 /* The bytes before the catalog. */
 static uint64_t buffer_size(const struct selprof_firmware_header *header)
@@ -20,9 +25,13 @@ static uint64_t buffer_size(const struct selprof_firmware_header *header)
 static uint64_t read_header(struct selprof_firmware_header *header, const char *start,
                             const char *end)
 {
-    if ((size_t)(end - start) < sizeof *header)
+    size_t length = end - start;
+    *header = (struct selprof_firmware_header){0};
+    memcpy(header, start, MIN(length, sizeof *header));
+    if (length < (header->format == 1 ? FIRMWARE_FORMAT_1_HEADER_SIZE : sizeof *header))
         return 0;
-    memcpy(header, start, sizeof *header);
+    if (header->format == 1)
+        firmware_format_1_upgrade(header);
     /* The table of `count` functions is followed by their counters, which are as large. */
     return buffer_size(header) + header->catalog_size + UINT64_C(2) * header->counted_size +
            (header->flags & SELPROF_FIRMWARE_SENT ? sizeof(uint32_t) : 0);
@@ -68,22 +77,22 @@ static uint64_t to_fixed(double number)
 
 static void translate_header(struct profile *profile, const struct selprof_firmware_header *found)
 {
-    double exit_ticks = found->cost_samples ? (double)found->cost / found->cost_samples : 0;
+    uint64_t now = found->epoch + found->reading;
     profile->header = (struct selprof_header){
         .flags = SELPROF_PROFILE_EXITED,
-        .latest = found->now,
+        .start = MIN(found->start, now),
+        .latest = now,
         .ns_per_tick = to_fixed(1e9 / found->hertz),
-        .clocked_cost = to_fixed(exit_ticks * CLOCKED_COST_SHARE),
-        .counted_cost = to_fixed(exit_ticks * COUNTED_COST_SHARE),
+        .clocked_cost =
+            found->cost_samples ? to_fixed((double)found->cost / found->cost_samples) : 0,
     };
     g_autofree char *name = g_path_get_basename(profile->path);
     if (g_str_has_suffix(name, SELPROF_SUFFIX))
         name[strlen(name) - strlen(SELPROF_SUFFIX)] = 0;
     g_strlcpy(profile->header.program, name, sizeof profile->header.program);
     profile->firmware.lost_calls = found->lost_calls;
-    profile->firmware.is_full = found->flags & SELPROF_FIRMWARE_FULL;
-    profile->firmware.is_unguarded = found->flags & SELPROF_FIRMWARE_UNGUARDED;
-    profile->firmware.is_untimed = !found->now;
+    profile->firmware.flags = found->flags;
+    profile->firmware.is_untimed = now <= found->start && !found->cost;
 }
 
 bool firmware_read_header(struct profile *profile, GError **error)
@@ -92,9 +101,9 @@ bool firmware_read_header(struct profile *profile, GError **error)
     const char *start = profile->firmware_start;
     size_t length = end_of(profile->file) - start;
     uint64_t size = read_header(&header, start, end_of(profile->file));
-    if (size && header.format != SELPROF_FIRMWARE_FORMAT)
+    if (size && (!header.format || header.format > SELPROF_FIRMWARE_FORMAT))
         return fail(error,
-                    "%s: the firmware's profile has format %u, and this selprof reads format %u; "
+                    "%s: the firmware's profile has format %u, and this selprof reads up to %u; "
                     "use the selprof that the firmware was built with",
                     profile->path, header.format, SELPROF_FIRMWARE_FORMAT);
     if (size && !(header.flags & SELPROF_FIRMWARE_SENT) && length < size &&
@@ -121,7 +130,7 @@ bool firmware_read_header(struct profile *profile, GError **error)
 bool firmware_read_records(struct profile *profile, GError **error)
 {
     struct selprof_firmware_header header;
-    memcpy(&header, profile->firmware_start, sizeof header);
+    read_header(&header, profile->firmware_start, end_of(profile->file));
     return firmware_records_read(profile, &header, profile->firmware_start + buffer_size(&header),
-                                 error);
+                                 names, error);
 }

@@ -8,6 +8,9 @@
  * other output around it. */
 const char *firmware_find(GMappedFile *file);
 
+/* From now on, take the names from this ELF file for any profile that lacks them. */
+bool firmware_use_names(const char *path, GError **error);
+
 bool firmware_read_header(struct profile *profile, GError **error);
 bool firmware_read_records(struct profile *profile, GError **error);
 

@@ -1,24 +1,19 @@
 #include "cli/read/firmware_records.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
+#include "abi/standby.h"
 #include "cli/read/catalog.h"
+#include "cli/read/firmware_costs.h"
+#include "cli/read/firmware_format_1.h"
+#include "cli/read/firmware_stacks.h"
 
-struct firmware_reader {
-    struct profile *profile;
-    struct selprof_firmware_header header;
-    const char *catalog;
-    GHashTable *functions; /* key -> struct catalog_entry */
-    GHashTable *claimed;   /* links */
-    uint64_t handler_calls;
-    selprof_link damage;
-};
-
-static bool read_catalog(struct firmware_reader *reader, GError **error)
+static bool read_catalog(struct firmware_reader *reader, const char *bytes, size_t size,
+                         GError **error)
 {
     struct profile *profile = reader->profile;
-    GArray *entries = catalog_parse(reader->catalog, reader->header.catalog_size);
+    GArray *entries = catalog_parse(bytes, size);
     if (!entries)
         return fail(
             error,
@@ -40,237 +35,106 @@ static bool read_catalog(struct firmware_reader *reader, GError **error)
     return true;
 }
 
-static bool reject(struct firmware_reader *reader, selprof_link link)
+/* A function that is off now was on before, if it has calls. */
+static void add_switch(struct profile *profile, const struct profile_count *count, unsigned mode,
+                       GHashTable *timed)
 {
-    reader->damage = link;
-    return false;
+    struct profile_switch found = {count->function, {.flags = mode ? SELPROF_SWITCH_IS_ON : 0}};
+    if (mode > SELPROF_SWITCH_COUNT || g_hash_table_contains(timed, &count->function))
+        found.record.mode = SELPROF_SWITCH_TIME;
+    else if (mode || count->calls)
+        found.record.mode = SELPROF_SWITCH_COUNT;
+    if (found.record.mode)
+        g_array_append_val(profile->switches, found);
 }
 
-static bool lies_within(const struct firmware_reader *reader, selprof_link link, size_t size)
+static GHashTable *find_timed(const struct profile *profile)
 {
-    return (size_t)link * SELPROF_LINK_UNIT + size <= reader->header.size;
-}
-
-/* Other tasks may make records while the profile is being sent. */
-static bool is_too_new(const struct firmware_reader *reader, selprof_link link)
-{
-    return reader->header.flags & SELPROF_FIRMWARE_SENT && !lies_within(reader, link, 1);
-}
-
-/* Each record has one link to it, so a second is damage, and no walk can loop. */
-static bool claim(struct firmware_reader *reader, selprof_link link, void *record, size_t size)
-{
-    if (!lies_within(reader, link, size) ||
-        !g_hash_table_add(reader->claimed, GUINT_TO_POINTER(link)))
-        return reject(reader, link);
-    memcpy(record, reader->profile->firmware_start + (size_t)link * SELPROF_LINK_UNIT, size);
-    return true;
-}
-
-struct found_path {
-    selprof_link link;
-    uint64_t function, calls;
-    struct selprof_firmware_path record;
-};
-
-static int compare_links(const void *left, const void *right)
-{
-    return ((const struct found_path *)left)->link - ((const struct found_path *)right)->link;
-}
-
-static void add_link(const struct firmware_reader *reader, GArray *paths, selprof_link link)
-{
-    if (link && !is_too_new(reader, link))
-        g_array_append_vals(paths, &(struct found_path){.link = link}, 1);
-}
-
-/* The paths of a tree and of all trees beneath it, oldest first; or NULL. */
-static GArray *gather_paths(struct firmware_reader *reader, selprof_link top)
-{
-    g_autoptr(GArray) paths = g_array_new(false, false, sizeof(struct found_path));
-    add_link(reader, paths, top);
-    for (guint index = 0; index < paths->len; index++) {
-        struct found_path *path = &g_array_index(paths, struct found_path, index);
-        if (!claim(reader, path->link, &path->record, sizeof path->record))
-            return NULL;
-        const struct selprof_firmware_path record = path->record;
-        const struct catalog_entry *entry = g_hash_table_lookup(
-            reader->functions, GUINT_TO_POINTER(record.key & ~SELPROF_KEY_RESUMED));
-        if (!entry) {
-            reject(reader, path->link);
-            return NULL;
-        }
-        path->function = entry->id;
-        path->calls = (uint64_t)record.calls_high << 32 | record.calls;
-        add_link(reader, paths, record.branches[0]);
-        add_link(reader, paths, record.branches[1]);
-        if (!(record.flags & SELPROF_PATH_RECURSIVE))
-            add_link(reader, paths, record.callees);
+    GHashTable *timed = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint thread = 0; thread < profile->threads->len; thread++) {
+        const struct profile_stack *stack =
+            ((struct profile_thread *)profile->threads->pdata[thread])->stacks->pdata[0];
+        for (guint index = 0; index < stack->nodes->len; index++)
+            if (stack_node(stack, index)->calls || stack_node(stack, index)->self)
+                g_hash_table_add(timed, (void *)&stack_node(stack, index)->function);
     }
-    g_array_sort(paths, compare_links);
-    return g_steal_pointer(&paths);
+    return timed;
 }
 
-static uint32_t index_of(GArray *paths, selprof_offset link)
+/* Adds the calls of each kind of counter to `kinds`. */
+static bool read_counts(struct firmware_reader *reader, const char *entries, double *kinds)
 {
-    const struct found_path *all = (const void *)paths->data, wanted = {.link = link};
-    const struct found_path *found =
-        all ? bsearch(&wanted, all, paths->len, sizeof *all, compare_links) : NULL;
-    return found ? (uint32_t)(found - all) : PROFILE_NO_NODE;
-}
-
-static bool read_nodes(struct firmware_reader *reader, struct profile_stack *stack, GArray *paths,
-                       selprof_link root)
-{
-    for (guint index = 0; index < paths->len; index++) {
-        const struct found_path *path = &g_array_index(paths, struct found_path, index);
-        const struct selprof_firmware_path *record = &path->record;
-        uint64_t unreturned = MIN((uint32_t)(record->calls - record->returns), path->calls);
-        struct profile_node node = {
-            .function = path->function,
-            .calls = path->calls,
-            .returns = path->calls - unreturned,
-            .clocked_calls = path->calls,
-            .total = record->total,
-            .self = record->self,
-            .parent = index_of(paths, record->caller),
-            .path = path->link,
-            .anchor = record->flags & SELPROF_PATH_RECURSIVE ? record->anchor : path->link,
-            .site_flags =
-                SELPROF_SITE_TIMED | (record->key & SELPROF_KEY_RESUMED ? SELPROF_SITE_RESUMED : 0),
-            .path_flags = record->flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_APPROXIMATE),
-        };
-        if (record->caller != root && node.parent >= index)
-            return reject(reader, path->link);
-        g_array_append_val(stack->nodes, node);
-        struct profile_durations durations = {.function = path->function,
-                                              .shortest = selprof_unpack_ticks(record->shortest),
-                                              .longest = selprof_unpack_ticks(record->longest)};
-        g_array_append_val(stack->durations, durations);
-    }
-    return true;
-}
-
-static bool is_clocked(GArray *paths, uint32_t index)
-{
-    return g_array_index(paths, struct found_path, index).record.flags & SELPROF_PATH_CLOCKED;
-}
-
-/* Firmware may run while it sends, so a clocked path with no frame is taken to have returned. */
-static bool read_frames(struct firmware_reader *reader, struct profile_stack *stack, GArray *paths,
-                        const struct selprof_firmware_context *record)
-{
-    g_autofree bool *has_frame = g_new0(bool, paths->len);
-    unsigned depth = is_too_new(reader, record->frames) ? 0 : record->depth;
-    for (unsigned level = 0; level < depth; level++) {
-        struct selprof_frame found;
-        if (!claim(reader, record->frames + level * sizeof found / SELPROF_LINK_UNIT, &found,
-                   sizeof found))
-            return false;
-        struct profile_frame frame = {found.start, found.callees, index_of(paths, found.node),
-                                      found.outermost, 0};
-        if (frame.node != PROFILE_NO_NODE && is_clocked(paths, frame.node)) {
-            has_frame[frame.node] = true;
-            g_array_append_val(stack->frames, frame);
-        }
-    }
-    for (guint index = 0; index < paths->len; index++) {
-        struct profile_node *node = &g_array_index(stack->nodes, struct profile_node, index);
-        node->returns += !stack->moving && is_clocked(paths, index) && !has_frame[index];
-    }
-    return true;
-}
-
-static char *name_of(const struct selprof_firmware_context *record)
-{
-    static const char *const exceptions[] = {
-        [2] = "NMI",        [3] = "HardFault",   [4] = "MemManage", [5] = "BusFault",
-        [6] = "UsageFault", [7] = "SecureFault", [11] = "SVCall",   [12] = "DebugMonitor",
-        [14] = "PendSV",    [15] = "SysTick"};
-    const int first_interrupt = G_N_ELEMENTS(exceptions);
-    if (record->exception >= first_interrupt)
-        return g_strdup_printf("handler IRQ %d", record->exception - first_interrupt);
-    if (exceptions[record->exception])
-        return g_strdup_printf("handler %s", exceptions[record->exception]);
-    if (record->name[0])
-        return g_strdup_printf("task %.*s", (int)sizeof record->name, record->name);
-    return record->task ? g_strdup_printf("task %#x", record->task) : g_strdup("main");
-}
-
-static bool read_stack(struct firmware_reader *reader, selprof_link link,
-                       const struct selprof_firmware_context *record)
-{
-    struct profile_stack *stack = stack_new();
-    g_ptr_array_add(profile_add_thread(reader->profile, link, name_of(record))->stacks, stack);
-    selprof_link root = link + offsetof(struct selprof_firmware_context, root) / SELPROF_LINK_UNIT;
-    /* Without a jump no call was unwound, though the records may be of different instants. */
-    stack->moving = !(record->flags & SELPROF_CONTEXT_JUMPED);
-    g_autoptr(GArray) paths = gather_paths(reader, record->root.callees);
-    if (!paths || !read_nodes(reader, stack, paths, root) ||
-        !read_frames(reader, stack, paths, record))
-        return false;
-    for (guint index = 0; record->exception && index < paths->len; index++)
-        reader->handler_calls += g_array_index(paths, struct found_path, index).calls;
-    stack->flags = record->flags & SELPROF_CONTEXT_JUMPED;
-    stack->latest = record->latest;
-    stack->current = index_of(paths, record->current);
-    if (link != reader->header.running && stack->frames->len && record->latest < reader->header.now)
-        g_array_index(stack->frames, struct profile_frame, stack->frames->len - 1).callees +=
-            reader->header.now - record->latest;
-    return true;
-}
-
-static bool read_stacks(struct firmware_reader *reader)
-{
-    struct selprof_firmware_context record;
-    for (selprof_link link = reader->header.contexts; link; link = record.older)
-        if (!claim(reader, link, &record, sizeof record) || !read_stack(reader, link, &record))
-            return false;
-    /* Probes in interrupt handlers slow all other code down, as a sampler thread does. */
-    struct selprof_header *header = &reader->profile->header;
-    double share = (double)reader->handler_calls * header->clocked_cost / (header->latest + 1.0);
-    header->sampler_share = MIN(share, 1 << SELPROF_FRACTION_BITS);
-    return true;
-}
-
-static bool read_counts(struct firmware_reader *reader)
-{
+    struct profile *profile = reader->profile;
     uint32_t size = reader->header.counted_size;
     if (!size)
         return true;
-    const char *entries = reader->catalog + reader->header.catalog_size;
-    GArray *counts =
-        profile_add_thread(reader->profile, 0, g_strdup("all tasks and handlers"))->counts;
+    g_autoptr(GHashTable) timed = find_timed(profile);
+    struct profile_thread *thread =
+        profile_add_thread(profile, 0, g_strdup("all tasks and handlers"));
+    thread->cpu_ns = isnan(profile->cpu_ns) ? NAN : 0;
+    /* Reports list the threads from the last, and this is to stay at their end. */
+    gpointer *threads = profile->threads->pdata;
+    memmove(threads + 1, threads, (profile->threads->len - 1) * sizeof *threads);
+    threads[0] = thread;
     struct selprof_firmware_counted counted;
     for (size_t offset = 0; offset + sizeof counted <= size; offset += sizeof counted) {
         memcpy(&counted, entries + offset, sizeof counted);
         const struct catalog_entry *entry =
             g_hash_table_lookup(reader->functions, GUINT_TO_POINTER(counted.key));
         if (!entry)
-            return reject(reader, 0);
+            return firmware_reject(reader, 0);
         struct profile_count count = {.function = entry->id};
         memcpy(&count.calls, entries + size + offset, sizeof count.calls);
+        if (reader->header.format > 1) {
+            unsigned kind = counted.counter & SELPROF_COUNTER_KIND_MASK;
+            uint16_t credit = count.calls;
+            count.calls >>= SELPROF_CREDIT_BITS;
+            count.is_free =
+                kind == SELPROF_COUNTER_OF_LOOPS || kind == SELPROF_COUNTER_OF_STANDBY_LOOPS;
+            count.is_of_standby = kind >= SELPROF_COUNTER_STANDBY;
+            if (kind == SELPROF_COUNTER_STANDBY)
+                add_switch(profile, &count, credit, timed);
+            else
+                count.calls -= MIN(credit, count.calls);
+            kinds[kind] += count.calls;
+        }
         if (count.calls)
-            g_array_append_val(counts, count);
+            g_array_append_val(thread->counts, count);
     }
     return true;
 }
 
+static bool read_all(struct firmware_reader *reader, const char *counted)
+{
+    double kinds[SELPROF_COUNTER_KIND_MASK + 1] = {0};
+    if (reader->header.format == 1)
+        return firmware_format_1_read_stacks(reader) && read_counts(reader, counted, kinds);
+    if (!firmware_stacks_read(reader) || !read_counts(reader, counted, kinds))
+        return false;
+    firmware_costs_estimate(reader->profile, &reader->header, kinds);
+    return true;
+}
+
 bool firmware_records_read(struct profile *profile, const struct selprof_firmware_header *header,
-                           const char *catalog, GError **error)
+                           const char *catalog, GBytes *names, GError **error)
 {
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
-    struct firmware_reader reader = {.profile = profile,
-                                     .header = *header,
-                                     .catalog = catalog,
-                                     .functions = functions,
-                                     .claimed = claimed};
-    if (!read_catalog(&reader, error))
+    struct firmware_reader reader = {profile, *header, functions, claimed, 0};
+    size_t size = header->catalog_size;
+    if (!size && !names && header->format > 1)
+        return fail(error, "%s: the firmware's names stayed in its ELF file; give that with --elf",
+                    profile->path);
+    const char *bytes = size || !names ? catalog : g_bytes_get_data(names, &size);
+    if (!read_catalog(&reader, bytes, size, error))
         return false;
-    return (read_counts(&reader) && read_stacks(&reader)) ||
-           fail(error,
-                "%s: the firmware's profile is damaged (at byte %u); did the firmware write over "
-                "it?",
-                profile->path, reader.damage * SELPROF_LINK_UNIT);
+    if (read_all(&reader, catalog + header->catalog_size))
+        return true;
+    if (bytes != catalog)
+        return fail(error, "%s: the profile does not fit --elf; name the file that the board runs",
+                    profile->path);
+    return fail(
+        error,
+        "%s: the firmware's profile is damaged (at byte %u); did the firmware write over it?",
+        profile->path, reader.damage * SELPROF_LINK_UNIT);
 }

@@ -5,7 +5,8 @@
 #include "abi/firmware.h"
 #include "cli/read/profile.h"
 
+/* `names` is the catalog of the ELF file, or NULL. */
 bool firmware_records_read(struct profile *profile, const struct selprof_firmware_header *header,
-                           const char *catalog, GError **error);
+                           const char *catalog, GBytes *names, GError **error);
 
 #endif

@@ -55,6 +55,7 @@ struct profile *profile_new(const char *path, GMappedFile *file)
     struct profile *profile = g_new0(struct profile, 1);
     profile->path = g_strdup(path);
     profile->file = file;
+    profile->owned = g_ptr_array_new_with_free_func(g_free);
     profile->cpu_ns = NAN;
     profile->threads = g_ptr_array_new_with_free_func(thread_free);
     profile->catalogs = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
@@ -74,6 +75,9 @@ void profile_free(struct profile *profile)
     g_ptr_array_unref(profile->threads);
     g_ptr_array_unref(profile->catalogs);
     g_array_unref(profile->switches);
+    g_clear_pointer(&profile->board.turns, g_array_unref);
+    g_clear_pointer(&profile->board.stopped, g_ptr_array_unref);
+    g_ptr_array_unref(profile->owned);
     g_mapped_file_unref(profile->file);
     g_free(profile->path);
     g_free(profile);

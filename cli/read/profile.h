@@ -49,6 +49,7 @@ struct profile_durations {
     uint64_t function, shortest, longest;
     const uint64_t *rows[SELPROF_ROWS]; /* each NULL, or SELPROF_ROW_BUCKETS weights */
     const uint64_t *lagging;            /* the bucket that still lacks its latest call, if any */
+    uint64_t longest_running;           /* in firmware, one more than that of any call; or 0 */
     bool lacks_rows;                    /* the profile had no space for them */
 };
 
@@ -111,6 +112,7 @@ struct profile_thread {
     selprof_offset record; /* identifies the thread across readings of a live profile */
     uint32_t tid;
     uint64_t thread_count;
+    bool is_unprivileged; /* a firmware's task that has run so */
     char *name;
     uint64_t cpu_offset_ns, checked_at, checked_cpu_ns;
     double cpu_ns;     /* its processor time; NAN if that and its running times were not measured */
@@ -124,8 +126,24 @@ enum liveness { LIVENESS_ENDED, LIVENESS_RUNNING, LIVENESS_UNKNOWN };
 /* All zero in the profile of a process. */
 struct profile_firmware {
     uint64_t lost_calls;
-    bool is_full, is_unguarded; /* why they were lost; see abi/firmware.h */
-    bool is_untimed;            /* the clock never moved */
+    unsigned flags;        /* selprof_firmware_flag */
+    bool is_untimed;       /* the clock never moved */
+    bool lacks_histograms; /* their table was full */
+    uint64_t needed_bytes; /* an estimate of a buffer that would not have been full; or 0 */
+    double upkeep_share;   /* of all running time: counters, and the work that is for no call */
+};
+
+/* A stretch in which one task or handler had a board's processor. */
+struct profile_turn {
+    const struct profile_thread *thread;
+    uint64_t start, end;
+};
+
+/* What firmware did last. The arrays are NULL for a process, and in format 1. */
+struct profile_board {
+    GArray *turns;      /* struct profile_turn, in order */
+    GPtrArray *stopped; /* after a fault or in a dump: the running thread, and those beneath it */
+    unsigned fault;     /* the exception in which the profile was sent, if that is a fault */
 };
 
 struct profile {
@@ -140,6 +158,8 @@ struct profile {
     double cpu_ns;              /* as a thread's, but with the threads that have no record */
     const char *firmware_start; /* in the file; NULL for a process */
     struct profile_firmware firmware;
+    struct profile_board board;
+    GPtrArray *owned; /* blocks that are freed with it */
     GMappedFile *file;
 };
 

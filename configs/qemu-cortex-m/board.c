@@ -104,10 +104,13 @@ static void unexpected(void)
 
 #define HANDLER(name) __attribute__((weak, alias("unexpected"))) void name(void)
 HANDLER(NMI_Handler);
+HANDLER(HardFault_Handler);
+HANDLER(SVC_Handler);
 HANDLER(PendSV_Handler);
 HANDLER(SysTick_Handler);
 HANDLER(IRQ0_Handler);
 
 __attribute__((used, section(".vectors"))) static void (*const vectors[])(void) = {
-    [0] = (void (*)(void))stack_top, [1] = Reset_Handler,    [2] = NMI_Handler,  [3] = unexpected,
-    [14] = PendSV_Handler,           [15] = SysTick_Handler, [16] = IRQ0_Handler};
+    [0] = (void (*)(void))stack_top, [1] = Reset_Handler, [2] = NMI_Handler,
+    [3] = HardFault_Handler,         [11] = SVC_Handler,  [14] = PendSV_Handler,
+    [15] = SysTick_Handler,          [16] = IRQ0_Handler};

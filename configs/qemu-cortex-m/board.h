@@ -29,6 +29,8 @@ void board_write_file(const void *bytes, size_t size);
 __attribute__((noreturn)) void board_exit(int status);
 
 void NMI_Handler(void);
+void HardFault_Handler(void);
+void SVC_Handler(void);
 void PendSV_Handler(void);
 void SysTick_Handler(void);
 void IRQ0_Handler(void);

@@ -37,6 +37,8 @@ void write_start(const choice &chosen, const part *within, uint64_t group)
                                : rule.trace                  ? SELPROF_SWITCH_TRACE
                                : rule.mode == SELECTION_TIME ? SELPROF_SWITCH_TIME
                                                              : SELPROF_SWITCH_AUTO;
+    if (port::define_switch(out, chosen.id(), mode))
+        return;
     push_section(out, SELPROF_STARTS_SECTION, group);
     fprintf(out, "\t.balign 8\n\t.quad %" PRIu64 "\n\t.long %d, %u\n\t.popsection\n",
             within ? within->id : chosen.id(), mode, within ? 0 : rule.metrics);

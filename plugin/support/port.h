@@ -34,6 +34,9 @@ struct needs {
 
 /* The unit has probes that need the runtime. `out` goes into the object with the catalog. */
 void attach_runtime(FILE *out, needs kinds);
+/* Defines the flag that switches a standby function, if the port needs one; and says whether it
+ * did. */
+bool define_switch(FILE *out, uint64_t function, unsigned mode);
 /* Replace the function's placeholders, and call rewind_at_landings(). */
 void expand(function *body, vec<gimple *> &placeholders);
 void finish_unit();

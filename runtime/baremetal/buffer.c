@@ -1,18 +1,24 @@
 #include "runtime/baremetal/buffer.h"
 
-_Static_assert(sizeof(struct selprof_firmware_path) == SELPROF_CELL, "a path is one cell");
+_Static_assert(sizeof(path_record) == SELPROF_CELL, "a path is one cell");
+_Static_assert(sizeof *state % SELPROF_CELL == 0, "the records follow it");
 _Static_assert(sizeof *selprof_buffer == SELPROF_LINK_UNIT, "a link is an index");
 
 /* It has neither wchar_t nor enums in its interface, so it links with any size of them. */
 __asm__(".eabi_attribute Tag_ABI_PCS_wchar_t, 0\n\t.eabi_attribute Tag_ABI_enum_size, 0");
 
-COLD void clear(void *memory, size_t size)
+SHARED void selprof_clear(void *memory, size_t size)
 {
     for (uint32_t *word = memory; size; size -= sizeof *word)
         *word++ = 0;
 }
 
-void selprof_copy(void *to, const void *from, size_t size)
+SHARED void selprof_add(uint64_t *sum, uint32_t amount)
+{
+    *sum += amount;
+}
+
+SHARED void selprof_copy(void *to, const void *from, size_t size)
 {
     while (size) {
         size -= sizeof(uint32_t);
@@ -20,78 +26,67 @@ void selprof_copy(void *to, const void *from, size_t size)
     }
 }
 
-void *selprof_allocate(size_t size)
+SHARED void *selprof_allocate(size_t size)
 {
-    struct selprof_firmware_header *header = &state->header;
-    uint32_t start = header->size;
+    uint32_t start = state->size;
     uint32_t end = start;
     while (end < start + size) /* a Cortex-M0 cannot divide */
         end += SELPROF_CELL;
-    if (end > header->capacity)
+    if (end > state->capacity) {
+        state->flags |= SELPROF_FIRMWARE_FULL;
         return NULL;
-    header->size = end;
-    clear((char *)selprof_buffer + start, size);
+    }
+    state->size = end;
+    selprof_clear((char *)selprof_buffer + start, size);
     return (char *)selprof_buffer + start;
 }
 
-static void open_profile(void)
+void selprof_set_aside(struct selprof_firmware_area *area, uint32_t length)
 {
-    struct selprof_firmware_header *header = &state->header;
-    clear(state, sizeof *state);
-    header->format = SELPROF_FIRMWARE_FORMAT;
-    header->capacity = selprof_firmware.buffer_size;
-    header->size = (sizeof *state + SELPROF_CELL - 1) / SELPROF_CELL * SELPROF_CELL;
-    header->catalog_size = catalog_end - catalog;
-    header->counted_size = counted_end - counted;
-    header->hertz = selprof_firmware.hertz;
-    state->lock = LOCK_NEW;
+    void *start = selprof_allocate(length * SELPROF_LINK_UNIT);
+    area->length = length;
+    if (start)
+        area->start = offset_of(start);
+}
+
+SHARED void selprof_open_profile(void)
+{
+    selprof_clear(state, sizeof *state);
+    state->format = SELPROF_FIRMWARE_FORMAT;
+    state->capacity = selprof_firmware.buffer_size;
+    state->size = sizeof *state;
+    if (catalog) /* a section that is not loaded lies at 0 */
+        state->catalog_size = catalog_end - catalog;
+    state->counted_size = (const char *)counted_end - (const char *)counted;
+    state->hertz = selprof_firmware.hertz;
+    state->address = (uintptr_t)state;
+    state->clock = (uintptr_t)selprof_firmware.clock;
+    state->clock_mask = selprof_firmware.clock_mask;
+    if (&selprof_ring)
+        selprof_ring.open();
+    if (&selprof_histograms)
+        selprof_histograms.open();
+    state->gate = GATE_NEW;
     *selprof_buffer = *(const uint64_t *)SELPROF_FIRMWARE_MAGIC;
 }
 
-void selprof_drop_call(enum selprof_firmware_flag cause)
+SHARED void selprof_note_shortage(uint32_t identity)
 {
-    state->header.flags |= cause;
-    state->header.lost_calls += state->header.lost_calls != UINT32_MAX;
+    enum { BYTE_BITS = 5 };
+    uint32_t hash = identity * 0x9e3779b1;
+    hash = (hash ^ hash >> 15) * 0x9e3779b1;
+    uint32_t rest = hash >> 16;
+    state->lost_paths[hash >> (32 - BYTE_BITS)] |= rest & -rest;
 }
 
-__attribute__((noinline)) uint32_t selprof_lock_buffer(bool is_call)
+SHARED void selprof_drop_call(enum selprof_firmware_flag cause)
 {
-    uint32_t mask = disable_interrupts();
-    /* The firmware's clock may need its variables, and the start-up code sets this with them. */
-    static volatile uint32_t has_data = LOCK_FREE;
-    if (UNLIKELY(state->lock != LOCK_FREE && !is_open() && has_data == LOCK_FREE))
-        open_profile();
-    uint32_t lock = state->lock;
-    if (interrupt_mask() && lock - LOCK_FREE <= LOCK_NEW - LOCK_FREE) {
-        state->lock = active_exception();
-        signal_fence();
-        if (UNLIKELY(lock == LOCK_NEW))
-            state->reading = selprof_firmware.clock();
-        return mask;
-    }
-    /* Else the firmware's clock has called a selected function, which the program did not. */
-    if (is_call && lock != active_exception())
-        selprof_drop_call(SELPROF_FIRMWARE_UNGUARDED);
-    restore_interrupts(mask);
-    return LOCK_FAILED;
+    state->flags |= cause;
+    state->lost_calls += state->lost_calls != UINT32_MAX;
 }
 
-__attribute__((noinline)) uint64_t port_clock(void)
+SHARED void selprof_add_event(selprof_offset link, enum selprof_event_kind kind)
 {
-    return read_clock();
-}
-
-__attribute__((noinline)) void selprof_poll_clock(bool is_tick)
-{
-    uint32_t mask = selprof_lock_buffer(false);
-    if (mask == LOCK_FAILED)
-        return;
-    state->wraps_due += is_tick;
-    port_clock();
-    unlock_buffer(mask);
-}
-
-EXPORTED void selprof_tick(void)
-{
-    selprof_poll_clock(active_exception() == SYSTICK_EXCEPTION);
+    if (state->ring.start)
+        selprof_ring.note(link, kind);
 }

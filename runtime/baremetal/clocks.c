@@ -42,7 +42,7 @@ EXPORTED uint32_t selprof_systick(void)
     uint32_t left = SYSTICK->value;
     uint32_t control = SYSTICK->control;
     if (!(control & ENABLE)) /* until it is started, its registers hold anything */
-        return state->reading;
+        return state->systick_ticks;
     bool has_wrapped = control & COUNTFLAG;
     if (has_wrapped)
         left = SYSTICK->value;
@@ -51,8 +51,10 @@ EXPORTED uint32_t selprof_systick(void)
     state->systick_phase = phase;
     if (has_wrapped || (int32_t)passed < 0 || state->wraps_due > 0) {
         passed += period;
+        if (state->wraps_due < 0)
+            state->flags |= SELPROF_FIRMWARE_MISSED_TICK;
         state->wraps_due = state->wraps_due > 0 ? 0 : -1;
     }
     /* A shorter period can still move it back. */
-    return state->reading + ((int32_t)passed > 0 ? passed : 0);
+    return state->systick_ticks += ((int32_t)passed > 0 ? passed : 0);
 }

@@ -1,24 +1,24 @@
-/* Finding the record of a call path. */
+/* The records of call paths, and the frames of their open calls. */
 #ifndef SELPROF_RUNTIME_BAREMETAL_PATHS_H
 #define SELPROF_RUNTIME_BAREMETAL_PATHS_H
 
 #include "runtime/anchors.h"
 
-/* Where the path's link is, or belongs, in the tree whose top is at `link`. */
-INLINE selprof_link *locate_path(selprof_link *link, const path_record *caller, uint32_t key)
-{
-    for (uint32_t bits = key; *link;) {
-        path_record *path = at(*link);
-        if (path->key == key && ((path_record *)at(path->caller))->key == caller->key)
-            break;
-        bits >>= 1;
-        link = &path->branches[bits & 1];
-    }
-    return link;
-}
+#pragma GCC visibility push(hidden)
 
-/* Gives the new path, which `link` then leads to; or 0 without space. */
-__attribute__((visibility("hidden"))) selprof_offset
-selprof_make_path(selprof_link *link, path_record *caller, uint32_t key);
+/* The function's path under the current one, which is made if need be; or NULL without space. An
+ * anchor's depth never changes, so one that exists has space for its frame. */
+path_record *selprof_find_path(context_record *context, uint32_t key);
+
+/* End the innermost call of the context, which is of this path. */
+void selprof_end_call(context_record *context, path_record *path);
+
+/* Make the path current again. The calls that this ends get `flags`. */
+void selprof_unwind_to(context_record *context, path_record *path, uint32_t flags);
+
+/* `probes` is the number of timed calls that the call has made. */
+void selprof_note_extremes(path_record *path, uint32_t wall, uint32_t running, uint32_t probes);
+
+#pragma GCC visibility pop
 
 #endif

@@ -1,5 +1,6 @@
 # One library for each of the compiler's Cortex-M variants, each compiled as one unit.
-RUNTIME_SOURCES := $(CORE_SOURCES) $(wildcard runtime/baremetal/*.c)
+RUNTIME_SOURCES := runtime/anchors.c $(wildcard runtime/baremetal/*.c)
+RUNTIME_STUBS := $(basename $(notdir $(wildcard runtime/baremetal/*.S)))
 RUNTIME_INPUTS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*)
 
 # A line is FOLDER;@FLAG@FLAG. Code for ARMv8-M runs on ARMv8.1-M too, and comes out smaller.
@@ -18,10 +19,11 @@ $(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_INPUTS)
 	mkdir -p $(TARGET_OBJ)/$*
 	$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) $(RUNTIME_SOURCES:%=-include %) \
 		-c -x c /dev/null -o $(TARGET_OBJ)/$*/selprof.o
-	$(TARGET_CC) $(call flags_for,$*) -c runtime/baremetal/missing.S -o $(TARGET_OBJ)/$*/missing.o
+	$(foreach stub,$(RUNTIME_STUBS),$(TARGET_CC) $(call flags_for,$*) -I. \
+		-c runtime/baremetal/$(stub).S -o $(TARGET_OBJ)/$*/$(stub).o &&) true
 	rm -f $@
 	$(shell $(TARGET_CC) -print-prog-name=ar) rcsD $@ $(TARGET_OBJ)/$*/selprof.o \
-		$(TARGET_OBJ)/$*/missing.o
+		$(RUNTIME_STUBS:%=$(TARGET_OBJ)/$*/%.o)
 
 $(TARGET_LIB)/selprof.specs: runtime/baremetal/selprof.specs
 	$(call step,COPY)

@@ -8,23 +8,33 @@
 /* Those without it, such as the Cortex-M0, also lack the cycle counter. */
 #define HAS_THUMB_2 (__ARM_ARCH_ISA_THUMB > 1)
 
-/* Unprivileged code always reads 0. */
-static inline uint32_t interrupt_mask(void)
+#define INLINE static inline __attribute__((always_inline))
+
+/* Unprivileged code reads the main stack pointer as 0. */
+INLINE bool is_privileged(void)
 {
-    uint32_t mask;
-    __asm__ volatile("mrs %0, primask" : "=r"(mask));
-    return mask;
+    uint32_t pointer;
+    __asm__ volatile("mrs %0, msp" : "=l"(pointer));
+    return pointer;
+}
+
+/* A handler learns this of the code that it has interrupted. */
+INLINE bool is_thread_unprivileged(void)
+{
+    uint32_t control;
+    __asm__ volatile("mrs %0, control" : "=r"(control));
+    return control & 1;
 }
 
 /* Gives the mask to restore. Neither an NMI nor a fault can be disabled. */
-static inline uint32_t disable_interrupts(void)
+INLINE uint32_t disable_interrupts(void)
 {
-    uint32_t mask = interrupt_mask();
-    __asm__ volatile("cpsid i" : : : "memory");
+    uint32_t mask;
+    __asm__ volatile("mrs %0, primask\n\tcpsid i" : "=r"(mask) : : "memory");
     return mask;
 }
 
-static inline void restore_interrupts(uint32_t mask)
+INLINE void restore_interrupts(uint32_t mask)
 {
     __asm__ volatile("msr primask, %0" : : "r"(mask) : "memory");
 }
@@ -32,7 +42,7 @@ static inline void restore_interrupts(uint32_t mask)
 enum { SYSTICK_EXCEPTION = 15 };
 
 /* 0 outside any handler. */
-static inline uint32_t active_exception(void)
+INLINE uint32_t active_exception(void)
 {
     uint32_t number;
     __asm__("mrs %0, ipsr" : "=r"(number));

@@ -1,7 +1,19 @@
 /* Sending the profile. Interrupts stay on, as a UART may need them. */
-#include "runtime/baremetal/buffer.h"
+#include "runtime/baremetal/counters.h"
+#include "runtime/baremetal/lock.h"
 
-typedef void writer(const void *bytes, size_t size);
+#define HEADER_INDEX(field) (offsetof(struct selprof_firmware_header, field) / sizeof state->field)
+
+struct line {
+    void (*write)(const void *bytes, size_t size);
+    uint32_t checksum;
+};
+
+COLD void send(struct line *line, const void *bytes, size_t size)
+{
+    line->checksum = selprof_firmware_checksum(line->checksum, bytes, size);
+    line->write(bytes, size);
+}
 
 /* With interrupts off, so that each record is consistent in itself. */
 COLD void copy_atomically(void *copy, const void *record, size_t size)
@@ -11,39 +23,49 @@ COLD void copy_atomically(void *copy, const void *record, size_t size)
     restore_interrupts(mask);
 }
 
-COLD void send(writer *write, const void *bytes, size_t size)
+/* The lock fails in a fault that came within a probe, and the profile is still wanted then. */
+COLD void set_sender(uint32_t sender)
 {
-    state->checksum = selprof_firmware_checksum(state->checksum, bytes, size);
-    write(bytes, size);
+    uint32_t mask = selprof_lock(false);
+    if (!is_open())
+        selprof_open_profile();
+    if (!is_privileged())
+        state->flags |= SELPROF_FIRMWARE_UNPRIVILEGED;
+    selprof_add_event(0, SELPROF_EVENT_PAUSE);
+    state->sending_task = state->task_id;
+    state->sender = sender;
+    selprof_add_event(state->running, SELPROF_EVENT_RUN);
+    if (mask != LOCK_FAILED)
+        selprof_unlock(mask);
 }
 
-EXPORTED void selprof_write(writer *write)
+EXPORTED void selprof_write(void (*write)(const void *bytes, size_t size))
 {
-    selprof_poll_clock(false);
-    state->checksum = 0;
-    state->sending_task = state->task;
-    signal_fence();
-    state->sender = active_exception() + 1;
-    union {
-        struct selprof_firmware_header header;
-        char cell[SELPROF_CELL];
-    } copy;
+    for (int tries = MOST_COST_SAMPLES; tries-- && lacks_cost_samples();)
+        selprof_poll_clock();
+    set_sender(active_exception() + 1);
+    for (const struct selprof_firmware_counted *each = counted; each < counted_end; each++) {
+        uint32_t mask = disable_interrupts();
+        if (!is_standby(each))
+            selprof_set_credit(counter_of(each), 0);
+        restore_interrupts(mask);
+    }
+    struct line line = {write, 0};
+    uint64_t copy[SELPROF_CELL / sizeof(uint64_t)];
     for (uint32_t start = 0, size = SELPROF_CELL; start < size; start += SELPROF_CELL) {
-        copy_atomically(&copy, (const char *)selprof_buffer + start, SELPROF_CELL);
+        copy_atomically(copy, (const char *)selprof_buffer + start, SELPROF_CELL);
         if (!start) {
-            copy.header.flags |= SELPROF_FIRMWARE_SENT;
-            size = copy.header.size;
+            ((uint16_t *)copy)[HEADER_INDEX(flags)] |= SELPROF_FIRMWARE_SENT;
+            size = ((uint32_t *)copy)[HEADER_INDEX(size)];
         }
-        send(write, &copy, SELPROF_CELL);
+        send(&line, copy, SELPROF_CELL);
     }
-    send(write, catalog, state->header.catalog_size);
-    send(write, counted, state->header.counted_size);
-    for (const struct selprof_firmware_counted *each = (const void *)counted;
-         (const char *)each < counted_end; each++) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        copy_atomically(&copy, (const void *)each->counter, sizeof(uint64_t));
-        send(write, &copy, sizeof(uint64_t));
+    send(&line, catalog, state->catalog_size);
+    send(&line, counted, state->counted_size);
+    for (const struct selprof_firmware_counted *each = counted; each < counted_end; each++) {
+        copy_atomically(copy, counter_of(each), sizeof(uint64_t));
+        send(&line, copy, sizeof(uint64_t));
     }
-    write(&state->checksum, sizeof state->checksum);
-    state->sender = 0;
+    write(&line.checksum, sizeof line.checksum);
+    set_sender(0);
 }

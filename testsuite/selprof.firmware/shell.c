@@ -14,6 +14,7 @@ int main(void)
     (void)setjmp(prompt);
     while (number < 4)
         run_command(number++, prompt);
+    spend(1);
     selprof_write(board_write_file);
     return 0;
 }

@@ -164,35 +164,68 @@ IS(TYPE_BOOL, 98); IS(TYPE_POINTER, 112); IS(TYPE_TEXT, 115); IS(FIELD_SELECTION
 IS(FIELD_SELECTION_TEXT, 1); IS(BEFORE_OPTIONAL_SCOPE, ','); IS(BEFORE_SCOPED_NAME, ' ');
 
 /* Firmware. It also has the profile's frames, flags and catalog. */
-IS(FIRMWARE_FORMAT, 1);
+IS(FIRMWARE_FORMAT, 2);
 
 SIZE(firmware_counted, 8);
 AT(firmware_counted, key, 0); AT(firmware_counted, counter, 4);
 
-SIZE(firmware_header, 56);
+SIZE(firmware_area, 4);
+AT(firmware_area, start, 0); AT(firmware_area, length, 2);
+
+SIZE(firmware_header, 192);
 AT(firmware_header, magic, 0); AT(firmware_header, format, 8); AT(firmware_header, flags, 10);
 AT(firmware_header, capacity, 12); AT(firmware_header, size, 16);
-AT(firmware_header, catalog_size, 20); AT(firmware_header, now, 24); AT(firmware_header, hertz, 32);
-AT(firmware_header, lost_calls, 36); AT(firmware_header, contexts, 40);
-AT(firmware_header, running, 42); AT(firmware_header, counted_size, 44);
-AT(firmware_header, cost_samples, 48); AT(firmware_header, cost, 52);
+AT(firmware_header, catalog_size, 20); AT(firmware_header, contexts, 24);
+AT(firmware_header, running, 26); AT(firmware_header, task, 28); AT(firmware_header, sender, 30);
+AT(firmware_header, ring, 32); AT(firmware_header, histograms, 36);
+AT(firmware_header, next_event, 40); AT(firmware_header, cost_instructions, 42);
+AT(firmware_header, counted_size, 44); AT(firmware_header, epoch, 48);
+AT(firmware_header, reading, 56); AT(firmware_header, lost_calls, 60);
+AT(firmware_header, gate, 64); AT(firmware_header, context, 68); AT(firmware_header, clock, 72);
+AT(firmware_header, clock_mask, 76); AT(firmware_header, now, 80);
+AT(firmware_header, slow_ticks, 88); AT(firmware_header, slow_operations, 96);
+AT(firmware_header, cost_samples, 104); AT(firmware_header, cost, 108);
+AT(firmware_header, clock_cost, 112); AT(firmware_header, task_id, 116);
+AT(firmware_header, probe_cost, 120); AT(firmware_header, sending_task, 124);
+AT(firmware_header, systick_ticks, 128); AT(firmware_header, systick_phase, 132);
+AT(firmware_header, wraps_due, 136); AT(firmware_header, hertz, 140);
+AT(firmware_header, start, 144); AT(firmware_header, address, 152);
+AT(firmware_header, lost_paths, 160);
 
 SIZE(firmware_path, 48);
 AT(firmware_path, key, 0); AT(firmware_path, branches, 4); AT(firmware_path, caller, 8);
-AT(firmware_path, callees, 10); AT(firmware_path, anchor, 10); AT(firmware_path, flags, 12);
-AT(firmware_path, calls_high, 14); AT(firmware_path, calls, 16); AT(firmware_path, returns, 20);
-AT(firmware_path, shortest, 24); AT(firmware_path, longest, 28); AT(firmware_path, total, 32);
-AT(firmware_path, self, 40);
+AT(firmware_path, callees, 10); AT(firmware_path, anchor, 10); AT(firmware_path, calls, 12);
+AT(firmware_path, running, 16); AT(firmware_path, running_bytes, 16); AT(firmware_path, flags, 23);
+AT(firmware_path, waiting, 24); AT(firmware_path, unreturned, 32); AT(firmware_path, shortest, 36);
+AT(firmware_path, worst, 40); AT(firmware_path, longest, 44); AT(firmware_path, start, 40);
 
-SIZE(firmware_context, 96);
-AT(firmware_context, flags, 0); AT(firmware_context, is_dropping, 1);
-AT(firmware_context, exception, 2); AT(firmware_context, current, 4);
-AT(firmware_context, frames, 6); AT(firmware_context, depth, 8);
-AT(firmware_context, frame_capacity, 10); AT(firmware_context, older, 12);
-AT(firmware_context, interrupted, 14); AT(firmware_context, latest, 16);
-AT(firmware_context, task, 24); AT(firmware_context, name, 28); AT(firmware_context, root, 48);
+SIZE(firmware_frame, 24);
+AT(firmware_frame, start, 0); AT(firmware_frame, token, 8); AT(firmware_frame, probes, 12);
+AT(firmware_frame, excluded, 16);
 
-IS(FIRMWARE_SENT, 1); IS(FIRMWARE_FULL, 2); IS(FIRMWARE_UNGUARDED, 4); IS(PATH_HANDLER, 64);
-IS(PATH_CLOCKED, 128); IS(KEY_RESUMED, 1); IS(CELL, 48); IS(LINK_UNIT, 8); IS(COARSE, 0x80000000);
-IS(COARSE_SHIFT, 20);
+SIZE(firmware_context, 192);
+AT(firmware_context, scratch, 0); AT(firmware_context, current, 2); AT(firmware_context, flags, 4);
+AT(firmware_context, exception, 6); AT(firmware_context, top, 8); AT(firmware_context, probes, 12);
+AT(firmware_context, floor, 16); AT(firmware_context, ceiling, 18); AT(firmware_context, older, 20);
+AT(firmware_context, interrupted, 22); AT(firmware_context, task, 24);
+AT(firmware_context, name, 28); AT(firmware_context, root, 48); AT(firmware_context, latest, 96);
+AT(firmware_context, no_token, 104); AT(firmware_context, dropped, 108);
+AT(firmware_context, excluded, 112); AT(firmware_context, first_frames, 120);
+
+SIZE(firmware_event, 8);
+AT(firmware_event, time, 0); AT(firmware_event, link, 4); AT(firmware_event, time_high_and_kind, 6);
+
+SIZE(firmware_bucket, 8);
+AT(firmware_bucket, path, 0); AT(firmware_bucket, bucket, 2); AT(firmware_bucket, calls, 4);
+
+IS(COUNTER_IN_LINE, 0); IS(COUNTER_CALLED, 1); IS(COUNTER_OF_LOOPS, 2); IS(COUNTER_STANDBY, 3);
+IS(COUNTER_OF_STANDBY_LOOPS, 4); IS(COUNTER_KIND_MASK, 7); IS(FIRMWARE_SENT, 1);
+IS(FIRMWARE_FULL, 2); IS(FIRMWARE_UNGUARDED, 4); IS(FIRMWARE_UNPRIVILEGED, 8);
+IS(FIRMWARE_STRAY_EXIT, 16); IS(FIRMWARE_SWITCHED, 32); IS(FIRMWARE_TICKED, 64);
+IS(FIRMWARE_MISSED_TICK, 128); IS(FIRMWARE_RING_WRAPPED, 256); IS(PATH_INDIRECT, 8);
+IS(PATH_TRACED, 16); IS(PATH_LACKS_HISTOGRAM, 32); IS(PATH_HANDLER, 64); IS(PATH_CLOCKED, 128);
+IS(CONTEXT_ENDED, 8); IS(CONTEXT_ANNOUNCED, 16); IS(CONTEXT_UNPRIVILEGED, 32); IS(EVENT_ENTER, 0);
+IS(EVENT_EXIT, 1); IS(EVENT_RUN, 2); IS(EVENT_PAUSE, 3); IS(KEY_RESUMED, 1); IS(CREDIT_BITS, 16);
+IS(CELL, 48); IS(LINK_UNIT, 8); IS(TICK_BITS, 52); IS(COARSE, 0x80000000); IS(COARSE_SHIFT, 20);
+IS(BEFORE_RESET, 0xffffffffffffffff); IS(FRAME_UNITS, 3); IS(EVENT_TIME_BITS, 46);
 /* clang-format on */

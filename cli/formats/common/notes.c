@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "abi/catalog.h"
+#include "cli/formats/common/board_notes.h"
 #include "cli/formats/common/metrics.h"
 #include "cli/model/job.h"
 #include "cli/model/timeline.h"
@@ -55,26 +56,6 @@ static void note_missing_ranks(GPtrArray *notes, const struct model *model, cons
                            "folder or its host's own disk: name that folder too.",
                            missing->len > MOST_RUNS_LISTED ? " and more" : "");
     g_ptr_array_add(notes, g_string_free(text, false));
-}
-
-static void note_firmware(GPtrArray *notes, const struct profile_firmware *firmware)
-{
-    if (firmware->lost_calls)
-        g_ptr_array_add(
-            notes,
-            g_strdup_printf(
-                "The profile is incomplete: %" G_GUINT64_FORMAT " %s missing.%s%s",
-                firmware->lost_calls, firmware->lost_calls == 1 ? "call is" : "calls are",
-                firmware->is_full ? " The firmware's buffer was full: give SELPROF_FIRMWARE more "
-                                    "bytes, or select fewer functions."
-                                  : "",
-                firmware->is_unguarded ? " Calls cannot be recorded from an NMI or a fault that "
-                                         "interrupts a probe, nor from unprivileged code."
-                                       : ""));
-    if (firmware->is_untimed)
-        g_ptr_array_add(notes,
-                        g_strdup("The firmware's clock never moved, so its calls have no times. "
-                                 "Start that clock, or give SELPROF_FIRMWARE another."));
 }
 
 static bool includes_any(const struct view *view)
@@ -145,7 +126,7 @@ GPtrArray *notes_of_run(const struct view *view)
     note(notes, model->lost_count, "forked process is", "forked processes are",
          "missing, and not in any figure: no profile could be made. The program said why on "
          "standard error.");
-    note_firmware(notes, &model->firmware);
+    board_notes_add(notes, model);
     note_size_limit(notes, model);
     if (model->unplaced_share > LEAST_UNPLACED_SHARE)
         g_ptr_array_add(

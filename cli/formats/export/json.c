@@ -1,8 +1,10 @@
 /* One JSON object. It is written a line at a time, so that it is never whole in memory. */
+#include "abi/firmware.h"
 #include "cli/base/text.h"
 #include "cli/formats/common/format.h"
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/common/notes.h"
+#include "cli/model/board.h"
 #include "cli/model/slowest.h"
 #include "cli/model/values.h"
 
@@ -155,6 +157,8 @@ static void write_aggregate(FILE *out, const struct view *view, const struct agg
         json_object_set_new(fields, "metrics", metrics_fields(names, row->sums.metrics, 1));
         if (row->team)
             json_object_set_new(fields, "team", fields_of_team(row->team));
+        if (view->model->firmware_count)
+            json_object_set_new(fields, "max_running_ns", fields_time(row->max_running_ns));
         if (names->len)
             json_object_set_new(fields, "unmeasured", metrics_shortfalls(names, row->sums.metrics));
         if (row->function->by) {
@@ -211,6 +215,18 @@ static void write_jobs(FILE *out, const GPtrArray *jobs)
     putc(']', out);
 }
 
+static void write_tasks(FILE *out, const GArray *tasks)
+{
+    fputs(",\n \"tasks\": [", out);
+    for (guint index = 0; index < tasks->len; index++) {
+        const struct board_task *task = &g_array_index(tasks, struct board_task, index);
+        write_element(out, index,
+                      json_pack("{so so}", "name", fields_text(task->name), "cpu_ns",
+                                fields_time(task->cpu_ns)));
+    }
+    putc(']', out);
+}
+
 static void write_spreads(FILE *out, const struct view *view)
 {
     const struct model *model = view->model;
@@ -244,12 +260,16 @@ static bool json_write(FILE *out, const struct view *view, GError **error G_GNUC
                        fields_texts(model->programs), "sources", fields_texts(model->sources),
                        "process_count", (int)model->process_count, "merged_paths",
                        model->merged_count > 0, "incomplete",
-                       model->incomplete_count || model->lost_count || model->firmware.lost_calls,
+                       model->incomplete_count || model->lost_count || model->firmware.lost_calls ||
+                           model->firmware.flags &
+                               (SELPROF_FIRMWARE_FULL | SELPROF_FIRMWARE_UNPRIVILEGED),
                        "notes", fields_texts(notes)));
     if (model->window_ns)
         fprintf(out, ",\n \"window_ns\": %.0f", model->window_ns);
     write_aggregate(out, view, model->whole);
     write_jobs(out, model->jobs);
+    if (model->board->tasks->len)
+        write_tasks(out, model->board->tasks);
     if (model->grouping == GROUP_BY_PROCESS)
         write_spreads(out, view);
     if (model->grouping != GROUP_NONE)

@@ -3,6 +3,7 @@
 #include "cli/formats/common/fields.h"
 #include "cli/formats/common/format.h"
 #include "cli/formats/common/labels.h"
+#include "cli/model/board.h"
 #include "cli/model/timeline.h"
 
 /* Beyond Linux's ids. Fibers, and processes whose id another has taken, are numbered from here. */
@@ -133,6 +134,23 @@ static void write_track(struct writer *writer, const struct track *track)
     write_calls(writer, track->calls, pid, tid);
 }
 
+/* A board's processor is one more track, and comes first. */
+static void write_turns(const struct writer *writer, const GArray *turns)
+{
+    write_name(writer->out, "thread_name", 0, 0, "processor");
+    for (guint index = 0; index < turns->len; index++) {
+        const struct board_turn *turn = &g_array_index(turns, struct board_turn, index);
+        g_autoptr(json_t) name = fields_text(turn->name);
+        char start[TIME_SIZE] = "", length[TIME_SIZE] = "";
+        fputs(",\n{\"name\":", writer->out);
+        json_dumpf(name, writer->out, JSON_ENCODE_ANY);
+        fprintf(writer->out,
+                ",\"ph\":\"X\",\"ts\":%s,\"dur\":%s,\"pid\":0,\"tid\":0,\"cat\":\"task\"}",
+                prepend_time(start + TIME_SIZE - 1, turn->start_ns - writer->origin_ns),
+                prepend_time(length + TIME_SIZE - 1, turn->end_ns - turn->start_ns));
+    }
+}
+
 static bool has_traced_call(const struct track *track)
 {
     for (guint index = 0; index < track->calls->len; index++)
@@ -144,8 +162,10 @@ static bool has_traced_call(const struct track *track)
 static bool trace_write(FILE *out, const struct view *view, GError **error)
 {
     const GPtrArray *tracks = view->model->tracks;
-    uint64_t origin_ns = UINT64_MAX;
-    bool traced = false;
+    const GArray *turns = view->model->board->turns;
+    uint64_t origin_ns =
+        turns->len ? g_array_index(turns, struct board_turn, 0).start_ns : UINT64_MAX;
+    bool traced = turns->len;
     for (guint index = 0; index < tracks->len; index++) {
         const struct track *track = tracks->pdata[index];
         origin_ns = MIN(origin_ns, g_array_index(track->calls, struct timed_call, 0).start_ns);
@@ -153,6 +173,10 @@ static bool trace_write(FILE *out, const struct view *view, GError **error)
     }
     if (!traced && !scope_is_whole(&view->model->scope))
         return fail(error, "no traced call is within --under and --thread");
+    if (!traced && view->model->firmware_count)
+        return fail(error,
+                    "this firmware has no timeline; give it a ring with SELPROF_TRACE, and add "
+                    "`trace` to the rules of the functions that it is to show");
     if (!traced)
         return fail(error, "this run has no traced call; add `trace` to a rule of the selection, "
                            "as in `handle_request trace`, then build and run again");
@@ -160,11 +184,13 @@ static bool trace_write(FILE *out, const struct view *view, GError **error)
     g_autoptr(GHashTable) heads = make_heads(view);
     g_autoptr(GHashTable) pids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-    const char *first_host = ((struct track *)tracks->pdata[0])->where.host;
+    const char *first_host = tracks->len ? ((struct track *)tracks->pdata[0])->where.host : NULL;
     struct writer writer = {out, view->model, heads, pids, taken, first_host, origin_ns, 0};
     fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", out);
+    if (turns->len)
+        write_turns(&writer, turns);
     for (guint index = 0; index < tracks->len; index++) {
-        fputs(index ? ",\n" : "\n", out);
+        fputs(index || turns->len ? ",\n" : "\n", out);
         write_track(&writer, tracks->pdata[index]);
     }
     fputs("]}\n", out);

@@ -5,7 +5,7 @@
 
 #include "cli/formats/terminal/page.h"
 
-#define GRID_MOST_COLUMNS 29
+#define GRID_MOST_COLUMNS 30
 
 /* The drop order of a column that is left out only where names would be unreadable. */
 #define GRID_LAST_RESORT (GRID_MOST_COLUMNS + 2)

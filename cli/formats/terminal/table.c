@@ -4,6 +4,7 @@
 #include "cli/formats/terminal/balance.h"
 #include "cli/formats/terminal/grid.h"
 #include "cli/formats/terminal/regions.h"
+#include "cli/formats/terminal/tasks.h"
 #include "cli/formats/terminal/waits.h"
 #include "cli/model/values.h"
 
@@ -31,6 +32,7 @@ enum column {
     COLUMN_P90,
     COLUMN_P99,
     COLUMN_MAX,
+    COLUMN_MAX_RUNNING,
     COLUMN_METRICS,
     COLUMN_SIGNS = COLUMN_METRICS + GRID_MOST_METRICS,
     COLUMNS
@@ -56,6 +58,7 @@ static const struct grid_column columns[COLUMNS + 1] = {
     [COLUMN_P90] = {.title = "p90"},
     [COLUMN_P99] = {"p99", .drop_order = 3},
     [COLUMN_MAX] = {"max", .drop_order = 2},
+    [COLUMN_MAX_RUNNING] = {"max run", .drop_order = 8},
     [COLUMN_SIGNS] = {.title = ""},
 };
 
@@ -98,6 +101,7 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
         cells[COLUMN_P90] = page_length(page, sums->flags, row->p90_ns);
     cells[COLUMN_P99] = page_length(page, sums->flags, row->p99_ns);
     cells[COLUMN_MAX] = page_length(page, sums->flags, row->max_ns);
+    cells[COLUMN_MAX_RUNNING] = page_length(page, sums->flags, row->max_running_ns);
     const GPtrArray *metrics = page->view->model->metrics;
     for (guint index = 0; index < MIN(metrics->len, GRID_MOST_METRICS); index++)
         cells[COLUMN_METRICS + index] =
@@ -213,12 +217,18 @@ static void write_aggregate(struct page *page)
     page->view = asked;
 }
 
+static void write_summary(struct page *page)
+{
+    balance_write_tables(page);
+    tasks_write(page);
+}
+
 static unsigned count_lines(const struct view *view)
 {
     g_autofree char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    page_write(out, view, NULL, write_aggregate);
+    page_write(out, view, tasks_write, write_aggregate);
     fclose(out);
     unsigned count = 0;
     for (size_t index = 0; index < size; index++)
@@ -247,7 +257,7 @@ static bool table_write(FILE *out, const struct view *view, GError **error G_GNU
 {
     struct view fitted = *view;
     fit_to_screen(&fitted);
-    page_write(out, &fitted, balance_write_tables, write_aggregate);
+    page_write(out, &fitted, write_summary, write_aggregate);
     return true;
 }
 

@@ -39,6 +39,11 @@ void start_unit()
     install_personality_hook();
 }
 
+bool define_switch(FILE *, uint64_t, unsigned)
+{
+    return false;
+}
+
 void attach_runtime(FILE *out, needs kinds)
 {
     machine::prepare_unit(kinds);

@@ -1,0 +1,50 @@
+#include "runtime/baremetal/counters.h"
+
+#include "runtime/baremetal/lock.h"
+
+/* So the runtime sees the clock now and then, even with only `count` probes. */
+enum { CREDIT = 32767 };
+
+SHARED void selprof_set_credit(uint64_t *counter, uint32_t credit)
+{
+    *counter +=
+        (int64_t)(((int32_t)credit - (uint16_t)*counter) * ((1 << SELPROF_CREDIT_BITS) + 1));
+}
+
+/* While the profile is being sent there is no credit, so that the callback's calls come here. */
+COLD void count_slowly(uint64_t *counter)
+{
+    uint32_t mask = selprof_lock(true);
+    if (mask == LOCK_FAILED)
+        return;
+    if (!is_sender())
+        *counter += 1 << SELPROF_CREDIT_BITS;
+    if (!state->sender)
+        selprof_set_credit(counter, CREDIT);
+    selprof_finish(mask);
+}
+
+EXPORTED void SELPROF_SYMBOL(firmware_count)(uint64_t *counter)
+{
+    if (UNLIKELY(!is_privileged()))
+        return;
+    uint32_t mask = disable_interrupts();
+    uint32_t credit = *(uint16_t *)counter;
+    if (credit)
+        *(uint16_t *)counter = credit - 1;
+    restore_interrupts(mask);
+    if (UNLIKELY(!credit))
+        count_slowly(counter);
+}
+
+EXPORTED void SELPROF_SYMBOL(firmware_add)(uint64_t *counter, uint64_t calls)
+{
+    if (!is_privileged())
+        return;
+    if (!is_open())
+        selprof_poll_clock();
+    uint32_t mask = disable_interrupts();
+    if (!is_sender())
+        *counter += calls << SELPROF_CREDIT_BITS;
+    restore_interrupts(mask);
+}
