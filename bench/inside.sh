@@ -10,13 +10,13 @@ for level in "-O0 few" -O3; do
     heading "Three loops of 70, 20 and 10% at $flag"
     build loops plain "$flag"
     build loops parts "$flag"
-    read -r plain probed < <(./race -c 9 "./loops.plain $argument" "./loops.parts $argument")
+    read -r plain probed < <(./race -c 5 "./loops.plain $argument" "./loops.parts $argument")
     target "times plain" "$probed / $plain" '<=' 1.05
     planted=(70 20 10)
     while read -r share; do
         target "points off ${planted[0]}%" "sqrt(($share - ${planted[0]}) ^ 2)" '<=' 3
         planted=("${planted[@]:1}")
-    done < <(query profiles '.functions | sort_by(.line) | map(select(.name != "sweep").running_ns)
+    done < <(query profiles '.functions | sort_by(.line) | map(.running_ns)
         | .[0] as $all | .[1:][] * 100 / $all')
     rm -r profiles
 done

@@ -1,5 +1,5 @@
 /* A function with three loops that take 70, 20 and 10% of its time. */
-enum { CELLS = 2048, TENTH = 2 * CELLS, ROUNDS = 20000 };
+enum { CELLS = 2048, TENTH = 2 * CELLS, ROUNDS = 200000 };
 
 float cells[10 * TENTH];
 volatile int tenth = TENTH;
@@ -17,6 +17,6 @@ __attribute__((noinline)) void three_loops(int n)
 int main(int argc, char **argv)
 {
     (void)argv;
-    for (int round = 0; round < (argc > 1 ? ROUNDS / 10 : ROUNDS); round++)
+    for (int round = 0; round < (argc > 1 ? ROUNDS / 40 : ROUNDS); round++)
         three_loops(tenth);
 }

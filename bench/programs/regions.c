@@ -1,7 +1,7 @@
 /* Many short parallel regions, in which the first of two threads has three times the work. */
 #include <omp.h>
 
-enum { RUNS = 20000, STEPS = 2500 };
+enum { RUNS = 5000, STEPS = 2500 };
 
 __attribute__((noinline)) void sweep(void)
 {

@@ -24,15 +24,26 @@ tree add_caller_variable(function *body)
     return variable;
 }
 
+struct region_walk {
+    auto_vec<gimple *> regions;
+    location_t last_loop = UNKNOWN_LOCATION;
+};
+
 tree find_region(gimple_stmt_iterator *position, bool *is_handled, walk_stmt_info *walk)
 {
     gimple *statement = gsi_stmt(*position);
+    region_walk &found = *static_cast<region_walk *>(walk->info);
     auto code = gimple_code(statement);
+    if (code == GIMPLE_OMP_FOR)
+        found.last_loop = gimple_location(statement);
+    /* GCC 11 gives the task of a `taskloop` no location. */
+    if (code == GIMPLE_OMP_TASK && !gimple_has_location(statement))
+        gimple_set_location(statement, found.last_loop);
     *is_handled = code == GIMPLE_OMP_TARGET && is_gimple_omp_offloaded(statement);
     if (code == GIMPLE_OMP_PARALLEL ||
         (code == GIMPLE_OMP_TEAMS && gimple_omp_teams_host(as_a<gomp_teams *>(statement))) ||
         (code == GIMPLE_OMP_TASK && !gimple_omp_task_taskwait_p(statement)))
-        static_cast<vec<gimple *> *>(walk->info)->safe_push(statement);
+        found.regions.safe_push(statement);
     return NULL_TREE;
 }
 
@@ -202,18 +213,18 @@ unsigned prepare_regions(function *body)
 {
     if (seen_error() || !flag_openmp || !port::has_thread_locals())
         return 0;
-    auto_vec<gimple *> regions;
+    region_walk found;
     walk_stmt_info walk = {};
-    walk.info = static_cast<vec<gimple *> *>(&regions);
+    walk.info = &found;
     walk_gimple_seq(gimple_body(body->decl), find_region, nullptr, &walk);
-    if (regions.is_empty())
+    if (found.regions.is_empty())
         return 0;
     find_obstacles();
     choice chosen(body->decl);
     if (!chosen.rule || chosen.rule->probes || chosen.is_only_counted() || obstacle_to_calls(body))
         return 0;
     tree variable = add_caller_variable(body);
-    for (gimple *region : regions) {
+    for (gimple *region : found.regions) {
         tree clause = build_omp_clause(UNKNOWN_LOCATION, OMP_CLAUSE_FIRSTPRIVATE);
         OMP_CLAUSE_DECL(clause) = variable;
         tree *end = gimple_omp_taskreg_clauses_ptr(region);
