@@ -104,7 +104,7 @@ const char *selection_argument(const plugin_name_args *plugin)
 /* A native GCC need not have been configured with one. */
 slice target_of(const plugin_gcc_version &version)
 {
-    constexpr char option[] = "--target=", native[] = "its own host";
+    constexpr const char *option = "--target=", *native = "its own host";
     const char *found = strstr(version.configuration_arguments, option);
     if (!found)
         return {native, strlen(native)};

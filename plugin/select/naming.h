@@ -17,7 +17,7 @@ class naming
     naming &operator=(const naming &) = delete;
 
     /* Sets the names and the symbol in `facts`. They live as long as this object. */
-    void describe(tree decl, const selection *rules, selection_function &facts);
+    void describe(tree function, const selection *rules, selection_function &facts);
 
     /* A text that differs between the functions of a source line, but not between the variants
      * of a constructor. */
