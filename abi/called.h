@@ -11,7 +11,6 @@
  * These exist only where the plugin has no instructions:
  *
  *   add(counter, calls)             for a brief site
- *   resume_site(open, offset)       make the site current again, for its tail call
  *   count(module, id, calls)        `id` points into the counted section
  *
  * There, all entry points are called in the ordinary way. */
@@ -31,6 +30,7 @@ struct selprof_open_nest {
 enum selprof_offset_flag {
     SELPROF_OFFSET_TIMED = 1,
     SELPROF_OFFSET_UNWOUND = 2, /* an exception leaves the site */
+    SELPROF_OFFSET_STAYS = 4,   /* the current node does not go back */
     SELPROF_OFFSET_FLAGS = 7
 };
 

@@ -36,7 +36,8 @@ enum selprof_step_kind {
     SELPROF_STEP_CALLER, /* only stands there as such a caller */
 
     /* The calls that are open at a tail call, innermost first. The argument is the physical
-     * function's return address. They end here if the frame is given up. */
+     * function's return address, or 0 if the frame is kept anyway. They end here if the frame is
+     * given up. */
     SELPROF_STEP_TAIL
 };
 

@@ -165,6 +165,9 @@ class surveyor
             found.has_obstacle |= --open < 0;
         } else if (what.is(probe_kind::entry)) {
             unsigned flags = demands_of(what.subject);
+            /* A nest that begins within another one's call could not find its caller after the
+             * loop. */
+            found.has_obstacle |= open && is_root(what.subject);
             open++;
             found.entries++;
             found.has_obstacle |= (flags & ~SELPROF_SITE_NAMED) != 0;

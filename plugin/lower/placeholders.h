@@ -16,7 +16,7 @@ enum class probe_kind {
     exit,
     unwind,      /* an exception leaves the site */
     tail_exit,   /* the exit, made early because a tail call follows */
-    tail_jump,   /* just before that call, which the site is still the caller of; or NO_SITE */
+    tail_jump,   /* marks that call, whose caller is this innermost site; or NO_SITE */
     check_owner, /* ahead of a loop, so that its entries need no check */
 
     /* The subject is a function with the mode `count`. */

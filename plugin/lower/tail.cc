@@ -143,8 +143,6 @@ bool tail::take(placeholder found)
     } else if (found.is(probe_kind::exit)) {
         found.kind = probe_kind::tail_exit;
         innermost = innermost == NO_SITE ? found.subject : innermost;
-        if (sites[found.subject].root != sites[innermost].root)
-            return false;
     } else if (!found.is(probe_kind::count) && !found.is(probe_kind::pure_call)) {
         return false;
     }

@@ -42,5 +42,6 @@ PORT_PROBE void SELPROF_SYMBOL(leave_site)(const struct selprof_open_nest *open,
         SELPROF_SYMBOL(unwind)(node);
     else
         leave_node(node, offset & SELPROF_OFFSET_TIMED);
-    make_current(open, node == &open->block->root ? open->caller : node_at(open, back));
+    if (!(offset & SELPROF_OFFSET_STAYS))
+        make_current(open, node == &open->block->root ? open->caller : node_at(open, back));
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/frames.h"
 #include "runtime/hosted/called_probes.h"
+#include "runtime/hosted/calls.h"
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/open_calls.h"
@@ -89,7 +90,8 @@ static bool enter(struct standby *standby, const struct step *step, const struct
 {
     struct selprof_open_nest open;
     end_orphans(running_context);
-    look_up_block(&open, &nest->nest);
+    if (!find_cached_block(&open, &nest->nest))
+        open_block(&open, selprof_look_up(&nest->nest, stack_pointer));
     struct context *context = running_context; /* that of this stack by now */
     end_orphans(context);
     if (context == &selprof_no_context ||
@@ -275,8 +277,8 @@ APART bool keeps_frame(const struct step *first, const void *own_return, uintptr
             deciding = node;
     } while (!step++->is_last);
     const int32_t *kept_return = &first->point->kept_return;
-    if (!SELPROF_SYMBOL(may_jump)(deciding, own_return,
-                                  *kept_return ? target_of(kept_return) : NULL)) {
+    if (!own_return || !SELPROF_SYMBOL(may_jump)(deciding, own_return,
+                                                 *kept_return ? target_of(kept_return) : NULL)) {
         set_step(context, top, entry);
         return true;
     }

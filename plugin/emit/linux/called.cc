@@ -31,9 +31,10 @@ void enter(emitter &out, const variables &in, int index, bool)
     out.add(machine::call_probe(SELPROF_SYMBOL_NAME(enter_site), in, {offset_with_flags(index)}));
 }
 
-void leave(emitter &out, const variables &in, int index, bool is_unwound, bool)
+void leave(emitter &out, const variables &in, int index, bool is_unwound, bool goes_back)
 {
-    unsigned offset = offset_with_flags(index) | (is_unwound ? SELPROF_OFFSET_UNWOUND : 0);
+    unsigned offset = offset_with_flags(index) | (is_unwound ? SELPROF_OFFSET_UNWOUND : 0) |
+                      (goes_back ? 0 : SELPROF_OFFSET_STAYS);
     unsigned back = is_root(index) ? 0 : sites[sites[index].parent].offset;
     out.add(machine::call_probe(SELPROF_SYMBOL_NAME(leave_site), in, {offset, back}));
 }

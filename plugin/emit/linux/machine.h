@@ -15,7 +15,8 @@ struct nest_probes {
     void (*enter_nest)(emitter &out, const variables &in, int index, const nest &own);
     void (*check_owner)(emitter &out, const variables &in);
     void (*enter)(emitter &out, const variables &in, int index, bool checks_owner);
-    /* Unless it `goes_back`, the next probe will set the current node. */
+    /* Unless it `goes_back`, the current node stays, for the next probe to set or for a tail call.
+     */
     void (*leave)(emitter &out, const variables &in, int index, bool is_unwound, bool goes_back);
 };
 
@@ -38,7 +39,6 @@ gimple *call_probe(const char *symbol, const variables &in,
 
 /* An offset is in bytes from the block's start. */
 void count_brief(emitter &out, const variables &in, unsigned offset, tree amount);
-void make_current(emitter &out, const variables &in, int index);
 /* Runs `question` unless the block's root is an anchor, where no tail call gives up its frame. */
 void ask_unless_anchor(emitter &out, const variables &in, gimple_seq question);
 

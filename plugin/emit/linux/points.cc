@@ -22,13 +22,27 @@ unsigned weight_of(const gimple *statement)
                : MAX(estimate_num_insns(const_cast<gimple *>(statement), &eni_time_weights), 0);
 }
 
+/* Whether this site or one around it is of that kind. */
+bool is_within(int index, bool standby)
+{
+    while (index != NO_SITE && is_standby(index) != standby)
+        index = sites[sites[index].root].parent;
+    return index != NO_SITE;
+}
+
 bool is_standby_placeholder(const placeholder &found)
 {
     if (found.adds_to_nest())
         return is_standby(root_of_group(found.subject));
-    bool has_site = found.is(probe_kind::entry) || found.is_end() ||
-                    found.is(probe_kind::tail_choice) || found.is(probe_kind::tail_jump);
-    return has_site && found.subject != NO_SITE && is_standby(found.subject);
+    if (found.is(probe_kind::tail_choice))
+        return is_within(found.subject, true);
+    return (found.is(probe_kind::entry) || found.is_end()) && is_standby(found.subject);
+}
+
+/* Calls with probes that are compiled in are open there too, so their placeholder stays. */
+bool is_shared_choice(const placeholder &found)
+{
+    return found.is(probe_kind::tail_choice) && is_within(found.subject, false);
 }
 
 /* The weight of the statements between the two; or UINT_MAX if control may not get from one to the
@@ -74,16 +88,16 @@ class planner
             drift = UINT_MAX;
         } else if (found.is(probe_kind::tail_choice)) {
             begin_point(statement);
-            for (int index = found.subject; index != NO_SITE && is_standby(index);
-                 index = sites[index].parent)
-                add_step(index, SELPROF_STEP_TAIL);
+            for (int index = found.subject; index != NO_SITE; index = sites[index].parent) {
+                if (is_standby(index))
+                    add_step(index, SELPROF_STEP_TAIL);
+            }
             drift = UINT_MAX;
         } else if (found.is(probe_kind::entry) && is_brief(found.subject)) {
             if (drift == UINT_MAX)
                 begin_point(statement);
             add_call(found.subject, SELPROF_STEP_BRIEF, UINT_MAX);
-        } else if (!found.is(probe_kind::tail_exit) && !found.is(probe_kind::tail_jump) &&
-                   !is_brief(found.subject)) {
+        } else if (!found.is(probe_kind::tail_exit) && !is_brief(found.subject)) {
             add_clocked_step(statement, found);
         }
     }
@@ -144,6 +158,29 @@ class planner
     auto_vec<int> callers;     /* the sites that the last point's steps have made callers so far */
 };
 
+/* After the other probes' answer, which holds if it is to keep the frame. */
+void add_second_answer(gimple *choice, machine::patch_point point)
+{
+    tree first = read_placeholder(choice).value, both = make_ssa_name(boolean_type_node);
+    gimple *use;
+    imm_use_iterator uses;
+    FOR_EACH_IMM_USE_STMT(use, uses, first)
+    {
+        use_operand_p operand;
+        FOR_EACH_IMM_USE_ON_STMT(operand, uses)
+        SET_USE(operand, both);
+    }
+    gimple_stmt_iterator next = gsi_for_stmt(choice);
+    gsi_insert_after(&next, gimple_build_nop(), GSI_NEW_STMT);
+    emitter out(gsi_stmt(next), false);
+    tree own_return = create_tmp_reg(ptr_type_node, "own_return");
+    point.jumps = make_ssa_name(boolean_type_node);
+    out.add(load_own_return(own_return));
+    out.add(gimple_build_assign(point.argument, COND_EXPR, first, own_return, null_pointer_node));
+    machine::add_patch_point(out, point);
+    out.add(gimple_build_assign(both, BIT_AND_EXPR, first, point.jumps));
+}
+
 void emit_point(const planned_point &planned, unsigned steps_label, uint64_t physical_function)
 {
     placeholder found = read_placeholder(planned.place);
@@ -156,6 +193,8 @@ void emit_point(const planned_point &planned, unsigned steps_label, uint64_t phy
         made.argument = create_tmp_reg(ptr_type_node, "own_return");
         made.jumps = found.value;
         made.kept_return = kept_return_label_of(planned.place);
+        if (is_shared_choice(found))
+            return add_second_answer(planned.place, made);
         out.add(load_own_return(made.argument));
     }
     machine::add_patch_point(out, made);
@@ -180,8 +219,10 @@ bool emit_patch_points(const vec<gimple *> &placeholders, uint64_t physical_func
         emit_point(point, label, physical_function);
         plan.steps.truncate(point.first_step);
     }
-    for (gimple *statement : taken)
-        remove_placeholder(statement);
+    for (gimple *statement : taken) {
+        if (!is_shared_choice(read_placeholder(statement)))
+            remove_placeholder(statement);
+    }
     return !taken.is_empty();
 }
 

@@ -28,6 +28,8 @@ bool is_overwritten_soon(gimple *exit)
         if ((found.is(probe_kind::entry) && is_root(found.subject)) ||
             found.is(probe_kind::add_to_closed_nest))
             return false;
+        if (found.is(probe_kind::tail_exit))
+            return false;
         if ((found.is(probe_kind::entry) || found.is_end()) && !is_brief(found.subject))
             return true;
         if (found || is_annotation(statement))
@@ -85,7 +87,8 @@ class expander
             is_in_long_block.safe_push(is_in_same_block ? bool(is_in_long_block.last())
                                                         : is_long(gimple_bb(statement)));
             placeholder found = read_placeholder(statement);
-            skips_store.safe_push(found.is_end() && is_overwritten_soon(statement));
+            skips_store.safe_push(found.is_end() && !is_root(found.subject) &&
+                                  is_overwritten_soon(statement));
             if (has_branch(found, availability[uid]))
                 branching.safe_push(statement);
         }
@@ -146,15 +149,12 @@ class expander
         case probe_kind::unwind:
             if (!is_brief(subject))
                 probes.leave(out, variables_of(subject), subject, found.is(probe_kind::unwind),
-                             !skips_store[uid]);
+                             !found.is(probe_kind::tail_exit) && !skips_store[uid]);
             break;
         case probe_kind::tail_choice:
-            ask_to_jump(out, variables_of(subject), subject, kept_return_of(statement),
-                        found.value);
+            ask_each_nest(out, subject, kept_return_of(statement), found.value);
             break;
         case probe_kind::tail_jump:
-            if (subject != NO_SITE)
-                machine::make_current(out, variables_of(subject), subject);
             break;
         default:
             gcc_unreachable();
@@ -162,6 +162,21 @@ class expander
     }
 
   private:
+    /* The call jumps only if every nest that is open at it agrees. */
+    void ask_each_nest(emitter &out, int innermost, tree kept_return, tree answer)
+    {
+        tree all_agree = boolean_true_node;
+        for (int index = innermost; index != NO_SITE; index = sites[sites[index].root].parent) {
+            if (is_standby(index))
+                continue;
+            tree agrees = make_ssa_name(boolean_type_node), earlier = all_agree;
+            ask_to_jump(out, variables_of(index), index, kept_return, agrees);
+            out.add(gimple_build_assign(all_agree = make_ssa_name(boolean_type_node), BIT_AND_EXPR,
+                                        agrees, earlier));
+        }
+        out.add(gimple_build_assign(answer, all_agree));
+    }
+
     /* Nests share their variables, unless one lies within the other. */
     const variables &variables_of(int index)
     {

@@ -66,7 +66,7 @@ void leave(emitter &out, const variables &in, int index, bool is_unwound, bool g
                           instructions::call_preserving(SELPROF_SYMBOL_NAME(stop), in, offset));
 
     /* Into the block's own context, so that no context ever points at another's node. */
-    if (is_root(index)) {
+    if (goes_back && is_root(index)) {
         in.load(out, {in.context, in.caller});
         out.add(instructions::make_current({in.context, NULL_TREE, in.caller, NULL_TREE}, 0));
     } else if (goes_back) {
@@ -88,12 +88,6 @@ void count_brief(emitter &out, const variables &in, unsigned offset, tree amount
 {
     in.load(out, {in.block});
     out.add(instructions::add(in.block, offset, amount));
-}
-
-void make_current(emitter &out, const variables &in, int index)
-{
-    in.load(out, {in.context, in.block});
-    out.add(instructions::make_current(in, sites[index].offset));
 }
 
 void ask_unless_anchor(emitter &out, const variables &in, gimple_seq question)

@@ -130,11 +130,6 @@ void count_brief(emitter &out, const variables &in, unsigned offset, tree amount
                  counter, amount));
 }
 
-void make_current(emitter &out, const variables &in, int index)
-{
-    out.add(call_probe(SELPROF_SYMBOL_NAME(resume_site), in, {sites[index].offset}));
-}
-
 /* The runtime tests that too. */
 void ask_unless_anchor(emitter &out, const variables &, gimple_seq question)
 {

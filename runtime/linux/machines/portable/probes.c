@@ -8,11 +8,6 @@ void SELPROF_SYMBOL(add)(uint64_t *counter, uint64_t calls)
     port_add(counter, calls);
 }
 
-EXPORTED void SELPROF_SYMBOL(resume_site)(const struct selprof_open_nest *open, uint32_t offset)
-{
-    make_current(open, node_at(open, offset));
-}
-
 EXPORTED void SELPROF_SYMBOL(count)(struct selprof_module *module, const uint64_t *id,
                                     uint64_t calls)
 {
