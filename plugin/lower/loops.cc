@@ -78,14 +78,15 @@ class surveyor
     struct findings {
         bool has_placeholders, has_obstacle, has_timed_call, has_conditional_call;
         bool has_timed_loop; /* an inner loop is a row */
+        bool touches_memory; /* also in an inner loop */
         unsigned entries;
     };
 
-    void survey(class loop *loop)
+    findings survey(class loop *loop)
     {
         findings found = {};
         for (class loop *inner = loop->inner; inner; inner = inner->next) {
-            survey(inner);
+            found.touches_memory |= survey(inner).touches_memory;
             found.has_placeholders |= verdicts[inner->num] == verdict::defer;
             found.has_obstacle |= verdicts[inner->num] > verdict::defer;
         }
@@ -98,6 +99,7 @@ class surveyor
         }
         if (made == verdict::trial)
             trials.safe_push(loop);
+        return found;
     }
 
     verdict judge(class loop *loop, const findings &found) const
@@ -115,6 +117,9 @@ class surveyor
             return !needs_trial           ? verdict::defer
                    : is_among_loop_passes ? verdict::trial
                                           : verdict::leave;
+        /* GCC may delete such a nest at any depth, or replace it with a formula. */
+        if (!needs_trial && !found.has_timed_loop && !found.touches_memory && is_among_loop_passes)
+            return verdict::defer;
         /* A nest of loops gets no trial, but `omp simd` says what the program wants. */
         return (!needs_trial || loop->force_vectorize) && is_transformed_as_nest(loop)
                    ? verdict::defer
@@ -158,6 +163,7 @@ class surveyor
         placeholder what = read_placeholder(statement);
         if (!what) {
             found.has_obstacle |= is_obstacle(statement);
+            found.touches_memory |= gimple_vuse(statement) && !is_annotation(statement);
             return;
         }
         found.has_placeholders = true;
