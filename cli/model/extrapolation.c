@@ -184,7 +184,7 @@ void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,
             outcome->was_starved = both->was_starved;
             outcome->doubt = both->doubt_per_call * node->extrapolated_calls;
         }
-        if (trust)
+        if (both && both->trust)
             blend(both, stack, index, outcomes);
         if (outcome->unclocked || node->sampled_total || node->sampled_self) {
             /* The extrapolation tells nothing of waiting. */
