@@ -15,7 +15,8 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter-out %.h $(TIDY_EXCEPTIONS),$(CODE)))
 tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
 tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/testsuite/programs/importing.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
-tidy/runtime/% tidy/testsuite/selprof.metrics/events.c: FOLDER_FLAGS = \
+RUNTIME_MOCKS := tidy/testsuite/selprof.metrics/events.c tidy/testsuite/selprof.sampler/suspend.c
+tidy/runtime/% $(RUNTIME_MOCKS): FOLDER_FLAGS = \
 	-D_GNU_SOURCE -Iruntime/hosted -Iruntime/linux -Iruntime/linux/machines/$(TIDY_MACHINE) \
 	-DSELPROF_SHARED --target=$(TIDY_SYSTEM)
 tidy/%: TIDY_MACHINE = $(MACHINE)
@@ -23,7 +24,7 @@ tidy/%: TIDY_SYSTEM = $(if $(filter portable,$(TIDY_MACHINE)),arm-linux-gnueabih
 tidy/plugin/%: FOLDER_FLAGS = $(PLUGIN_CXXFLAGS)
 
 # The files for one processor are read as for that processor, whichever this machine has.
-tidy/runtime/linux/machines/x86_64/% tidy/testsuite/selprof.metrics/events.c: TIDY_MACHINE = x86_64
+tidy/runtime/linux/machines/x86_64/% $(RUNTIME_MOCKS): TIDY_MACHINE = x86_64
 tidy/runtime/linux/machines/aarch64/%: TIDY_MACHINE = aarch64
 tidy/runtime/linux/machines/portable/%: TIDY_MACHINE = portable
 tidy/testsuite/selprof.cross/aarch64/%: FOLDER_FLAGS = --target=aarch64-linux-gnu

@@ -9,7 +9,7 @@
 #include "testsuite/programs/fixture.h"
 #include "testsuite/programs/unseen_switch.h"
 
-#define SELECTED __attribute__((noipa)) static
+#define SELECTED __attribute__((noinline)) static
 
 static volatile long sum;
 
