@@ -137,15 +137,15 @@ static unsigned make_value(struct histogram *histogram, const struct observation
     return label;
 }
 
-/* Making a record takes microseconds. Where the call has done nothing yet, it begins anew. */
-static void leave_out_setup(struct context *context, uint64_t since, unsigned flags)
+/* Making a record takes microseconds, so the call's start moves by as much. It cannot where that
+ * might put it after a callee's on the timeline. Gives whether it has moved. */
+static bool leave_out_setup(const struct context *context, uint64_t since)
 {
     struct selprof_frame *frame = top_frame(context);
-    const struct selprof_node *node = current_node(context);
-    bool restarts = !(flags & SELPROF_VALUE_IS_RESULT) && !frame->callees;
-    selprof_note_setup(restarts ? selprof_parent_node(node) : node, since);
-    if (restarts)
-        frame->start = port_clock();
+    bool moves = !frame->callees || !context->recorded.ring;
+    if (moves)
+        frame->start += port_clock() - since;
+    return moves;
 }
 
 static __attribute__((noinline, cold)) unsigned
@@ -157,7 +157,8 @@ label_slowly(struct context *context, struct histogram *histogram, struct observ
     port_lock();
     unsigned label = make_value(histogram, &seen, &context->chunk);
     port_unlock();
-    leave_out_setup(context, since, seen.flags);
+    const struct selprof_node *node = current_node(context);
+    selprof_note_setup(leave_out_setup(context, since) ? selprof_parent_node(node) : node, since);
     return label;
 }
 
@@ -258,10 +259,11 @@ void SELPROF_SYMBOL(add_to_sum)(int64_t amount, unsigned index, unsigned flags)
     if (flags & SELPROF_VALUE_SKIPS_PATH)
         return;
     uint64_t *sums = attached(path, SELPROF_ATTACHED_SUMS);
-    if (!sums &&
-        (sums = selprof_attach(path, SELPROF_ATTACHED_SUMS, SELPROF_MAX_SUMS * sizeof *sums)) &&
-        !(flags & SELPROF_VALUE_IS_RESULT) && !top_frame(context)->callees)
-        top_frame(context)->start = port_clock();
+    if (!sums) {
+        uint64_t since = port_clock();
+        sums = selprof_attach(path, SELPROF_ATTACHED_SUMS, SELPROF_MAX_SUMS * sizeof *sums);
+        leave_out_setup(context, since);
+    }
     if (sums)
         port_add(&sums[index], amount);
 }

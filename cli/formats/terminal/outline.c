@@ -4,7 +4,7 @@
 
 #define TIME_WIDTH 8
 #define SHARE_WIDTH 6
-#define METRIC_WIDTH 13
+#define METRIC_WIDTH 15
 #define GAP 2
 #define LEAST_LABEL_WIDTH 16
 
