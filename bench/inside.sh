@@ -16,8 +16,7 @@ for level in "-O0 few" -O3; do
     while read -r share; do
         target "points off ${planted[0]}%" "sqrt(($share - ${planted[0]}) ^ 2)" '<=' 3
         planted=("${planted[@]:1}")
-    done < <(query profiles '.functions | sort_by(.line) | map(.running_ns)
-        | .[0] as $all | .[1:][] * 100 / $all')
+    done < <(query profiles '.functions | sort_by(.line) | map(.running_ns) | .[1:][] * 100 / .[0]')
     rm -r profiles
 done
 

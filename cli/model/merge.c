@@ -93,8 +93,9 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
         return FLAG_COUNTED;
     if (node->site_flags & SELPROF_SITE_BRIEF)
         return FLAG_BRIEF | FLAG_SAMPLED;
-    /* A coroutine's first resumption lies within its own call. */
-    bool recursive = outcome->reenters && !(node->site_flags & SELPROF_SITE_RESUMED);
+    /* A coroutine's first resumption lies within its own call, and a borrowed node is no call. */
+    bool recursive =
+        outcome->reenters && !(node->site_flags & (SELPROF_SITE_RESUMED | SELPROF_SITE_BORROWED));
     return (recursive ? FLAG_RECURSIVE : 0) |
            (!outcome->reenters || outcome->total ? FLAG_TIMED : 0) |
            (outcome->unclocked || node->sampled_total ? FLAG_SAMPLED : 0) |

@@ -68,8 +68,10 @@ void team_add_member(struct team **team, const struct team *member, uint32_t tid
     /* A thread of an inner team only borrows the outer region. */
     if (!member->entries)
         return;
-    if (!*team)
-        *team = g_memdup(&(struct team){.min_work_ns = INFINITY, .max_tid = tid}, sizeof **team);
+    if (!*team) {
+        *team = g_new(struct team, 1);
+        **team = (struct team){.min_work_ns = INFINITY, .max_tid = tid};
+    }
     struct team *all = *team;
     all->runs += member->runs;
     all->entries += member->entries;

@@ -84,7 +84,7 @@ static bool take_remark(struct catalog_entry *known, const struct catalog_entry 
         memcpy(known->values, fields, sizeof known->values);
         return is_printable(fields[SELPROF_FIELD_BY]) && is_printable(fields[SELPROF_FIELD_SUMS]);
     } else {
-        known->part = *fields[SELPROF_FIELD_PART_KIND];
+        known->part = (unsigned char)*fields[SELPROF_FIELD_PART_KIND];
         known->owner = g_ascii_strtoull(fields[SELPROF_FIELD_PART_OWNER], NULL, 16);
         known->part_number = g_ascii_strtoull(fields[SELPROF_FIELD_PART_NUMBER], NULL, 10);
         known->part_callee = fields[SELPROF_FIELD_PART_CALLEE];
