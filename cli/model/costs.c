@@ -67,3 +67,12 @@ double probe_cost_of(const struct calibration *calibration, const struct profile
     return (node->clocked_calls + rare_calls * (RARELY_CLOCKED_FACTOR - 1)) * costs->clocked_ns +
            other_calls * costs->unclocked_ns + node->setup * calibration->ns_per_tick;
 }
+
+/* Setup is wall time, in which the thread may be preempted or wait for a lock. */
+double running_cost_of(const struct calibration *calibration, const struct profile_node *node,
+                       double self_running)
+{
+    bool is_known = calibration->has_running && !calibration->is_firmware;
+    double waiting = is_known ? fmax(node->setup - fmax(self_running, 0), 0) : 0;
+    return probe_cost_of(calibration, node) - waiting * calibration->ns_per_tick;
+}

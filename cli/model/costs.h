@@ -22,5 +22,8 @@ struct calibration calibration_of(const struct profile *profile);
 
 /* Of the probes of this one node, in nanoseconds. */
 double probe_cost_of(const struct calibration *calibration, const struct profile_node *node);
+/* The part of that in which the thread ran. `self_running` is the node's, in ticks. */
+double running_cost_of(const struct calibration *calibration, const struct profile_node *node,
+                       double self_running);
 
 #endif

@@ -128,11 +128,15 @@ static double error_of(const struct error_terms *terms, double time_ns, double h
     return fmax(fmin(terms->probes_ns, time_ns), hidden_ns) + error_bound_of_samples(terms);
 }
 
-static double running_error_of(struct error_terms terms, double running_ns, double hidden_ns)
+/* The truth lies within the processor time. */
+static double running_error_of(struct error_terms terms, double running_ns, double hidden_ns,
+                               double cpu_ns)
 {
     terms.probes_ns -= terms.displaced_ns;
     terms.sample_squares = terms.running_squares;
-    return isnan(running_ns) ? NAN : error_of(&terms, running_ns, hidden_ns);
+    return isnan(running_ns) ? NAN
+                             : fmin(error_of(&terms, running_ns, hidden_ns),
+                                    isnan(cpu_ns) ? INFINITY : fmax(cpu_ns, running_ns));
 }
 
 void error_bound_finish(struct row *row, const struct aggregate *aggregate)
@@ -145,9 +149,10 @@ void error_bound_finish(struct row *row, const struct aggregate *aggregate)
     double blurred_ns = sums->flags & FLAG_MERGED ? aggregate->merged_sampled_ns : 0;
     row->error_ns = error_of(terms, sums->total_ns, hidden_ns) + blurred_ns;
     row->self_error_ns = error_of(&row->self_terms, sums->self_ns, hidden_ns);
-    row->running_error_ns = running_error_of(*terms, sums->running_ns, hidden_ns) + blurred_ns;
+    row->running_error_ns =
+        running_error_of(*terms, sums->running_ns, hidden_ns, aggregate->cpu_ns) + blurred_ns;
     row->self_running_error_ns =
-        running_error_of(row->self_terms, sums->self_running_ns, hidden_ns);
+        running_error_of(row->self_terms, sums->self_running_ns, hidden_ns, aggregate->cpu_ns);
     /* Both a time and the truth lie within the run. */
     double *errors[] = {&row->error_ns, &row->self_error_ns, &row->running_error_ns,
                         &row->self_running_error_ns};

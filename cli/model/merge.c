@@ -158,7 +158,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         }
 
         struct row *row = row_of(merge, aggregate, node->function);
-        add_cost(aggregate, row, probe_cost_of(&merge->calibration, node));
+        add_cost(aggregate, row, running_cost_of(&merge->calibration, node, outcome->self_running));
         if (is_switched_off(merge, node->function)) {
             placements[index] = caller;
             add_counted_calls(row, outcome->calls);

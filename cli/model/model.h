@@ -162,6 +162,15 @@ static inline double aggregate_work_ns(const struct aggregate *aggregate)
     return aggregate_whole_ns(aggregate, aggregate_work_kind(aggregate));
 }
 
+/* The overhead that no function bears. */
+static inline double aggregate_upkeep_ns(const struct aggregate *aggregate)
+{
+    double upkeep_ns = aggregate->overhead_ns;
+    for (guint index = 0; index < aggregate->rows->len; index++)
+        upkeep_ns -= ((const struct row *)aggregate->rows->pdata[index])->overhead_ns;
+    return upkeep_ns;
+}
+
 /* GROUP_BY_FIRST_THREADS is a request to model_new(): by thread, with all past the first few
  * hundred as one. */
 enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_THREADS };

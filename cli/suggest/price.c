@@ -55,9 +55,7 @@ double price_of_row(const struct model *survey, const struct row *row, enum sele
 /* Most of the survey's overhead that no function bears is its sampler's. */
 double price_of_sampling(const struct model *survey)
 {
-    double upkeep_ns = survey->whole->overhead_ns;
-    for (guint index = 0; index < survey->whole->rows->len; index++)
-        upkeep_ns -= ((const struct row *)survey->whole->rows->pdata[index])->overhead_ns;
+    double upkeep_ns = aggregate_upkeep_ns(survey->whole);
     double share = fmax(upkeep_ns / aggregate_work_ns(survey->whole), LEAST_SAMPLER_SHARE);
     return FREE_CALLS * survey->costs.clocked_ns + share * price_plain_ns(survey);
 }

@@ -11,6 +11,8 @@ def check($run):
     (select([0, .self_running_ns, .running_ns, .total_ns] | ascending | not) | "running <= total"),
     (select([.self_running_ns, .self_ns] | ascending | not) | "self running <= self"),
     (select(.error_ns and .error_ns > $run.busy_ns + 1) | "error <= the run"),
+    (select($run.cpu_ns and .self_running_error_ns > ([$run.cpu_ns, .self_running_ns] | max) + 1)
+        | "running error <= the processor time"),
     (select(.brief_calls + ([.unwound, .counted_calls] | max) > .calls) | "parts of calls <= calls"),
     (select((.window | not) and .open > .calls) | "open <= calls");
 
