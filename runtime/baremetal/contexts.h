@@ -28,8 +28,8 @@ void selprof_leave_handler(void);
 /* The context on which the path is open; or NULL. Any link is safe to ask for. */
 context_record *selprof_context_with(selprof_offset link);
 
-#define FOR_EACH_CONTEXT(context)                                           \
-    for (context_record *context = at(state->contexts); (context) != at(0); \
+#define FOR_EACH_CONTEXT(context)                                              \
+    for (context_record * (context) = at(state->contexts); (context) != at(0); \
          (context) = at((context)->older))
 
 #pragma GCC visibility pop
