@@ -180,7 +180,7 @@ static void stop(void)
 
 static bool is_wanted_here(void)
 {
-    return listener.pid && listener.pid == KERNEL(getpid);
+    return listener.pid && listener.pid == (uint32_t)KERNEL(getpid);
 }
 
 void selprof_start_listener(void)
