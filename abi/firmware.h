@@ -135,7 +135,7 @@ struct selprof_firmware_header {
     uint32_t hertz;
     uint64_t start;   /* of the figures, which selprof_reset() moves */
     uint32_t address; /* of this header */
-    uint32_t unused;
+    uint32_t dropped; /* as a context's, for all code that has none */
 
     /* Each path that found no space sets one bit. A hash picks the byte, and bit N with a chance of
      * 2^-(N + 1). */

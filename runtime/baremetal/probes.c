@@ -6,18 +6,21 @@
 #include "runtime/baremetal/paths.h"
 #include "runtime/return_points.h"
 
+INLINE uint32_t *dropped_of(context_record *context)
+{
+    return context ? &context->dropped : &state->dropped;
+}
+
 /* The open functions without a path each set two bits of `dropped`. That tells most paths apart,
  * and does not grow in a recursion. Gives the call's token. */
 INLINE uint32_t drop(context_record *context, uint32_t key)
 {
     selprof_drop_call(SELPROF_FIRMWARE_FULL);
-    if (!context) {
-        selprof_note_shortage(key + state->task_id + active_exception());
-        return 0;
-    }
-    uint32_t former = context->dropped;
-    selprof_note_shortage((key ^ former) + context->current);
-    context->dropped = former | 2U << (key >> 28) | 0x10000U << (key >> 24 & 15);
+    uint32_t *dropped = dropped_of(context);
+    uint32_t former = *dropped;
+    uint32_t owner = context ? context->current : state->task_id + active_exception();
+    selprof_note_shortage((key ^ former) + owner);
+    *dropped = former | 2U << (key >> 28) | 0x10000U << (key >> 24 & 15);
     return former | TOKEN_DROPPED;
 }
 
@@ -85,8 +88,7 @@ SHARED void selprof_leave_slowly(uint32_t token)
         return;
     context_record *context;
     if (token & TOKEN_DROPPED) {
-        if (running_context)
-            running_context->dropped = token - TOKEN_DROPPED;
+        *dropped_of(own_context()) = token - TOKEN_DROPPED;
     } else if ((context = selprof_context_with(token >> LINK_BITS))) {
         path_record *path = at(token >> LINK_BITS);
         selprof_unwind_to(context, path, SELPROF_PATH_APPROXIMATE);

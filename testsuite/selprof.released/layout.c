@@ -190,7 +190,7 @@ AT(firmware_header, probe_cost, 120); AT(firmware_header, sending_task, 124);
 AT(firmware_header, systick_ticks, 128); AT(firmware_header, systick_phase, 132);
 AT(firmware_header, wraps_due, 136); AT(firmware_header, hertz, 140);
 AT(firmware_header, start, 144); AT(firmware_header, address, 152);
-AT(firmware_header, lost_paths, 160);
+AT(firmware_header, dropped, 156); AT(firmware_header, lost_paths, 160);
 
 SIZE(firmware_path, 48);
 AT(firmware_path, key, 0); AT(firmware_path, branches, 4); AT(firmware_path, caller, 8);
