@@ -10,7 +10,7 @@ bool selprof_grow_frames(struct context *context)
     selprof_copy(frames + 1, at(context->recorded.frames),
                  context->recorded.depth * sizeof *frames);
     __atomic_store_n(&context->recorded.frames, offset_of(frames + 1), __ATOMIC_RELEASE);
-    fence_for_handlers();
+    signal_fence();
     context->recorded.frame_capacity = capacity;
     return true;
 }
@@ -18,21 +18,20 @@ bool selprof_grow_frames(struct context *context)
 /* Two processors' clocks can differ by a few ticks. */
 static inline uint64_t difference(uint64_t later, uint64_t earlier)
 {
-    return PORT_IS_EXCLUSIVE || later > earlier ? later - earlier : 0;
+    return later > earlier ? later - earlier : 0;
 }
 
 /* A signal handler may pop the frame at any point, so it is read once. */
 void selprof_end_top_call(struct context *context, uint64_t now, uint32_t flags, bool is_complete)
 {
-    if (PORT_HAS_WAITS)
-        now = port_end_gap(context, now);
+    now = port_end_gap(context, now);
     uint32_t depth = context->recorded.depth;
-    fence_for_handlers();
+    signal_fence();
     struct selprof_frame *top = (struct selprof_frame *)at(context->recorded.frames) + depth - 1;
     const struct selprof_frame frame = *top;
-    fence_for_handlers();
+    signal_fence();
     /* A handler may have jumped out of the probe that was making it. */
-    if (!PORT_IS_EXCLUSIVE && !frame.node) {
+    if (!frame.node) {
         context->recorded.depth = depth ? depth - 1 : 0;
         return;
     }
@@ -64,8 +63,7 @@ __attribute__((noinline)) uint32_t selprof_depth_of(const struct context *contex
 {
     /* For the sampler, the depth is read first: an old depth fits a newer array. */
     uint32_t depth = context->recorded.depth;
-    if (!PORT_IS_EXCLUSIVE)
-        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
     const struct selprof_frame *frames = at(context->recorded.frames);
     while (depth && frames[depth - 1].node != offset_of(node))
         depth--;

@@ -10,12 +10,6 @@
 
 #pragma GCC visibility push(hidden)
 
-static inline __attribute__((always_inline)) void fence_for_handlers(void)
-{
-    if (!PORT_IS_EXCLUSIVE)
-        signal_fence();
-}
-
 /* An unused frame lies below the array, so this is safe with no call open. */
 static inline struct selprof_frame *top_frame(const struct context *context)
 {
@@ -49,18 +43,18 @@ static inline __attribute__((always_inline)) uint64_t push_frame(struct context 
     uintptr_t base = base_of(context);
     set_clocked(node);
     uint32_t depth = context->recorded.depth++;
-    fence_for_handlers();
+    signal_fence();
     selprof_offset frames;
     uint64_t start;
     do { /* again if a handler has moved the frames */
         frames = context->recorded.frames;
         struct selprof_frame *frame = (struct selprof_frame *)at_from(base, frames) + depth;
         frame->start = start = clock();
-        fence_for_handlers();
+        signal_fence();
         frame->callees = 0;
         *tag_of(frame) = frame_tag(offset_from(base, node), outermost, first);
-        fence_for_handlers();
-    } while (__builtin_expect(!PORT_IS_EXCLUSIVE && frames != context->recorded.frames, 0));
+        signal_fence();
+    } while (__builtin_expect(frames != context->recorded.frames, 0));
     return start;
 }
 
@@ -72,9 +66,9 @@ static inline void account_frame(struct context *context, struct selprof_frame *
                                  bool outermost)
 {
     frame->node = 0;
-    fence_for_handlers();
+    signal_fence();
     context->recorded.depth = depth - 1;
-    fence_for_handlers();
+    signal_fence();
     port_add(&frame[-1].callees, call.ticks);
     port_add(&path->self, call.self);
     if (outermost)

@@ -11,8 +11,6 @@
  *   at(offset), offset_of(record)
  *   base_of(context), at_from(base, offset), offset_from(base, record)   the same, for hot code
  *   FIRST_FRAMES                  how many a new context has space for
- *   PORT_IS_EXCLUSIVE             there is one clock, and no probe runs within another
- *   PORT_HAS_WAITS                it tells running from waiting
  *   port_clock()                  ticks
  *   port_add(word, amount)        an update that no signal or interrupt divides */
 #ifndef SELPROF_RUNTIME_PORT_H
@@ -29,7 +27,7 @@ struct call {
 /* With the lock held: zeroed memory in the profile, or NULL. */
 void *port_allocate(struct context *context, size_t size);
 
-/* If PORT_HAS_WAITS, called as the top frame's call is about to end. Gives its end. */
+/* Called as the top frame's call is about to end. Gives its end. */
 uint64_t port_end_gap(struct context *context, uint64_t now);
 
 /* Called once the frame's time has been added to its path. The call is not complete if it goes

@@ -10,6 +10,8 @@
 #define SHARE_PER_BIT 0.22
 /* The rare clocked call of a sampled function finds the runtime's code cold, and picks the next. */
 #define RARELY_CLOCKED_FACTOR 2
+/* What patch points add to a standby call, in clocked calls: see bench/standby.sh. */
+#define PATCH_POINT_SHARE 0.35
 
 static double from_fixed(uint64_t number)
 {
@@ -60,12 +62,15 @@ struct calibration calibration_of(const struct profile *profile)
 double probe_cost_of(const struct calibration *calibration, const struct profile_node *node)
 {
     const struct probe_costs *costs = &calibration->costs;
+    bool is_patched = node->site_flags & SELPROF_SITE_STANDBY && !calibration->is_firmware;
+    double points_ns = is_patched ? node->calls * PATCH_POINT_SHARE * costs->clocked_ns : 0;
     if (node->site_flags & SELPROF_SITE_BRIEF)
-        return node->site_flags & SELPROF_SITE_FREE ? 0 : node->calls * costs->counted_ns;
+        return node->site_flags & SELPROF_SITE_FREE ? 0
+                                                    : node->calls * costs->counted_ns + points_ns;
     double other_calls = fmax((double)node->calls - node->clocked_calls, 0);
     double rare_calls = node->extrapolated_calls ? fmin(node->clocked_calls, other_calls) : 0;
     return (node->clocked_calls + rare_calls * (RARELY_CLOCKED_FACTOR - 1)) * costs->clocked_ns +
-           other_calls * costs->unclocked_ns + node->setup * calibration->ns_per_tick;
+           other_calls * costs->unclocked_ns + points_ns + node->setup * calibration->ns_per_tick;
 }
 
 /* Setup is wall time, in which the thread may be preempted or wait for a lock. */

@@ -6,11 +6,11 @@
 #include "abi/standby.h"
 #include "runtime/hosted/contexts.h"
 
-/* Each standby call is a nest of its own, as any of the calls around it may be off. The second site
- * has the function's brief calls. */
+/* Each standby call is a nest of its own, as any of the calls around it may be off. The other sites
+ * have the function's brief calls, and those that loops add. */
 struct standby_nest {
     struct selprof_nest nest;
-    struct selprof_site sites[2];
+    struct selprof_site sites[3];
 };
 
 enum { TIMING_MODES = SELPROF_SWITCH_TRACE - SELPROF_SWITCH_AUTO + 1 };

@@ -54,7 +54,7 @@ typedef struct selprof_node node_record;
 typedef struct selprof_path path_record;
 typedef uint64_t function_id;
 
-enum { FIRST_FRAMES = 8, PORT_IS_EXCLUSIVE = false, PORT_HAS_WAITS = true };
+enum { FIRST_FRAMES = 8 };
 
 static inline path_record *path_of(const node_record *node)
 {

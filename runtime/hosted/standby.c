@@ -219,7 +219,7 @@ APART const struct step *count_brief_calls(struct standby *standby, const struct
                 look_up_under(&open, nest, &callers[depth - 1].block->root);
             else
                 look_up_block(&open, &nest->nest);
-            port_add((uint64_t *)(open.block + 1), calls);
+            port_add((uint64_t *)(open.block + 1) + (step->kind == SELPROF_STEP_LOOP), calls);
             if (depth < MAX_BRIEF_DEPTH && !is_sink(open.block)) {
                 callers[depth].level = step->level;
                 callers[depth++].block = open.block;

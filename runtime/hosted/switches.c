@@ -84,14 +84,16 @@ static const struct standby_nest *nest_for(const struct standby *standby, uint32
         uint16_t flags = SELPROF_SITE_STANDBY | (is_resumed ? SELPROF_SITE_RESUMED : 0) |
                          (mode >= SELPROF_SWITCH_TIME ? SELPROF_SITE_TIMED : 0) |
                          (mode == SELPROF_SWITCH_TRACE ? SELPROF_SITE_TRACED : 0);
-        nests[is_resumed] =
-            (struct standby_nest){{.key = (id + flags * UINT64_C(0x9e3779b97f4a7c15)) | 1,
-                                   .block_size = sizeof(struct selprof_block) + sizeof(uint64_t),
-                                   .site_count = 2,
-                                   .frame_kib = standby->functions[index].frame_kib},
-                                  {{.function = id, .flags = flags},
-                                   {id, sizeof(struct selprof_block), SELPROF_PARENT_IS_CALLER,
-                                    SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY}}};
+        nests[is_resumed] = (struct standby_nest){
+            {.key = (id + flags * UINT64_C(0x9e3779b97f4a7c15)) | 1,
+             .block_size = sizeof(struct selprof_block) + 2 * sizeof(uint64_t),
+             .site_count = 3,
+             .frame_kib = standby->functions[index].frame_kib},
+            {{.function = id, .flags = flags},
+             {id, sizeof(struct selprof_block), SELPROF_PARENT_IS_CALLER,
+              SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY},
+             {id, sizeof(struct selprof_block) + sizeof(uint64_t), SELPROF_PARENT_IS_CALLER,
+              SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY | SELPROF_SITE_FREE}}};
     }
     return nests;
 }
