@@ -67,3 +67,27 @@ for program; do
     target "% by which the survey's worst large total is off" "$worst" '<=' 15
     rm -r profiles
 done
+
+heading "Switching a running process with 100,000 functions"
+awk 'BEGIN {
+    print "#include <stdio.h>\n#include <time.h>\n#include <unistd.h>\nvolatile int sum;"
+    for (i = 0; i < 100000; i++) printf "void f%d(void) { sum += %d; }\n", i, i
+    print "int main(void) { for (puts(\"\"), fflush(stdout);; usleep(200)) f50000(); }"
+}' >many.c
+read -ra flags <<<"$(selecting sleeping '* standby')"
+"$compiler" -O0 "${flags[@]}" many.c -o many
+echo f50000 >one.sel
+for round in 1 2 3 4 5; do
+    exec 3< <(SELPROF_OUT=many$round exec ./many)
+    pid=$!
+    read -ru 3
+    start=$EPOCHREALTIME
+    "$selprof" select $pid one.sel >/dev/null
+    # The first probe makes the profile. A count is in it by the time the program next sleeps.
+    until compgen -G "many$round/*" >/dev/null && [[ $(<"/proc/$pid/stat") == *') S '* ]]; do :; done
+    calculate "$EPOCHREALTIME - $start"
+    echo
+    kill $pid
+    (($(query many$round '.functions[0].calls') > 0))
+done >delays
+target "seconds from select to the first recorded call" "$(sort -n delays | sed -n 3p)" '<=' 0.2

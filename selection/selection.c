@@ -124,6 +124,11 @@ const struct selection_rule *selection_rule_at(const struct selection *selection
     return &selection->rules[index].shown;
 }
 
+const char *selection_file_glob(const struct selection *selection, size_t index)
+{
+    return selection->rules[index].file_glob;
+}
+
 const struct selection_rule *selection_match(const struct selection *selection,
                                              const struct selection_function *function)
 {

@@ -24,6 +24,9 @@ const char *selection_text(const struct selection *selection);
 size_t selection_rule_count(const struct selection *selection);
 const struct selection_rule *selection_rule_at(const struct selection *selection, size_t index);
 
+/* The rule's glob on the whole of an absolute path; or NULL. */
+const char *selection_file_glob(const struct selection *selection, size_t index);
+
 /* Whether some rule selects functions without naming probes of its own. */
 bool selection_uses_runtime(const struct selection *selection);
 

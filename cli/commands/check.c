@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/base/text.h"
+#include "cli/check/currency.h"
 #include "cli/check/rule_result.h"
 #include "cli/commands/command.h"
 #include "cli/standby/resolve.h"
@@ -146,6 +147,8 @@ static bool print_builds(const char *path, const struct selection *selection,
         const struct recorded_selection *recorded = selections->pdata[index];
         if (g_str_equal(recorded->text, selection_text(selection)))
             continue;
+        if (!stale && !currency_needs_rebuild(selection, inventory))
+            break;
         print_line(
             "Some code was built with a different selection (%s, as it was then); rebuild it to "
             "apply %s.",

@@ -28,15 +28,25 @@ static void add_plugin(GChecksum *digest, GMappedFile *plugin)
     elf_end(elf);
 }
 
-static char *make_digest(const struct selection *selection, const char *library, GError **error)
+static char *digest_plugin(const char *library, GError **error)
 {
     g_autofree char *path = g_build_filename(library, "selprof.so", NULL);
     g_autoptr(GMappedFile) plugin = g_mapped_file_new(path, false, error);
     if (!plugin)
         return NULL;
     g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
-    g_checksum_update(digest, (const guchar *)selection_text(selection), -1);
     add_plugin(digest, plugin);
+    return g_strndup(g_checksum_get_string(digest), DIGEST_DIGITS);
+}
+
+/* Comments and blank lines are left out. */
+static char *digest_rules(const struct selection *selection)
+{
+    g_autoptr(GChecksum) digest = g_checksum_new(G_CHECKSUM_MD5);
+    for (size_t index = 0; index < selection_rule_count(selection); index++) {
+        const char *text = selection_rule_at(selection, index)->text;
+        g_checksum_update(digest, (const guchar *)text, (gssize)strlen(text) + 1);
+    }
     return g_strndup(g_checksum_get_string(digest), DIGEST_DIGITS);
 }
 
@@ -85,7 +95,7 @@ static int print_flags(char **operands, GError **error)
     g_autoptr(Selection) selection = command_read_selection(operands[0], error);
     g_autofree char *file = selection ? installation_resolve(operands[0], error) : NULL;
     g_autofree char *library = file ? installation_library(compiler, error) : NULL;
-    g_autofree char *digest = library ? make_digest(selection, library, error) : NULL;
+    g_autofree char *digest = library ? digest_plugin(library, error) : NULL;
     g_autofree char *plain_file = digest ? plain_path(file, error) : NULL;
     g_autofree char *plain_library = plain_file ? plain_path(library, error) : NULL;
     g_autofree char *headers = library ? path_beside(library, 3, "include/selprof") : NULL;
@@ -96,6 +106,10 @@ static int print_flags(char **operands, GError **error)
         fprintf(stderr, "selprof: the selection has no rules, so nothing will be probed\n");
     printf("-fplugin=%s/selprof.so -fplugin-arg-selprof-select=%s -fplugin-arg-selprof-digest=%s ",
            plain_library, plain_file, digest);
+    /* A build tool sees that this changes. A compiler cache goes on to the preprocessor's output,
+     * where the plugin shows only the rules that matter to the file. */
+    g_autofree char *rules = digest_rules(selection);
+    printf("-USELPROF_RULES_%s ", rules);
     if (needs_runtime(selection))
         printf("-specs=%s/selprof.specs -fplugin-arg-selprof-runtime=%s ", plain_library,
                plain_library);

@@ -32,6 +32,31 @@ unsigned advice_on_options(const char *path, const struct selection *selection)
     return count;
 }
 
+/* A rule with `inside` is only obeyed if its functions were built with that too. */
+static unsigned advise_on_parts(const char *path, const struct selection *selection,
+                                const struct functions *functions, const bool *works)
+{
+    size_t rules = selection_rule_count(selection);
+    g_autofree bool *has_parts = g_new0(bool, rules);
+    for (guint index = 0; index < functions->all->len; index++) {
+        struct function *part = functions->all->pdata[index];
+        if (!part->standby || (part->part != SELPROF_PART_LOOP && part->part != SELPROF_PART_CALL))
+            continue;
+        struct selection_function subject = function_subject(part);
+        selection_mark_matches(selection, &subject, has_parts);
+    }
+    unsigned count = 0;
+    for (size_t index = 0; index < rules; index++) {
+        const struct selection_rule *rule = selection_rule_at(selection, index);
+        if (!rule->inside || !works[index] || has_parts[index])
+            continue;
+        complain(path, rule,
+                 "no loop or call of it has standby probes; rebuild with `standby` in this rule");
+        count++;
+    }
+    return count;
+}
+
 /* Gives whether all rules are settled now. */
 static bool mark_matches(const struct selection *selection, const struct functions *functions,
                          bool standby, bool *matched)
@@ -69,8 +94,10 @@ unsigned advice_on_matches(const char *path, const struct selection *selection,
     size_t rules = selection_rule_count(selection);
     g_autofree bool *works = g_new0(bool, rules), *is_fixed = g_new0(bool, rules),
                     *lacks_probes = g_new0(bool, rules);
-    if (mark_matches(selection, functions, true, works))
-        return 0;
+    bool is_settled = mark_matches(selection, functions, true, works);
+    unsigned count = advise_on_parts(path, selection, functions, works);
+    if (is_settled)
+        return count;
     mark_matches(selection, functions, false, is_fixed);
     struct inventory *inventory = inventory_read(binaries, NULL);
     if (!inventory) /* a script */
@@ -81,7 +108,6 @@ unsigned advice_on_matches(const char *path, const struct selection *selection,
         selection_mark_matches(selection, &subject, lacks_probes);
     }
 
-    unsigned count = 0;
     for (size_t index = 0; index < rules; index++) {
         const struct selection_rule *rule = selection_rule_at(selection, index);
         if (works[index] || rule->excludes || resolve_compiled_option(rule))

@@ -1,7 +1,7 @@
 #include "plugin/select/dependency.h"
 
 #include "plugin/select/choice.h"
-#include "plugin/support/hash.h"
+#include "plugin/select/relevance.h"
 
 namespace
 {
@@ -11,15 +11,28 @@ void print_line_marker(const char *file)
     pp_file_change(linemap_check_ordinary(linemap_add(line_table, LC_RENAME, 0, file, 0)));
 }
 
+void (*usual_file_change)(cpp_reader *, const line_map_ordinary *);
+
+/* There is no map once the main file has been left. */
+void on_file_change(cpp_reader *reader, const line_map_ordinary *map)
+{
+    usual_file_change(reader, map);
+    if (map)
+        return;
+    line_table->depth++;
+    print_line_marker(xasprintf("<selprof-%016" PRIx64 ">", digest_of_relevant_rules()));
+    line_table->depth--;
+}
+
 /* A compiler cache knows a compilation by the output of -E, and by the files that the line markers
- * in it name. So the selection is shown in both, and the cache sees an edit even if the flags have
- * an old digest. */
+ * in it name. So the selection's file is named, and the output ends with a digest of the rules that
+ * matter to it. The cache then sees an edit of those even if the flags are old. */
 void show_in_preprocessed_text(const char *current)
 {
-    uint64_t digest = hasher().add_text(selection_text(loaded_selection())).result();
     print_line_marker(selection_path());
-    print_line_marker(xasprintf("<selprof-%016" PRIx64 ">", digest));
     print_line_marker(current);
+    usual_file_change = cpp_get_callbacks(parse_in)->file_change;
+    cpp_get_callbacks(parse_in)->file_change = on_file_change;
 }
 
 } // namespace

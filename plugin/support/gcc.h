@@ -50,6 +50,8 @@
 #include "tree-ssa-loop-manip.h"
 #include "tree-ssa-loop-niter.h"
 #include "varasm.h"
+#include "cpplib.h"
+#include "toplev.h"
 /* clang-format on */
 
 #if BUILDING_GCC_MAJOR < 11
@@ -57,10 +59,10 @@
 #endif
 
 /* Only some of cc1, cc1plus, f951 and lto1 have these. */
-struct cpp_reader;
-class mkdeps;
 extern cpp_reader *parse_in __attribute__((weak));
 extern mkdeps *cpp_get_deps(cpp_reader *) __attribute__((weak));
+extern cpp_callbacks *cpp_get_callbacks(cpp_reader *) __attribute__((weak));
+extern cpp_options *cpp_get_options(cpp_reader *) __attribute__((weak));
 extern void deps_add_dep(mkdeps *, const char *) __attribute__((weak));
 extern char flag_no_output __attribute__((weak));
 extern void pp_file_change(const line_map_ordinary *) __attribute__((weak));

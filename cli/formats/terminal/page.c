@@ -188,7 +188,7 @@ static const char *advice_on_overhead(const struct model *model)
 {
     if (!model->firmware_count && aggregate_upkeep_ns(model->whole) > model->whole->overhead_ns / 2)
         return " Most of that is for starting, forking and sampling, not for calls.";
-    return " That inflates short, hot functions: rebuild with what `selprof suggest` prints.";
+    return " That inflates short, hot functions: select only what `selprof suggest` prints.";
 }
 
 void page_write_overhead(FILE *out, const struct view *view)
