@@ -77,7 +77,7 @@ static struct row *find_or_add(struct row *owner, char origin, const char *text)
                                   .short_file = "",
                                   .mode = SELECTION_TIME};
     row = g_new(struct row, 1);
-    *row = (struct row){.function = function, .min_ns = NAN, .max_ns = NAN};
+    *row = (struct row){.function = function, .min_ns = NAN, .max_ns = NAN, .max_running_ns = NAN};
     g_hash_table_insert(owner->values, function->symbol, row);
     return row;
 }
