@@ -78,9 +78,9 @@ void rates_write(FILE *out, const struct view *view, const GPtrArray *rows, cons
     g_autofree char *heading = heading_of_run(view->model);
     fprintf(out, "%s\n", heading);
     if (page_is_inflated(view->model))
-        fprintf(out,
-                "The probes take about %s of the time; `selprof suggest` finds cheaper ones.\n",
-                text_share(whole->overhead_ns, aggregate_work_ns(whole)).text);
+        fprintf(out, "The probes take about %s of the time.%s\n",
+                text_share(whole->overhead_ns, aggregate_work_ns(whole)).text,
+                page_advice_on_overhead(view->model));
     struct page page = {.out = out, .view = view, .aggregate = whole};
     struct grid_column titled[COLUMNS + 1];
     memcpy(titled, columns, sizeof titled);

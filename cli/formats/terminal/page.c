@@ -184,7 +184,7 @@ bool page_is_inflated(const struct model *model)
            fmax(INFLATED_SHARE * aggregate_work_ns(model->whole), LEAST_INFLATION_NS);
 }
 
-static const char *advice_on_overhead(const struct model *model)
+const char *page_advice_on_overhead(const struct model *model)
 {
     if (!model->firmware_count && aggregate_upkeep_ns(model->whole) > model->whole->overhead_ns / 2)
         return " Most of that is for starting, forking and sampling, not for calls.";
@@ -200,7 +200,7 @@ void page_write_overhead(FILE *out, const struct view *view)
                    text_duration("", whole->overhead_ns).text,
                    text_share(whole->overhead_ns, aggregate_work_ns(whole)).text,
                    aggregate_has_running(whole) ? "processor time" : "run",
-                   inflated ? advice_on_overhead(view->model) : "");
+                   inflated ? page_advice_on_overhead(view->model) : "");
 }
 
 void page_write_ending(FILE *out, const struct view *view)

@@ -64,6 +64,9 @@ const char *page_self_title(enum time_kind time);
 /* Whether the probes took so much time that the figures mislead. */
 bool page_is_inflated(const struct model *model);
 
+/* What to do about that: a sentence, with a blank before it. */
+const char *page_advice_on_overhead(const struct model *model);
+
 /* A time, with `~` if the flags say that it is sampled. */
 struct figure page_time(struct page *page, unsigned flags, double ns);
 
