@@ -36,13 +36,17 @@ static struct address_range stack_of_main_thread(void)
     return (struct address_range){top - size, size};
 }
 
+/* The first thread's descriptor has no stack, though other words in it may look like one. After a
+ * fork, any thread may have the process's number. */
 struct address_range port_thread_stack(void)
 {
-    struct address_range stack = stack_in_descriptor();
-    if (stack.size)
-        return stack;
-    return KERNEL(gettid) == KERNEL(getpid) ? stack_of_main_thread()
-                                            : (struct address_range){0, UINTPTR_MAX};
+    bool has_own_number = KERNEL(gettid) == KERNEL(getpid);
+    struct address_range first =
+        has_own_number ? stack_of_main_thread() : (struct address_range){0, UINTPTR_MAX};
+    bool is_first = has_own_number && (!(selprof_profile->flags & SELPROF_PROFILE_FORKED) ||
+                                       (uintptr_t)&first - first.low < first.size);
+    struct address_range stack = is_first ? first : stack_in_descriptor();
+    return stack.size ? stack : first;
 }
 
 bool port_is_on_signal_stack(void)
