@@ -84,7 +84,7 @@ static char *describe_no_match(const struct selection_rule *rule, const struct i
     }
     if (!names->len)
         g_string_append(advice, " that is loaded, and no name is near. If it is inlined and "
-                                " has no standby probes, rebuild with `standby` in this rule");
+                                "has no standby probes, rebuild with `standby` in this rule");
     return g_string_free(advice, false);
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/hosted/calls.h"
 #include "runtime/hosted/meters.h"
 #include "runtime/hosted/paths.h"
+#include "runtime/hosted/waits.h"
 
 enum { FIRST_CAPACITY = 4096 / sizeof(struct open_call) - 1 };
 
@@ -66,8 +67,10 @@ static void end_orphan(struct context *context, struct open_call *call,
         end = context->recorded.latest > end ? context->recorded.latest : end;
         stop_meter(context, call, METERS_DROP);
         port_add(&node->returns, 1);
-        selprof_end_call(node, top_frame(context)->start > end ? top_frame(context)->start : end,
-                         true);
+        end = top_frame(context)->start > end ? top_frame(context)->start : end;
+        if (top_frame(context)->node == call->node)
+            selprof_end_gap_in_past(context, end);
+        selprof_end_call(node, end, true);
     }
     /* An exit that is compiled in may have gone further out already. */
     const struct selprof_node *current = current_node(context);

@@ -136,6 +136,14 @@ static uint64_t last_ran(const struct context *context)
     return recorded->ran_until > recorded->latest ? recorded->ran_until : recorded->latest;
 }
 
+static void book_waiting(struct context *context, struct path *path, uint64_t waited)
+{
+    if (path && waited)
+        selprof_note_first_wait(context, path);
+    add_waiting(path, (int64_t)waited);
+    context->waited += waited;
+}
+
 static uint64_t end_gap(struct context *context, uint32_t depth, uint64_t now, bool has_run)
 {
     struct path *path = selprof_innermost_clocked(context, depth);
@@ -145,10 +153,7 @@ static uint64_t end_gap(struct context *context, uint32_t depth, uint64_t now, b
     signal_fence();
     if (has_run)
         waited = waiting_in_gap(context, path, gap, now);
-    if (path && waited)
-        selprof_note_first_wait(context, path);
-    add_waiting(path, (int64_t)waited);
-    context->waited += waited;
+    book_waiting(context, path, waited);
     return waited;
 }
 
@@ -184,6 +189,20 @@ uint64_t port_end_gap(struct context *context, uint64_t now)
         end_gap(context, context->recorded.depth, now, false);
     return context == running_context && context->recorded.latest > now ? context->recorded.latest
                                                                         : now;
+}
+
+/* Only the present can be checked, so the waiting that does not fit is left for the next check. */
+void selprof_end_gap_in_past(struct context *context, uint64_t end)
+{
+    if (!ends_long_gap(context, end) || !claim(context))
+        return;
+    struct path *path = selprof_innermost_clocked(context, context->recorded.depth);
+    uint64_t began = context->recorded.latest;
+    uint64_t now = port_clock();
+    uint64_t waited = waiting_in_gap(context, path, now - began, now);
+    context->recorded.latest = end;
+    selprof_thread->recorded.checked_at -= excess(waited, end - began);
+    book_waiting(context, path, least(waited, end - began));
 }
 
 /* The call begins anew after the check, which so stays out of its time. */

@@ -23,6 +23,9 @@ static inline bool ends_long_gap(const struct context *context, uint64_t now)
 
 void selprof_end_gap_at_entry(struct context *context, uint64_t start);
 
+/* Before the top call is given an end that lies well in the past. Needs signals blocked. */
+void selprof_end_gap_in_past(struct context *context, uint64_t end);
+
 /* The running context has just pushed a frame with this start. */
 static inline __attribute__((always_inline)) void note_entry(struct context *context,
                                                              uint64_t start)

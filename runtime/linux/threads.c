@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include "runtime/hosted/meters.h"
+#include "runtime/hosted/open_calls.h"
 #include "runtime/hosted/waits.h"
 #include "runtime/linux/system.h"
 
@@ -91,6 +92,7 @@ bool port_thread_is_gone(const struct thread *thread)
 static void end_thread(void *thread)
 {
     selprof_read_own_name();
+    end_orphans(running_context);
     selprof_forget_handle(thread);
     step_meters(0, METERS_STOP | METERS_SKIP_COUNTER);
     selprof_close_events();

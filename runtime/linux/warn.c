@@ -29,7 +29,7 @@ static const char *cause_of(long error)
     case ENOTDIR:
         return "a file or symbolic link is in the way";
     case ENOENT:
-        return "no such folder";
+        return "no such file or folder";
     case ENAMETOOLONG:
         return "path too long";
     case ENOMEM:
