@@ -192,6 +192,10 @@ struct selprof_slow_call {
     selprof_offset callees; /* 0, or SELPROF_KEPT_CALLEES of struct selprof_event, in no order */
     uint16_t callee_count;  /* the traced calls within it that the ring had; the longest are kept */
     uint16_t label;
+    /* With SELPROF_LABEL_OTHER and `has_value`, these two are as a struct selprof_value's. */
+    uint64_t number;
+    selprof_offset text;
+    uint32_t has_value;
 };
 
 enum selprof_context_flag {

@@ -80,6 +80,17 @@ static void find_callees(struct slow_call *call, const struct merge *merge,
     }
 }
 
+static char *spell_value(const struct function *function, const struct profile_stack *stack,
+                         const struct profile_slow_call *slow)
+{
+    const struct profile_value own = {.label = SELPROF_LABEL_FIRST_VALUE,
+                                      .record.number = slow->number,
+                                      .text = slow->is_text ? slow->text : NULL};
+    const struct profile_value *row =
+        &g_array_index(stack->values, struct profile_value, slow->value);
+    return values_spell(function, slow->has_value ? &own : row);
+}
+
 void slowest_add(struct row *row, const struct merge *merge, const struct profile_stack *stack,
                  const struct profile_slow_call *slow)
 {
@@ -105,8 +116,7 @@ void slowest_add(struct row *row, const struct merge *merge, const struct profil
         .thread_name = name_of_thread(merge->profile, slow->call.tid),
     };
     if (slow->value != PROFILE_NO_VALUE && row->function->by)
-        call.value = values_spell(row->function,
-                                  &g_array_index(stack->values, struct profile_value, slow->value));
+        call.value = spell_value(row->function, stack, slow);
     find_callers(&call, merge, stack, slow->call.node);
     if (slow->kept_callees)
         find_callees(&call, merge, stack, slow);

@@ -86,6 +86,20 @@ static bool read_callees(const struct histogram_reader *reader, selprof_offset o
     return events;
 }
 
+static bool read_own_value(struct records *records, const struct selprof_slow_call *found,
+                           struct profile_slow_call *slow)
+{
+    slow->has_value = found->label == SELPROF_LABEL_OTHER && found->has_value;
+    slow->is_text = found->text;
+    slow->number = found->number;
+    if (!slow->has_value || !slow->is_text)
+        return true;
+    const char *text = records_find(records, "value", found->text, sizeof slow->text);
+    if (text)
+        memcpy(slow->text, text, sizeof slow->text);
+    return text;
+}
+
 /* The function's values are the stack's last, from `first_value` on. */
 static bool read_slowest(const struct histogram_reader *reader, uint64_t offset, guint first_value)
 {
@@ -97,15 +111,18 @@ static bool read_slowest(const struct histogram_reader *reader, uint64_t offset,
         uint64_t ticks = __atomic_load_n(&calls[index].ticks, __ATOMIC_ACQUIRE);
         uint32_t node = node_index(reader, __atomic_load_n(&calls[index].node, __ATOMIC_ACQUIRE));
         struct selprof_slow_call found = calls[index];
-        __atomic_thread_fence(__ATOMIC_ACQUIRE);
-        if (node == PROFILE_NO_NODE || ticks > found.end ||
-            ticks != __atomic_load_n(&calls[index].ticks, __ATOMIC_RELAXED))
+        if (node == PROFILE_NO_NODE || ticks > found.end)
             continue;
         struct profile_slow_call slow = {.call = {found.end - ticks, found.end, node, found.tid},
                                          .waiting = found.waiting,
                                          .value = PROFILE_NO_VALUE,
                                          .first_callee = stack->slow_callees->len,
                                          .callee_count = found.callee_count};
+        if (!read_own_value(reader->records, &found, &slow))
+            return false;
+        __atomic_thread_fence(__ATOMIC_ACQUIRE);
+        if (ticks != __atomic_load_n(&calls[index].ticks, __ATOMIC_RELAXED))
+            continue;
         for (guint each = first_value; found.label && each < stack->values->len; each++)
             if (g_array_index(stack->values, struct profile_value, each).label == found.label)
                 slow.value = each;

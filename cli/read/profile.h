@@ -69,6 +69,10 @@ struct profile_slow_call {
     uint32_t value;                      /* an index in the stack's `values`, or PROFILE_NO_VALUE */
     uint32_t first_callee, kept_callees; /* in the stack's `slow_callees` */
     uint32_t callee_count;               /* with those that were not kept */
+    /* Its own value, if its row is `other`. A copy, since a running process reuses the record. */
+    bool has_value, is_text;
+    uint64_t number;
+    char text[SELPROF_MAX_TEXT];
 };
 
 struct profile_stack {

@@ -37,6 +37,7 @@ struct histogram {
     /* The latest outermost call that has waited, and its context's `waited` before that. */
     uint32_t waiting_call;
     uint64_t waited_before;
+    selprof_offset open_values; /* 0, or SELPROF_SLOWEST of struct open_value */
 };
 
 /* Tells the contexts of a profile apart, with no arithmetic in a probe. */

@@ -1,6 +1,7 @@
 #include "runtime/hosted/slowest.h"
 
 #include "runtime/hosted/attachments.h"
+#include "runtime/hosted/open_values.h"
 #include "runtime/hosted/paths.h"
 
 /* Tells an anchor's open call from its function's other outermost calls. */
@@ -104,6 +105,9 @@ void selprof_keep_slow_call(const struct path *path, const struct call *call, un
     slow->waiting = waiting_of(context, path);
     slow->tid = selprof_thread ? selprof_thread->recorded.tid : 0;
     slow->label = label;
+    slow->has_value =
+        label == SELPROF_LABEL_OTHER &&
+        selprof_keep_value(path, context->recorded.depth + 1, call->end - call->ticks, slow);
     slow->callee_count = 0;
     /* Each level of a recursion is a new longest call, and would search the ring again. */
     if (path->site_flags & SELPROF_SITE_TRACED && context->recorded.ring &&

@@ -3,6 +3,7 @@
 #include "runtime/hosted/attachments.h"
 #include "runtime/hosted/histograms.h"
 #include "runtime/hosted/index.h"
+#include "runtime/hosted/open_values.h"
 #include "runtime/hosted/paths.h"
 
 #define INLINE static inline __attribute__((always_inline))
@@ -126,6 +127,10 @@ static unsigned make_value(struct histogram *histogram, const struct observation
         return 0;
     if (label >= SELPROF_LABEL_FIRST_VALUE)
         value->recorded.number = seen->number;
+    if (label == SELPROF_LABEL_OTHER) {
+        struct open_value *open = selprof_allocate_in(chunk, SELPROF_SLOWEST * sizeof *open);
+        histogram->open_values = open ? offset_of(open) : 0;
+    }
     value->key = seen->key;
     value->tag = frame_tag(0, true, true) + ((uint64_t)label << TAG_LABEL_SHIFT);
     value->is_result = seen->flags & SELPROF_VALUE_IS_RESULT;
@@ -200,6 +205,8 @@ static __attribute__((noinline)) void note_slowly(uint64_t key, unsigned flags, 
     port_add(&value->recorded.calls, 1);
     if (label >= SELPROF_LABEL_FIRST_VALUE)
         *link_to_recent(base_of(context), histogram, key) = offset_of(value);
+    else if (label == SELPROF_LABEL_OTHER)
+        selprof_hold_value(context, histogram, number, text);
     set_label(context, label);
 }
 
@@ -262,7 +269,10 @@ void SELPROF_SYMBOL(add_to_sum)(int64_t amount, unsigned index, unsigned flags)
     if (!sums) {
         uint64_t since = port_clock();
         sums = selprof_attach(path, SELPROF_ATTACHED_SUMS, SELPROF_MAX_SUMS * sizeof *sums);
-        leave_out_setup(context, since);
+        struct open_value *open =
+            selprof_held_value(path, context->recorded.depth, top_frame(context)->start);
+        if (leave_out_setup(context, since) && open)
+            open->start = top_frame(context)->start;
     }
     if (sums)
         port_add(&sums[index], amount);

@@ -93,10 +93,11 @@ AT(event, start, 0); AT(event, end, 8); AT(event, node, 16); AT(event, tid, 20);
 SIZE(ring, 16);
 AT(ring, written, 0); AT(ring, capacity, 8);
 
-SIZE(slow_call, 40);
+SIZE(slow_call, 56);
 AT(slow_call, ticks, 0); AT(slow_call, end, 8); AT(slow_call, waiting, 16); AT(slow_call, node, 24);
 AT(slow_call, tid, 28); AT(slow_call, callees, 32); AT(slow_call, callee_count, 36);
-AT(slow_call, label, 38);
+AT(slow_call, label, 38); AT(slow_call, number, 40); AT(slow_call, text, 48);
+AT(slow_call, has_value, 52);
 
 SIZE(context, 128);
 AT(context, current, 0); AT(context, base, 8); AT(context, latest, 16); AT(context, frames, 24);
