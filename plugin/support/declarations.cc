@@ -1,9 +1,16 @@
 #include "plugin/support/declarations.h"
 
+#include "plugin/support/port.h"
 #include "plugin/support/roots.h"
 
 tree declare_entry_point(const char *symbol, tree type)
 {
+#ifdef TARGET_AAPCS_BASED
+    /* 32-bit Arm ignores noplt, and runs ifunc resolvers before its PLT is set up. */
+    if (flag_pic && port::has_thread_locals())
+        type = build_type_attribute_variant(
+            type, tree_cons(get_identifier("long_call"), NULL_TREE, TYPE_ATTRIBUTES(type)));
+#endif
     tree decl = build_fn_decl(symbol, type);
     SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
     DECL_VISIBILITY_SPECIFIED(decl) = true;
