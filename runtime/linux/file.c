@@ -71,7 +71,7 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
         return file;
     ask_to_overwrite_in_place(file);
     uint64_t capacity = allowed_length(selprof_mapping.max_size);
-    uint64_t length = in_whole_pages(start + MIN_HEADROOM);
+    uint64_t length = in_whole_pages(round_up(start + MIN_HEADROOM, LARGEST_PAGE));
     length = length < capacity ? length : capacity;
     /* Valgrind's search for leaks would take a fault on each mapped word past the file's end. */
     if (runs_on_valgrind())
