@@ -6,7 +6,13 @@
 
 #include "cli/formats/graph/dot.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+/* GLib 2.56 casts a cleanup function to one without a result. */
+static void close_stream(FILE *stream)
+{
+    fclose(stream);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, close_stream)
 
 static FILE *open_scratch(void)
 {
