@@ -216,6 +216,9 @@ void page_write_ending(FILE *out, const struct view *view)
     page_write_notes(out, view);
 }
 
+/* A ready selection names many functions that a program does not have. */
+enum { MAX_UNMATCHED_LINES = 5 };
+
 void page_write_notes(FILE *out, const struct view *view)
 {
     const struct page page = {.out = out, .view = view};
@@ -227,11 +230,15 @@ void page_write_notes(FILE *out, const struct view *view)
         page_paragraph(&page, STYLE_WARM,
                        "Rules that matched no function (`selprof check SELECTION BINARY` gives "
                        "the nearest names):");
-    for (guint index = 0; index < model->unmatched_rules->len; index++) {
+    guint count = model->unmatched_rules->len;
+    guint shown = count > MAX_UNMATCHED_LINES ? MAX_UNMATCHED_LINES - 1 : count;
+    for (guint index = 0; index < shown; index++) {
         const struct unmatched_rule *rule =
             &g_array_index(model->unmatched_rules, struct unmatched_rule, index);
         page_paragraph(&page, STYLE_PLAIN, "  %s:%u: %s", rule->path, rule->line, rule->text);
     }
+    if (shown < count)
+        page_paragraph(&page, STYLE_PLAIN, "  and %u more, which `check` lists", count - shown);
 }
 
 static int calls_width(const struct aggregate *aggregate)
