@@ -37,7 +37,7 @@ int main(void)
 {
     for (size_t i = 0; i < sizeof before; i++)
         before[i] = after[i] = i % 251 + 1;
-    MUST(!spoilt);
+    spoilt = 0; /* start-up calls it too */
     MOVE_VECTORS("ldr", before);
     inner();
     MOVE_VECTORS("str", after);
