@@ -171,6 +171,7 @@ static void advise(struct model *model, const struct selection *selection, const
             g_array_remove_index(unmatched, index);
     g_autofree char *binary = g_find_program_in_path(program);
     advice_on_matches(selection_path, selection, model->functions, (char *[]){binary, NULL});
+    advice_on_brief_calls(selection_path, selection, model->whole);
 }
 
 static void summarise(char *folder, const struct selection *selection, const char *program,

@@ -127,3 +127,25 @@ unsigned advice_on_matches(const char *path, const struct selection *selection,
     inventory_free(inventory);
     return count;
 }
+
+void advice_on_brief_calls(const char *path, const struct selection *selection,
+                           const struct aggregate *aggregate)
+{
+    g_autoptr(GHashTable) advised = g_hash_table_new(NULL, NULL);
+    for (guint index = 0; index < aggregate->rows->len; index++) {
+        const struct row *row = aggregate->rows->pdata[index];
+        if (!row->brief_calls || !row->function->standby)
+            continue;
+        struct selection_function subject = function_subject(row->function);
+        const struct selection_rule *rule = selection_match(selection, &subject);
+        if (!rule || rule->excludes || rule->mode != SELECTION_TIME ||
+            !g_hash_table_add(advised, (void *)rule))
+            continue;
+        g_autofree char *name = name_fitted(function_name(row->function), LONGEST_NAME, text_width);
+        g_autofree char *advice = g_strdup_printf(
+            "calls of %s were only counted, being tiny or in an optimised loop; rebuild with "
+            "`%s%s` to clock them",
+            name, rule->text, rule->standby ? "" : " standby");
+        complain(path, rule, advice);
+    }
+}

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_STANDBY_ADVICE_H
 #define SELPROF_CLI_STANDBY_ADVICE_H
 
-#include "cli/model/functions.h"
+#include "cli/model/model.h"
 
 /* Writes a line on standard error for each rule with an option that needs a rebuild, and gives
  * their number. */
@@ -12,5 +12,9 @@ unsigned advice_on_options(const char *path, const struct selection *selection);
  * ends with NULL, tell a function without probes from a misspelt name. */
 unsigned advice_on_matches(const char *path, const struct selection *selection,
                            struct functions *functions, char **binaries);
+
+/* Writes such a line for each rule with `time` of whose calls some could only be counted. */
+void advice_on_brief_calls(const char *path, const struct selection *selection,
+                           const struct aggregate *aggregate);
 
 #endif

@@ -28,6 +28,19 @@ const struct footnote page_footnotes[] = {
     {0},
 };
 
+/* A `time` at run time comes too late for a standby probe that was built to count. */
+const char *page_footnote_text(const struct footnote *footnote, const struct model *model)
+{
+    const GPtrArray *rows = model->whole->rows;
+    for (guint index = 0; footnote->flag == FLAG_BRIEF && index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        if (row->brief_calls && row->function->standby)
+            return "brief: only counted, being tiny or in an optimised loop; to clock, rebuild "
+                   "with `NAME time standby`";
+    }
+    return footnote->text;
+}
+
 /* Straight into the stream's buffer: for a few bytes, a call of fputs() costs far more. */
 static void put_padded(FILE *out, int before, const char *text, int after)
 {
@@ -168,7 +181,7 @@ static void write_footnotes(const struct page *page)
     putc('\n', page->out);
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
         if (page->flags & footnote->flag)
-            page_paragraph(page, STYLE_FAINT, "%c %s", footnote->sign, footnote->text);
+            page_paragraph(page, STYLE_FAINT, "%c %s", footnote->sign, page_footnote_text(footnote, page->view->model));
     const struct model *model = page->view->model;
     if (!aggregate_has_running(model->whole) && !model->firmware_count)
         page_paragraph(page, STYLE_FAINT,

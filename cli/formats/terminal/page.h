@@ -34,6 +34,7 @@ struct footnote {
 
 /* The last has no text. */
 extern const struct footnote page_footnotes[];
+const char *page_footnote_text(const struct footnote *footnote, const struct model *model);
 
 /* What the probes took, and what to do if that is much. */
 void page_write_overhead(FILE *out, const struct view *view);
