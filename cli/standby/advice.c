@@ -82,10 +82,24 @@ static char *describe_no_match(const struct selection_rule *rule, const struct i
         g_autofree char *name = name_fitted(names->pdata[index], LONGEST_NAME, text_width);
         g_string_append_printf(advice, "%s%s", index ? ", " : "; the nearest names: ", name);
     }
-    if (!names->len)
+    if (rule->calls && !names->len)
+        g_string_assign(advice, "these calls have no standby probes; if the program makes any, "
+                                "rebuild with `standby` in this rule");
+    else if (rule->calls)
+        g_string_append(advice, ". If the name is right, its calls have no standby probes; "
+                                "rebuild with `standby` in this rule");
+    else if (!names->len)
         g_string_append(advice, " that is loaded, and no name is near. If it is inlined and "
                                 "has no standby probes, rebuild with `standby` in this rule");
     return g_string_free(advice, false);
+}
+
+static char *describe_no_probes(const struct selection_rule *rule, bool is_fixed)
+{
+    return g_strdup_printf(
+        "%s standby probes; rebuild with `standby` in this rule%s",
+        rule->calls ? "these calls have no" : "matches only functions without",
+        is_fixed || rule->calls ? "" : ", and `calls` if they are in another's library");
 }
 
 unsigned advice_on_matches(const char *path, const struct selection *selection,
@@ -114,11 +128,7 @@ unsigned advice_on_matches(const char *path, const struct selection *selection,
             continue;
         g_autofree char *advice =
             is_fixed[index] || lacks_probes[index]
-                ? g_strdup_printf("matches only functions without standby probes; rebuild with "
-                                  "`standby` in this rule%s",
-                                  is_fixed[index] || rule->calls
-                                      ? ""
-                                      : ", and `calls` if they are in another's library")
+                ? describe_no_probes(rule, is_fixed[index])
                 : describe_no_match(
                       rule, &(struct inventory){functions, inventory->symbols, inventory->plain});
         complain(path, rule, advice);
