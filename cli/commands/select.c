@@ -59,8 +59,34 @@ static GArray *choose(const struct functions *functions, void *data)
     return switches;
 }
 
+/* Descendants are sought once their ancestors are switched, as any later fork inherits the
+ * selection. Gives the number of those that are switched, and adds the others to `failed`. */
+static unsigned switch_descendants(char **operands, const GArray *pids, const char *path,
+                                   struct functions *functions, struct choice *choice,
+                                   unsigned *failed)
+{
+    guint count = g_strv_length(operands) - 1;
+    g_autoptr(GArray) descendants = processes_descendants(operands, count, pids);
+    unsigned switched = 0;
+    for (guint index = 0; index < descendants->len; index++) {
+        uint32_t pid = g_array_index(descendants, uint32_t, index);
+        g_autoptr(GError) error = NULL;
+        if (channel_switch(pid, path, choice->selection, functions, choose, choice, &error)) {
+            switched++;
+            continue;
+        }
+        /* One that has ended or run another program since is no failure. */
+        g_autoptr(GArray) remaining = processes_descendants(operands, count, pids);
+        if (processes_include(remaining, pid)) {
+            command_complain(error);
+            ++*failed;
+        }
+    }
+    return switched;
+}
+
 /* A process that fails does not keep the others from being switched. */
-static int switch_all(const GArray *pids, const char *path, const struct selection *selection)
+static int switch_all(char **operands, const GArray *pids, const char *path, const struct selection *selection)
 {
     g_autoptr(Functions) functions = functions_new();
     g_autofree char *binary = NULL;
@@ -76,13 +102,15 @@ static int switch_all(const GArray *pids, const char *path, const struct selecti
     }
     if (!switched)
         return STATUS_ERROR;
+    unsigned failed = pids->len - switched;
+    switched += switch_descendants(operands, pids, path, functions, &choice, &failed);
     printf("%s function%s switched on in %s process%s.\n", text_count(choice.count).text,
            choice.count == 1 ? " is" : "s are", text_count(switched).text,
            switched == 1 ? "" : "es");
     fflush(stdout);
     unsigned findings = advice_on_options(path, selection) +
                         advice_on_matches(path, selection, functions, (char *[]){binary, NULL});
-    return switched < pids->len ? STATUS_ERROR : findings ? STATUS_FINDING : STATUS_SUCCESS;
+    return failed ? STATUS_ERROR : findings ? STATUS_FINDING : STATUS_SUCCESS;
 }
 
 static int select_rules(char **operands, GError **error)
@@ -100,7 +128,7 @@ static int select_rules(char **operands, GError **error)
     g_autoptr(GArray) pids = g_array_new(false, false, sizeof(uint32_t));
     for (guint index = 0; !*error && index + 1 < count; index++)
         processes_find(operands[index], pids, error);
-    return *error ? STATUS_ERROR : switch_all(pids, path, selection);
+    return *error ? STATUS_ERROR : switch_all(operands, pids, path, selection);
 }
 
 const struct command select_command = {
@@ -108,9 +136,10 @@ const struct command select_command = {
     .operands = "PID|RUN... FILE",
     .summary = "Switch the standby probes of running processes to a selection",
     .details =
-        "The probes that FILE selects are switched on, and all others off. A RUN is a run's\n"
-        "folder, and stands for all of its processes. The status is 1 if a rule matches\n"
-        "nothing or needs a rebuild; the other rules apply all the same.\n\n"
+        "The probes that FILE selects are switched on, and all others off. A PID stands\n"
+        "for that process and its descendants, and a RUN, which is a run's folder, for\n"
+        "all of its processes. The status is 1 if a rule matches nothing or needs a\n"
+        "rebuild; the other rules apply all the same.\n\n"
         "Examples:\n"
         "  selprof select $(pidof server) hot.sel\n"
         "  selprof select $(pidof server) /dev/null\n",

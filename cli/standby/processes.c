@@ -50,12 +50,18 @@ bool processes_visit(const char *operand, profile_visitor *visit, void *data, GE
     return !*error;
 }
 
-static void add_pid(GArray *pids, uint32_t pid)
+bool processes_include(const GArray *pids, uint32_t pid)
 {
     for (guint index = 0; index < pids->len; index++)
         if (g_array_index(pids, uint32_t, index) == pid)
-            return;
-    g_array_append_val(pids, pid);
+            return true;
+    return false;
+}
+
+static void add_pid(GArray *pids, uint32_t pid)
+{
+    if (!processes_include(pids, pid))
+        g_array_append_val(pids, pid);
 }
 
 static void add_writer(const struct profile *profile, void *pids, GError **error)
@@ -124,4 +130,64 @@ bool processes_find(const char *operand, GArray *pids, GError **error)
     for (guint index = 0; index < found->len; index++)
         add_pid(pids, g_array_index(found, uint32_t, index));
     return !*error;
+}
+
+struct process {
+    uint32_t pid, parent;
+    const char *name; /* interned */
+    bool has_ended, is_visited;
+};
+
+/* Not every kernel has the file `children`, so this reads each process's parent. */
+static GArray *list_processes(void)
+{
+    GArray *all = g_array_new(false, false, sizeof(struct process));
+    g_autoptr(GDir) entries = g_dir_open("/proc", 0, NULL);
+    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
+        struct process process = {0};
+        g_autofree char *path = g_strdup_printf("/proc/%s/stat", entry), *text = NULL;
+        if (!is_pid(entry, &process.pid) || !g_file_get_contents(path, &text, NULL, NULL))
+            continue;
+        char *start = strchr(text, '('), *end = strrchr(text, ')'); /* "PID (NAME) S PARENT" */
+        if (!start || !end || strlen(end) <= strlen(") S "))
+            continue;
+        process.has_ended = end[strlen(") ")] == 'Z';
+        process.parent = strtoul(end + strlen(") S "), NULL, 10);
+        *end = '\0';
+        process.name = g_intern_string(start + 1);
+        g_array_append_val(all, process);
+    }
+    return all;
+}
+
+/* A namesake of the root counts even if it shows no listener. It may be just starting, or have
+ * changed its user, and must not be left asleep without a word. */
+static void add_descendants(GArray *all, const struct process *root, uint32_t parent,
+                            const GArray *known, GArray *pids)
+{
+    for (guint index = 0; index < all->len; index++) {
+        struct process *each = &g_array_index(all, struct process, index);
+        if (each->parent != parent || each->is_visited)
+            continue;
+        each->is_visited = true;
+        if (!processes_include(known, each->pid) &&
+            ((each->name == root->name && !each->has_ended) || channel_exists(each->pid)))
+            add_pid(pids, each->pid);
+        add_descendants(all, root, each->pid, known, pids);
+    }
+}
+
+GArray *processes_descendants(char **operands, guint count, const GArray *known)
+{
+    GArray *pids = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) all = list_processes();
+    for (guint operand = 0; operand < count; operand++) {
+        uint32_t pid;
+        if (!is_pid(operands[operand], &pid) || !channel_exists(pid))
+            continue;
+        for (guint index = 0; index < all->len; index++)
+            if (g_array_index(all, struct process, index).pid == pid)
+                add_descendants(all, &g_array_index(all, struct process, index), pid, known, pids);
+    }
+    return pids;
 }

@@ -13,4 +13,11 @@ bool processes_visit(const char *operand, profile_visitor *visit, void *data, GE
  */
 bool processes_find(const char *operand, GArray *pids, GError **error);
 
+/* The descendants to switch with those of the operands that are numbers of processes with standby
+ * probes, as an array of uint32_t. It leaves out those in `known`. */
+GArray *processes_descendants(char **operands, guint count, const GArray *known);
+
+/* Whether an array of uint32_t has the process. */
+bool processes_include(const GArray *pids, uint32_t pid);
+
 #endif
