@@ -3,11 +3,24 @@
 #include "cli/commands/options.h"
 #include "cli/load/watch.h"
 #include "cli/read/live.h"
+#include "cli/standby/channel.h"
 #include "cli/standby/toggle.h"
 #include "cli/top/screen.h"
 
 static char *interval_text = "1s", *sort_name, **only;
 static struct scope_options scope_options;
+
+static char *profile_of(uint32_t pid, GError **error)
+{
+    bool has_standby = channel_exists(pid);
+    char *path = live_profile_of(pid, has_standby ? NULL : error);
+    if (!path && has_standby)
+        fail(error,
+             "process %u writes no profile: its standby probes sleep, or it has called no selected "
+             "function yet. Wake them with `selprof select %u FILE`",
+             pid, pid);
+    return path;
+}
 
 /* `pidof` names every process of a server that forks. */
 static struct watch *watch_operands(char **operands, const struct request *request, GError **error)
@@ -16,7 +29,7 @@ static struct watch *watch_operands(char **operands, const struct request *reque
     for (unsigned index = 0; operands[index]; index++) {
         guint64 pid;
         bool is_pid = g_ascii_string_to_unsigned(operands[index], 10, 0, G_MAXUINT32, &pid, NULL);
-        paths[index] = is_pid ? live_profile_of(pid, error) : g_strdup(operands[index]);
+        paths[index] = is_pid ? profile_of(pid, error) : g_strdup(operands[index]);
         if (!paths[index])
             return NULL;
     }
