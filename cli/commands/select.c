@@ -86,7 +86,8 @@ static unsigned switch_descendants(char **operands, const GArray *pids, const ch
 }
 
 /* A process that fails does not keep the others from being switched. */
-static int switch_all(char **operands, const GArray *pids, const char *path, const struct selection *selection)
+static int switch_all(char **operands, const GArray *pids, const char *path,
+                      const struct selection *selection)
 {
     g_autoptr(Functions) functions = functions_new();
     g_autofree char *binary = NULL;
@@ -135,14 +136,13 @@ const struct command select_command = {
     .name = "select",
     .operands = "PID|RUN... FILE",
     .summary = "Switch the standby probes of running processes to a selection",
-    .details =
-        "The probes that FILE selects are switched on, and all others off. A PID stands\n"
-        "for that process and its descendants, and a RUN, which is a run's folder, for\n"
-        "all of its processes. The status is 1 if a rule matches nothing or needs a\n"
-        "rebuild; the other rules apply all the same.\n\n"
-        "Examples:\n"
-        "  selprof select $(pidof server) hot.sel\n"
-        "  selprof select $(pidof server) /dev/null\n",
+    .details = "The probes that FILE selects are switched on, and all others off. A PID stands\n"
+               "for that process and its descendants, and a RUN, which is a run's folder, for\n"
+               "all of its processes. The status is 1 if a rule matches nothing or needs a\n"
+               "rebuild; the other rules apply all the same.\n\n"
+               "Examples:\n"
+               "  selprof select $(pidof server) hot.sel\n"
+               "  selprof select $(pidof server) /dev/null\n",
     .options =
         (const GOptionEntry[]){
             {SELPROF_RESOLVE_OPTION, 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, &is_for_runtime,

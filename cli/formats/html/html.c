@@ -156,7 +156,8 @@ static json_t *describe_run(const struct view *view)
     json_t *flags = json_array();
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
         json_array_append_new(flags, json_pack("{si ss# ss}", "bit", (int)footnote->flag, "sign",
-                                               &footnote->sign, 1, "text", page_footnote_text(footnote, view->model)));
+                                               &footnote->sign, 1, "text",
+                                               page_footnote_text(footnote, view->model)));
     g_autofree char *heading = heading_with_time(view);
     g_autofree char *notes = NULL;
     size_t size;

@@ -181,7 +181,8 @@ static void write_footnotes(const struct page *page)
     putc('\n', page->out);
     for (const struct footnote *footnote = page_footnotes; footnote->text; footnote++)
         if (page->flags & footnote->flag)
-            page_paragraph(page, STYLE_FAINT, "%c %s", footnote->sign, page_footnote_text(footnote, page->view->model));
+            page_paragraph(page, STYLE_FAINT, "%c %s", footnote->sign,
+                           page_footnote_text(footnote, page->view->model));
     const struct model *model = page->view->model;
     if (!aggregate_has_running(model->whole) && !model->firmware_count)
         page_paragraph(page, STYLE_FAINT,
