@@ -18,6 +18,17 @@ LARGE static char folder[PATH_MAX];
 /* Kept so that a child does not use a folder that was refused to its parent. */
 static long folder_error;
 
+static struct {
+    uint64_t unix_ns;
+    long pid;
+} run_name;
+
+void selprof_name_run(void)
+{
+    run_name.unix_ns = selprof_unix_ns();
+    run_name.pid = KERNEL(getpid);
+}
+
 bool selprof_is_privileged(void)
 {
     return LIBC(getauxval, AT_SECURE, 0);
@@ -143,10 +154,16 @@ static long make_default_folder(long base, struct text *path, uint64_t unix_ns)
         selprof_append(path, selprof_job()->name);
         return make_new(parent, path, name, "", join_job);
     }
-    append_date(path, unix_ns / BILLION);
+    /* A privileged program uses no folder that it has not made. */
+    bool is_named = run_name.pid && !selprof_is_privileged();
+    append_date(path, (is_named ? run_name.unix_ns : unix_ns) / BILLION);
     selprof_append(path, "-");
-    selprof_append_number(path, KERNEL(getpid), 1);
-    return make_new(parent, path, name, "", make_folder);
+    selprof_append_number(path, is_named ? run_name.pid : KERNEL(getpid), 1);
+    if (is_named) { /* containers reuse process ids */
+        selprof_append(path, "-");
+        selprof_append_number(path, run_name.unix_ns % BILLION, 9);
+    }
+    return make_new(parent, path, name, "", is_named ? share_folder : make_folder);
 }
 
 static long make_chosen_folder(struct text *path, const char *chosen)

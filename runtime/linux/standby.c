@@ -114,8 +114,10 @@ void port_choose_switches(struct selprof_standby_module *module)
     selprof_page_size = LIBC(getauxval, AT_PAGESZ, 0);
     port_lock();
     bool is_first = !selprof_choice.loads++;
-    if (is_first)
+    if (is_first) {
+        selprof_name_run();
         read_environment();
+    }
     int error = 0;
     if (has_rules(selprof_choice.selection))
         error = follow_selection(module, is_first);

@@ -112,6 +112,10 @@ struct instant selprof_read_clocks(void);
 /* The cycle counter may no longer be read. The system's clock goes on from that instant. */
 void selprof_give_up_cycles(struct instant last);
 
+/* folder.c: name the run before it has a folder, so that the children forked until then share it.
+ */
+void selprof_name_run(void);
+
 /* folder.c: create this process's file in the run's folder. Gives its descriptor or an error,
  * and its absolute path either way. */
 long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path);
