@@ -17,6 +17,7 @@ build tiny standby -DWITH_STORE
 for mode in count auto time; do
     echo "tiny $mode" >tiny-$mode.sel
 done
+# shellcheck disable=SC2034 # they are read by name
 read -r plain asleep clock compiled count auto time < <(./race -p 9 ./tiny.{plain,standby,clock,time}" 1 5000000" \
     "env SELPROF_SELECT=tiny-"{count,auto,time}".sel ./tiny.standby 1 5000000")
 heading "Added to a call of $plain ns by standby probes"

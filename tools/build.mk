@@ -41,7 +41,7 @@ tidy/plugin/emit/baremetal/%: override TARGET_CC = arm-none-eabi-gcc
 
 tidy/examples/mpi/% tidy/testsuite/selprof.mpi/%: FOLDER_FLAGS = \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
-tidy/testsuite/selprof.options/%: FOLDER_FLAGS = -Iabi
+tidy/testsuite/selprof.options/% tidy/testsuite/selprof.cli/ordered.c: FOLDER_FLAGS = -Iabi
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
 tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes -isystem /usr/include/eigen3
 

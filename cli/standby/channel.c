@@ -53,18 +53,24 @@ bool channel_exists(uint32_t pid)
     return link;
 }
 
+static int failure(void)
+{
+    int cause = errno;
+    return cause ? cause : EIO;
+}
+
 /* This and the next four give 0 or an errno, which is EAGAIN if another attempt may succeed. */
 static int connect_to(struct connection *connection, uint32_t pid)
 {
     if (!(connection->link = find_link(pid)) ||
         (connection->file = open(connection->link, O_RDWR | O_CLOEXEC)) < 0)
-        return errno;
+        return failure();
     if (fcntl(connection->file, F_GET_SEALS) <= 0 || flock(connection->file, LOCK_EX | LOCK_NB))
         return EAGAIN;
     void *memory = mmap(NULL, sizeof *connection->channel, PROT_READ | PROT_WRITE, MAP_SHARED,
                         connection->file, 0);
     if (memory == MAP_FAILED)
-        return errno;
+        return failure();
     connection->channel = memory;
     return 0;
 }

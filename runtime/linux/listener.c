@@ -85,7 +85,8 @@ static long obey(long file, struct selprof_channel request)
     if (!error && selection.size && (selection.size < 3 || selection.start[selection.size - 1]))
         error = -EINVAL;
     if (!error)
-        error = switch_modules((const struct selprof_switch *)switches.start, request.switch_count);
+        error = switch_modules((const struct selprof_switch *)switches.start,
+                               switches.start ? request.switch_count : 0);
     if (!error && selection.size) {
         struct bytes earlier = selprof_choice.selection;
         selprof_choice.selection = selection;

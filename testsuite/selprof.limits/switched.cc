@@ -94,9 +94,9 @@ int main()
     signal(SIGALRM, on_timer);
     const itimerval often = {{0, 500}, {0, 500}};
     setitimer(ITIMER_REAL, &often, nullptr);
-    std::vector<std::thread> threads;
-    for (int i = 0; i < 3; i++)
-        threads.emplace_back(work);
+    std::vector<std::thread> threads(3);
+    for (std::thread &thread : threads)
+        thread = std::thread(work);
     printf("%u\n", expected);
     fflush(stdout);
     for (pollfd input = {0, POLLIN, 0}; poll(&input, 1, 0) <= 0; usleep(2000))

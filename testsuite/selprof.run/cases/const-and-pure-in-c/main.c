@@ -26,8 +26,8 @@ int main(int argc, char **argv)
     sum += late(argc);
     sum += unselected(argc);
     sum += unselected(argc);
-    sum += first(argv[0]) - first(argv[0]);
-    int unused = late(argc); // NOLINT(clang-analyzer-deadcode.DeadStores)
+    sum += first(argv[0]) - first(argv[0]); // NOLINT(misc-redundant-expression)
+    int unused = late(argc);                // NOLINT(clang-analyzer-deadcode.DeadStores)
     (void)unused;
     printf("%d\n", sum);
     return 0;
