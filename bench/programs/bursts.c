@@ -6,24 +6,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "work.h"
 
 static unsigned long state = 1;
 
 __attribute__((noipa)) static void filter(int steps)
 {
-    unsigned long value = state;
-    for (int i = 0; i < steps; i++)
-        value = (value ^ value >> 7) * 0x9e3779b97f4a7c15;
-    state = value;
-}
-
-static inline __attribute__((always_inline, no_instrument_function)) long cpu_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
+    work(&state, steps);
 }
 
 int main(int count, char **words)

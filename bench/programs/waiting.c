@@ -2,10 +2,10 @@
  * sleep. It prints each function's processor time by its thread's own clock. */
 #include <pthread.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-#define UNSELECTED static inline __attribute__((always_inline, no_instrument_function))
+#include "work.h"
+
 #define SELECTED __attribute__((noipa)) static
 
 enum { REQUESTS = 300, EXCHANGES = 20000, SLEEPERS = 4 };
@@ -15,24 +15,9 @@ static __thread unsigned long state = 1;
 static long serve_ns, converse_ns;
 static int questions[2], answers[2];
 
-UNSELECTED void work(int steps)
-{
-    unsigned long value = state;
-    for (int i = 0; i < steps; i++)
-        value = (value ^ value >> 7) * 0x9e3779b97f4a7c15;
-    state = value;
-}
-
-UNSELECTED long cpu_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 SELECTED void step(void)
 {
-    work(10);
+    work(&state, 10);
 }
 
 SELECTED void serve(void)
@@ -41,7 +26,7 @@ SELECTED void serve(void)
         step();
     usleep(200);
     pthread_mutex_lock(&lock);
-    work(300000);
+    work(&state, 300000);
     usleep(100);
     pthread_mutex_unlock(&lock);
 }
@@ -58,7 +43,7 @@ SELECTED void *worker(void *unused)
 
 SELECTED void think(void)
 {
-    work(5000);
+    work(&state, 5000);
 }
 
 SELECTED void ask(void)
@@ -80,7 +65,7 @@ SELECTED void converse(void)
 SELECTED void *answer(void *unused)
 {
     for (char byte; read(questions[0], &byte, 1) == 1;) {
-        work(3000);
+        work(&state, 3000);
         if (write(answers[1], &byte, 1) != 1)
             break;
     }
