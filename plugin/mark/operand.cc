@@ -44,6 +44,13 @@ bool find_path(tree type, slice name, vec<tree> &path, text_buffer *names)
     return false;
 }
 
+/* libstdc++'s, in either ABI. Its characters end in a zero, as a C string's do. */
+bool is_std_string(tree type)
+{
+    tree name = RECORD_OR_UNION_TYPE_P(type) ? TYPE_IDENTIFIER(TYPE_MAIN_VARIANT(type)) : NULL_TREE;
+    return name && id_equal(name, "basic_string");
+}
+
 struct parameter {
     tree decl; /* null if a prototype does not give it */
     tree type, value;
@@ -96,6 +103,12 @@ operand::operand(const subject &of, const char *&text)
         if (!fault)
             find_field({text, word_length(text)}, has_arrow);
         text += word_length(text);
+    }
+    is_string = !fault && is_std_string(type);
+    if (is_string) {
+        for (const char *field : {"_M_dataplus", "_M_p"})
+            if (!fault)
+                find_field({field, strlen(field)}, false);
     }
 }
 

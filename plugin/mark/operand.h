@@ -33,6 +33,7 @@ class operand
     char *fault = nullptr; /* why the function lacks it; the rest then means nothing */
     tree type = NULL_TREE;
     bool is_result = false;
+    bool is_string = false; /* a std::string, which stands for the pointer to its characters */
 
   private:
     void find_start(const subject &of, slice name);

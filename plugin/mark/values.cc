@@ -91,10 +91,14 @@ bool value_maker::accept(const char *option, const char *text, bool is_sum)
     do {
         operand value(of, rest);
         const char *fault = value.fault;
-        if (!fault && !is_integer(value.type) && !POINTER_TYPE_P(value.type) &&
-            (is_sum || !value.is_text()))
-            fault = is_sum ? "that is not an integer"
-                           : "that is not an integer, a bool, an enum, a pointer or a C string";
+        bool is_number =
+            !fault && !value.is_string && (is_integer(value.type) || POINTER_TYPE_P(value.type));
+        if (!fault && !is_number && is_sum)
+            fault = value.is_string ? "that is a string; add ._M_string_length for its length"
+                                    : "that is not an integer";
+        else if (!fault && !is_number && !value.is_text())
+            fault =
+                "that is not an integer, a bool, an enum, a pointer, a C string or a std::string";
         if (fault && !rule.has_wildcard)
             error_at(of.call ? gimple_location(of.call) : DECL_SOURCE_LOCATION(of.decl),
                      "selprof: %s:%u: %<%s%.*s%> does not fit %qs: %s", selection_path(), rule.line,

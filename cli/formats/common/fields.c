@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "cli/base/text.h"
+#include "cli/model/values.h"
 
 json_t *fields_text(const char *bytes)
 {
@@ -89,6 +90,17 @@ json_t *fields_of_row(const struct row *row)
     set(fields, "stddev_ns", fields_time(row->stddev_ns));
     set(fields, "switched_off", json_boolean(flags & FLAG_SWITCHED_OFF));
     set(fields, "kind", fields_text(function_kind_name(function)));
+    return fields;
+}
+
+json_t *fields_of_value(const struct row *value)
+{
+    static const char *const keys[] = {"calls",  "total_ns", "self_ns", "mean_ns", "stddev_ns",
+                                       "min_ns", "p50_ns",   "p90_ns",  "p99_ns",  "max_ns"};
+    g_autoptr(json_t) all = fields_of_row(value);
+    json_t *fields = json_pack("{so}", "value", fields_text(values_text(value)));
+    for (unsigned key = 0; key < G_N_ELEMENTS(keys); key++)
+        json_object_set(fields, keys[key], json_object_get(all, keys[key]));
     return fields;
 }
 

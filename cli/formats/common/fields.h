@@ -21,6 +21,7 @@ json_t *fields_rank(struct process_identity where);
 /* Objects with no nested values. The first tells a thread or process from the others. */
 json_t *fields_of_group(const struct aggregate *group, enum grouping grouping);
 json_t *fields_of_row(const struct row *row);
+json_t *fields_of_value(const struct row *value); /* a row of values_rows() */
 json_t *fields_of_team(const struct team *team);
 
 /* By enum spread_figure. */

@@ -72,16 +72,11 @@ static void write_histogram(FILE *out, const struct histogram *histogram)
 
 static json_t *list_values(const struct view *view, const struct row *owner)
 {
-    static const char *const keys[] = {"calls",  "total_ns", "self_ns", "mean_ns", "stddev_ns",
-                                       "min_ns", "p50_ns",   "p90_ns",  "p99_ns",  "max_ns"};
     json_t *list = json_array();
     g_autoptr(GPtrArray) rows = values_rows(owner, &view->query);
     for (guint index = 0; index < rows->len; index++) {
         const struct row *row = rows->pdata[index];
-        g_autoptr(json_t) all = fields_of_row(row);
-        json_t *fields = json_pack("{so}", "value", fields_text(values_text(row)));
-        for (unsigned key = 0; key < G_N_ELEMENTS(keys); key++)
-            json_object_set(fields, keys[key], json_object_get(all, keys[key]));
+        json_t *fields = fields_of_value(row);
         json_object_set_new(fields, "metrics",
                             metrics_fields(view->model->metrics, row->sums.metrics, 1));
         json_array_append_new(list, fields);
