@@ -40,8 +40,8 @@ static void print_suggestion(const struct model *model, const struct suggestion 
            suggestion->chosen->len, model->whole->rows->len,
            text_share(suggestion->covered_ns, aggregate_work_ns(model->whole)).text,
            aggregate_has_running(model->whole) ? "processor " : "");
-    printf("# Their probes should cost under %s; the rest of the budget is a margin.\n",
-           text_share(suggestion->price_ns, suggestion->plain_ns).text);
+    printf("# Their probes should cost under %.1f%%; the rest of the budget is a margin.\n",
+           floor(1000 * suggestion->price_ns / suggestion->plain_ns + 1) / 10);
     double upkeep_ns = aggregate_upkeep_ns(model->whole), work_ns = aggregate_work_ns(model->whole);
     if (model->process_count > 1 && upkeep_ns > budget * work_ns)
         printf("# That leaves out starting and forking, which no selection avoids. With sampling,\n"

@@ -198,6 +198,8 @@ static void finish_row(struct row *row, const struct aggregate *aggregate,
         row->running_error_ns = row->self_running_error_ns = NAN;
         sums->flags &= ~FLAG_COUNTED;
     }
+    if (sums->flags & FLAG_SWITCHED_OFF && !row->function->always_counts)
+        sums->flags |= FLAG_LACKS_CALLS;
     if (row->function->optimised)
         sums->flags |= FLAG_OPTIMISED;
     if (row->team && !row->team->runs) /* the thread that starts it is out of scope */

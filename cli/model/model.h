@@ -20,12 +20,13 @@ enum flag {
     FLAG_APPROXIMATE = 16, /* some call ended unseen, and was clocked until that showed */
     FLAG_TOO_SHORT = 32,   /* a `time` function whose calls take little longer than their probes */
     FLAG_TIMED = 64,       /* some calls add to the total */
-    FLAG_SAMPLED_SELF = 128, /* samples split the total between the function and its callees */
-    FLAG_COUNTED = 256,      /* some calls were only counted, while others have a time */
-    FLAG_OPTIMISED = 512,    /* GCC has saved some of the calls that the source makes */
-    FLAG_DISPUTED = 1024,    /* its clocked calls took far longer than the sampler found */
-    FLAG_STARVED = 2048,     /* the sampler could not run, so clocked calls stand in for it */
-    FLAG_SWITCHED_OFF = 4096 /* a survey found it too hot: its time is its caller's */
+    FLAG_SAMPLED_SELF = 128,  /* samples split the total between the function and its callees */
+    FLAG_COUNTED = 256,       /* some calls were only counted, while others have a time */
+    FLAG_OPTIMISED = 512,     /* GCC has saved some of the calls that the source makes */
+    FLAG_DISPUTED = 1024,     /* its clocked calls took far longer than the sampler found */
+    FLAG_STARVED = 2048,      /* the sampler could not run, so clocked calls stand in for it */
+    FLAG_SWITCHED_OFF = 4096, /* a survey found it too hot: its time is its caller's */
+    FLAG_LACKS_CALLS = 8192   /* and nothing counted its calls after that */
 };
 
 /* The flags that a self time bears: a clocked total less sampled callees is itself sampled. */

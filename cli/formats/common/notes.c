@@ -141,6 +141,13 @@ GPtrArray *notes_of_run(const struct view *view)
     note_flagged(notes, view, FLAG_DISPUTED,
                  "Samples show far less time than the clocked calls, and the error spans both. To "
                  "settle it, add `time` to the rules of");
+    unsigned switched_off = 0;
+    for (guint index = 0; index < model->whole->rows->len; index++)
+        switched_off +=
+            !!(((struct row *)model->whole->rows->pdata[index])->sums.flags & FLAG_SWITCHED_OFF);
+    note(notes, switched_off, "hot function was", "hot functions were",
+         "switched off by the survey, so self times include such callees. `selprof run --select "
+         "FILE` times those that FILE names.");
     if (!model_is_live_window(model))
         note(notes, model->running_count, "process is", "processes are",
              "still running. Open calls are timed up to now.");

@@ -124,7 +124,7 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
                   (const char *[]){page_time(page, sums->flags, total_ns).text,
                                    page_share(page, total_ns).text,
                                    page_time(page, flags_of_self(sums->flags), self_ns).text,
-                                   text_count(sums->calls).text},
+                                   page_calls(sums).text},
                   (enum style[]){STYLE_PLAIN, page_heat(page, total_ns), page_heat(page, self_ns),
                                  STYLE_PLAIN});
     write_metrics(page, sums);

@@ -19,7 +19,8 @@ const struct footnote page_footnotes[] = {
      "too short to clock: the time is largely the clock's own; use `count`, or on Linux `auto`"},
     {FLAG_COUNTED, 'c', "counted: some calls had only a `count` probe, and add no time"},
     {FLAG_SWITCHED_OFF, 's',
-     "switched off as too hot: its time is its caller's, and without `count` calls are missing"},
+     "switched off as too hot: its time is in its caller's self time, and `>` calls are a lower "
+     "bound"},
     {FLAG_APPROXIMATE, '?', "approximate: a call ended unseen, and was timed until that showed"},
     {FLAG_RECURSIVE, 'r',
      "recursive: every call is counted, but the time of nested calls only "
@@ -130,6 +131,14 @@ struct figure page_length(struct page *page, unsigned flags, double ns)
     return ns < shortest_ns ? text_duration("<", shortest_ns) : page_time(page, flags, ns);
 }
 
+struct figure page_calls(const struct sums *sums)
+{
+    struct figure calls = {""};
+    g_strlcpy(calls.text, sums->flags & FLAG_LACKS_CALLS ? ">" : "", sizeof calls.text);
+    g_strlcat(calls.text, text_count(sums->calls).text, sizeof calls.text);
+    return calls;
+}
+
 struct figure page_signs(struct page *page, unsigned flags)
 {
     struct figure signs = {""};
@@ -202,6 +211,14 @@ const char *page_advice_on_overhead(const struct model *model)
 {
     if (!model->firmware_count && aggregate_upkeep_ns(model->whole) > model->whole->overhead_ns / 2)
         return " Most of that is for starting, forking and sampling, not for calls.";
+    const GPtrArray *rows = model->whole->rows;
+    double parts_ns = 0;
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        parts_ns += row->function->part ? row->overhead_ns : 0;
+    }
+    if (parts_ns > model->whole->overhead_ns / 2)
+        return " Most of that is in the rows within functions, and inflates the short, hot ones.";
     return " That inflates short, hot functions: select only what `selprof suggest` prints.";
 }
 
@@ -257,10 +274,12 @@ void page_write_notes(FILE *out, const struct view *view)
 
 static int calls_width(const struct aggregate *aggregate)
 {
-    uint64_t most = 0;
-    for (guint index = 0; index < aggregate->rows->len; index++)
-        most = MAX(most, ((struct row *)aggregate->rows->pdata[index])->sums.calls);
-    return MAX(strlen(text_count(most).text), strlen("calls"));
+    size_t width = strlen("calls");
+    for (guint index = 0; index < aggregate->rows->len; index++) {
+        struct figure calls = page_calls(&((struct row *)aggregate->rows->pdata[index])->sums);
+        width = MAX(width, strlen(calls.text));
+    }
+    return width;
 }
 
 void page_write(FILE *out, const struct view *view, page_part *summary, page_part *body)

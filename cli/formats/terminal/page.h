@@ -74,6 +74,9 @@ struct figure page_time(struct page *page, unsigned flags, double ns);
 /* The duration of one call. If that is mostly the cost of reading the clock, gives "<BOUND". */
 struct figure page_length(struct page *page, unsigned flags, double ns);
 
+/* With `>` if the count is a lower bound. */
+struct figure page_calls(const struct sums *sums);
+
 /* A sign for each of the flags but FLAG_SAMPLED that has a footnote. */
 struct figure page_signs(struct page *page, unsigned flags);
 

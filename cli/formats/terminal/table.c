@@ -88,7 +88,7 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     struct figure *cells = line->cells;
     line->function = row->function;
     fill_times(page, row, line);
-    cells[COLUMN_CALLS] = text_count(sums->calls);
+    cells[COLUMN_CALLS] = page_calls(sums);
     if (row->unwound)
         cells[COLUMN_UNWOUND] = text_count(row->unwound);
     if (row->open)
@@ -109,13 +109,20 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     cells[COLUMN_SIGNS] = page_signs(page, sums->flags);
 }
 
-/* Returns how many rows it removed. */
+static unsigned count_rows_that_ran(const struct aggregate *aggregate)
+{
+    unsigned count = 0;
+    for (guint index = 0; index < aggregate->rows->len; index++)
+        count += row_has_run(aggregate->rows->pdata[index]);
+    return count;
+}
+
+/* Returns how many functions are hidden because they were never called. */
 static unsigned drop_idle_rows(const struct page *page, GPtrArray *rows)
 {
-    unsigned idle = 0, kept = 0;
-    for (guint index = 0; index < rows->len; index++)
-        idle += !row_has_run(rows->pdata[index]);
-    if (idle <= MOST_IDLE_ROWS || page->view->query.only || page->view->query.top)
+    const struct view *view = page->view;
+    unsigned idle = page->aggregate->rows->len - count_rows_that_ran(page->aggregate), kept = 0;
+    if (idle <= MOST_IDLE_ROWS || view->query.only || (view->query.top && !view->fits_screen))
         return 0;
     for (guint index = 0; index < rows->len; index++)
         if (row_has_run(rows->pdata[index]))
@@ -148,8 +155,11 @@ static void write_values(struct page *page, const struct row *owner)
     unsigned count = rows->len;
     if (!count)
         return;
-    if (asked->fits_screen && asked->width)
-        g_ptr_array_set_size(rows, MIN(count, FIRST_VALUES));
+    unsigned most = asked->fits_screen && asked->width ? FIRST_VALUES
+                    : asked->fits_screen               ? 0
+                                                       : asked->query.top;
+    if (most)
+        g_ptr_array_set_size(rows, MIN(count, most));
     page->view = &view;
     putc('\n', page->out);
     g_autofree char *name = page_name(page, owner->function, view.width / 2);
@@ -158,8 +168,8 @@ static void write_values(struct page *page, const struct row *owner)
     write_rows(page, rows);
     page->shows_values = false;
     if (rows->len < count)
-        page_paragraph(page, STYLE_FAINT, "and %u more; --only or a pipe lists them",
-                       count - rows->len);
+        page_paragraph(page, STYLE_FAINT, "and %u more%s", count - rows->len,
+                       asked->fits_screen ? "; --only or a pipe lists them" : "");
     page->view = asked;
 }
 
@@ -196,7 +206,7 @@ static void write_tables(struct page *page)
         write_rows(page, rows);
     else
         page_explain_nothing(page);
-    if (idle)
+    if (idle && idle == left_out)
         page_paragraph(page, STYLE_FAINT, "and %s functions %s; --only '*' lists them",
                        text_count(idle).text,
                        view->model->window_ns ? "not called in this window" : "never called");
@@ -240,9 +250,7 @@ static unsigned count_lines(const struct view *view)
  * the shell's prompt. */
 static void fit_to_screen(struct view *view)
 {
-    unsigned ran = 0;
-    for (guint index = 0; index < view->model->whole->rows->len; index++)
-        ran += row_has_run(view->model->whole->rows->pdata[index]);
+    unsigned ran = count_rows_that_ran(view->model->whole);
     unsigned height = view->height;
     view->height = 0;
     if (view->sort_is_chosen || !height || (ran < height && count_lines(view) < height))
