@@ -1,6 +1,7 @@
 #include "plugin/passes.h"
 
 #include "plugin/emit/expand.h"
+#include "plugin/lower/dead_loops.h"
 #include "plugin/lower/loops.h"
 #include "plugin/lower/nest.h"
 #include "plugin/lower/pin.h"
@@ -88,12 +89,15 @@ const struct {
     {"selprof_nest", find_nests, AFTER, "selprof_purity"},
     /* Placeholders would make a small loop look too large to unroll. */
     {"selprof_defer_early", defer_counts_early, BEFORE, "cunrolli"},
+    /* Equal arguments have just become the same value. */
+    {"selprof_merge", merge_throwing_calls, AFTER, "fre", EVERY_INSTANCE},
     /* Only the second `tailr` meets placeholders, but GCC has no way to name it. */
     {"selprof_tail_recursion", split_tail_recursion, BEFORE, "tailr", EVERY_INSTANCE},
     {"selprof_judge_recursion", judge_tail_calls, AFTER, "tailr", EVERY_INSTANCE},
     /* Unswitching is done, and `sccp` works out the deferred counts in closed form. */
     {"selprof_defer", defer_counts, BEFORE, "sccp"},
     {"selprof_judge_loops", judge_loop_trials, AFTER, "loopdone"},
+    {"selprof_dead_loops", cut_dead_loops, AFTER, "selprof_judge_loops"},
     {"selprof_tail_calls", split_tail_calls, BEFORE, "tailc"},
     {"selprof_judge_calls", judge_tail_calls, AFTER, "tailc"},
     {"selprof_musttail", split_musttail_calls, BEFORE, "musttail", 1, HAS_MUSTTAIL_PASS},

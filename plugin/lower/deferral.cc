@@ -115,8 +115,7 @@ class deferral
 
 bool can_defer(const placeholder &what)
 {
-    return what.is(probe_kind::count) || what.is(probe_kind::add_counts) || what.adds_to_nest() ||
-           what.is(probe_kind::pure_call);
+    return what.is(probe_kind::count) || what.adds_counts() || what.is(probe_kind::pure_call);
 }
 
 void defer_counts_in(class loop *loop, bool is_narrow)

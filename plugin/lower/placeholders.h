@@ -57,6 +57,11 @@ struct placeholder {
         return is(probe_kind::add_to_open_nest) || is(probe_kind::add_to_closed_nest);
     }
 
+    bool adds_counts() const
+    {
+        return is(probe_kind::add_counts) || adds_to_nest();
+    }
+
     bool is_choice() const
     {
         return is(probe_kind::loop_choice) || is(probe_kind::tail_choice);

@@ -10,6 +10,9 @@ namespace
 /* The functions that have their purity back. A placeholder's subject is an index. */
 vec<tree> restored;
 
+/* A call is compared with this many before it. */
+constexpr unsigned LOOK_BACK = 16;
+
 bool have_equal_operands(const gimple *one, const gimple *other, int depth);
 
 /* Whether two values are computed by the same steps, if perhaps from memory at different times. */
@@ -54,7 +57,7 @@ tree inlined_copy_of(const gimple *call)
 /* Whether the source makes the same call twice, as a macro for the greater of two values does. */
 bool is_repeated(const vec<gimple *> &calls, unsigned index)
 {
-    constexpr unsigned LOOK_BACK = 16, DEPTH = 6;
+    constexpr unsigned DEPTH = 6;
     for (unsigned earlier = index - MIN(index, LOOK_BACK); earlier < index; earlier++) {
         if (inlined_copy_of(calls[earlier]) == inlined_copy_of(calls[index]) &&
             have_equal_operands(calls[earlier], calls[index], DEPTH))
@@ -73,6 +76,19 @@ bool matters(const vec<gimple *> &calls, unsigned index)
                cgraph_node::get(cfun->decl)->frequency != NODE_FREQUENCY_EXECUTED_ONCE;
     /* Inlining makes some calls of most recursions equal, and those are left as in the source. */
     return leads_to_recursion(callee) ? is_repeated(calls, index) : is_unbounded(callee);
+}
+
+/* Whether the later call is only reached once the earlier has returned, with the same result. */
+bool gives_result_of(gimple *earlier, gimple *later)
+{
+    if (gimple_vuse(earlier) != gimple_vuse(later) || !have_equal_operands(earlier, later, 0) ||
+        !stmt_dominates_stmt_p(earlier, later))
+        return false;
+    if (!stmt_ends_bb_p(earlier))
+        return true;
+    edge returned = find_fallthru_edge(gimple_bb(earlier)->succs);
+    return returned && single_pred_p(returned->dest) &&
+           dominated_by_p(CDI_DOMINATORS, gimple_bb(later), returned->dest);
 }
 
 } // namespace
@@ -121,6 +137,36 @@ unsigned restore_purity(function *body)
         return 0;
     mark_virtual_operands_for_renaming(body);
     return TODO_update_ssa_only_virtuals;
+}
+
+unsigned merge_throwing_calls(function *body)
+{
+    if (restored.is_empty() || !body->eh->region_tree)
+        return 0;
+    auto_vec<int> order;
+    order.safe_grow(n_basic_blocks_for_fn(body));
+    order.truncate(pre_and_rev_post_order_compute_fn(body, nullptr, order.address(), false));
+    calculate_dominance_info(CDI_DOMINATORS);
+    auto_vec<gimple *> kept;
+    auto_bitmap changed;
+    auto merge = [&](gimple *call) {
+        tree result = is_pure_call(call) && callee_of(call) ? gimple_call_lhs(call) : NULL_TREE;
+        if (!result || TREE_CODE(result) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result) ||
+            !stmt_could_throw_p(body, call))
+            return;
+        for (unsigned i = kept.length() - MIN(kept.length(), LOOK_BACK); i < kept.length(); i++) {
+            if (gives_result_of(kept[i], call)) {
+                bitmap_set_bit(changed, gimple_bb(call)->index);
+                replace_uses_by(result, gimple_call_lhs(kept[i]));
+                remove_statement(call);
+                return;
+            }
+        }
+        kept.safe_push(call);
+    };
+    for (int index : order)
+        for_each_statement(BASIC_BLOCK_FOR_FN(body, index), merge);
+    return gimple_purge_all_dead_eh_edges(changed) ? TODO_cleanup_cfg : 0;
 }
 
 void note_saved_call(const placeholder &what)

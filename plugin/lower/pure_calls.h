@@ -13,6 +13,10 @@
 /* A pass, after inlining. */
 unsigned restore_purity(function *body);
 
+/* A pass. GCC merges two equal calls that may throw only if they have the same handler, and each
+ * inlined copy of a selected function brings its own. So those are merged here. */
+unsigned merge_throwing_calls(function *body);
+
 /* The call of this pure_call placeholder is no longer made. */
 void note_saved_call(const placeholder &what);
 

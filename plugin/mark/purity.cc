@@ -2,9 +2,11 @@
 
 #include "plugin/mark/marker.h"
 #include "plugin/mark/meters.h"
+#include "plugin/mark/nothrow.h"
 #include "plugin/select/catalog.h"
 #include "plugin/select/choice.h"
 #include "plugin/support/assembly.h"
+#include "plugin/support/call_graph.h"
 #include "plugin/support/roots.h"
 
 namespace
@@ -61,27 +63,16 @@ void drop_purity_of_calls(cgraph_node *node)
 /* Visits the functions that have one of the notes, and all that lead to them. */
 void for_each_caller_of(std::initializer_list<const char *> notes, void (*visit)(cgraph_node *))
 {
-    hash_set<cgraph_node *> seen;
-    auto_vec<cgraph_node *> pending;
-    auto reach = [&](cgraph_node *reached) {
-        if (!seen.add(reached))
-            pending.safe_push(reached);
+    auto has_any = [&](cgraph_node *node) {
+        bool is_found = false;
+        for (const char *note : notes)
+            is_found |= node->definition && has_note(node->decl, note);
+        return is_found;
     };
-    cgraph_node *node;
-    FOR_EACH_DEFINED_FUNCTION(node) {
-        for (const char *note : notes) {
-            if (has_note(node->decl, note))
-                reach(node);
-        }
-    }
-    while (!pending.is_empty()) {
-        visit(node = pending.pop());
-        for (cgraph_edge *call = node->callers; call; call = call->next_caller)
-            reach(call->caller);
-        ipa_ref *reference;
-        for (unsigned i = 0; node->iterate_direct_aliases(i, reference); i++)
-            reach(as_a<cgraph_node *>(reference->referring));
-    }
+    walk_to_callers(has_any, [&](cgraph_node *node) {
+        visit(node);
+        return true;
+    });
 }
 
 /* Shows or hides the purity that functions were declared with. */
@@ -251,8 +242,10 @@ void end_purity_propagation()
 {
     set_purity_of_meters(0);
     reach_finder finder;
+    bool has_markers = false;
     cgraph_node *node;
     FOR_EACH_DEFINED_FUNCTION(node) {
+        has_markers |= has_note(node->decl, MARKED_IDS);
         if (!purity_of(node->decl) || node->inlined_to)
             continue;
         reach_finder::reach beneath = finder.from(node);
@@ -267,6 +260,8 @@ void end_purity_propagation()
         hide_purity(node->decl);
     }
     apply_to_declared(hide_purity);
+    if (has_markers)
+        find_nothrow_functions();
 }
 
 bool has_hidden_purity(tree decl)
