@@ -169,6 +169,7 @@ static void add_process(const struct merge *merge, const GPtrArray *threads)
     add_time(merge, model->whole, all);
 }
 
+/* NULL if there are none. */
 static GHashTable *find_switched_off(const struct profile *profile)
 {
     GHashTable *ids = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -179,6 +180,8 @@ static GHashTable *find_switched_off(const struct profile *profile)
         if (flags & SELPROF_SWITCH_WAS_TOO_HOT && !(flags & SELPROF_SWITCH_IS_ON))
             g_hash_table_add(ids, &each->function);
     }
+    if (!g_hash_table_size(ids))
+        g_clear_pointer(&ids, g_hash_table_unref);
     return ids;
 }
 

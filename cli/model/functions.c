@@ -198,6 +198,7 @@ static struct function *add_entry(struct functions *functions, const struct cata
             function->mode = parse_mode(entry->fields[SELPROF_FIELD_DETAIL]);
     }
     function->optimised |= entry->optimised;
+    functions->have_parts |= entry->part != 0;
     functions->have_teams |= entry->part == SELPROF_PART_TEAM;
     if (entry->last_line) {
         function->last_line = entry->last_line;

@@ -63,7 +63,7 @@ struct functions {
     GPtrArray *all;        /* struct function */
     GPtrArray *selections; /* struct recorded_selection, each with a different text */
     GHashTable *by_id, *by_text;
-    bool have_metrics, have_teams, have_values;
+    bool have_metrics, have_parts, have_teams, have_values;
 };
 
 struct functions *functions_new(void);

@@ -32,7 +32,7 @@ static const struct profile_node *node_at(const struct derived_stack *derived, g
 
 static bool is_switched_off(const struct merge *merge, uint64_t function)
 {
-    return g_hash_table_contains(merge->switched_off, &function);
+    return merge->switched_off && g_hash_table_contains(merge->switched_off, &function);
 }
 
 /* Once a survey has switched a function off, its time is its caller's. So is the time before. */
@@ -55,9 +55,11 @@ static void derive(const struct merge *merge, const struct profile_stack *stack,
     guint count = stack->nodes->len;
     struct outcome *outcomes = outcome_derive(merge->profile, stack, merge->end);
     extrapolation_apply(merge->comparisons, merge->profile, stack, outcomes);
-    team_time_borrowed(stack, outcomes);
+    if (merge->model->functions->have_parts)
+        team_time_borrowed(stack, outcomes);
     outcome_split(stack, merge->end, outcomes);
-    fold_switched_off(merge, stack, outcomes);
+    if (merge->switched_off)
+        fold_switched_off(merge, stack, outcomes);
     *derived = (struct derived_stack){
         .stack = stack,
         .outcomes = outcomes,
@@ -152,12 +154,13 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
         };
         struct placement caller =
             node->parent == PROFILE_NO_NODE ? (struct placement){0} : placements[node->parent];
-        if (is_hidden(merge, node->function)) {
+        struct function *function = functions_find(model->functions, node->function);
+        if (function_is_hidden(function)) {
             placements[index] = caller;
             continue;
         }
 
-        struct row *row = row_of(merge, aggregate, node->function);
+        struct row *row = aggregate_row(aggregate, function);
         add_cost(aggregate, row, running_cost_of(&merge->calibration, node, outcome->self_running));
         if (is_switched_off(merge, node->function)) {
             placements[index] = caller;

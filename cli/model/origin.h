@@ -12,7 +12,7 @@ struct merge {
     double elapsed_ns;
     struct process_identity where;
     GHashTable *comparisons;  /* see extrapolation.h */
-    GHashTable *switched_off; /* the ids of the functions that a survey found too hot */
+    GHashTable *switched_off; /* the ids of the functions that a survey found too hot; or NULL */
 };
 
 static inline uint64_t merge_unix_ns(const struct merge *merge, uint64_t ticks)

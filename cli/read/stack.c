@@ -15,6 +15,8 @@ struct stack_reader {
     selprof_offset root;
     GHashTable *indices; /* a node's offset -> its index + 1 */
     GArray *offsets;     /* uint64_t: of each node, or of its counter if it is brief */
+    bool drops_unused;
+    GArray *new_indices; /* uint32_t, for drop_unused() */
 };
 
 static uint32_t index_at(const struct stack_reader *reader, uint64_t offset)
@@ -134,6 +136,48 @@ static void share_inherited(struct stack_reader *reader, selprof_offset block,
     }
 }
 
+/* Most sites of a real program are never reached on a given path. This removes those of the latest
+ * block, whose nodes start at `first`. */
+static void drop_unused(struct stack_reader *reader, uint32_t first)
+{
+    enum { UNUSED = 0, USED = 1 };
+    uint32_t count = reader->stack->nodes->len - first, kept = first;
+    g_array_set_size(reader->new_indices, count);
+    uint32_t *new_indices = memset(reader->new_indices->data, UNUSED, count * sizeof(uint32_t));
+    for (uint32_t site = count; site--;) {
+        const struct profile_node *node = node_at(reader, first + site);
+        if (node->calls || node->path || node->site_flags & SELPROF_SITE_BORROWED)
+            new_indices[site] = USED;
+        if (new_indices[site] == USED && node->parent - first < count)
+            new_indices[node->parent - first] = USED;
+    }
+    uint64_t *offsets = (uint64_t *)reader->offsets->data;
+    for (uint32_t site = 0; site < count; site++) {
+        if (new_indices[site] == UNUSED)
+            continue;
+        struct profile_node *node = node_at(reader, kept);
+        *node = *node_at(reader, first + site);
+        if (node->parent - first < count)
+            node->parent = new_indices[node->parent - first];
+        offsets[kept] = offsets[first + site];
+        new_indices[site] = kept++;
+    }
+    g_array_set_size(reader->stack->nodes, kept);
+    g_array_set_size(reader->offsets, kept);
+}
+
+static bool index_nodes(struct stack_reader *reader, uint32_t first)
+{
+    for (uint32_t index = first; index < reader->stack->nodes->len; index++) {
+        uint64_t offset = g_array_index(reader->offsets, uint64_t, index);
+        if (!(node_at(reader, index)->site_flags & SELPROF_SITE_BRIEF) &&
+            !g_hash_table_insert(reader->indices, GUINT_TO_POINTER(offset),
+                                 GUINT_TO_POINTER(index + 1)))
+            return records_reject(reader->records, "node", offset);
+    }
+    return true;
+}
+
 static bool read_block(struct stack_reader *reader, selprof_offset offset)
 {
     struct records *records = reader->records;
@@ -169,9 +213,6 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
         uint64_t node_offset = (uint64_t)offset + site.offset;
         if (!read_figures(reader, node_offset, &node))
             return false;
-        if (!brief && !g_hash_table_insert(reader->indices, GUINT_TO_POINTER(node_offset),
-                                           GUINT_TO_POINTER(first + index + 1)))
-            return records_reject(records, "node", node_offset);
         g_array_append_val(reader->offsets, node_offset);
         if (!brief && !node.path && reader->header->flags & SELPROF_PROFILE_LACKS_TIMES) {
             node.lacks_times = true;
@@ -181,9 +222,22 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
         inherits |= node.inherited != 0;
         g_array_append_val(reader->stack->nodes, node);
     }
+    if (reader->drops_unused && !inherits && nest.site_count > 1)
+        drop_unused(reader, first);
+    if (!index_nodes(reader, first))
+        return false;
     if (inherits)
         share_inherited(reader, offset, sites, first);
     return true;
+}
+
+/* Past the size limit, a call from before a fork leaves neither a count nor a path. */
+static bool has_used_caller(const struct stack_reader *reader, selprof_offset caller)
+{
+    const struct selprof_node *node =
+        caller == reader->root ? NULL
+                               : records_find(reader->records, "caller", caller, sizeof *node);
+    return !node || node->path || selprof_calls(load(&node->calls));
 }
 
 /* Oldest first, so that a caller is known before its callees. */
@@ -195,6 +249,7 @@ static bool read_blocks(struct stack_reader *reader, selprof_offset newest)
             records_find(reader->records, "block", offset, sizeof *block);
         if (!block)
             return false;
+        reader->drops_unused = reader->drops_unused && has_used_caller(reader, block->caller);
         older = block->older;
         if (offsets->len > reader->records->size / sizeof *block) /* the list is a loop */
             return records_reject(reader->records, "block", offset);
@@ -314,8 +369,15 @@ struct profile_stack *stack_read(struct records *records, const struct selprof_h
     struct profile_stack *stack = stack_new();
     g_autoptr(GHashTable) indices = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) offsets = g_array_new(false, false, sizeof(uint64_t));
-    struct stack_reader reader = {
-        records, header, stack, offset + offsetof(struct selprof_context, root), indices, offsets};
+    g_autoptr(GArray) new_indices = g_array_new(false, false, sizeof(uint32_t));
+    struct stack_reader reader = {.records = records,
+                                  .header = header,
+                                  .stack = stack,
+                                  .root = offset + offsetof(struct selprof_context, root),
+                                  .indices = indices,
+                                  .offsets = offsets,
+                                  .drops_unused = header->flags & SELPROF_PROFILE_EXITED,
+                                  .new_indices = new_indices};
 
     /* `current` comes before the blocks, so that it is among them. The frames come after these
      * and the ring, so that a call which ends meanwhile is not timed twice. */
