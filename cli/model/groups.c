@@ -14,6 +14,16 @@ static struct aggregate *open_rank(const struct model *model, struct process_ide
     return last && last->where.job == where.job && last->where.rank == where.rank ? last : NULL;
 }
 
+static void copy_paths(struct aggregate *group, const struct aggregate *whole)
+{
+    for (guint index = 0; index < whole->paths->len; index++) {
+        const struct call_path *path = whole->paths->pdata[index];
+        struct call_path *parent = path->parent ? group->paths->pdata[path->parent->index] : NULL;
+        struct row *row = aggregate_row(group, path->row->function);
+        sums_add(&aggregate_path(group, parent, row)->sums, &path->sums);
+    }
+}
+
 struct aggregate *groups_open(const struct merge *merge, const struct profile_thread *thread)
 {
     struct model *model = merge->model;
@@ -26,6 +36,8 @@ struct aggregate *groups_open(const struct merge *merge, const struct profile_th
         model->folds_threads && !model->awaits_window && model->groups->len >= MOST_THREADS_APART;
     if (folds && model->groups->len > MOST_THREADS_APART)
         return model->groups->pdata[MOST_THREADS_APART];
+    if (model_defers_paths(model))
+        copy_paths(model->groups->pdata[0], model->whole);
     if (!model->awaits_window)
         groups_close(model);
     group = aggregate_new();
@@ -71,7 +83,7 @@ void groups_close(struct model *model)
             g_autoptr(GPtrArray) chosen = query_rows(model->kept_rows, group);
             aggregate_keep_rows(group, chosen);
         }
-        aggregate_shrink(group, model->detail == DETAIL_PATHS);
+        aggregate_shrink(group, model->detail == DETAIL_PATHS || model->detail == DETAIL_BROWSING);
         groups->pdata[model->closed_groups++] = group;
     }
     g_ptr_array_set_size(groups, model->closed_groups);

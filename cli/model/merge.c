@@ -135,8 +135,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
 {
     double ns_per_tick = merge->calibration.ns_per_tick;
     const struct model *model = merge->model;
-    bool keeps_paths = model->detail == DETAIL_PATHS &&
-                       (model->grouping == GROUP_NONE || aggregate != model->whole);
+    bool keeps_paths = model_keeps_paths(model, aggregate);
     g_autofree struct placement *placements = g_new0(struct placement, derived->stack->nodes->len);
     for (guint index = 0; index < derived->stack->nodes->len; index++) {
         if (!derived->reached[index] || !derived->inside[index])
@@ -316,12 +315,18 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
     return all_ns;
 }
 
-static void add_teams(struct aggregate *aggregate, GHashTable *teams, uint32_t tid)
+/* One thread is no team, and gets only its own work. */
+static void add_teams(struct aggregate *aggregate, GHashTable *teams, uint32_t tid, bool is_thread)
 {
     GHashTableIter each;
     g_hash_table_iter_init(&each, teams);
-    for (void *region, *member; g_hash_table_iter_next(&each, &region, &member);)
-        team_add_member(&aggregate_row(aggregate, region)->team, member, tid);
+    for (void *region, *member; g_hash_table_iter_next(&each, &region, &member);) {
+        struct row *row = aggregate_row(aggregate, region);
+        if (is_thread)
+            row->work_ns += ((struct team *)member)->work_ns;
+        else
+            team_add_member(&row->team, member, tid);
+    }
 }
 
 struct merged_times merge_thread(const struct merge *merge, const struct profile_thread *thread,
@@ -356,10 +361,10 @@ struct merged_times merge_thread(const struct merge *merge, const struct profile
             add_values(merge, *aggregate, &stacks[index]);
             add_slow_calls(merge, *aggregate, &stacks[index]);
         }
-        /* One thread is no team, and a window cannot take one reading's from another's. */
-        if (!merge->model->awaits_window &&
-            (*aggregate != group || merge->model->grouping != GROUP_BY_THREAD))
-            add_teams(*aggregate, teams, thread->tid);
+        /* A window cannot take one reading's teams from another's. */
+        if (!merge->model->awaits_window)
+            add_teams(*aggregate, teams, thread->tid,
+                      *aggregate == group && merge->model->grouping == GROUP_BY_THREAD);
     }
 
     for (guint index = 0; index < stack_count; index++) {

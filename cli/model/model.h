@@ -62,6 +62,7 @@ struct row {
     double overhead_ns;  /* what its own probes cost */
     double inherited_ns; /* of the total, the time of calls from before a fork, or borrowed */
     struct team *team;   /* of a parallel region; may be NULL */
+    double work_ns;      /* of such a region, in a group of one thread; see struct team */
     bool resumes;        /* it is a coroutine, whose durations are those of its resumptions */
     double mean_ns, stddev_ns, min_ns, p50_ns, p90_ns, p99_ns, max_ns;
     double max_running_ns;       /* in firmware: of one call, less its callees' probes */
@@ -177,8 +178,17 @@ static inline double aggregate_upkeep_ns(const struct aggregate *aggregate)
 enum grouping { GROUP_NONE, GROUP_BY_PROCESS, GROUP_BY_THREAD, GROUP_BY_FIRST_THREADS };
 
 /* What a model keeps only on request, because it can be large. With groups, they alone have the
- * call paths. A summary even lacks the groups of a job with many ranks. */
-enum detail { DETAIL_NONE, DETAIL_SUMMARY, DETAIL_PATHS, DETAIL_TIMELINE, DETAIL_SLOWEST };
+ * call paths. A summary even lacks the groups of a job with many ranks.
+ * DETAIL_BROWSING has the whole run's call paths and the callers of its slowest calls, and the
+ * groups' call paths if there are several groups. */
+enum detail {
+    DETAIL_NONE,
+    DETAIL_SUMMARY,
+    DETAIL_PATHS,
+    DETAIL_TIMELINE,
+    DETAIL_SLOWEST,
+    DETAIL_BROWSING
+};
 
 /* The part of a run that a model is of. All zero is the whole. */
 struct scope {
@@ -253,6 +263,20 @@ struct model {
     unsigned blank_count;        /* files left out, of processes stopped while starting */
     GPtrArray *selection_errors; /* the parser's, for recorded selections that it rejects */
 };
+
+/* A sole group would only repeat the whole run's paths, so it gets none until a second opens. */
+static inline bool model_defers_paths(const struct model *model)
+{
+    return model->detail == DETAIL_BROWSING && !model->awaits_window && model->groups->len == 1;
+}
+
+static inline bool model_keeps_paths(const struct model *model, const struct aggregate *aggregate)
+{
+    if (model->detail == DETAIL_BROWSING)
+        return aggregate == model->whole || !model_defers_paths(model);
+    return model->detail == DETAIL_PATHS &&
+           (model->grouping == GROUP_NONE || aggregate != model->whole);
+}
 
 static inline bool model_is_live_window(const struct model *model)
 {

@@ -34,7 +34,9 @@ static const char *name_of_thread(const struct profile *profile, uint32_t tid)
 static void find_callers(struct slow_call *call, const struct merge *merge,
                          const struct profile_stack *stack, uint32_t node)
 {
-    unsigned most = merge->model->detail == DETAIL_SLOWEST ? SLOWEST_MOST_CALLERS : 1;
+    enum detail detail = merge->model->detail;
+    unsigned most =
+        detail == DETAIL_SLOWEST || detail == DETAIL_BROWSING ? SLOWEST_MOST_CALLERS : 1;
     call->callers = g_ptr_array_new();
     /* Of a merged path, only the direct caller is known. */
     for (bool is_known = true; stack_node(stack, node)->parent != PROFILE_NO_NODE;) {

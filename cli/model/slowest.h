@@ -20,7 +20,7 @@ struct slow_call {
     uint32_t tid;
     const char *thread_name; /* interned; NULL for a thread whose record another has taken over */
     char *value;             /* NULL without one */
-    GPtrArray *callers;      /* struct function, innermost first; only one without DETAIL_SLOWEST */
+    GPtrArray *callers; /* struct function, innermost first; only one, unless `detail` has more */
     bool has_more_callers;
     GArray *callees;        /* struct slow_callee, by their starts; may be NULL */
     unsigned other_callees; /* that were not kept */

@@ -103,17 +103,17 @@ static GPtrArray *find_matches(const struct functions *functions, const char *te
     GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (unsigned rule = 0; rule < rules; rule++)
         g_ptr_array_add(all, g_ptr_array_new());
-    g_autofree bool *matched = g_new(bool, rules);
+    g_autofree bool *matched = g_new0(bool, rules);
     struct selection *selection = parse(text);
     for (guint index = 0; index < functions->all->len; index++) {
         if (((struct function *)functions->all->pdata[index])->part)
             continue;
         struct selection_function subject = function_subject(functions->all->pdata[index]);
-        memset(matched, 0, rules * sizeof *matched);
         selection_mark_matches(selection, &subject, matched);
-        for (unsigned rule = 0; rule < rules; rule++)
-            if (matched[rule])
-                g_ptr_array_add(all->pdata[rule], functions->all->pdata[index]);
+        for (bool *hit = matched; (hit = memchr(hit, true, matched + rules - hit));) {
+            *hit = false;
+            g_ptr_array_add(all->pdata[hit - matched], functions->all->pdata[index]);
+        }
     }
     selection_free(selection);
     return all;

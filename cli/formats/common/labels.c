@@ -58,3 +58,19 @@ char *label_of_group(const struct model *model, const struct aggregate *group)
                                 : g_strdup_printf("%s (process %u)", group->name, group->where.pid);
     return text_printable(name);
 }
+
+char *label_of_slow_call(const struct model *model, const struct function *function,
+                         const struct slow_call *call)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (call->value)
+        g_string_append_printf(text, "%s=%s, ", function->by, call->value);
+    g_string_append_printf(text, "thread %u", call->tid);
+    if (call->thread_name && *call->thread_name)
+        g_string_append_printf(text, " (%s)", call->thread_name);
+    if (call->where.job) {
+        g_autofree char *rank = label_of_rank(model, call->where);
+        g_string_append_printf(text, " of %s", rank);
+    }
+    return text_printable(text->str);
+}

@@ -2,7 +2,7 @@
 #ifndef SELPROF_CLI_FORMATS_COMMON_LABELS_H
 #define SELPROF_CLI_FORMATS_COMMON_LABELS_H
 
-#include "cli/model/model.h"
+#include "cli/model/slowest.h"
 
 /* "one/b.c:7"; empty without a file. It is printable, and the caller frees it. */
 char *label_of_location(const struct function *function);
@@ -16,5 +16,9 @@ char *label_of_rank(const struct model *model, struct process_identity where);
 
 /* Printable: "worker (thread 4242)". The caller frees it. */
 char *label_of_group(const struct model *model, const struct aggregate *group);
+
+/* Printable: "key=7, thread 4242 (worker)". The caller frees it. */
+char *label_of_slow_call(const struct model *model, const struct function *function,
+                         const struct slow_call *call);
 
 #endif

@@ -1,6 +1,7 @@
 #include "cli/formats/terminal/outline.h"
 
 #include "cli/formats/common/metrics.h"
+#include "cli/formats/terminal/cells.h"
 
 #define TIME_WIDTH 8
 #define SHARE_WIDTH 6
@@ -121,10 +122,10 @@ void outline_line(struct outline *outline, const struct sums *sums, const char *
     double total_ns = sums_total(sums, page->view->query.time);
     double self_ns = sums_self(sums, page->view->query.time);
     write_figures(page,
-                  (const char *[]){page_time(page, sums->flags, total_ns).text,
-                                   page_share(page, total_ns).text,
-                                   page_time(page, flags_of_self(sums->flags), self_ns).text,
-                                   page_calls(sums).text},
+                  (const char *[]){cell_of_sums(page, sums, CELL_TOTAL).text,
+                                   cell_of_sums(page, sums, CELL_TOTAL_SHARE).text,
+                                   cell_of_sums(page, sums, CELL_SELF).text,
+                                   cell_of_sums(page, sums, CELL_CALLS).text},
                   (enum style[]){STYLE_PLAIN, page_heat(page, total_ns), page_heat(page, self_ns),
                                  STYLE_PLAIN});
     write_metrics(page, sums);

@@ -133,8 +133,9 @@ struct figure page_length(struct page *page, unsigned flags, double ns)
 
 struct figure page_calls(const struct sums *sums)
 {
-    struct figure calls = {""};
-    g_strlcpy(calls.text, sums->flags & FLAG_LACKS_CALLS ? ">" : "", sizeof calls.text);
+    if (!(sums->flags & FLAG_LACKS_CALLS))
+        return text_count(sums->calls);
+    struct figure calls = {">"};
     g_strlcat(calls.text, text_count(sums->calls).text, sizeof calls.text);
     return calls;
 }

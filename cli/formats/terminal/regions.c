@@ -1,7 +1,5 @@
 #include "cli/formats/terminal/regions.h"
 
-#include "cli/formats/terminal/grid.h"
-
 #define LOCATION_DROP_ORDER 1
 #define NOTABLE_IMBALANCE 0.1
 
@@ -57,22 +55,32 @@ static int compare_elapsed(const void *left, const void *right)
     return query_compare_figures(one->team->elapsed_ns, other->team->elapsed_ns);
 }
 
-void regions_write(struct page *page, unsigned most)
+const struct grid regions_grid = {columns, LOCATION_DROP_ORDER, NULL, fill_line};
+
+const char regions_legend[] =
+    "Wait is at barriers. Imbalance is how far the most work lies above the mean.";
+
+GPtrArray *regions_find(const struct page *page)
 {
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    GPtrArray *rows = g_ptr_array_new();
     for (guint index = 0; index < page->aggregate->rows->len; index++) {
         struct row *row = page->aggregate->rows->pdata[index];
         if (row->team && query_includes(&page->view->query, row->function))
             g_ptr_array_add(rows, row);
     }
+    g_ptr_array_sort(rows, compare_elapsed);
+    return rows;
+}
+
+void regions_write(struct page *page, unsigned most)
+{
+    g_autoptr(GPtrArray) rows = regions_find(page);
     if (!rows->len)
         return;
-    g_ptr_array_sort(rows, compare_elapsed);
     if (most && most < rows->len)
         g_ptr_array_set_size(rows, most);
     putc('\n', page->out);
     page_paragraph(page, STYLE_STRONG, "Parallel regions, for each thread:");
-    grid_write(page, &(struct grid){columns, LOCATION_DROP_ORDER, NULL, fill_line}, rows);
-    page_paragraph(page, STYLE_FAINT,
-                   "Wait is at barriers. Imbalance is how far the most work lies above the mean.");
+    grid_write(page, &regions_grid, rows);
+    page_paragraph(page, STYLE_FAINT, "%s", regions_legend);
 }

@@ -24,24 +24,6 @@ static void write_name(struct page *page, enum style style, struct function *fun
     page_put(page, style, 0, name);
 }
 
-static void write_circumstances(struct page *page, const struct row *row,
-                                const struct slow_call *call)
-{
-    const struct model *model = page->view->model;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (call->value)
-        g_string_append_printf(text, "%s=%s, ", row->function->by, call->value);
-    g_string_append_printf(text, "thread %u", call->tid);
-    if (call->thread_name && *call->thread_name)
-        g_string_append_printf(text, " (%s)", call->thread_name);
-    if (call->where.job) {
-        g_autofree char *rank = label_of_rank(model, call->where);
-        g_string_append_printf(text, " of %s", rank);
-    }
-    g_autofree char *printable = text_printable(text->str);
-    page_put(page, STYLE_PLAIN, 0, printable);
-}
-
 static void write_path(struct page *page, const struct slow_call *call)
 {
     write_times(page, STYLE_PLAIN, "", "", "");
@@ -90,7 +72,8 @@ static void write_function(struct page *page, const struct row *row)
         write_times(page, STYLE_PLAIN, text_duration("", call->duration_ns).text,
                     text_duration("", call->waiting_ns).text,
                     text_duration("", slowest_start(page->view->model, call)).text);
-        write_circumstances(page, row, call);
+        g_autofree char *label = label_of_slow_call(page->view->model, row->function, call);
+        page_put(page, STYLE_PLAIN, 0, label);
         putc('\n', page->out);
         if (call->callers->len && !(index && have_same_path(call, call - 1)))
             write_path(page, call);

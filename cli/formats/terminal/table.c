@@ -2,6 +2,7 @@
 #include "cli/formats/common/format.h"
 #include "cli/formats/common/metrics.h"
 #include "cli/formats/terminal/balance.h"
+#include "cli/formats/terminal/cells.h"
 #include "cli/formats/terminal/grid.h"
 #include "cli/formats/terminal/regions.h"
 #include "cli/formats/terminal/tasks.h"
@@ -72,11 +73,11 @@ static void fill_times(struct page *page, const struct row *row, struct grid_lin
     enum column self = leads ? COLUMN_LEADING_SELF : COLUMN_SELF;
     enum column error = leads ? COLUMN_LEADING_ERROR : COLUMN_ERROR;
     enum column share = leads ? COLUMN_LEADING_SHARE : COLUMN_SHARE;
-    line->cells[COLUMN_TOTAL] = page_time(page, sums->flags, total_ns);
-    line->cells[self] = page_time(page, flags_of_self(sums->flags), self_ns);
-    line->cells[error] = text_duration("", row_error_ns(row, leads, page->view->query.time));
+    line->cells[COLUMN_TOTAL] = cell_of_row(page, row, CELL_TOTAL);
+    line->cells[self] = cell_of_row(page, row, CELL_SELF);
+    line->cells[error] = cell_of_row(page, row, leads ? CELL_SELF_ERROR : CELL_TOTAL_ERROR);
     line->styles[error] = STYLE_FAINT;
-    line->cells[share] = page_share(page, leads ? self_ns : total_ns);
+    line->cells[share] = cell_of_row(page, row, leads ? CELL_SELF_SHARE : CELL_TOTAL_SHARE);
     line->styles[self] = page_heat(page, self_ns);
     line->styles[share] = page_heat(page, leads ? self_ns : total_ns);
 }
@@ -88,25 +89,23 @@ static void fill_line(struct page *page, const void *item, struct grid_line *lin
     struct figure *cells = line->cells;
     line->function = row->function;
     fill_times(page, row, line);
-    cells[COLUMN_CALLS] = page_calls(sums);
-    if (row->unwound)
-        cells[COLUMN_UNWOUND] = text_count(row->unwound);
-    if (row->open)
-        cells[COLUMN_OPEN] = text_count(row->open);
-    cells[COLUMN_MEAN] = page_time(page, sums->flags, row->mean_ns);
+    cells[COLUMN_CALLS] = cell_of_row(page, row, CELL_CALLS);
+    cells[COLUMN_UNWOUND] = cell_of_row(page, row, CELL_UNWOUND);
+    cells[COLUMN_OPEN] = cell_of_row(page, row, CELL_OPEN);
+    cells[COLUMN_MEAN] = cell_of_row(page, row, CELL_MEAN);
     if (page->view->query.sort == SORT_STDDEV)
-        cells[COLUMN_STDDEV] = page_time(page, sums->flags, row->stddev_ns);
-    cells[COLUMN_P50] = page_length(page, sums->flags, row->p50_ns);
+        cells[COLUMN_STDDEV] = cell_of_row(page, row, CELL_STDDEV);
+    cells[COLUMN_P50] = cell_of_row(page, row, CELL_P50);
     if (page->view->query.sort == SORT_P90)
-        cells[COLUMN_P90] = page_length(page, sums->flags, row->p90_ns);
-    cells[COLUMN_P99] = page_length(page, sums->flags, row->p99_ns);
-    cells[COLUMN_MAX] = page_length(page, sums->flags, row->max_ns);
-    cells[COLUMN_MAX_RUNNING] = page_length(page, sums->flags, row->max_running_ns);
+        cells[COLUMN_P90] = cell_of_row(page, row, CELL_P90);
+    cells[COLUMN_P99] = cell_of_row(page, row, CELL_P99);
+    cells[COLUMN_MAX] = cell_of_row(page, row, CELL_MAX);
+    cells[COLUMN_MAX_RUNNING] = cell_of_row(page, row, CELL_MAX_RUNNING);
     const GPtrArray *metrics = page->view->model->metrics;
     for (guint index = 0; index < MIN(metrics->len, GRID_MOST_METRICS); index++)
         cells[COLUMN_METRICS + index] =
             metrics_figure(metrics_find(sums->metrics, metrics->pdata[index]));
-    cells[COLUMN_SIGNS] = page_signs(page, sums->flags);
+    cells[COLUMN_SIGNS] = cell_of_row(page, row, CELL_SIGNS);
 }
 
 static unsigned count_rows_that_ran(const struct aggregate *aggregate)

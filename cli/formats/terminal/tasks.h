@@ -4,7 +4,14 @@
 
 #include "cli/formats/terminal/page.h"
 
-/* Writes nothing unless there are several. */
+struct task_line {
+    struct figure running, share;
+    char *name; /* printable */
+};
+
+/* There are none unless the board has several. */
+GArray *tasks_lines(const struct model *model);
+
 void tasks_write(struct page *page);
 
 #endif
