@@ -5,7 +5,8 @@
 /* The runtime times an unclocked probe alone, in a loop. Amid a program, the processor hides some
  * of it behind other work; but the more call paths take turns, the more it misses caches and
  * predictions. So the cost is this part of the measured one, and more for each bit of the calls'
- * entropy. Both are fitted to whole programs, as in bench/overhead.sh. */
+ * entropy. A bare count is hidden alike, but has no look-up to miss. Both are fitted to whole
+ * programs, as in bench/overhead.sh. */
 #define UNHIDDEN_SHARE 0.5
 #define SHARE_PER_BIT 0.22
 /* The rare clocked call of a sampled function finds the runtime's code cold, and picks the next. */
@@ -55,7 +56,8 @@ struct calibration calibration_of(const struct profile *profile)
         .has_running = !isnan(profile->cpu_ns),
         .costs = {.clocked_ns = from_fixed(header->clocked_cost) * ns_per_tick,
                   .unclocked_ns = from_fixed(header->unclocked_cost) * ns_per_tick * amid_program,
-                  .counted_ns = from_fixed(header->counted_cost) * ns_per_tick},
+                  .counted_ns =
+                      from_fixed(header->counted_cost) * ns_per_tick * fmin(amid_program, 1)},
     };
 }
 

@@ -13,6 +13,8 @@
 #define BRIEF_CALL_PROBES 4
 /* A brief call may also miss the cache. Its caller's self time bounds that. */
 #define CACHE_MISS_NS 200.0
+/* Beside a bias, this part of the sampling error keeps the confidence at 95%. */
+#define ONE_SIDED_SHARE 0.88
 /* A call that is shorter than this many times its probes' cost mostly measures the clock. */
 #define SHORTEST_CLOCKABLE 5
 
@@ -122,10 +124,13 @@ double error_bound_of_samples(const struct error_terms *terms)
     return hypot(terms->doubt_ns, sampling_error(terms->sample_squares, terms->sample_gap_ns));
 }
 
-/* The probes make a time too long, and hidden calls too short, so only one of the two counts. */
+/* The probes make a time too long, and hidden calls too short, so only one of the two counts. With
+ * such a bias, chance can take the time out of bounds on only one side. */
 static double error_of(const struct error_terms *terms, double time_ns, double hidden_ns)
 {
-    return fmax(fmin(terms->probes_ns, time_ns), hidden_ns) + error_bound_of_samples(terms);
+    double bias_ns = fmax(fmin(terms->probes_ns, time_ns), hidden_ns);
+    double chance_ns = error_bound_of_samples(terms);
+    return fmax(bias_ns + ONE_SIDED_SHARE * chance_ns, hypot(bias_ns, chance_ns));
 }
 
 /* The truth lies within the processor time. */

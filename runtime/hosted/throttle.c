@@ -99,7 +99,13 @@ static uint32_t choose_skip(const struct context *context, const struct histogra
     uint64_t calls = CALLS_PER_EVALUATION + histogram->recent_unclocked;
     uint64_t calls_per_gap =
         calls * (wanted / CALLS_PER_EVALUATION) / (now - histogram->evaluated_at + 1);
-    return calls_per_gap > MAX_SKIP ? MAX_SKIP : calls_per_gap > 1 ? calls_per_gap - 1 : 0;
+    if (calls_per_gap <= 1)
+        return 0;
+    /* Nor may the clock add more to the function's own time than it does to a long call's. */
+    uint64_t calls_per_long_call =
+        cost_in_ticks(SHORT_CALL * CALLS_PER_EVALUATION) / (histogram->recent_ticks + 1);
+    uint64_t period = calls_per_gap > calls_per_long_call ? calls_per_gap : calls_per_long_call;
+    return period > MAX_SKIP ? MAX_SKIP : period - 1;
 }
 
 static __attribute__((noinline)) void reevaluate(struct context *context,
