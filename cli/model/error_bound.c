@@ -93,9 +93,10 @@ void error_bound_add_node(struct row *row, const struct calibration *calibration
     double running_squares = beneath->callees_running_squares + outcome->running_squares;
     if (outcome->unclocked && node->sampled_self >= 0) {
         /* Samples with waiting in them weigh more than the gap. */
-        double weight = node->sampled_total ? fmax(outcome->sample_squares / node->sampled_total,
-                                                   outcome->sample_gap)
-                                            : outcome->sample_gap;
+        double weight = node_extras(node)->sampled_total
+                            ? fmax(outcome->sample_squares / node_extras(node)->sampled_total,
+                                   outcome->sample_gap)
+                            : outcome->sample_gap;
         bool is_bounded = !node_is_shared(node);
         squares = fmin(node->sampled_self * weight, is_bounded ? squares : INFINITY);
         running_squares =
@@ -111,7 +112,7 @@ void error_bound_add_node(struct row *row, const struct calibration *calibration
     struct error_terms *terms = &row->terms;
     add_probes(terms, calibration, inner_ns + beneath->cost_ns, outcome->total, outcome->running,
                counting_share);
-    if (outcome->unclocked || node->sampled_total)
+    if (outcome->unclocked || node_extras(node)->sampled_total)
         add_samples(terms, ns_per_tick, outcome->sample_squares, outcome->running_squares,
                     outcome->sample_gap, outcome->doubt);
     terms->clocked_calls += node->clocked_calls;

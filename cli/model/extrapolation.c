@@ -64,7 +64,7 @@ static double extrapolate(const struct profile *profile, double entropy, double 
 
 static bool has_second_opinion(const struct profile_node *node)
 {
-    return node->extrapolated_calls && !node_is_shared(node);
+    return node_extras(node)->extrapolated_calls && !node_is_shared(node);
 }
 
 static void judge(struct comparison *both, const struct profile *profile,
@@ -103,7 +103,8 @@ static void judge(struct comparison *both, const struct profile *profile,
 static double room_in_caller(const struct profile_stack *stack, const struct profile_node *node)
 {
     if (node->parent == PROFILE_NO_NODE)
-        return stack->sampled_running - ((double)node->sampled_total - node->sampled_waiting);
+        return stack->sampled_running -
+               ((double)node_extras(node)->sampled_total - node_extras(node)->sampled_waiting);
     const struct profile_node *caller = stack_node(stack, node->parent);
     return fmax((double)caller->self + caller->sampled_self - caller->waiting, 0);
 }
@@ -111,6 +112,7 @@ static double room_in_caller(const struct profile_stack *stack, const struct pro
 static void add_node(GHashTable *comparisons, const struct profile *profile,
                      const struct profile_stack *stack, const struct profile_node *node)
 {
+    const struct node_extras *extras = node_extras(node);
     struct comparison *both = g_hash_table_lookup(comparisons, &node->function);
     if (!both) {
         both = g_new0(struct comparison, 1);
@@ -122,13 +124,13 @@ static void add_node(GHashTable *comparisons, const struct profile *profile,
         both->gap = fmax(both->gap, sampling_gap(profile, stack));
         both->unsampled += stack->unsampled_running;
     }
-    both->sampled += (double)node->sampled_total - node->sampled_waiting;
-    both->sampled_squares += from_squares(node->running_squares);
-    both->has_long_call |= node->sampled_longest != 0;
+    both->sampled += (double)extras->sampled_total - extras->sampled_waiting;
+    both->sampled_squares += from_squares(extras->running_squares);
+    both->has_long_call |= extras->sampled_longest != 0;
     both->room += room_in_caller(stack, node);
-    both->calls += node->extrapolated_calls;
-    both->clocked += node->extrapolated_total;
-    both->clocked_squares += from_squares(node->extrapolated_squares);
+    both->calls += extras->extrapolated_calls;
+    both->clocked += extras->extrapolated_total;
+    both->clocked_squares += from_squares(extras->extrapolated_squares);
 }
 
 GHashTable *extrapolation_compare(const struct profile *profile,
@@ -156,10 +158,11 @@ static void blend(const struct comparison *both, const struct profile_stack *sta
                   struct outcome *outcomes)
 {
     const struct profile_node *node = stack_node(stack, index);
+    const struct node_extras *extras = node_extras(node);
     struct outcome *outcome = &outcomes[index];
     struct outcome *caller = node->parent == PROFILE_NO_NODE ? NULL : &outcomes[node->parent];
-    double change = both->trust * (both->scale * node->extrapolated_total -
-                                   ((double)node->sampled_total - node->sampled_waiting));
+    double change = both->trust * (both->scale * extras->extrapolated_total -
+                                   ((double)extras->sampled_total - extras->sampled_waiting));
     if (caller && !node_is_shared(stack_node(stack, node->parent)))
         change = fmin(change, fmax(caller->total - outcome->total, 0));
     outcome->total += change;
@@ -176,6 +179,7 @@ void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,
     double gap = sampling_gap(profile, stack);
     for (guint index = 0; index < stack->nodes->len; index++) {
         const struct profile_node *node = stack_node(stack, index);
+        const struct node_extras *extras = node_extras(node);
         struct outcome *outcome = &outcomes[index];
         const struct comparison *both =
             has_second_opinion(node) ? g_hash_table_lookup(comparisons, &node->function) : NULL;
@@ -184,16 +188,16 @@ void extrapolation_apply(GHashTable *comparisons, const struct profile *profile,
         if (both) {
             outcome->is_disputed = both->is_disputed;
             outcome->was_starved = both->was_starved;
-            outcome->doubt = both->doubt_per_call * node->extrapolated_calls;
+            outcome->doubt = both->doubt_per_call * extras->extrapolated_calls;
         }
         if (both && both->trust)
             blend(both, stack, index, outcomes);
-        if (outcome->unclocked || node->sampled_total || node->sampled_self) {
+        if (outcome->unclocked || extras->sampled_total || node->sampled_self) {
             /* The extrapolation tells nothing of waiting. */
-            double running_squares = from_squares(node->running_squares);
+            double running_squares = from_squares(extras->running_squares);
             outcome->running_squares = running_squares * (1 - trust) * (1 - trust);
             outcome->sample_squares =
-                fmax(from_squares(node->sampled_squares) - running_squares, 0) +
+                fmax(from_squares(extras->sampled_squares) - running_squares, 0) +
                 outcome->running_squares;
             outcome->sample_gap = gap * (1 - trust);
             outcome->unsampled = gap || trust ? 0 : outcome->unclocked;

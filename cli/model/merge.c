@@ -100,7 +100,7 @@ static unsigned flags_of(const struct merge *merge, const struct profile_node *n
         outcome->reenters && !(node->site_flags & (SELPROF_SITE_RESUMED | SELPROF_SITE_BORROWED));
     return (recursive ? FLAG_RECURSIVE : 0) |
            (!outcome->reenters || outcome->total ? FLAG_TIMED : 0) |
-           (outcome->unclocked || node->sampled_total ? FLAG_SAMPLED : 0) |
+           (outcome->unclocked || node_extras(node)->sampled_total ? FLAG_SAMPLED : 0) |
            (outcome->has_sampled_self ? FLAG_SAMPLED_SELF : 0) |
            (outcome->is_disputed ? FLAG_DISPUTED : 0) | (outcome->was_starved ? FLAG_STARVED : 0) |
            (node->path_flags & SELPROF_PATH_MERGED ? FLAG_MERGED : 0) |
@@ -187,8 +187,8 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
             row->counted_calls += outcome->calls;
         if (sums.flags & FLAG_MERGED)
             aggregate->merged_sampled_ns += fmax(node->sampled_self, 0) * ns_per_tick;
-        if (node->sampled_longest)
-            row->max_ns = fmax(row->max_ns, node->sampled_longest * ns_per_tick);
+        if (node_extras(node)->sampled_longest)
+            row->max_ns = fmax(row->max_ns, node_extras(node)->sampled_longest * ns_per_tick);
         error_bound_add_node(row, &merge->calibration, node, outcome, &derived->beneath[index],
                              placements[index].timed_self_ns, counting_share);
 

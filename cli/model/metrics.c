@@ -115,8 +115,8 @@ void metrics_set_sums(GArray **metrics, const struct function *function, const i
 static void add_own(GArray **metrics, const struct function *function,
                     const struct profile_node *node)
 {
-    metrics_set_sums(metrics, function, node->sums, node->calls);
-    const struct selprof_meter *meter = node->meter;
+    metrics_set_sums(metrics, function, node_extras(node)->sums, node->calls);
+    const struct selprof_meter *meter = node_extras(node)->meter;
     for (unsigned metric = 0; metric < SELPROF_METRICS; metric++) {
         struct metric_sum *sum = ask(metrics, function, metric);
         if (sum && !meter && !(node->path_flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_MERGED)))
@@ -145,7 +145,7 @@ GPtrArray *metrics_derive(struct functions *functions, const struct profile_stac
     GArray **metrics = (GArray **)all->pdata;
     for (guint index = all->len; index--;) {
         const struct profile_node *node = &g_array_index(stack->nodes, struct profile_node, index);
-        if (node->calls || node->meter)
+        if (node->calls || node_extras(node)->meter)
             add_own(&metrics[index], functions_find(functions, node->function), node);
         for (guint each = 0; each < count_of(metrics[index]); each++) {
             struct metric_sum *sum = sum_at(metrics[index], each);

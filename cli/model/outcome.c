@@ -83,13 +83,14 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
 
     for (guint index = 0; index < stack->nodes->len; index++) {
         const struct profile_node *node = stack_node(stack, index);
+        const struct node_extras *extras = node_extras(node);
         struct outcome *outcome = &outcomes[index];
         if (!(node->site_flags & SELPROF_SITE_RESUMED))
-            outcome->calls = less(node->calls, node->inherited);
+            outcome->calls = less(node->calls, extras->inherited);
         if (node->site_flags & SELPROF_SITE_BRIEF)
             continue;
         outcome->reenters = node->path_flags & SELPROF_PATH_RECURSIVE;
-        outcome->total += (double)node->total + node->sampled_total;
+        outcome->total += (double)node->total + extras->sampled_total;
         outcome->self += (double)node->self + node->sampled_self;
 
         uint64_t unreturned = less(node->calls, node->returns), open = 0;
@@ -98,14 +99,15 @@ struct outcome *outcome_derive(const struct profile *profile, const struct profi
         open = MIN(open, unreturned);
 
         /* The calls from before a fork are the outermost, and so the last to end. */
-        uint64_t own_open = node_is_shared(node) ? less(open, node->inherited) : open;
-        uint64_t own_unreturned = MIN(less(unreturned, node->inherited), outcome->calls);
+        uint64_t own_open = node_is_shared(node) ? less(open, extras->inherited) : open;
+        uint64_t own_unreturned = MIN(less(unreturned, extras->inherited), outcome->calls);
         outcome->open = MIN(own_open, own_unreturned);
         outcome->unwound = less(own_unreturned, outcome->open);
-        outcome->open += node->left_open;
+        outcome->open += extras->left_open;
         if (!(node->site_flags & SELPROF_SITE_TIMED))
-            outcome->unclocked = less(less(less(node->calls, node->inherited), node->clocked_calls),
-                                      MAX(own_open, outcome->frames) + node->left_open);
+            outcome->unclocked =
+                less(less(less(node->calls, extras->inherited), node->clocked_calls),
+                     MAX(own_open, outcome->frames) + extras->left_open);
     }
     return outcomes;
 }
@@ -142,7 +144,7 @@ void outcome_split(const struct profile_stack *stack, uint64_t end, struct outco
         /* A sampled total less its callees' exact waits would have the sampling error of those. */
         if (!outcome->total)
             outcome->running = 0;
-        else if (!node->sampled_total || node_is_shared(node))
+        else if (!node_extras(node)->sampled_total || node_is_shared(node))
             outcome->running = outcome->total - waiting[index];
     }
 }

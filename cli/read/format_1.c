@@ -10,24 +10,30 @@ struct format_1_path {
     selprof_offset anchor, meter;
 };
 
-bool format_1_read_path(struct records *records, struct profile_node *node)
+bool format_1_read_path(struct records *records, struct profile_stack *stack,
+                        struct profile_node *node)
 {
     const struct format_1_path *path = records_find(records, "call path", node->path, sizeof *path);
     if (!path)
         return false;
-    node->inherited = path->inherited;
     node->clocked_calls = path->clocked_calls;
     node->total = path->total;
     node->self = path->self;
     node->setup = path->setup;
-    node->sampled_total = path->sampled_total;
     node->sampled_self = path->sampled_self;
-    node->sampled_squares = path->sampled_squares;
-    node->sampled_longest = path->sampled_longest;
     node->anchor = path->anchor;
     node->path_flags = path->flags;
     selprof_offset meter = path->meter;
+    if (!path->inherited && !path->sampled_total && !path->sampled_squares &&
+        !path->sampled_longest && !meter)
+        return true;
+
+    struct node_extras *extras = stack_extras(stack, node);
+    extras->inherited = path->inherited;
+    extras->sampled_total = path->sampled_total;
+    extras->sampled_squares = path->sampled_squares;
+    extras->sampled_longest = path->sampled_longest;
     if (meter)
-        node->meter = records_find(records, "meter", meter, sizeof *node->meter);
-    return !meter || node->meter;
+        extras->meter = records_find(records, "meter", meter, sizeof *extras->meter);
+    return !meter || extras->meter;
 }

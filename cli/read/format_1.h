@@ -10,6 +10,7 @@
 /* The size of a thread's record. */
 #define FORMAT_1_THREAD 40
 
-bool format_1_read_path(struct records *records, struct profile_node *node);
+bool format_1_read_path(struct records *records, struct profile_stack *stack,
+                        struct profile_node *node);
 
 #endif

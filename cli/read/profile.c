@@ -6,6 +6,7 @@ struct profile_stack *stack_new(void)
 {
     struct profile_stack *stack = g_new0(struct profile_stack, 1);
     stack->nodes = g_array_new(false, false, sizeof(struct profile_node));
+    stack->extras = g_ptr_array_new_with_free_func(g_free);
     stack->frames = g_array_new(false, false, sizeof(struct profile_frame));
     stack->durations = g_array_new(false, false, sizeof(struct profile_durations));
     stack->events = g_array_new(false, false, sizeof(struct profile_event));
@@ -18,6 +19,7 @@ struct profile_stack *stack_new(void)
 void stack_free(struct profile_stack *stack)
 {
     g_array_unref(stack->nodes);
+    g_ptr_array_unref(stack->extras);
     g_array_unref(stack->frames);
     g_array_unref(stack->durations);
     g_array_unref(stack->events);
@@ -25,6 +27,15 @@ void stack_free(struct profile_stack *stack)
     g_array_unref(stack->slow_calls);
     g_array_unref(stack->slow_callees);
     g_free(stack);
+}
+
+struct node_extras *stack_extras(struct profile_stack *stack, struct profile_node *node)
+{
+    if (!node->extras) {
+        node->extras = g_new0(struct node_extras, 1);
+        g_ptr_array_add(stack->extras, node->extras);
+    }
+    return node->extras;
 }
 
 static void thread_free(void *pointer)

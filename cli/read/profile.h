@@ -7,24 +7,35 @@
 
 #define PROFILE_NO_NODE UINT32_MAX
 
+/* What few nodes have. It lies apart because a large report's time goes by the size of a node. */
+struct node_extras {
+    uint64_t inherited; /* of `calls`, those entered before a fork; only in format 1 */
+    uint64_t left_open; /* of `returns`, the calls that earlier processes never ended */
+    uint64_t sampled_total, sampled_squares, sampled_longest;
+    uint64_t sampled_waiting, running_squares;
+    uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares;
+    const struct selprof_meter *meter; /* in the file; may be NULL */
+    const int64_t *sums;               /* likewise: SELPROF_MAX_SUMS of them */
+};
+
 /* A site on one call path: its node or brief counter, and its struct selprof_path. */
 struct profile_node {
     uint64_t function;
     uint64_t calls, returns, clocked_calls;
-    uint64_t inherited; /* of `calls`, those entered before a fork; only in format 1 */
-    uint64_t left_open; /* of `returns`, the calls that earlier processes never ended */
     uint64_t total, self, setup;
-    uint64_t sampled_total, sampled_squares, sampled_longest;
-    uint64_t sampled_waiting, running_squares;
-    uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares;
     int64_t sampled_self, waiting;
+    struct node_extras *extras;  /* may be NULL; read it with node_extras() */
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */
     selprof_offset path, anchor; /* identities of call paths; never dereferenced */
     uint16_t site_flags, path_flags;
-    bool lacks_times, lacks_caller;    /* the profile had no space for them */
-    const struct selprof_meter *meter; /* in the file; may be NULL */
-    const int64_t *sums;               /* likewise: SELPROF_MAX_SUMS of them */
+    bool lacks_times, lacks_caller; /* the profile had no space for them */
 };
+
+static inline const struct node_extras *node_extras(const struct profile_node *node)
+{
+    static const struct node_extras none;
+    return node->extras ? node->extras : &none;
+}
 
 /* Such a node stands for many paths, and so may have many calls open. */
 static inline bool node_is_shared(const struct profile_node *node)
@@ -84,6 +95,7 @@ struct profile_stack {
     selprof_offset runner;
     uint64_t sampled_running, sampled_squares, unsampled_running;
     GArray *nodes;     /* struct profile_node */
+    GPtrArray *extras; /* those of the nodes */
     GArray *frames;    /* struct profile_frame: those in use, outermost first */
     GArray *durations; /* struct profile_durations */
     GArray *events;    /* struct profile_event: those still in the ring, by their ends */
@@ -180,5 +192,8 @@ struct profile_thread *profile_add_thread(struct profile *profile, selprof_offse
 
 struct profile_stack *stack_new(void);
 void stack_free(struct profile_stack *stack);
+
+/* The extras of one of its nodes, for filling in. */
+struct node_extras *stack_extras(struct profile_stack *stack, struct profile_node *node);
 
 #endif

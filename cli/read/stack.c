@@ -37,37 +37,39 @@ static uint64_t load(const uint64_t *word)
 }
 
 static bool read_attachment(struct records *records, uint32_t kind, uint64_t offset,
-                            struct profile_node *node)
+                            struct node_extras *extras)
 {
     if (kind == SELPROF_ATTACHED_SAMPLES) {
         const struct selprof_samples *samples =
             records_find(records, "samples", offset, sizeof *samples);
         if (!samples)
             return false;
-        node->sampled_total = samples->total;
-        node->sampled_squares = samples->squares;
-        node->sampled_longest = samples->longest;
-        node->running_squares = samples->running_squares;
-        node->sampled_waiting = samples->waiting;
-        node->extrapolated_calls = samples->extrapolated_calls;
-        node->extrapolated_total = samples->extrapolated_total;
-        node->extrapolated_squares = samples->extrapolated_squares;
+        extras->sampled_total = samples->total;
+        extras->sampled_squares = samples->squares;
+        extras->sampled_longest = samples->longest;
+        extras->running_squares = samples->running_squares;
+        extras->sampled_waiting = samples->waiting;
+        extras->extrapolated_calls = samples->extrapolated_calls;
+        extras->extrapolated_total = samples->extrapolated_total;
+        extras->extrapolated_squares = samples->extrapolated_squares;
     } else if (kind == SELPROF_ATTACHED_METER) {
-        node->meter = records_find(records, "meter", offset, sizeof *node->meter);
-        return node->meter;
+        extras->meter = records_find(records, "meter", offset, sizeof *extras->meter);
+        return extras->meter;
     } else if (kind == SELPROF_ATTACHED_SUMS) {
-        node->sums = records_find(records, "sums", offset, SELPROF_MAX_SUMS * sizeof *node->sums);
-        return node->sums;
+        extras->sums =
+            records_find(records, "sums", offset, SELPROF_MAX_SUMS * sizeof *extras->sums);
+        return extras->sums;
     } else if (kind == SELPROF_ATTACHED_LEFT_OPEN) {
         const uint64_t *calls = records_find(records, "open calls", offset, sizeof *calls);
         if (!calls)
             return false;
-        node->left_open = *calls;
+        extras->left_open = *calls;
     }
     return true;
 }
 
-static bool read_path(struct records *records, struct profile_node *node)
+static bool read_path(struct records *records, struct profile_stack *stack,
+                      struct profile_node *node)
 {
     const struct selprof_path *path = records_find(records, "call path", node->path, sizeof *path);
     if (!path)
@@ -87,7 +89,8 @@ static bool read_path(struct records *records, struct profile_node *node)
         if (++count > RECORDS_MOST_ATTACHMENTS)
             return records_reject(records, "attachment", next);
         each = records_find(records, "attachment", next, sizeof *each);
-        if (!each || !read_attachment(records, each->kind, next + sizeof *each, node))
+        if (!each ||
+            !read_attachment(records, each->kind, next + sizeof *each, stack_extras(stack, node)))
             return false;
     }
     return true;
@@ -106,7 +109,8 @@ static bool read_node(struct stack_reader *reader, uint64_t offset, struct profi
     if (!node->path)
         return true;
 
-    return (reader->header->format == 1 ? format_1_read_path : read_path)(reader->records, node);
+    return (reader->header->format == 1 ? format_1_read_path : read_path)(reader->records,
+                                                                          reader->stack, node);
 }
 
 static bool read_counter(struct stack_reader *reader, uint64_t offset, struct profile_node *node)
@@ -132,7 +136,8 @@ static void share_inherited(struct stack_reader *reader, selprof_offset block,
         uint64_t counter = (uint64_t)block + sites[index - first].offset;
         uint32_t owner = index_at(reader, counter - offsetof(struct selprof_node, calls));
         if (owner != PROFILE_NO_NODE)
-            node_at(reader, index)->inherited = node_at(reader, owner)->inherited;
+            stack_extras(reader->stack, node_at(reader, index))->inherited =
+                node_extras(node_at(reader, owner))->inherited;
     }
 }
 
@@ -219,7 +224,7 @@ static bool read_block(struct stack_reader *reader, selprof_offset offset)
             node.path_flags = block.merged ? SELPROF_PATH_MERGED : 0;
         }
         node.lacks_caller = is_outermost && block.merged == SELPROF_MERGED_CALLERS;
-        inherits |= node.inherited != 0;
+        inherits |= node_extras(&node)->inherited != 0;
         g_array_append_val(reader->stack->nodes, node);
     }
     if (reader->drops_unused && !inherits && nest.site_count > 1)
