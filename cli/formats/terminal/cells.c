@@ -1,8 +1,18 @@
 #include "cli/formats/terminal/cells.h"
 
+#include <math.h>
+
+/* Such calls add no time, and 0 would read as a measurement. */
+static bool are_all_brief(const struct sums *sums)
+{
+    return sums->flags & FLAG_BRIEF && !(sums->flags & FLAG_TIMED);
+}
+
 struct figure cell_of_sums(struct page *page, const struct sums *sums, enum cell cell)
 {
     enum time_kind time = page->view->query.time;
+    if (are_all_brief(sums) && cell != CELL_CALLS && cell != CELL_SIGNS)
+        return text_duration("", NAN);
     switch (cell) {
     case CELL_TOTAL:
         return page_time(page, sums->flags, sums_total(sums, time));
@@ -32,6 +42,8 @@ struct figure cell_of_row(struct page *page, const struct row *row, enum cell ce
     switch (cell) {
     case CELL_TOTAL_ERROR:
     case CELL_SELF_ERROR:
+        if (are_all_brief(&row->sums))
+            return text_duration("", NAN);
         return text_duration("",
                              row_error_ns(row, cell == CELL_SELF_ERROR, page->view->query.time));
     case CELL_UNWOUND:

@@ -121,7 +121,7 @@ enum style page_heat(const struct page *page, double ns)
 
 struct figure page_time(struct page *page, unsigned flags, double ns)
 {
-    page->flags |= flags & FLAG_SAMPLED;
+    page->flags |= isnan(ns) ? 0 : flags & FLAG_SAMPLED;
     return text_duration(flags & FLAG_SAMPLED ? "~" : "", ns);
 }
 
