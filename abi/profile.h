@@ -276,6 +276,7 @@ struct selprof_samples {
     /* A second opinion, in which each call that was picked for clocking stands for the unclocked
      * calls before it: their number, their time, and the squares of its terms as above. */
     uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares;
+    uint64_t picked_calls;
 };
 
 /* A histogram has rows of SELPROF_ROW_BUCKETS 64-bit weights, made on demand. Row 0 holds the

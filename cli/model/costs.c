@@ -70,8 +70,7 @@ double probe_cost_of(const struct calibration *calibration, const struct profile
         return node->site_flags & SELPROF_SITE_FREE ? 0
                                                     : node->calls * costs->counted_ns + points_ns;
     double other_calls = fmax((double)node->calls - node->clocked_calls, 0);
-    double rare_calls =
-        node_extras(node)->extrapolated_calls ? fmin(node->clocked_calls, other_calls) : 0;
+    double rare_calls = fmin(node_extras(node)->picked_calls, node->clocked_calls);
     return (node->clocked_calls + rare_calls * (RARELY_CLOCKED_FACTOR - 1)) * costs->clocked_ns +
            other_calls * costs->unclocked_ns + points_ns + node->setup * calibration->ns_per_tick;
 }

@@ -73,13 +73,11 @@ static void judge(struct comparison *both, const struct profile *profile,
     double time = extrapolate(profile, calibration->entropy, both->calls, both->clocked);
     both->scale = both->clocked ? time / both->clocked : 0;
     /* The processor overlaps a call's first and last instructions with the probes'. */
-    double of_clock = fmax(both->clocked - time, both->calls * clocked_cost(profile));
-    double of_tail = TAIL_SHARE * time;
-    double of_choice = ERROR_SAMPLING_DEVIATIONS * sqrt(both->clocked_squares) * both->scale;
-    /* The three are independent. Only what all of them together cannot explain is a dispute. */
-    double error = hypot(of_clock, hypot(of_tail, of_choice));
+    double error = fmax(both->clocked - time, both->calls * clocked_cost(profile)) +
+                   TAIL_SHARE * time +
+                   ERROR_SAMPLING_DEVIATIONS * sqrt(both->clocked_squares) * both->scale;
     double sampler_error = both->gap ? sampling_error(both->sampled_squares, both->gap) : INFINITY;
-    double shortfall = time - (of_clock + of_tail + of_choice) - both->sampled;
+    double shortfall = time - error - both->sampled;
     /* What the sampler saw beyond the extrapolation may be a rare long call. */
     error += fmax(both->sampled - time - error, 0);
     double starving = (double)profile->header.sample_gap * STARVED_GAPS;

@@ -13,7 +13,7 @@ struct node_extras {
     uint64_t left_open; /* of `returns`, the calls that earlier processes never ended */
     uint64_t sampled_total, sampled_squares, sampled_longest;
     uint64_t sampled_waiting, running_squares;
-    uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares;
+    uint64_t extrapolated_calls, extrapolated_total, extrapolated_squares, picked_calls;
     const struct selprof_meter *meter; /* in the file; may be NULL */
     const int64_t *sums;               /* likewise: SELPROF_MAX_SUMS of them */
 };

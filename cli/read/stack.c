@@ -52,6 +52,7 @@ static bool read_attachment(struct records *records, uint32_t kind, uint64_t off
         extras->extrapolated_calls = samples->extrapolated_calls;
         extras->extrapolated_total = samples->extrapolated_total;
         extras->extrapolated_squares = samples->extrapolated_squares;
+        extras->picked_calls = samples->picked_calls;
     } else if (kind == SELPROF_ATTACHED_METER) {
         extras->meter = records_find(records, "meter", offset, sizeof *extras->meter);
         return extras->meter;

@@ -22,6 +22,7 @@ static void extrapolate(const struct path *path, uint64_t ticks)
         most = mean * MOST_TO_MEAN < most ? mean * MOST_TO_MEAN : most;
     }
     uint64_t term = path->unclocked_before * (ticks < most ? ticks : most);
+    samples->picked_calls++;
     samples->extrapolated_calls += path->unclocked_before;
     samples->extrapolated_total += term;
     samples->extrapolated_squares += coarse_square(term);

@@ -113,10 +113,11 @@ AT(path, clocked_calls, 0); AT(path, total, 8); AT(path, self, 16); AT(path, set
 AT(path, sampled_self, 32); AT(path, waiting, 40); AT(path, flags, 48); AT(path, node, 52);
 AT(path, outer_anchor, 56); AT(path, attachments, 60);
 
-SIZE(samples, 64);
+SIZE(samples, 72);
 AT(samples, total, 0); AT(samples, squares, 8); AT(samples, longest, 16); AT(samples, waiting, 24);
 AT(samples, running_squares, 32); AT(samples, extrapolated_calls, 40);
 AT(samples, extrapolated_total, 48); AT(samples, extrapolated_squares, 56);
+AT(samples, picked_calls, 64);
 
 SIZE(histogram, 40);
 AT(histogram, function, 0); AT(histogram, shortest, 8); AT(histogram, longest, 16);
