@@ -259,6 +259,7 @@ struct selprof_path {
     /* The nearest path outside this one that is neither recursive nor merged. */
     selprof_offset outer_anchor;
     selprof_offset attachments;
+    uint64_t setup_left_out; /* as `setup`, but in no call's time, and only while running */
 };
 
 #define SELPROF_SQUARE_SHIFT 10

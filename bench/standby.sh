@@ -51,7 +51,7 @@ for program; do
     target "compile time, to plain" "$(<standby.time) / $(<plain.time)" '<=' 1.15
     target "survey, to plain" "$survey / $plain" '<=' 1.15
 
-    # The least of five runs, for each function that has 5% of the run in the first survey.
+    # For each function: its least total in five runs, and that as a part of the plain run.
     least_total() {
         for run in 1 2 3 4 5; do
             rm -rf run$run
@@ -59,12 +59,17 @@ for program; do
             query run$run ".functions[] | select(.total_ns) | \"\(.symbol) \(.total_ns) \(.total_ns / $plain / 1e6)\""
         done | sort -k1,1 -k2,2g | awk '!seen[$1]++'
     }
+    least_total SELPROF_SURVEY=5 | awk '$3 >= 0.025' >surveyed
     worst=0
     while read -r symbol surveyed _; do
         echo "$symbol time" >alone.sel
         alone=$(least_total SELPROF_SELECT=alone.sel | awk '{ sum += $2 } END { print sum }')
-        worst=$(awk "BEGIN { off = ($surveyed / $alone - 1) * 100; if (off < 0) off = -off; print (off > $worst ? off : $worst) }")
-    done < <(least_total SELPROF_SURVEY=5 | awk '$3 >= 0.05')
+        # It has 5% of the run by either figure, so a total that is too short is found too.
+        worst=$(awk "BEGIN {
+            off = $surveyed > $alone ? $surveyed - $alone : $alone - $surveyed
+            is_large = ($surveyed > $alone ? $surveyed : $alone) >= 0.05 * $plain * 1e6
+            print (is_large && off * 100 / $alone > $worst ? off * 100 / $alone : $worst) }")
+    done <surveyed
     target "% by which the survey's worst large total is off" "$worst" '<=' 15
     rm -r profiles
 done

@@ -13,6 +13,8 @@
 #define RARELY_CLOCKED_FACTOR 2
 /* What patch points add to a standby call, in clocked calls: see bench/standby.sh. */
 #define PATCH_POINT_SHARE 0.35
+/* Setup is left out of times, but the caches that it leaves cold cost about this part of it. */
+#define SETUP_AFTERMATH_SHARE 0.2
 
 static double from_fixed(uint64_t number)
 {
@@ -72,7 +74,8 @@ double probe_cost_of(const struct calibration *calibration, const struct profile
     double other_calls = fmax((double)node->calls - node->clocked_calls, 0);
     double rare_calls = fmin(node_extras(node)->picked_calls, node->clocked_calls);
     return (node->clocked_calls + rare_calls * (RARELY_CLOCKED_FACTOR - 1)) * costs->clocked_ns +
-           other_calls * costs->unclocked_ns + points_ns + node->setup * calibration->ns_per_tick;
+           other_calls * costs->unclocked_ns + points_ns +
+           (node->setup + SETUP_AFTERMATH_SHARE * node->setup_left_out) * calibration->ns_per_tick;
 }
 
 /* Setup is wall time, in which the thread may be preempted or wait for a lock. */
@@ -81,5 +84,6 @@ double running_cost_of(const struct calibration *calibration, const struct profi
 {
     bool is_known = calibration->has_running && !calibration->is_firmware;
     double waiting = is_known ? fmax(node->setup - fmax(self_running, 0), 0) : 0;
-    return probe_cost_of(calibration, node) - waiting * calibration->ns_per_tick;
+    return probe_cost_of(calibration, node) +
+           (node->setup_left_out - waiting) * calibration->ns_per_tick;
 }

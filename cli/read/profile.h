@@ -22,7 +22,7 @@ struct node_extras {
 struct profile_node {
     uint64_t function;
     uint64_t calls, returns, clocked_calls;
-    uint64_t total, self, setup;
+    uint64_t total, self, setup, setup_left_out;
     int64_t sampled_self, waiting;
     struct node_extras *extras;  /* may be NULL; read it with node_extras() */
     uint32_t parent;             /* a lower index, or PROFILE_NO_NODE */

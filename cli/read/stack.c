@@ -79,6 +79,7 @@ static bool read_path(struct records *records, struct profile_stack *stack,
     node->total = path->total;
     node->self = path->self;
     node->setup = path->setup;
+    node->setup_left_out = path->setup_left_out;
     node->sampled_self = path->sampled_self;
     node->waiting = path->waiting;
     node->path_flags = path->flags;

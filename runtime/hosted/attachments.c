@@ -14,7 +14,7 @@ void *selprof_attach(struct path *path, enum selprof_attachment_kind kind, size_
     if (found || selprof_arena_full)
         return found;
     const struct selprof_node *node = at(path->recorded.node);
-    uint64_t since = port_clock();
+    uint64_t begun = begin_setup();
     port_lock();
     if (!attached(path, kind)) {
         struct selprof_attachment *attachment =
@@ -23,7 +23,7 @@ void *selprof_attach(struct path *path, enum selprof_attachment_kind kind, size_
             selprof_link_attachment(path, attachment, kind);
     }
     port_unlock();
-    selprof_note_setup(selprof_parent_node(node), since);
+    selprof_end_setup(selprof_parent_node(node), begun);
     return attached(path, kind);
 }
 
@@ -32,7 +32,7 @@ void *selprof_make_once(const struct path *path, selprof_offset *link, uint64_t 
 {
     if (!*link && has_space_for_times()) {
         const struct selprof_node *node = at(path->recorded.node);
-        uint64_t since = port_clock();
+        uint64_t begun = begin_setup();
         port_lock();
         void *record = *link ? NULL : selprof_allocate_in(&context_of(node)->chunk, size);
         if (record) {
@@ -40,7 +40,7 @@ void *selprof_make_once(const struct path *path, selprof_offset *link, uint64_t 
             publish(link, record);
         }
         port_unlock();
-        selprof_note_setup(selprof_parent_node(node), since);
+        selprof_end_setup(selprof_parent_node(node), begun);
     }
     return *link ? at(*link) : NULL;
 }

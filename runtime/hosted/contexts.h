@@ -70,6 +70,7 @@ struct context {
     uint64_t outermost_key;
     uint64_t sampled_until, hot_since;
     uint64_t waited;           /* in all, up to `latest` */
+    uint64_t left_out;         /* in all: see setup.h */
     uint64_t sampled_ran;      /* the time less `waited`, as far as the sampler has taken note */
     int64_t backlog;           /* of that running time, what has not been given to a sample */
     uint64_t deferred_waiting; /* for the next sample that finds it running: see waits.c */

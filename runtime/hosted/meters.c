@@ -11,8 +11,6 @@ enum {
     HARDWARE = OWN_COUNTER - (1 << SELPROF_METRIC_CYCLES)
 };
 
-bool selprof_has_meters;
-
 /* Gives the set of those that it could read. */
 static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *values,
                              uint64_t *missed_ns)
@@ -89,7 +87,7 @@ struct meter *SELPROF_SYMBOL(open_meter)(unsigned metrics, uint64_t (*counter)(v
     meter->wanted = metrics;
     meter->counter = (uintptr_t)counter;
     begin_interval(meter, 0);
-    selprof_note_setup(node, since);
+    selprof_note_cost(node, since);
     return meter;
 }
 
@@ -102,7 +100,7 @@ void SELPROF_SYMBOL(close_meter)(struct meter *meter)
         port_add(&meter->recorded.intervals, 1);
     end_interval(meter, 0);
     if (!is_idle(running_context))
-        selprof_note_setup(current_node(running_context), since);
+        selprof_note_cost(current_node(running_context), since);
 }
 
 void selprof_step_meters(uint32_t depth, unsigned step)

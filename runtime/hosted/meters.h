@@ -3,6 +3,7 @@
 #define SELPROF_RUNTIME_HOSTED_METERS_H
 
 #include "runtime/hosted/contexts.h"
+#include "runtime/hosted/setup.h"
 
 struct meter {
     struct selprof_meter recorded;
@@ -25,8 +26,6 @@ enum meter_step {
     METERS_SKIP_COUNTER = 2,
     METERS_DROP = 4 /* the open intervals go unmeasured */
 };
-
-extern bool selprof_has_meters;
 
 void selprof_step_meters(uint32_t depth, unsigned step);
 

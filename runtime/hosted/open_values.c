@@ -32,21 +32,10 @@ void selprof_hold_value(const struct context *context, const struct histogram *h
     }
 }
 
-struct open_value *selprof_held_value(const struct path *path, uint32_t depth, uint64_t start)
-{
-    selprof_offset first = histogram_of(path)->open_values;
-    for (unsigned index = 0; first && index < SELPROF_SLOWEST; index++) {
-        struct open_value *open = (struct open_value *)at(first) + index;
-        if (open->depth == depth && open->start == start)
-            return open;
-    }
-    return NULL;
-}
-
 bool selprof_keep_value(const struct path *path, uint32_t depth, uint64_t start,
                         struct selprof_slow_call *slow)
 {
-    const struct open_value *open = selprof_held_value(path, depth, start);
+    const struct open_value *open = held_value(path, depth, start);
     if (!open)
         return false;
     slow->number = open->number;
@@ -60,5 +49,5 @@ bool selprof_keep_value(const struct path *path, uint32_t depth, uint64_t start,
     }
     /* The frame is gone, so a signal handler may have taken the place meanwhile. */
     signal_fence();
-    return open == selprof_held_value(path, depth, start);
+    return open == held_value(path, depth, start);
 }

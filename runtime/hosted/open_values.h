@@ -4,22 +4,11 @@
 
 #include "runtime/port.h"
 
-/* Nothing frees one, since a probe has no time to: a frame's depth and start tell whose it is. */
-struct open_value {
-    uint64_t start, number;
-    uint32_t depth;
-    bool is_text;
-    char text[SELPROF_MAX_TEXT];
-};
-
 #pragma GCC visibility push(hidden)
 
 /* For the call of the top frame. With a text, the number is its length. */
 void selprof_hold_value(const struct context *context, const struct histogram *histogram,
                         uint64_t number, const char *text);
-
-/* NULL if the call of that frame got no place, or has lost it. */
-struct open_value *selprof_held_value(const struct path *path, uint32_t depth, uint64_t start);
 
 /* Copy the value of a call that has just ended. Fails if it is not known for certain. */
 bool selprof_keep_value(const struct path *path, uint32_t depth, uint64_t start,

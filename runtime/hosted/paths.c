@@ -76,6 +76,8 @@ struct path *selprof_make_path(struct selprof_node *node)
     path->context_id = id_of(context);
     path->histogram = offset_of(histogram);
     path->site_flags = site->flags;
+    if (site->flags & SELPROF_SITE_TRACED && !selprof_has_traces)
+        selprof_has_traces = true;
     if (parent->path)
         path->recorded.outer_anchor = anchor_of(at(parent->path));
     if (block_of(node)->merged || (!parent->path && parent->site != ROOT_SITE))
@@ -88,12 +90,6 @@ struct path *selprof_make_path(struct selprof_node *node)
     return path;
 }
 
-void selprof_note_setup(const struct selprof_node *node, uint64_t since)
-{
-    if (node->path)
-        path_of(node)->setup += port_clock() - since;
-}
-
 struct path *selprof_path_of(struct selprof_node *node)
 {
     if (node->path)
@@ -102,10 +98,10 @@ struct path *selprof_path_of(struct selprof_node *node)
         set_profile_flag(SELPROF_PROFILE_LACKS_TIMES);
         return NULL;
     }
-    uint64_t since = port_clock();
+    uint64_t begun = begin_setup();
     port_lock();
     struct path *path = selprof_make_path(node);
-    selprof_note_setup(selprof_parent_node(node), since);
+    selprof_end_setup(selprof_parent_node(node), begun);
     port_unlock();
     return path;
 }
@@ -214,10 +210,10 @@ static struct selprof_block *block_for(struct context *context, const struct sel
         block = find_block(context, nest, merged = SELPROF_MERGED_CALLERS);
     if (block || selprof_arena_full)
         return block;
-    uint64_t since = port_clock();
+    uint64_t begun = begin_setup();
     port_lock();
     block = selprof_make_block(context, nest, merged);
-    selprof_note_setup(current_node(context), since);
+    selprof_end_setup(current_node(context), begun);
     port_unlock();
     return block;
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/anchors.h"
 #include "runtime/hosted/budget.h"
+#include "runtime/hosted/setup.h"
 
 EXPORTED PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest *nest);
 EXPORTED PORT_PROBE struct selprof_block *SELPROF_SYMBOL(adopt)(struct selprof_block *block);
@@ -119,9 +120,6 @@ static inline bool is_sink(const void *node)
 {
     return address_of(node) - address_of(&selprof_sink) < sizeof selprof_sink;
 }
-
-/* Record the time since `since` as spent by the runtime, within a call of the node. */
-void selprof_note_setup(const struct selprof_node *node, uint64_t since);
 
 /* The path of a node of the running context, which is made if need be; or NULL. */
 struct path *selprof_path_of(struct selprof_node *node);

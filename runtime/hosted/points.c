@@ -39,7 +39,7 @@ static uintptr_t lay_out(struct standby *standby, uintptr_t start, size_t functi
     standby->changed = take(&start, functions * sizeof *standby->changed);
     standby->by_id = take(&start, (standby->slot_mask + 1) * sizeof *standby->by_id);
     standby->by_address = take(&start, (span / 4 + 1) * sizeof *standby->by_address);
-    standby->nests = take(&start, functions * sizeof *standby->nests);
+    standby->nests = take(&start, functions * TIMING_MODES * 2 * sizeof *standby->nests);
     return start;
 }
 
@@ -101,6 +101,7 @@ static void list_steps(struct standby *standby, const struct selprof_standby_mod
                                                   step->level, step->kind, step->is_last};
             if (step->kind != SELPROF_STEP_CALLER)
                 function->first_step = count;
+            function->is_coroutine |= step->kind == SELPROF_STEP_RESUME;
             if (step->frame_kib > function->frame_kib)
                 function->frame_kib = step->frame_kib;
             count++;
@@ -119,21 +120,31 @@ struct standby *selprof_index_points(struct selprof_standby_module *module)
     return standby;
 }
 
-void selprof_want_points(struct standby *standby, struct standby_function *function, bool is_wanted)
+void selprof_want_points(struct standby *standby, struct standby_function *function,
+                         enum selprof_switch_mode mode)
 {
-    if (function->is_wanted == is_wanted)
+    mode = mode < SELPROF_SWITCH_AUTO ? mode : SELPROF_SWITCH_AUTO;
+    if (function->wanted == mode)
         return;
-    function->is_wanted = is_wanted;
+    function->wanted = mode;
     if (!function->is_changed)
         standby->changed[standby->changed_count++] = function - standby->functions;
     function->is_changed = true;
+}
+
+static bool is_needed(const struct step *step)
+{
+    if (step->function->wanted == SELPROF_SWITCH_COUNT)
+        return step->kind == SELPROF_STEP_ENTER || step->kind == SELPROF_STEP_BRIEF ||
+               step->kind == SELPROF_STEP_LOOP;
+    return step->function->wanted && step->kind != SELPROF_STEP_CALLER;
 }
 
 static bool is_wanted(const struct standby *standby, const void *address)
 {
     const struct step *step = steps_at(standby, (uintptr_t)address);
     do {
-        if (step->function->is_wanted && step->kind != SELPROF_STEP_CALLER)
+        if (is_needed(step))
             return true;
     } while (!step++->is_last);
     return false;

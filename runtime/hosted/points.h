@@ -16,11 +16,14 @@ struct standby_nest {
 enum { TIMING_MODES = SELPROF_SWITCH_TRACE - SELPROF_SWITCH_AUTO + 1 };
 
 struct standby_function {
-    /* For its present mode, and followed by that for a coroutine's body. NULL if it has none. */
+    /* For its present mode. NULL if it has none. */
     const struct standby_nest *nest;
     uint8_t mode;    /* an enum selprof_switch_mode */
-    bool is_wanted;  /* its points are to be awake */
+    uint8_t wanted;  /* the mode for which its points are to be awake */
+    bool is_new;     /* in a survey: see survey.h */
     bool is_changed; /* it is in the list `changed` */
+    bool is_coroutine;
+    uint8_t described_modes; /* the set of those that it has nests for */
     uint8_t metrics;
     uint16_t frame_kib;        /* the largest of the physical functions that it is in */
     uint32_t until_evaluation; /* calls; 0 outside a survey */
@@ -28,8 +31,10 @@ struct standby_function {
     uint32_t off_count;        /* selprof_switch_count when it last stopped being timed */
     struct {
         uint8_t mode, metrics;
-    } chosen;                     /* while a list of switches is being applied */
-    uint64_t evaluated_at, spent; /* in a survey */
+    } chosen; /* while a list of switches is being applied */
+    /* In a survey: its cost so far, and its last evaluation with that context's `left_out`. */
+    uint64_t spent, evaluated_at, left_out;
+    const struct context *evaluator;
     struct selprof_switch_record record;
 };
 
@@ -50,9 +55,9 @@ struct standby {
 
     struct standby_function *functions;
     uint32_t function_count, slot_mask;
-    uint32_t *by_id;                               /* an open hash table of indices, plus one */
-    struct standby_nest (*nests)[TIMING_MODES][2]; /* by function */
-    struct selprof_module counted;                 /* has the functions' ids, in their order */
+    uint32_t *by_id;                  /* an open hash table of indices, plus one */
+    struct standby_nest *nests;       /* by mode, whether resumed, and function */
+    struct selprof_module counted;    /* has the functions' ids, in their order */
     uint32_t *changed, changed_count; /* the functions whose points may have to be patched */
 
     uint32_t idle_calls; /* of awake points, while that list has not been empty */
@@ -65,6 +70,13 @@ struct standby {
 static inline const struct step *steps_at(const struct standby *standby, uintptr_t address)
 {
     return &standby->steps[standby->by_address[(address - standby->lowest_address) / 4]];
+}
+
+/* That of a coroutine's body, from that of its function. */
+static inline const struct standby_nest *resumed_nest(const struct standby *standby,
+                                                      const struct standby_nest *nest)
+{
+    return nest + standby->function_count;
 }
 
 static inline void *target_of(const int32_t *distance)
@@ -82,9 +94,9 @@ struct standby *selprof_index_points(struct selprof_standby_module *module);
 /* NULL if the module does not have it. */
 struct standby_function *selprof_standby_function(const struct standby *standby, uint64_t id);
 
-/* Note that the function's points are to be awake, or may sleep. */
+/* Note that those of the function's points are to be awake that the mode needs. */
 void selprof_want_points(struct standby *standby, struct standby_function *function,
-                         bool is_wanted);
+                         enum selprof_switch_mode mode);
 
 /* Make the points as they are wanted. Gives 0 or an errno. */
 int selprof_patch_points(struct standby *standby);

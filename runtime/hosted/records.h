@@ -40,6 +40,15 @@ struct histogram {
     selprof_offset open_values; /* 0, or SELPROF_SLOWEST of struct open_value */
 };
 
+/* The value of an open call: see open_values.h. Nothing frees one, since a probe has no time to: a
+ * frame's depth and start tell whose it is. */
+struct open_value {
+    uint64_t start, number;
+    uint32_t depth;
+    bool is_text;
+    char text[SELPROF_MAX_TEXT];
+};
+
 /* Tells the contexts of a profile apart, with no arithmetic in a probe. */
 static inline uint32_t id_of(const struct context *context)
 {
@@ -49,6 +58,18 @@ static inline uint32_t id_of(const struct context *context)
 static inline struct histogram *histogram_of(const struct path *path)
 {
     return at(path->histogram);
+}
+
+/* NULL if the call of that frame got no place, or has lost it. */
+static inline struct open_value *held_value(const struct path *path, uint32_t depth, uint64_t start)
+{
+    selprof_offset first = histogram_of(path)->open_values;
+    for (unsigned index = 0; first && index < SELPROF_SLOWEST; index++) {
+        struct open_value *open = (struct open_value *)at(first) + index;
+        if (open->depth == depth && open->start == start)
+            return open;
+    }
+    return NULL;
 }
 
 typedef struct selprof_node node_record;

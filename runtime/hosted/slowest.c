@@ -116,7 +116,7 @@ void selprof_keep_slow_call(const struct path *path, const struct call *call, un
         bool makes_record = !slow->callees; /* and that notes its own time */
         keep_callees(at(context->recorded.ring), path, slow);
         if (!makes_record)
-            selprof_note_setup(selprof_parent_node(node), since);
+            selprof_note_cost(selprof_parent_node(node), since);
     }
     signal_fence();
     slow->node = slow->ticks == call->ticks ? path->recorded.node : 0;

@@ -22,6 +22,13 @@ enum {
     CALLS_PER_PATCHING = 4096
 };
 
+/* A look-up may have found that the call is on another context's stack. */
+static void end_setup(const struct context *context, uint64_t begun)
+{
+    if (context == running_context && !is_idle(context))
+        selprof_end_setup(current_node(context), begun);
+}
+
 APART void record_switches(struct standby *standby)
 {
     port_lock();
@@ -32,12 +39,14 @@ APART void record_switches(struct standby *standby)
 APART void evaluate(struct standby *standby, struct standby_function *function)
 {
     function->until_evaluation = CALLS_PER_SURVEY;
-    if (!selprof_profile || !selprof_is_too_hot(function))
-        return;
-    port_lock();
-    if (function->mode && function->record.flags & SELPROF_SWITCH_IS_SURVEYED)
-        selprof_switch_off_as_too_hot(standby, function);
-    port_unlock();
+    uint64_t begun = begin_setup();
+    if (selprof_profile && selprof_is_too_hot(function)) {
+        port_lock();
+        if (function->mode && function->record.flags & SELPROF_SWITCH_IS_SURVEYED)
+            selprof_switch_off_as_too_hot(standby, function);
+        port_unlock();
+    }
+    end_setup(running_context, begun);
 }
 
 /* Threads may count down together, and so skip a number. */
@@ -51,9 +60,11 @@ INLINE void survey_call(struct standby *standby, struct standby_function *functi
 APART void put_points_to_sleep(struct standby *standby)
 {
     standby->idle_calls = 0;
+    uint64_t begun = begin_setup();
     port_lock();
     selprof_patch_points(standby);
     port_unlock();
+    end_setup(running_context, begun);
 }
 
 /* The context has room for the call. `switch_count` is from before the function was found on, and
@@ -88,6 +99,9 @@ INLINE bool push_call(struct context *context, const struct selprof_open_nest *o
 static bool enter(struct standby *standby, const struct step *step, const struct standby_nest *nest,
                   uintptr_t stack_pointer, uint32_t switch_count)
 {
+    bool is_new = step->function->is_new;
+    const struct context *before = running_context;
+    uint64_t begun = is_new ? begin_setup() : 0;
     struct selprof_open_nest open;
     end_orphans(running_context);
     if (!find_cached_block(&open, &nest->nest))
@@ -97,6 +111,10 @@ static bool enter(struct standby *standby, const struct step *step, const struct
     if (context == &selprof_no_context ||
         (context->standby.depth == context->standby.capacity && !selprof_grow_open_calls(context)))
         return true;
+    if (is_new && !is_sink(open.block)) {
+        selprof_path_of(&open.block->root);
+        end_setup(before, begun);
+    }
     open.caller = current_node(context);
     if (!push_call(context, &open, step, nest, stack_pointer, switch_count, !is_sink(open.block)))
         return false;
@@ -161,7 +179,14 @@ static bool leave(const struct step *step, uintptr_t stack_pointer, uint32_t swi
 {
     if (step->kind == SELPROF_STEP_EXIT) {
         struct context *context = context_with_call(step->function, stack_pointer);
-        return !context || leave_top_call(context, switch_count);
+        if (!context || !step->function->is_new)
+            return !context || leave_top_call(context, switch_count);
+        uint64_t latest = context->recorded.latest;
+        bool has_left = leave_top_call(context, switch_count);
+        /* From the call's end, by the clock of begin_setup(). */
+        if (context->recorded.latest != latest)
+            end_setup(context, context->recorded.latest - context->left_out);
+        return has_left;
     }
     uint64_t signals = port_block_signals();
     struct context *context = context_with_call(step->function, stack_pointer);
@@ -213,6 +238,9 @@ APART const struct step *count_brief_calls(struct standby *standby, const struct
         while (depth && callers[depth - 1].level >= step->level)
             depth--;
         if (nest) {
+            bool is_new = function->is_new;
+            const struct context *before = running_context;
+            uint64_t begun = is_new ? begin_setup() : 0;
             struct selprof_open_nest open;
             end_orphans(running_context);
             if (depth)
@@ -224,6 +252,8 @@ APART const struct step *count_brief_calls(struct standby *standby, const struct
                 callers[depth].level = step->level;
                 callers[depth++].block = open.block;
             }
+            if (is_new)
+                end_setup(before, begun);
             survey_call(standby, function);
         } else if (function->mode == SELPROF_SWITCH_COUNT) {
             count(standby, function, calls);
@@ -302,7 +332,9 @@ APART bool run_steps(struct standby *standby, const struct step *step, uint64_t 
         uint32_t switch_count = __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE);
         const struct standby_nest *nest = __atomic_load_n(&step->function->nest, __ATOMIC_ACQUIRE);
         if (step->kind <= SELPROF_STEP_RESUME) {
-            if (nest && !enter(standby, step, nest + step->kind, stack_pointer, switch_count))
+            if (nest && step->kind == SELPROF_STEP_RESUME)
+                nest = resumed_nest(standby, nest);
+            if (nest && !enter(standby, step, nest, stack_pointer, switch_count))
                 continue;
             if (!nest && step->function->mode == SELPROF_SWITCH_COUNT &&
                 step->kind == SELPROF_STEP_ENTER)
@@ -322,25 +354,37 @@ APART bool run_steps(struct standby *standby, const struct step *step, uint64_t 
 
 /* The fast path, for a plain entry or exit in a context that has seen the latest switch. It changes
  * nothing unless it succeeds. */
-INLINE bool run_step_quickly(const struct step *step, uintptr_t stack_pointer)
+INLINE bool run_step_quickly(struct standby *standby, const struct step *step,
+                             uintptr_t stack_pointer)
 {
-    struct context *context = running_context;
     uint32_t switch_count = __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE);
+    struct standby_function *function = step->function;
+    const struct standby_nest *nest = __atomic_load_n(&function->nest, __ATOMIC_ACQUIRE);
+    if (UNLIKELY(!nest)) {
+        if (has_exits(function) || standby->changed_count || !standby->counted.record)
+            return false;
+        if (function->mode != SELPROF_SWITCH_COUNT)
+            return step->kind != SELPROF_STEP_TAIL;
+        if (step->kind == SELPROF_STEP_ENTER)
+            count(standby, function, 1);
+        return step->kind <= SELPROF_STEP_UNWIND;
+    }
+    struct context *context = running_context;
     if (UNLIKELY(context->standby.switches_seen != switch_count ||
                  context->standby.depth == context->standby.capacity || selprof_slots_are_guarded))
         return false;
     const struct open_call *top = top_call(context);
-    const struct standby_function *function = step->function;
-    if (UNLIKELY(top->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED)))
+    if (UNLIKELY(top->flags & (CALL_HAS_ENDED | CALL_IS_ORPHANED) || function->is_new))
         return false;
     if (step->kind == SELPROF_STEP_EXIT && is_call_of(top, function))
         return leave_top_call(context, switch_count);
-    const struct standby_nest *nest = __atomic_load_n(&function->nest, __ATOMIC_ACQUIRE);
     struct selprof_open_nest open;
-    if (UNLIKELY(step->kind != SELPROF_STEP_ENTER || !nest || function->metrics ||
-                 function->until_evaluation || !find_cached_block(&open, &nest->nest)))
+    if (UNLIKELY(step->kind != SELPROF_STEP_ENTER || function->metrics ||
+                 !find_cached_block(&open, &nest->nest) ||
+                 !push_call(context, &open, step, nest, stack_pointer, switch_count, true)))
         return false;
-    return push_call(context, &open, step, nest, stack_pointer, switch_count, true);
+    survey_call(standby, function);
+    return true;
 }
 
 bool selprof_run_point(struct selprof_standby_module *module, uintptr_t address, uint64_t argument,
@@ -348,7 +392,7 @@ bool selprof_run_point(struct selprof_standby_module *module, uintptr_t address,
 {
     struct standby *standby = module->state;
     const struct step *step = steps_at(standby, address);
-    while (run_step_quickly(step, stack_pointer)) {
+    while (run_step_quickly(standby, step, stack_pointer)) {
         if (step++->is_last)
             return false;
     }

@@ -13,6 +13,9 @@ enum {
     /* A function is hot while it takes this part of the budget, or more. */
     LEAST_STRICTNESS = 2,
     MOST_STRICTNESS = 256,
+    /* The first calls of a function cost several times as much as later ones. */
+    NEW_CALLS = 128,
+    NEW_CALL_FACTOR = 4,
     PER_MILLE = 1000
 };
 
@@ -60,6 +63,19 @@ static void end_window(uint64_t now)
     window.spent = window.spared = 0;
 }
 
+/* The time of the function's latest calls. Setup would make a hot function look rare. */
+static uint64_t take_gap(struct standby_function *function, uint64_t now)
+{
+    const struct context *context = running_context;
+    uint64_t gap = now - function->evaluated_at;
+    uint64_t setup = context->left_out - function->left_out;
+    bool is_known = function->evaluator == context && setup < gap;
+    function->evaluated_at = now;
+    function->evaluator = context;
+    function->left_out = context->left_out;
+    return is_known ? gap - setup : gap;
+}
+
 bool selprof_is_too_hot(struct standby_function *function)
 {
     static uint64_t spent_in_all;
@@ -67,16 +83,20 @@ bool selprof_is_too_hot(struct standby_function *function)
     if (now - window.start > cost_of(WINDOW))
         end_window(now);
     uint64_t cost = cost_of(CALLS_PER_SURVEY);
-    uint64_t gap = now - function->evaluated_at;
+    bool is_first = !function->evaluator;
+    uint64_t gap = take_gap(function, now);
+    if (is_first) /* this call only begins the first gap */
+        return false;
     uint64_t age = now - selprof_profile->start - selprof_profile->idle + cost_of(LEAST_AGE);
-    function->evaluated_at = now;
-    function->spent += cost;
+    function->spent += function->is_new ? NEW_CALL_FACTOR * cost : cost;
     spent_in_all += cost;
+    function->is_new = function->spent < NEW_CALL_FACTOR * cost_of(NEW_CALLS);
     if (!exceeds(cost, gap, window.strictness)) {
         window.spent += cost;
         return false;
     }
-    if (!exceeds(cost, PHASE_FACTOR * gap, 1) && !exceeds(spent_in_all, age, 1) &&
+    if (!exceeds(cost, PHASE_FACTOR * gap, 1) &&
+        !exceeds(spent_in_all + running_context->left_out, age, 1) &&
         !exceeds(window.spared + window.spent, PHASE_FACTOR * cost_of(WINDOW), 1)) {
         window.spared += cost;
         return false;

@@ -73,29 +73,40 @@ static struct selprof_switch_record *records_of(const struct standby *standby)
     return record ? at(record->switches) : NULL;
 }
 
+static void describe_nest(struct standby_nest *nest, uint64_t id, uint16_t flags,
+                          uint16_t frame_kib)
+{
+    *nest = (struct standby_nest){
+        {.key = (id + flags * UINT64_C(0x9e3779b97f4a7c15)) | 1,
+         .block_size = sizeof(struct selprof_block) + 2 * sizeof(uint64_t),
+         .site_count = 3,
+         .frame_kib = frame_kib},
+        {{.function = id, .flags = flags},
+         {id, sizeof(struct selprof_block), SELPROF_PARENT_IS_CALLER,
+          SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY},
+         {id, sizeof(struct selprof_block) + sizeof(uint64_t), SELPROF_PARENT_IS_CALLER,
+          SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY | SELPROF_SITE_FREE}}};
+}
+
 static const struct standby_nest *nest_for(const struct standby *standby, uint32_t index,
                                            enum selprof_switch_mode mode)
 {
     if (mode < SELPROF_SWITCH_AUTO)
         return NULL;
-    struct standby_nest *nests = standby->nests[index][mode - SELPROF_SWITCH_AUTO];
+    struct standby_function *function = &standby->functions[index];
+    struct standby_nest *nest =
+        &standby->nests[(size_t)(mode - SELPROF_SWITCH_AUTO) * 2 * standby->function_count + index];
+    if (function->described_modes & 1U << mode)
+        return nest;
+    function->described_modes |= 1U << mode;
     uint64_t id = standby->counted.counted[index];
-    for (int is_resumed = 0; is_resumed < 2 && !nests[is_resumed].nest.key; is_resumed++) {
-        uint16_t flags = SELPROF_SITE_STANDBY | (is_resumed ? SELPROF_SITE_RESUMED : 0) |
-                         (mode >= SELPROF_SWITCH_TIME ? SELPROF_SITE_TIMED : 0) |
-                         (mode == SELPROF_SWITCH_TRACE ? SELPROF_SITE_TRACED : 0);
-        nests[is_resumed] = (struct standby_nest){
-            {.key = (id + flags * UINT64_C(0x9e3779b97f4a7c15)) | 1,
-             .block_size = sizeof(struct selprof_block) + 2 * sizeof(uint64_t),
-             .site_count = 3,
-             .frame_kib = standby->functions[index].frame_kib},
-            {{.function = id, .flags = flags},
-             {id, sizeof(struct selprof_block), SELPROF_PARENT_IS_CALLER,
-              SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY},
-             {id, sizeof(struct selprof_block) + sizeof(uint64_t), SELPROF_PARENT_IS_CALLER,
-              SELPROF_SITE_BRIEF | SELPROF_SITE_STANDBY | SELPROF_SITE_FREE}}};
-    }
-    return nests;
+    uint16_t flags = SELPROF_SITE_STANDBY | (mode >= SELPROF_SWITCH_TIME ? SELPROF_SITE_TIMED : 0) |
+                     (mode == SELPROF_SWITCH_TRACE ? SELPROF_SITE_TRACED : 0);
+    describe_nest(nest, id, flags, function->frame_kib);
+    if (function->is_coroutine)
+        describe_nest((struct standby_nest *)resumed_nest(standby, nest), id,
+                      flags | SELPROF_SITE_RESUMED, function->frame_kib);
+    return nest;
 }
 
 /* A function's points must be awake before it is switched on, so that no exit is missed. */
@@ -107,7 +118,8 @@ static void set_mode(struct standby *standby, struct standby_function *function,
     bool stops = function->nest && mode < SELPROF_SWITCH_AUTO;
     function->metrics = metrics;
     function->mode = mode;
-    function->until_evaluation = flags & SELPROF_SWITCH_IS_SURVEYED && mode ? CALLS_PER_SURVEY : 0;
+    function->until_evaluation = flags & SELPROF_SWITCH_IS_SURVEYED && mode;
+    function->is_new = function->until_evaluation;
     if (stops) {
         function->off_count = selprof_switch_count + 1;
         function->record.off_at = records ? port_clock() : 0;
@@ -141,8 +153,8 @@ static int switch_as_chosen(struct standby *standby, unsigned flags)
 {
     struct standby_function *end = standby->functions + standby->function_count;
     for (struct standby_function *function = standby->functions; function < end; function++) {
-        if (function->mode && !function->chosen.mode)
-            set_mode(standby, function, SELPROF_SWITCH_OFF, 0, 0);
+        if (function->mode > function->chosen.mode && function->chosen.mode < SELPROF_SWITCH_AUTO)
+            set_mode(standby, function, function->chosen.mode, 0, 0);
         selprof_want_points(standby, function, function->chosen.mode);
     }
     announce_switches(); /* before any exit's point goes to sleep */
@@ -192,7 +204,7 @@ void selprof_switch_off_as_too_hot(struct standby *standby, struct standby_funct
 {
     set_mode(standby, function, SELPROF_SWITCH_OFF, 0,
              SELPROF_SWITCH_IS_SURVEYED | SELPROF_SWITCH_WAS_TOO_HOT);
-    selprof_want_points(standby, function, false);
+    selprof_want_points(standby, function, SELPROF_SWITCH_OFF);
     announce_switches();
 }
 

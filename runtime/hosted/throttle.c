@@ -78,7 +78,7 @@ static __attribute__((noinline)) bool may_throttle(struct context *context,
         context->evaluations = 0;
     /* The sampler may take the processor as it starts, and that wait is not a cost. */
     uint64_t earliest = port_clock() - in_ticks_of(context, CALLS_PER_START);
-    selprof_note_setup(selprof_parent_node(node), (int64_t)(earliest - now) > 0 ? earliest : now);
+    selprof_note_cost(selprof_parent_node(node), (int64_t)(earliest - now) > 0 ? earliest : now);
     return context->throttled;
 }
 

@@ -142,28 +142,16 @@ static unsigned make_value(struct histogram *histogram, const struct observation
     return label;
 }
 
-/* Making a record takes microseconds, so the call's start moves by as much. It cannot where that
- * might put it after a callee's on the timeline. Gives whether it has moved. */
-static bool leave_out_setup(const struct context *context, uint64_t since)
-{
-    struct selprof_frame *frame = top_frame(context);
-    bool moves = !frame->callees || !context->recorded.ring;
-    if (moves)
-        frame->start += port_clock() - since;
-    return moves;
-}
-
 static __attribute__((noinline, cold)) unsigned
 label_slowly(struct context *context, struct histogram *histogram, struct observation seen)
 {
     if (!has_space_for_paths())
         return 0;
-    uint64_t since = port_clock();
+    uint64_t begun = begin_setup();
     port_lock();
     unsigned label = make_value(histogram, &seen, &context->chunk);
     port_unlock();
-    const struct selprof_node *node = current_node(context);
-    selprof_note_setup(leave_out_setup(context, since) ? selprof_parent_node(node) : node, since);
+    selprof_end_setup(current_node(context), begun);
     return label;
 }
 
@@ -266,14 +254,8 @@ void SELPROF_SYMBOL(add_to_sum)(int64_t amount, unsigned index, unsigned flags)
     if (flags & SELPROF_VALUE_SKIPS_PATH)
         return;
     uint64_t *sums = attached(path, SELPROF_ATTACHED_SUMS);
-    if (!sums) {
-        uint64_t since = port_clock();
+    if (!sums)
         sums = selprof_attach(path, SELPROF_ATTACHED_SUMS, SELPROF_MAX_SUMS * sizeof *sums);
-        struct open_value *open =
-            selprof_held_value(path, context->recorded.depth, top_frame(context)->start);
-        if (leave_out_setup(context, since) && open)
-            open->start = top_frame(context)->start;
-    }
     if (sums)
         port_add(&sums[index], amount);
 }

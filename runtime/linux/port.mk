@@ -20,7 +20,7 @@ RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) \
 	-U_FORTIFY_SOURCE -Wno-prio-ctor-dtor $(MACHINE_FLAGS)
 
 # The rest runs rarely, and is built for size.
-RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c called_probes.c standby.c points.c index.c \
+RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c called_probes.c standby.c points.c setup.c index.c \
 	throttle.c values.c) \
 	$(RUNTIME_PORT)/machines/portable/probes.c
 

@@ -108,10 +108,10 @@ AT(context, root, 64); AT(context, ran_until, 88); AT(context, runner, 96);
 AT(context, sampled_running, 104); AT(context, sampled_squares, 112);
 AT(context, unsampled_running, 120);
 
-SIZE(path, 64);
+SIZE(path, 72);
 AT(path, clocked_calls, 0); AT(path, total, 8); AT(path, self, 16); AT(path, setup, 24);
 AT(path, sampled_self, 32); AT(path, waiting, 40); AT(path, flags, 48); AT(path, node, 52);
-AT(path, outer_anchor, 56); AT(path, attachments, 60);
+AT(path, outer_anchor, 56); AT(path, attachments, 60); AT(path, setup_left_out, 64);
 
 SIZE(samples, 72);
 AT(samples, total, 0); AT(samples, squares, 8); AT(samples, longest, 16); AT(samples, waiting, 24);
