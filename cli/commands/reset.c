@@ -23,7 +23,8 @@ const struct command reset_command = {
     .summary = "Make later reports of running processes start from now",
     .details = "It leaves a copy of each profile beside it, as *" SELPROF_BASELINE_SUFFIX
                ", and reports subtract\n"
-               "that. Delete the copies to see the whole run again.\n\n"
+               "that. Delete the copies to see the whole run again. A PID stands for that process\n"
+               "and its descendants.\n\n"
                "Example:\n"
                "  selprof reset $(pidof server)\n",
     .run = reset,

@@ -25,6 +25,7 @@
 #define SELECTION_COPY "selection.sel"
 
 static char *named_folder, *selection_path, *budget_text;
+static char *cited_path; /* by which reports know the selection */
 static gboolean surveys;
 static volatile pid_t child;
 
@@ -135,7 +136,11 @@ static bool pass_selection(const struct selection *selection, const char *folder
 {
     g_autofree char *copy = g_build_filename(folder, SELECTION_COPY, NULL);
     g_autofree char *self = installation_resolve("/proc/self/exe", error);
-    if (!self || !g_file_set_contents(copy, selection_text(selection), -1, error))
+    cited_path = g_file_test(selection_path, G_FILE_TEST_IS_REGULAR) ? path_absolute(selection_path)
+                                                                     : g_strdup(copy);
+    g_autofree char *origin = g_strescape(cited_path, NULL);
+    g_autofree char *text = g_strconcat(selection_text(selection), SELECTION_ORIGIN, origin, NULL);
+    if (!self || !g_file_set_contents(copy, text, -1, error))
         return false;
     pass_variable(SELPROF_SURVEY_VARIABLE, NULL);
     pass_variable(SELPROF_SELECT_VARIABLE, copy);
@@ -166,11 +171,10 @@ static void advise(struct model *model, const struct selection *selection, const
 {
     GArray *unmatched = model->unmatched_rules;
     for (guint index = unmatched->len; index--;)
-        if (!g_strcmp0(g_array_index(unmatched, struct unmatched_rule, index).path,
-                       g_getenv(SELPROF_SELECT_VARIABLE)))
+        if (!g_strcmp0(g_array_index(unmatched, struct unmatched_rule, index).path, cited_path))
             g_array_remove_index(unmatched, index);
     g_autofree char *binary = g_find_program_in_path(program);
-    advice_on_matches(selection_path, selection, model->functions, (char *[]){binary, NULL});
+    advice_on_matches(selection_path, selection, model->functions, (char *[]){binary, NULL}, false);
     advice_on_brief_calls(selection_path, selection, model->whole);
 }
 

@@ -109,8 +109,9 @@ static int switch_all(char **operands, const GArray *pids, const char *path,
            choice.count == 1 ? " is" : "s are", text_count(switched).text,
            switched == 1 ? "" : "es");
     fflush(stdout);
-    unsigned findings = advice_on_options(path, selection) +
-                        advice_on_matches(path, selection, functions, (char *[]){binary, NULL});
+    unsigned findings =
+        advice_on_options(path, selection) +
+        advice_on_matches(path, selection, functions, (char *[]){binary, NULL}, true);
     return failed ? STATUS_ERROR : findings ? STATUS_FINDING : STATUS_SUCCESS;
 }
 
@@ -138,8 +139,8 @@ const struct command select_command = {
     .summary = "Switch the standby probes of running processes to a selection",
     .details = "The probes that FILE selects are switched on, and all others off. A PID stands\n"
                "for that process and its descendants, and a RUN, which is a run's folder, for\n"
-               "all of its processes. The status is 1 if a rule matches nothing or needs a\n"
-               "rebuild; the other rules apply all the same.\n\n"
+               "all of its processes. The status is 1 if a rule needs a rebuild; the other\n"
+               "rules apply all the same, also to libraries that are loaded later.\n\n"
                "Examples:\n"
                "  selprof select $(pidof server) hot.sel\n"
                "  selprof select $(pidof server) /dev/null\n",

@@ -2,38 +2,38 @@
 #include "cli/commands/command.h"
 #include "cli/commands/options.h"
 #include "cli/load/watch.h"
-#include "cli/read/live.h"
-#include "cli/standby/channel.h"
+#include "cli/standby/processes.h"
 #include "cli/standby/toggle.h"
 #include "cli/top/screen.h"
 
 static char *interval_text = "1s", *sort_name, **only;
 static struct scope_options scope_options;
 
-static char *profile_of(uint32_t pid, GError **error)
+static bool add_profiles_of(uint32_t pid, GPtrArray *paths, GError **error)
 {
-    bool has_standby = channel_exists(pid);
-    char *path = live_profile_of(pid, has_standby ? NULL : error);
-    if (!path && has_standby)
+    g_autoptr(GPtrArray) found = processes_profiles(pid, NULL, error);
+    if (found && !found->len)
         fail(error,
              "process %u writes no profile: its standby probes sleep, or it has called no selected "
              "function yet. Wake them with `selprof select %u FILE`",
              pid, pid);
-    return path;
+    for (guint index = 0; found && index < found->len; index++)
+        g_ptr_array_add(paths, g_strdup(found->pdata[index]));
+    return !*error;
 }
 
-/* `pidof` names every process of a server that forks. */
 static struct watch *watch_operands(char **operands, const struct request *request, GError **error)
 {
-    g_auto(GStrv) paths = g_new0(char *, g_strv_length(operands) + 1);
-    for (unsigned index = 0; operands[index]; index++) {
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    for (; *operands; operands++) {
         guint64 pid;
-        bool is_pid = g_ascii_string_to_unsigned(operands[index], 10, 0, G_MAXUINT32, &pid, NULL);
-        paths[index] = is_pid ? profile_of(pid, error) : g_strdup(operands[index]);
-        if (!paths[index])
+        if (!g_ascii_string_to_unsigned(*operands, 10, 0, G_MAXUINT32, &pid, NULL))
+            g_ptr_array_add(paths, g_strdup(*operands));
+        else if (!add_profiles_of(pid, paths, error))
             return NULL;
     }
-    return watch_new(paths, request, error);
+    g_ptr_array_add(paths, NULL);
+    return watch_new((char **)paths->pdata, request, error);
 }
 
 static char *toggle(const struct screen *screen)
@@ -100,9 +100,11 @@ const struct command top_command = {
     .summary = "Watch the calls and times of a running program",
     .details =
         "It reads the program's profile, and never stops or signals the program. A PID\n"
-        "is one process; a run's folder is all of its processes. With neither, the newest\n"
-        "run in ./" SELPROF_DEFAULT_FOLDER "/ is used. The last line lists the keys, and the\n"
-        "arrows scroll. With standby probes they move a cursor, whose function `o` switches.\n\n"
+        "is that process and its descendants; a run's folder is all of its processes. With\n"
+        "neither, the newest run in ./" SELPROF_DEFAULT_FOLDER
+        "/ is used. The last line lists the\n"
+        "keys, and the arrows scroll. With standby probes they move a cursor, whose function\n"
+        "`o` switches.\n\n"
         "Example:\n"
         "  selprof top --sort p99 $(pidof server)\n",
     .options =

@@ -165,6 +165,7 @@ static bool load_since_reset(struct loader *loader, const GPtrArray *files,
     if (!load_files(loader, files, error))
         return false;
     window_subtract(loader->model, baseline);
+    window_drop_sleepers(loader->model);
     return true;
 }
 

@@ -220,6 +220,47 @@ static void subtract_tracks(GPtrArray *later, const GPtrArray *earlier)
     }
 }
 
+static void wake_functions_in(const struct aggregate *aggregate)
+{
+    for (guint index = 0; index < aggregate->rows->len; index++) {
+        const struct row *row = aggregate->rows->pdata[index];
+        row->function->was_on |= row_has_run(row);
+    }
+    for (guint index = 0; index < aggregate->edges->len; index++) {
+        const struct edge *edge = aggregate->edges->pdata[index];
+        edge->callee->function->was_on = true;
+        if (edge->caller)
+            edge->caller->function->was_on = true;
+    }
+    for (guint index = 0; index < aggregate->paths->len; index++)
+        ((struct call_path *)aggregate->paths->pdata[index])->row->function->was_on = true;
+}
+
+static void drop_sleeping_rows(struct aggregate *aggregate)
+{
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (guint index = 0; index < aggregate->rows->len; index++) {
+        struct row *row = aggregate->rows->pdata[index];
+        if (!row->function->standby || row->function->was_on || row->function->always_counts)
+            g_ptr_array_add(kept, row);
+    }
+    aggregate_keep_rows(aggregate, kept);
+}
+
+void window_drop_sleepers(struct model *model)
+{
+    for (guint index = 0; index < model->functions->all->len; index++) {
+        struct function *function = model->functions->all->pdata[index];
+        function->was_on = function->is_on;
+    }
+    wake_functions_in(model->whole);
+    for (guint index = 0; index < model->groups->len; index++)
+        wake_functions_in(model->groups->pdata[index]);
+    drop_sleeping_rows(model->whole);
+    for (guint index = 0; index < model->groups->len; index++)
+        drop_sleeping_rows(model->groups->pdata[index]);
+}
+
 void window_subtract(struct model *later, struct model *earlier)
 {
     later->process_count -= MIN(later->process_count, earlier->whole->ended_processes);

@@ -8,4 +8,7 @@
  * model is finished, and both have used the same clock rate for a profile. */
 void window_subtract(struct model *later, struct model *earlier);
 
+/* After that: a function whose standby probes were off throughout is as one that was never on. */
+void window_drop_sleepers(struct model *model);
+
 #endif

@@ -100,6 +100,8 @@ void aggregate_keep_rows(struct aggregate *aggregate, const GPtrArray *kept)
         if (stays[index]) {
             ((struct row *)rows->pdata[index])->index = aggregate->rows->len;
             g_ptr_array_add(aggregate->rows, g_steal_pointer(&rows->pdata[index]));
+        } else {
+            g_hash_table_remove(aggregate->row_index, ((struct row *)rows->pdata[index])->function);
         }
     }
 }

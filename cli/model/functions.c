@@ -249,7 +249,10 @@ static struct recorded_selection *add_selection(struct functions *functions,
     struct recorded_selection *selection = g_hash_table_lookup(functions->by_text, text);
     if (!selection) {
         selection = g_new(struct recorded_selection, 1);
-        selection->path = g_strdup(entry->fields[SELPROF_FIELD_SELECTION_PATH]);
+        const char *origin = g_strrstr(text, SELECTION_ORIGIN);
+        selection->path = origin && !strchr(origin + 1, '\n')
+                              ? g_strcompress(origin + strlen(SELECTION_ORIGIN))
+                              : g_strdup(entry->fields[SELPROF_FIELD_SELECTION_PATH]);
         selection->text = g_strdup(text);
         selection->rule_lines = g_hash_table_new(NULL, NULL);
         g_ptr_array_add(functions->selections, selection);
@@ -301,6 +304,7 @@ void functions_add_switches(struct functions *functions, const GArray *switches)
                              : mode == SELPROF_SWITCH_AUTO ? SELECTION_AUTO
                                                            : SELECTION_TIME;
         function->was_on = true;
+        function->is_on |= each->record.flags & SELPROF_SWITCH_IS_ON;
         function->metrics |= each->record.metrics & ((1U << SELPROF_METRIC_COUNTER) - 1);
         functions->have_metrics |= function->metrics != 0;
     }

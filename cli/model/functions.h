@@ -34,6 +34,7 @@ struct function {
     bool standby;       /* it has standby probes */
     bool always_counts; /* and a compiled-in counter beside them */
     bool was_on;        /* some process has switched them on */
+    bool is_on;         /* and still has them on */
     bool unknown;       /* it has calls, but no catalog entry */
 
     /* Of a loop, call statement or OpenMP construct. The other facts are its function's. */
@@ -46,6 +47,9 @@ struct function {
     unsigned last_line;
     uint64_t digest;
 };
+
+/* A selection's copy ends with this and the path of the original, as g_strescape() writes it. */
+#define SELECTION_ORIGIN "\n# selprof copied this from "
 
 /* It has no row, and its callees are its caller's. */
 static inline bool function_is_hidden(const struct function *function)

@@ -74,10 +74,12 @@ static bool mark_matches(const struct selection *selection, const struct functio
     return true;
 }
 
-static char *describe_no_match(const struct selection_rule *rule, const struct inventory *inventory)
+static char *describe_no_match(const struct selection_rule *rule, const struct inventory *inventory,
+                               bool is_running)
 {
     g_autoptr(GPtrArray) names = inventory_nearest(inventory, rule->pattern);
-    GString *advice = g_string_new("matches no function");
+    GString *advice =
+        g_string_new(is_running ? "matches no function that is loaded yet" : "matches no function");
     for (guint index = 0; index < names->len; index++) {
         g_autofree char *name = name_fitted(names->pdata[index], LONGEST_NAME, text_width);
         g_string_append_printf(advice, "%s%s", index ? ", " : "; the nearest names: ", name);
@@ -89,7 +91,7 @@ static char *describe_no_match(const struct selection_rule *rule, const struct i
         g_string_append(advice, ". If the name is right, its calls have no standby probes; "
                                 "rebuild with `standby` in this rule");
     else if (!names->len)
-        g_string_append(advice, " that is loaded, and no name is near. If it is inlined and "
+        g_string_append(advice, ", and no name is near. If it is inlined and "
                                 "has no standby probes, rebuild with `standby` in this rule");
     return g_string_free(advice, false);
 }
@@ -103,7 +105,7 @@ static char *describe_no_probes(const struct selection_rule *rule, bool is_fixed
 }
 
 unsigned advice_on_matches(const char *path, const struct selection *selection,
-                           struct functions *functions, char **binaries)
+                           struct functions *functions, char **binaries, bool is_running)
 {
     size_t rules = selection_rule_count(selection);
     g_autofree bool *works = g_new0(bool, rules), *is_fixed = g_new0(bool, rules),
@@ -126,13 +128,12 @@ unsigned advice_on_matches(const char *path, const struct selection *selection,
         const struct selection_rule *rule = selection_rule_at(selection, index);
         if (works[index] || rule->excludes || resolve_compiled_option(rule))
             continue;
-        g_autofree char *advice =
-            is_fixed[index] || lacks_probes[index]
-                ? describe_no_probes(rule, is_fixed[index])
-                : describe_no_match(
-                      rule, &(struct inventory){functions, inventory->symbols, inventory->plain});
+        bool has_match = is_fixed[index] || lacks_probes[index];
+        const struct inventory names = {functions, inventory->symbols, inventory->plain};
+        g_autofree char *advice = has_match ? describe_no_probes(rule, is_fixed[index])
+                                            : describe_no_match(rule, &names, is_running);
         complain(path, rule, advice);
-        count++;
+        count += has_match || rule->calls;
     }
     inventory_free(inventory);
     return count;

@@ -6,6 +6,7 @@
 #include "cli/read/live.h"
 #include "cli/read/reader.h"
 #include "cli/standby/channel.h"
+#include "cli/standby/family.h"
 
 static bool is_pid(const char *operand, uint32_t *pid)
 {
@@ -33,13 +34,36 @@ static void visit_file(const char *path, uint32_t pid, profile_visitor *visit, v
     }
 }
 
+GPtrArray *processes_profiles(uint32_t pid, GArray *writers, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *own = live_profile_of(pid, &cause);
+    if (!own && !channel_exists(pid)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) family = family_of(pid);
+    for (guint index = 0; index < family->len; index++) {
+        uint32_t each = g_array_index(family, struct relative, index).pid;
+        char *path = live_profile_of(each, NULL);
+        if (path)
+            g_ptr_array_add(paths, path);
+        if (path && writers)
+            g_array_append_val(writers, each);
+    }
+    return paths;
+}
+
 bool processes_visit(const char *operand, profile_visitor *visit, void *data, GError **error)
 {
     uint32_t pid;
     if (is_pid(operand, &pid)) {
-        g_autofree char *path = live_profile_of(pid, channel_exists(pid) ? NULL : error);
-        if (path)
-            visit_file(path, pid, visit, data, error);
+        g_autoptr(GArray) writers = g_array_new(false, false, sizeof(uint32_t));
+        g_autoptr(GPtrArray) paths = processes_profiles(pid, writers, error);
+        for (guint index = 0; !*error && index < paths->len; index++)
+            visit_file(paths->pdata[index], g_array_index(writers, uint32_t, index), visit, data,
+                       error);
     } else if (g_file_test(operand, G_FILE_TEST_IS_DIR)) {
         g_autoptr(GPtrArray) paths = folder_profiles(operand, error);
         for (guint index = 0; !*error && index < paths->len; index++)
@@ -132,62 +156,23 @@ bool processes_find(const char *operand, GArray *pids, GError **error)
     return !*error;
 }
 
-struct process {
-    uint32_t pid, parent;
-    const char *name; /* interned */
-    bool has_ended, is_visited;
-};
-
-/* Not every kernel has the file `children`, so this reads each process's parent. */
-static GArray *list_processes(void)
-{
-    GArray *all = g_array_new(false, false, sizeof(struct process));
-    g_autoptr(GDir) entries = g_dir_open("/proc", 0, NULL);
-    for (const char *entry; entries && (entry = g_dir_read_name(entries));) {
-        struct process process = {0};
-        g_autofree char *path = g_strdup_printf("/proc/%s/stat", entry), *text = NULL;
-        if (!is_pid(entry, &process.pid) || !g_file_get_contents(path, &text, NULL, NULL))
-            continue;
-        char *start = strchr(text, '('), *end = strrchr(text, ')'); /* "PID (NAME) S PARENT" */
-        if (!start || !end || strlen(end) <= strlen(") S "))
-            continue;
-        process.has_ended = end[strlen(") ")] == 'Z';
-        process.parent = strtoul(end + strlen(") S "), NULL, 10);
-        *end = '\0';
-        process.name = g_intern_string(start + 1);
-        g_array_append_val(all, process);
-    }
-    return all;
-}
-
 /* A namesake of the root counts even if it shows no listener. It may be just starting, or have
  * changed its user, and must not be left asleep without a word. */
-static void add_descendants(GArray *all, const struct process *root, uint32_t parent,
-                            const GArray *known, GArray *pids)
-{
-    for (guint index = 0; index < all->len; index++) {
-        struct process *each = &g_array_index(all, struct process, index);
-        if (each->parent != parent || each->is_visited)
-            continue;
-        each->is_visited = true;
-        if (!processes_include(known, each->pid) &&
-            ((each->name == root->name && !each->has_ended) || channel_exists(each->pid)))
-            add_pid(pids, each->pid);
-        add_descendants(all, root, each->pid, known, pids);
-    }
-}
-
 GArray *processes_descendants(char **operands, guint count, const GArray *known)
 {
     GArray *pids = g_array_new(false, false, sizeof(uint32_t));
-    g_autoptr(GArray) all = list_processes();
     for (guint operand = 0; operand < count; operand++) {
         uint32_t pid;
         if (!is_pid(operands[operand], &pid) || !channel_exists(pid))
             continue;
-        for (guint index = 0; index < all->len; index++)
-            if (g_array_index(all, struct process, index).pid == pid)
-                add_descendants(all, &g_array_index(all, struct process, index), pid, known, pids);
+        g_autoptr(GArray) family = family_of(pid);
+        for (guint index = 1; index < family->len; index++) {
+            const struct relative *each = &g_array_index(family, struct relative, index);
+            if (!processes_include(known, each->pid) &&
+                ((each->name && each->name == g_array_index(family, struct relative, 0).name) ||
+                 channel_exists(each->pid)))
+                add_pid(pids, each->pid);
+        }
     }
     return pids;
 }

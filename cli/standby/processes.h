@@ -1,9 +1,13 @@
 /* The processes and profiles that the operands of `select` and `reset` stand for. An operand is
- * a process's number, a run's folder or a profile. */
+ * a process's number, which stands for its descendants too; a run's folder; or a profile. */
 #ifndef SELPROF_CLI_STANDBY_PROCESSES_H
 #define SELPROF_CLI_STANDBY_PROCESSES_H
 
 #include "cli/read/profile.h"
+
+/* The paths of the profiles that a process with probes and its descendants write; or NULL. Adds
+ * each one's process to `writers`, an array of uint32_t, unless that is NULL. */
+GPtrArray *processes_profiles(uint32_t pid, GArray *writers, GError **error);
 
 /* Reads each of its profiles, until one fails. A process whose probes sleep has none. */
 typedef void profile_visitor(const struct profile *profile, void *data, GError **error);

@@ -164,7 +164,11 @@ char *page_name(struct page *page, struct function *function, unsigned width)
 void page_explain_nothing(const struct page *page)
 {
     const struct view *view = page->view;
-    if (!view->model->whole->rows->len && scope_is_whole(&view->model->scope))
+    bool has_none = !view->model->whole->rows->len && scope_is_whole(&view->model->scope);
+    if (has_none && view->model->was_reset)
+        page_paragraph(page, STYLE_WARM,
+                       "No probe has been on since the reset. `selprof select` switches them on.");
+    else if (has_none)
         page_paragraph(page, STYLE_WARM,
                        "No function has probes. `selprof check SELECTION BINARY` says why.");
     else if (view->query.only)
