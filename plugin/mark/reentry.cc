@@ -1,6 +1,7 @@
 #include "plugin/mark/reentry.h"
 
 #include "abi/symbol.h"
+#include "plugin/support/declarations.h"
 #include "plugin/support/port.h"
 #include "plugin/support/roots.h"
 #include "plugin/support/statements.h"
@@ -17,26 +18,35 @@ tree define_guard()
     TREE_PUBLIC(guard) = TREE_STATIC(guard) = TREE_USED(guard) = true;
     DECL_ARTIFICIAL(guard) = DECL_IGNORED_P(guard) = DECL_VISIBILITY_SPECIFIED(guard) = true;
     DECL_WEAK(guard) = true;
-    /* Or else GCC would copy the code between two probes, to save the second test. */
-    TREE_THIS_VOLATILE(guard) = TREE_SIDE_EFFECTS(guard) = true;
+    /* Or else GCC would copy the code between two probes, to save the second test. But a
+     * transaction may touch nothing volatile. */
+    TREE_THIS_VOLATILE(guard) = TREE_SIDE_EFFECTS(guard) = !flag_tm;
     /* An object that is not compiled for a library may still be linked into one. */
     set_decl_tls_model(guard, flag_shlib ? TLS_MODEL_GLOBAL_DYNAMIC : TLS_MODEL_INITIAL_EXEC);
     varpool_node::add(guard);
     return keep_alive(guard);
 }
 
+tree stack_pointer_builtin()
+{
+    tree builtin = builtin_decl_implicit(BUILT_IN_STACK_SAVE);
+    allow_in_transactions(builtin);
+    return builtin;
+}
+
 } // namespace
 
 gimple_seq unless_in_hook(gcall *hook_call)
 {
-    if (!port::has_thread_locals() || flag_tm)
+    if (!port::has_thread_locals())
         return hook_call;
     static tree guard = define_guard();
     tree pointer = create_tmp_reg(ptr_type_node, "stack");
     tree outer = create_tmp_reg(ptr_type_node, "outer");
     tree call_label = create_artificial_label(UNKNOWN_LOCATION);
     tree skip_label = create_artificial_label(UNKNOWN_LOCATION);
-    gcall *read_pointer = gimple_build_call(builtin_decl_implicit(BUILT_IN_STACK_SAVE), 0);
+    static tree read_stack_pointer = stack_pointer_builtin();
+    gcall *read_pointer = gimple_build_call(read_stack_pointer, 0);
     gimple_call_set_lhs(read_pointer, pointer);
 
     return sequence_of({read_pointer, gimple_build_assign(outer, guard),
