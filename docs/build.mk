@@ -35,11 +35,11 @@ $(MAN)/man5/selprof.5 $(MAN)/man1/selprof-cc.1:
 PICTURES := $(BUILD)/pictures
 IMAGES := $(CURDIR)/docs/images
 
-# Builds Duktape with the selection $1, and runs it into the folder $2.
+# Builds Duktape with the selection $1, and runs it into the folder $2 with the variables $3.
 define profile_duktape
 $(TARGET_CC) $$($(BUILD)/bin/selprof flags --cc $(TARGET_CC) $1) -O2 -I/usr/share/duktape \
 	bench/programs/duktape_host.c /usr/share/duktape/duktape.c -lm -o $(PICTURES)/duktape
-SELPROF_OUT=$(PICTURES)/$2 $(PICTURES)/duktape bench/programs/mixed.js
+SELPROF_OUT=$(PICTURES)/$2 $3 $(PICTURES)/duktape bench/programs/mixed.js
 endef
 
 # This runs inside the folder, so that no picture shows the path of the checkout.
@@ -47,7 +47,10 @@ REPORT_PICTURE := cd $(PICTURES) && ../bin/selprof report
 
 .PHONY: pictures
 
-# The flame graph is of every function; the table and the graph are of those that `suggest` keeps.
+# The README shows this selection above its table.
+TABLE_RULES := 'duk_bi_*_sort' 'duk_bi_json_*_helper' duk_regexp_match duk_heap_mark_and_sweep
+
+# The flame graph is of every function, and the call graph of those that `suggest` keeps.
 pictures: all ## redraw docs/images/ from Duktape; needs duktape-dev, graphviz and chromium
 	rm -rf $(PICTURES)
 	mkdir -p $(PICTURES) $(IMAGES)
@@ -57,5 +60,7 @@ pictures: all ## redraw docs/images/ from Duktape; needs duktape-dev, graphviz a
 		--screenshot=$(IMAGES)/flame.png file://$(abspath $(PICTURES))/report.html
 	$(BUILD)/bin/selprof suggest --budget 20% $(PICTURES)/survey >$(PICTURES)/hot.sel
 	$(call profile_duktape,$(PICTURES)/hot.sel,run)
-	$(REPORT_PICTURE) run --top 8 -o $(IMAGES)/table.txt
 	$(REPORT_PICTURE) run --top 10 -o $(IMAGES)/graph.png
+	printf '%s\n' $(TABLE_RULES) >$(PICTURES)/table.sel
+	$(call profile_duktape,configs/standby.sel,table,SELPROF_SELECT=$(PICTURES)/table.sel)
+	$(REPORT_PICTURE) table -o $(IMAGES)/table.txt

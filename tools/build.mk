@@ -42,6 +42,7 @@ tidy/plugin/emit/baremetal/%: override TARGET_CC = arm-none-eabi-gcc
 tidy/examples/mpi/% tidy/testsuite/selprof.mpi/%: FOLDER_FLAGS = \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags ompi-c))
 tidy/testsuite/selprof.options/% tidy/testsuite/selprof.cli/ordered.c: FOLDER_FLAGS = -Iabi
+tidy/examples/camera/%: FOLDER_FLAGS = -isystem /usr/include/stb
 tidy/testsuite/%.cc: FOLDER_FLAGS = -std=c++20
 tidy/bench/%: FOLDER_FLAGS = -Wno-unknown-attributes -isystem /usr/include/eigen3
 
