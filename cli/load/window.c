@@ -156,6 +156,7 @@ static void subtract_paths(const struct aggregate_pair *pair)
         earlier[index] =
             aggregate_path(pair->earlier, path->parent ? earlier[path->parent->index] : NULL,
                            earlier_row(pair, path->row));
+        path->folded_calls -= MIN(path->folded_calls, earlier[index]->folded_calls);
         if (subtract_sums(&path->sums, &earlier[index]->sums))
             for (; path && !stays[path->index]; path = path->parent)
                 stays[path->index] = true;

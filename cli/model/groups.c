@@ -20,7 +20,9 @@ static void copy_paths(struct aggregate *group, const struct aggregate *whole)
         const struct call_path *path = whole->paths->pdata[index];
         struct call_path *parent = path->parent ? group->paths->pdata[path->parent->index] : NULL;
         struct row *row = aggregate_row(group, path->row->function);
-        sums_add(&aggregate_path(group, parent, row)->sums, &path->sums);
+        struct call_path *joined = aggregate_path(group, parent, row);
+        sums_add(&joined->sums, &path->sums);
+        joined->folded_calls += path->folded_calls;
     }
 }
 

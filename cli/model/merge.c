@@ -199,6 +199,7 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
             placements[index].path =
                 folds ? caller.path : aggregate_path(aggregate, caller.path, row);
             sums_add(&placements[index].path->sums, &sums);
+            placements[index].path->folded_calls += folds ? sums.calls : 0;
         }
     }
 }

@@ -101,6 +101,7 @@ struct call_path {
     struct call_path *parent; /* NULL for the outermost */
     struct row *row;
     struct sums sums;
+    uint64_t folded_calls; /* of its calls, those of the direct recursion */
     /* The total and its running part; without a total, those of all that lies beneath. */
     double extent_ns, running_extent_ns;
     unsigned index;                     /* in the aggregate's `paths` */

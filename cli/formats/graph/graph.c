@@ -77,7 +77,7 @@ static void add_indirect_arrows(struct graph *graph, const struct aggregate *agg
         if (!is_drawn || !caller || caller == path->parent->row)
             continue;
         struct sums *sums = &aggregate_edge(bridges, caller, path->row)->sums;
-        sums->calls += path->sums.calls;
+        sums->calls += path->sums.calls - MIN(path->sums.calls, path->folded_calls);
         sums->total_ns += fmax(path->sums.total_ns, 0);
         sums->running_ns += fmax(path->sums.running_ns, 0);
         sums->flags |= path->sums.flags;
