@@ -21,9 +21,11 @@ static void print_usage(FILE *out)
     for (unsigned index = 0; index < G_N_ELEMENTS(commands); index++)
         fprintf(out, "  %-9s%s\n", commands[index]->name, commands[index]->summary);
     fputs("\nExample:\n"
+          "  echo '* standby' > all.sel\n"
+          "  gcc -O2 $(selprof flags all.sel) prog.c -o prog\n"
+          "  selprof run --survey ./prog\n"
           "  echo 'parse_*' > hot.sel\n"
-          "  gcc -O2 $(selprof flags hot.sel) prog.c -o prog\n"
-          "  selprof run ./prog\n\n"
+          "  selprof run --select hot.sel ./prog\n\n"
           "`selprof COMMAND --help` tells more, and `selprof --version` gives the version.\n"
           "The status is 0 for success, 1 for a finding and 2 for an error.\n",
           out);
