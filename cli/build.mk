@@ -28,4 +28,4 @@ $(OBJ)/generated/%.pb-c.c $(OBJ)/generated/%.pb-c.h: cli/formats/export/%.proto
 # assembler embeds.
 cli_builds_of = $(OBJ)/command/$1.o $(OBJ)/sanitized/$1.o $(OBJ)/fuzzed/$1.o tidy/$1.c
 $(call cli_builds_of,cli/formats/export/pprof): $(PPROF_MESSAGES).h $(PPROF_MESSAGES).c
-$(call cli_builds_of,cli/formats/html/html): $(filter-out %.c,$(wildcard cli/formats/html/*))
+$(call cli_builds_of,cli/formats/html/html): $(wildcard cli/formats/html/page/*)

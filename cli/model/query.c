@@ -11,7 +11,7 @@ bool query_includes(const struct query *query, struct function *function)
     return !query->only || function_is_selected(function, query->only);
 }
 
-static double figure(const struct query *query, const struct row *row)
+double query_figure(const struct query *query, const struct row *row)
 {
     const double figures[] = {
         [SORT_TOTAL] = sums_total(&row->sums, query->time),
@@ -41,7 +41,7 @@ int query_compare_rows(const struct query *query, const struct row *left, const 
                     ? strcmp(function_name(left->function), function_name(right->function))
                     : row_has_run(right) - row_has_run(left);
     if (!order && query->sort != SORT_NAME)
-        order = query_compare_figures(figure(query, left), figure(query, right));
+        order = query_compare_figures(query_figure(query, left), query_figure(query, right));
     if (!order)
         order = query_compare_figures(left->sums.calls, right->sums.calls);
     if (!order)

@@ -33,6 +33,9 @@ bool query_includes(const struct query *query, struct function *function);
 /* The aggregate's rows that pass `only` and `top`, sorted. */
 GPtrArray *query_rows(const struct query *query, const struct aggregate *aggregate);
 
+/* What the row is sorted by, unless that is its name. */
+double query_figure(const struct query *query, const struct row *row);
+
 /* Orders for sorting: the larger figure first, and one that was not measured last. */
 int query_compare_figures(double left, double right);
 int query_compare_rows(const struct query *query, const struct row *left, const struct row *right);

@@ -5,7 +5,7 @@
 #include "cli/formats/terminal/page.h"
 
 enum cell {
-    /* These are in the view's kind of time. */
+    /* Those before CELL_CALLS are in the view's kind of time. */
     CELL_TOTAL,
     CELL_TOTAL_SHARE,
     CELL_TOTAL_ERROR,
