@@ -55,8 +55,8 @@ json_t *rows_describe(const struct writer *writer)
         json_array_append_new(bars, json_pack("[fs]", ns, page_length(&page, 0, ns).text));
     }
     json_t *ticks = json_array();
-    for (double ns = 10; ns < selprof_bucket_start(BARS * BUCKETS_PER_BAR); ns *= 10)
-        json_array_append_new(ticks, json_pack("[fs]", ns, text_duration("", ns).text));
+    for (uint64_t ns = 10; ns < selprof_bucket_start(BARS * BUCKETS_PER_BAR); ns *= 10)
+        json_array_append_new(ticks, json_pack("[Is]", (json_int_t)ns, text_duration("", ns).text));
     return json_pack("{so so so so}", "texts", texts, "numbers", numbers, "bars", bars, "ticks",
                      ticks);
 }
