@@ -10,7 +10,8 @@ proc visit {arguments steps args} {
     foreach name [concat visitor.js [dict get $with -script]] {
         append script [read_file $::ROOT/testsuite/selprof.cli/$name]
     }
-    write_file visit.html "[read_file page.html]<script>$script; visit(async () => {$steps})</script>"
+    write_file visit.html \
+        "[read_file page.html]<script>$script; visit(async () => {$steps})</script>"
     set page [run_ok $::ROOT/tools/headless-chromium --window-size=[dict get $with -size] \
         {*}[dict get $with -flags] --virtual-time-budget=10000 --dump-dom \
         file://[pwd]/visit.html[dict get $with -address]]

@@ -4,10 +4,14 @@ const seen = [];
 const note = (...texts) => seen.push(texts.join("|"));
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const textsOf = (selector, within) => all(selector, within).map(each => each.textContent);
-const clickOn = (selector, text) => all(selector).find(each => each.textContent.startsWith(text)).click();
+const clickOn = (selector, text) =>
+    all(selector)
+        .find(each => each.textContent.startsWith(text))
+        .click();
 
 // The short names in the table of functions.
-const listed = () => all("#rows .function").map(name => textsOf(":scope > :not(.location)", name).join(""));
+const listed = () =>
+    all("#rows .function").map(name => textsOf(":scope > :not(.location)", name).join(""));
 
 function press(...keys) {
     for (const key of keys)
@@ -40,20 +44,27 @@ function nameAt(part, row) {
 }
 
 function colourAt(part, row) {
-    const canvas = byId("canvas"), y = (row + 0.5) * FRAME_HEIGHT;
-    return canvas.getContext("2d").getImageData(part * canvas.width, y, 1, 1).data.join();
+    const canvas = byId("canvas"),
+        y = (row + 0.5) * FRAME_HEIGHT;
+    return canvas
+        .getContext("2d")
+        .getImageData(part * canvas.width, y, 1, 1)
+        .data.join();
 }
 
 function isInSight(each) {
     const {left, right, top, bottom} = each.getBoundingClientRect();
-    return [[left + 3, top + 3], [right - 3, bottom - 3]].every(
-        ([x, y]) => each.contains(document.elementFromPoint(x, y)));
+    return [
+        [left + 3, top + 3],
+        [right - 3, bottom - 3],
+    ].every(([x, y]) => each.contains(document.elementFromPoint(x, y)));
 }
 
-const goBack = () => new Promise(arrive => {
-    addEventListener("popstate", arrive, {once: true});
-    history.back();
-});
+const goBack = () =>
+    new Promise(arrive => {
+        addEventListener("popstate", arrive, {once: true});
+        history.back();
+    });
 
 async function visit(steps) {
     try {

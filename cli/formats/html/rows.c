@@ -183,7 +183,8 @@ static void write_row(struct writer *writer, const struct aggregate *aggregate,
     if (row->work_ns) {
         struct page page = writer_page(writer, aggregate, TIME_WALL);
         struct figure work = page_time(&page, row->sums.flags, row->work_ns);
-        writer_put_json(writer, ",\"work\":", json_pack("[fs]", row->work_ns, work.text));
+        writer_put_json(writer, ",\"work\":",
+                        json_pack("[Is]", (json_int_t)text_whole_ns(row->work_ns), work.text));
     }
     putc('}', out);
 }

@@ -4,13 +4,14 @@
 const SORT_KEYS = [...NUMBER_PLACES.keys(), "name"];
 
 // Threads may share a name.
-const THREAD_NAMES = aggregates.map(({name}) => name).map(
-    (name, index, all) => all.indexOf(name) === index ? name : `${name} #${index}`);
+const THREAD_NAMES = aggregates
+    .map(({name}) => name)
+    .map((name, index, all) => (all.indexOf(name) === index ? name : `${name} #${index}`));
 
 // What the address lacks, or names in vain, is as the page opens.
 function readAddress(views) {
     const fields = new URLSearchParams(location.hash.slice(1));
-    const among = (key, choices) => choices.includes(fields.get(key)) ? fields.get(key) : null;
+    const among = (key, choices) => (choices.includes(fields.get(key)) ? fields.get(key) : null);
     const times = run.kinds.map(kind => kind.name);
     const selected = functions.findIndex(each => each.label === fields.get("function"));
     return {
@@ -44,12 +45,11 @@ function addressOf({thread, kind, view, selected, zoom, search, sort, reversed})
 // so the later keystrokes wait for a pause.
 class Steps {
     static PAUSE_MS = 100;
-    run = null;     // the name of the run that the current step is of
+    run = null; // the name of the run that the current step is of
     pending = null; // its latest address, until that is written
 
     flush() {
-        if (this.pending)
-            history.replaceState(null, "", this.pending);
+        if (this.pending) history.replaceState(null, "", this.pending);
         this.pending = null;
     }
 
@@ -61,8 +61,7 @@ class Steps {
             return;
         }
         this.flush();
-        if (address === (location.hash || "#"))
-            return;
+        if (address === (location.hash || "#")) return;
         this.run = run;
         history.pushState(null, "", address);
     }

@@ -15,8 +15,9 @@ const remark = (...content) => element("p", {className: "faint"}, ...content);
 const link = (onclick, ...content) => element("button", {className: "link", onclick}, ...content);
 
 // For what the page itself adds up. Each measured figure comes as the terminal's text.
-const countOf = (count, noun) => `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-const percentOf = (part, whole) => `${(whole ? 100 * part / whole : 0).toFixed(1)}%`;
+const countOf = (count, noun) =>
+    `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+const percentOf = (part, whole) => `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 
 const isBlank = text => !text || text === "-";
 const cell = (...content) => element("td", {}, ...content);
@@ -28,10 +29,18 @@ const barCell = (text, percent = text) =>
 
 // A table of figures with a name in its last column. A line is a list of cells, or of their texts.
 function sheet(className, titles, lines) {
-    const made = element("table", {className: `sheet ${className}`}, element("tr", {},
-        ...titles.map((title, index) =>
-            element("th", {className: index + 1 < titles.length ? "" : "name"}, title))));
+    const made = element(
+        "table",
+        {className: `sheet ${className}`},
+        element(
+            "tr",
+            {},
+            ...titles.map((title, index) =>
+                element("th", {className: index + 1 < titles.length ? "" : "name"}, title),
+            ),
+        ),
+    );
     for (const cells of lines)
-        made.append(element("tr", {}, ...cells.map(each => each.nodeType ? each : cell(each))));
+        made.append(element("tr", {}, ...cells.map(each => (each.nodeType ? each : cell(each)))));
     return made;
 }

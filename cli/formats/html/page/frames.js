@@ -3,8 +3,9 @@
 
 // The call paths of an aggregate in one kind of time, as arrays by path.
 function readPaths(index, kind) {
-    const list = aggregates[index].paths ??= JSON.parse(byId(`paths-${index}`).textContent);
-    const stride = 3 + run.kinds.length, size = list.length / stride;
+    const list = (aggregates[index].paths ??= JSON.parse(byId(`paths-${index}`).textContent));
+    const stride = 3 + run.kinds.length,
+        size = list.length / stride;
     const [parent, id, depth, child, sibling] = [0, 0, 0, 0, 0].map(() => new Int32Array(size));
     const self = new Float64Array(size);
     for (let path = 1; path < size; path++) {
@@ -14,10 +15,10 @@ function readPaths(index, kind) {
         depth[path] = depth[parent[path]] + 1;
     }
     const width = self.slice();
-    let count = 0, deepest = 0;
+    let count = 0,
+        deepest = 0;
     for (let path = size - 1; path > 0; path--) {
-        if (!width[path])
-            continue;
+        if (!width[path]) continue;
         width[parent[path]] += width[path];
         sibling[path] = child[parent[path]];
         child[parent[path]] = path;
@@ -64,8 +65,7 @@ class Tree {
         let frame = this.root;
         for (const key of keys) {
             const child = this.childrenOf(frame).find(each => keyOf(each.id) === key);
-            if (!child)
-                break;
+            if (!child) break;
             frame = child;
         }
         return frame;
@@ -79,7 +79,8 @@ class TopDown extends Tree {
     }
 
     grow({path}) {
-        const {id, width, child, sibling} = this.paths, frames = [];
+        const {id, width, child, sibling} = this.paths,
+            frames = [];
         for (let each = child[path]; each; each = sibling[each])
             frames.push({id: id[each], width: width[each], path: each});
         return frames;
@@ -87,14 +88,13 @@ class TopDown extends Tree {
 
     // The widest frame of a function that passes the test; or the root.
     widest(test) {
-        const {size, parent, id, width} = this.paths, keys = [];
+        const {size, parent, id, width} = this.paths,
+            keys = [];
         let best = 0;
         for (let path = 1, most = 0; path < size; path++) {
-            if (width[path] > most && test(id[path]))
-                most = width[best = path];
+            if (width[path] > most && test(id[path])) most = width[(best = path)];
         }
-        for (; best; best = parent[best])
-            keys.push(keyOf(id[best]));
+        for (; best; best = parent[best]) keys.push(keyOf(id[best]));
         return this.frameAt(keys.reverse());
     }
 }
@@ -109,10 +109,10 @@ class BottomUp extends Tree {
     }
 
     grow({sources, next}) {
-        const {parent, id, self} = this.paths, frames = new Map();
+        const {parent, id, self} = this.paths,
+            frames = new Map();
         next.forEach((path, index) => {
-            if (!path)
-                return;
+            if (!path) return;
             if (!frames.has(id[path]))
                 frames.set(id[path], {id: id[path], width: 0, sources: [], next: []});
             const frame = frames.get(id[path]);
@@ -132,12 +132,11 @@ class BottomUp extends Tree {
 function keyOf(id) {
     const hash = text =>
         [...text].reduce((sum, each) => Math.imul(sum ^ each.codePointAt(0), 16777619), 2166136261);
-    return functions[id].key ??= (hash(functions[id].label) >>> 0).toString(36);
+    return (functions[id].key ??= (hash(functions[id].label) >>> 0).toString(36));
 }
 
 function keysOf(frame) {
     const keys = [];
-    for (; frame.parent; frame = frame.parent)
-        keys.push(keyOf(frame.id));
+    for (; frame.parent; frame = frame.parent) keys.push(keyOf(frame.id));
     return keys.reverse();
 }

@@ -11,7 +11,8 @@ functions.forEach((each, id) => {
 const scopesByStem = new Map();
 for (const {scope, parent, base} of functions)
     scopesByStem.set(parent + base, (scopesByStem.get(parent + base) ?? new Set()).add(scope));
-const neededScope = ({scope, parent, base}) => scopesByStem.get(parent + base).size > 1 ? scope : "";
+const neededScope = ({scope, parent, base}) =>
+    scopesByStem.get(parent + base).size > 1 ? scope : "";
 
 const wholeName = id => functions[id].name.join("");
 
@@ -23,24 +24,36 @@ function locationOf(id) {
 
 // A loop or a call statement is selected through its function.
 function ruleOf(id) {
-    const {rule, owner, kind} = functions[id], outer = functions[owner]?.rule;
-    return outer && (kind === "loop" || kind === "call") ? `${outer} inside` : rule ?? outer;
+    const {rule, owner, kind} = functions[id],
+        outer = functions[owner]?.rule;
+    return outer && (kind === "loop" || kind === "call") ? `${outer} inside` : (rule ?? outer);
 }
 
 // Where space is short, the location gives way first, and the base name last.
 function nameElement(id, location = "") {
-    const {parent, base, distinction} = functions[id], scope = neededScope(functions[id]) + parent;
-    return element("span", {className: "function", title: wholeName(id)},
-                   scope && span("scope", element("bdo", {dir: "ltr"}, scope)), span("base", base),
-                   distinction && span("distinction", distinction),
-                   location && span("location", location));
+    const {parent, base, distinction} = functions[id],
+        scope = neededScope(functions[id]) + parent;
+    return element(
+        "span",
+        {className: "function", title: wholeName(id)},
+        scope && span("scope", element("bdo", {dir: "ltr"}, scope)),
+        span("base", base),
+        distinction && span("distinction", distinction),
+        location && span("location", location),
+    );
 }
 
 const nameLink = id => link(() => change({selected: id}), nameElement(id));
 
 // From the longest to the shortest.
 function labelForms(id) {
-    const {parent, base, distinction} = functions[id], stem = parent + base;
-    return [neededScope(functions[id]) + stem + distinction, stem + distinction, base + distinction,
-            stem, base];
+    const {parent, base, distinction} = functions[id],
+        stem = parent + base;
+    return [
+        neededScope(functions[id]) + stem + distinction,
+        stem + distinction,
+        base + distinction,
+        stem,
+        base,
+    ];
 }

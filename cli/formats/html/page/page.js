@@ -6,20 +6,21 @@ const VIEWS = {
     source: {title: "Source", make: makeSource},
     values: {title: "Values", make: makeValues},
     slowest: {title: "Slowest calls", make: makeSlowest},
-    ...(aggregates.length > 1 || aggregates[0].regions.length || run.tasks.length) && {
+    ...((aggregates.length > 1 || aggregates[0].regions.length || run.tasks.length) && {
         threads: {title: GROUP.many.replace(/^./, first => first.toUpperCase()), make: makeThreads},
-    },
+    }),
 };
 
 const state = readAddress(Object.keys(VIEWS));
 const shown = {}; // what follows from it: the aggregate, its paths, the matches and the selection
-const steps = new Steps(), flame = new Flame(), table = new Table();
+const steps = new Steps(),
+    flame = new Flame(),
+    table = new Table();
 
 // Calls `make` again only when the key has changed.
 const memories = new Map();
 function remember(name, key, make) {
-    if (memories.get(name)?.key !== key)
-        memories.set(name, {key, value: make()});
+    if (memories.get(name)?.key !== key) memories.set(name, {key, value: make()});
     return memories.get(name).value;
 }
 
@@ -40,8 +41,7 @@ function showView(view) {
 function zoomToFunction(id) {
     const view = VIEWS[state.view].Tree ? state.view : "top-down";
     const frame = treeOf(view).widest(each => each === id);
-    if (frame.parent)
-        change({view, selected: id, zoom: keysOf(frame)});
+    if (frame.parent) change({view, selected: id, zoom: keysOf(frame)});
 }
 
 // A pane is refilled only when what it shows has changed, and scrolls only for another subject.
@@ -60,47 +60,62 @@ function renderControls() {
     const {aggregate} = shown;
     const choice = (id, isChosen, onclick, ...content) =>
         element("button", {id, ariaPressed: isChosen, onclick}, ...content);
-    byId("views").replaceChildren(...Object.entries(VIEWS).map(([view, {title}]) =>
-        choice(`view-${view}`, view === state.view, () => showView(view), title)));
+    byId("views").replaceChildren(
+        ...Object.entries(VIEWS).map(([view, {title}]) =>
+            choice(`view-${view}`, view === state.view, () => showView(view), title),
+        ),
+    );
     const kinds = run.kinds.length > 1 ? [1, 2, 0] : [];
-    byId("times").replaceChildren(...kinds.map(kind =>
-        choice(`time-${run.kinds[kind].name}`, kind === state.kind, () => change({kind}),
-               `${run.kinds[kind].name} `, faint(aggregate.wholes[kind][1]))));
+    byId("times").replaceChildren(
+        ...kinds.map(kind =>
+            choice(
+                `time-${run.kinds[kind].name}`,
+                kind === state.kind,
+                () => change({kind}),
+                `${run.kinds[kind].name} `,
+                faint(aggregate.wholes[kind][1]),
+            ),
+        ),
+    );
     byId("scope").selectedIndex = state.thread;
-    if (byId("search").value !== state.search)
-        byId("search").value = state.search;
+    if (byId("search").value !== state.search) byId("search").value = state.search;
 }
 
 function describeMatches({aggregate, matches, paths}) {
     const time = matchedTime(paths, matches);
     const isUnseen = time > 0 && VIEWS[state.view].Tree && !flame.widestSeen(id => matches[id]);
-    return `${countOf(table.rows.length, "function")}, ${percentOf(time, aggregate.wholes[state.kind][0])}` +
-        (isUnseen ? "; Enter zooms" : "");
+    return (
+        `${countOf(table.rows.length, "function")}, ${percentOf(time, aggregate.wholes[state.kind][0])}` +
+        (isUnseen ? "; Enter zooms" : "")
+    );
 }
 
 function render() {
-    const {thread, kind, view} = state, {make} = VIEWS[view], focus = document.activeElement;
+    const {thread, kind, view} = state,
+        {make} = VIEWS[view],
+        focus = document.activeElement;
     const wasInDetails = byId("details").contains(focus);
     shown.aggregate = aggregates[thread];
     shown.paths = remember("paths", `${thread} ${kind}`, () => readPaths(thread, kind));
     shown.matches = remember("matches", state.search, () => findMatches(state.search));
     shown.selected = state.selected;
     table.arrange();
-    shown.selected ??= (shown.matches && table.rows[0] || hottestRow(shown.aggregate, kind))?.id;
+    shown.selected ??= ((shown.matches && table.rows[0]) || hottestRow(shown.aggregate, kind))?.id;
 
     renderControls();
     byId("flames").hidden = Boolean(make);
     byId("sheets").hidden = !make;
-    const owner = view === "source" && functions[shown.selected]?.owner || shown.selected;
+    const owner = (view === "source" && functions[shown.selected]?.owner) || shown.selected;
     if (make)
         fill("sheets", `${view} ${owner}`, [shown.selected, state.sort, state.reversed], make);
-    else
-        flame.show(treeOf(view));
+    else flame.show(treeOf(view));
     byId("matches").textContent = shown.matches ? describeMatches(shown) : "";
     table.show();
     fill("details", shown.selected, "", makeDetails);
     if (!focus.isConnected)
-        (byId(focus.id) ?? byId(wasInDetails ? "function" : "sheets"))?.focus({preventScroll: true});
+        (byId(focus.id) ?? byId(wasInDetails ? "function" : "sheets"))?.focus({
+            preventScroll: true,
+        });
 }
 
 function setTheme(dark) {
@@ -122,7 +137,9 @@ function describeRun() {
     byId("summary").parentNode.open = warnings.length > 0;
     byId("notes").textContent = [...warnings, sources].join("\n");
 
-    aggregates.forEach(({name}, index) => byId("scope").add(new Option(index ? name : `all ${GROUP.many}`)));
+    aggregates.forEach(({name}, index) =>
+        byId("scope").add(new Option(index ? name : `all ${GROUP.many}`)),
+    );
     byId("scope").hidden = aggregates.length === 1;
 }
 
@@ -132,8 +149,7 @@ function start() {
     byId("search").oninput = ({target: {value}}) =>
         change({search: value, selected: value.trim() ? null : shown.selected}, "typing");
     byId("search").onkeydown = event => {
-        if (event.key !== "Enter" || !table.rows.length)
-            return;
+        if (event.key !== "Enter" || !table.rows.length) return;
         if (VIEWS[state.view].Tree && !flame.widestSeen(id => shown.matches?.[id] ?? true))
             zoomToFunction(treeOf(state.view).widest(id => shown.matches?.[id]).id);
         byId("table").focus();

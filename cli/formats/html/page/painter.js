@@ -1,6 +1,7 @@
 // Paints the frames of the flame graph on its canvas.
 
-const FRAME_HEIGHT = 17, LEAST_LABEL_WIDTH = 30;
+const FRAME_HEIGHT = 17,
+    LEAST_LABEL_WIDTH = 30;
 
 class Painter {
     // The colours are the style sheet's; --cold and --hot are hue, saturation and lightness.
@@ -8,9 +9,9 @@ class Painter {
         canvas.style.height = `${height}px`;
         canvas.width = canvas.clientWidth * devicePixelRatio;
         canvas.height = height * devicePixelRatio;
-        const style = getComputedStyle(canvas), value = name => style.getPropertyValue(`--${name}`);
-        for (const name of ["text", "idle", "match", "accent"])
-            this[name] = value(name);
+        const style = getComputedStyle(canvas),
+            value = name => style.getPropertyValue(`--${name}`);
+        for (const name of ["text", "idle", "match", "accent"]) this[name] = value(name);
         [this.cold, this.hot] = ["cold", "hot"].map(name => value(name).trim().split(" "));
         this.context = canvas.getContext("2d");
         this.context.scale(devicePixelRatio, devicePixelRatio);
@@ -19,8 +20,9 @@ class Painter {
     }
 
     heat(part) {
-        const [hue, saturation, lightness] =
-            this.cold.map((low, index) => low * (1 - part) + this.hot[index] * part);
+        const [hue, saturation, lightness] = this.cold.map(
+            (low, index) => low * (1 - part) + this.hot[index] * part,
+        );
         return `hsl(${hue} ${saturation}% ${lightness}%)`;
     }
 
@@ -29,19 +31,22 @@ class Painter {
     fit(forms, available) {
         const widthOf = text => this.context.measureText(text).width;
         const whole = forms.find(form => form.length < available / 2 && widthOf(form) <= available);
-        if (whole)
-            return whole;
-        const text = forms.at(-1), keepsEnd = text === forms.at(-2);
-        let kept = Math.min(text.length, Math.ceil(available / 3)), width;
-        const shown = () => keepsEnd ? `…${text.slice(text.length - kept)}` : `${text.slice(0, kept)}…`;
+        if (whole) return whole;
+        const text = forms.at(-1),
+            keepsEnd = text === forms.at(-2);
+        let kept = Math.min(text.length, Math.ceil(available / 3)),
+            width;
+        const shown = () =>
+            keepsEnd ? `…${text.slice(text.length - kept)}` : `${text.slice(0, kept)}…`;
         while (kept > 0 && (width = widthOf(shown())) > available)
-            kept = Math.min(kept - 1, Math.ceil(kept * available / width));
+            kept = Math.min(kept - 1, Math.ceil((kept * available) / width));
         return shown();
     }
 
     // `outline` is the width of a line around it, or 0.
     frame({left, top, width, fill, outline, forms}) {
-        const {context} = this, solid = width - Math.min(1, width / 4);
+        const {context} = this,
+            solid = width - Math.min(1, width / 4);
         context.fillStyle = fill;
         context.fillRect(left, top, solid, FRAME_HEIGHT - 1);
         if (outline) {

@@ -18,11 +18,14 @@ const METRIC_KEYS = run.metrics.map(title => `+${title}`);
 // A key -> where its figure stands, for each kind.
 function placesOf(keys) {
     const places = new Map();
-    [...keys, ...METRIC_KEYS].forEach((key, at) => places.set(key, [...places.get(key) ?? [], at]));
+    [...keys, ...METRIC_KEYS].forEach((key, at) =>
+        places.set(key, [...(places.get(key) ?? []), at]),
+    );
     return places;
 }
 
-const TEXT_PLACES = placesOf(run.layout.texts), NUMBER_PLACES = placesOf(run.layout.numbers);
+const TEXT_PLACES = placesOf(run.layout.texts),
+    NUMBER_PLACES = placesOf(run.layout.numbers);
 const placeIn = (places, key, kind) => places.get(key)[kind] ?? places.get(key)[0];
 
 function textOf(row, key, kind = 0) {
@@ -52,24 +55,33 @@ const listedRows = aggregate => aggregate.chosen?.map(id => rowOf(aggregate, id)
 
 // The larger first unless `sign` is -1. What was not measured, or never ran, comes last either way.
 function sortByFigure(rows, key, kind, sign = 1) {
-    const at = placeIn(NUMBER_PLACES, key, kind), calls = placeIn(NUMBER_PLACES, "calls");
-    return [...rows].sort(({numbers: one, idle = false}, {numbers: other, idle: otherIdle = false}) =>
-        idle - otherIdle || (one[at] === null) - (other[at] === null) ||
-        sign * (other[at] - one[at] || other[calls] - one[calls]));
+    const at = placeIn(NUMBER_PLACES, key, kind),
+        calls = placeIn(NUMBER_PLACES, "calls");
+    return [...rows].sort(
+        ({numbers: one, idle = false}, {numbers: other, idle: otherIdle = false}) =>
+            idle - otherIdle ||
+            (one[at] === null) - (other[at] === null) ||
+            sign * (other[at] - one[at] || other[calls] - one[calls]),
+    );
 }
 
 function hottestRow(aggregate, kind) {
     aggregate.hottest ??= [];
-    return aggregate.hottest[kind] ??= sortByFigure(listedRows(aggregate), "self", kind)[0];
+    return (aggregate.hottest[kind] ??= sortByFigure(listedRows(aggregate), "self", kind)[0]);
 }
 
 // The callers of a function if `end` is 1, or its callees if it is 0; longest first.
 function neighbours({edges}, id, end, kind) {
-    const found = [], size = 4 + run.kinds.length;
+    const found = [],
+        size = 4 + run.kinds.length;
     for (let at = 0; at < edges.length; at += size) {
         if (edges[at + end] === id)
-            found.push({id: edges[at + 1 - end], calls: edges[at + 2],
-                        total: edges[at + 3 + kind] ?? -1, outline: edges[at + size - 1]});
+            found.push({
+                id: edges[at + 1 - end],
+                calls: edges[at + 2],
+                total: edges[at + 3 + kind] ?? -1,
+                outline: edges[at + size - 1],
+            });
     }
     return found.sort((one, other) => other.total - one.total || other.calls - one.calls);
 }

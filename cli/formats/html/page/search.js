@@ -1,14 +1,19 @@
 // Which functions a search means. It is read as a rule, `PATTERN [in FILEGLOB]`, whose pattern may
 // leave out outer scopes. If that selects nothing, any part of a short name or location will do.
 
-const ANY_RUN = 0, ANY_ONE = 1;
+const ANY_RUN = 0,
+    ANY_ONE = 1;
 
-const compileGlob = text => (text.match(/\\.|[^]/g) ?? []).map(
-    each => each === "*" ? ANY_RUN : each === "?" ? ANY_ONE : each.at(-1));
+const compileGlob = text =>
+    (text.match(/\\.|[^]/g) ?? []).map(each =>
+        each === "*" ? ANY_RUN : each === "?" ? ANY_ONE : each.at(-1),
+    );
 
 // Only the last star is ever tried again, so no pattern takes long.
 function globMatches(glob, text) {
-    let at = 0, star = -1, resume = 0;
+    let at = 0,
+        star = -1,
+        resume = 0;
     for (let next = 0; next < text.length;) {
         if (glob[at] === ANY_RUN) {
             star = ++at;
@@ -28,7 +33,8 @@ function globMatches(glob, text) {
 
 // A test of whether the glob matches a text, or an end of it that starts after the separator.
 function tailTest(glob, separator) {
-    const whole = compileGlob(glob), tail = compileGlob(`*${separator}${glob}`);
+    const whole = compileGlob(glob),
+        tail = compileGlob(`*${separator}${glob}`);
     return text => globMatches(whole, text) || globMatches(tail, text);
 }
 
@@ -39,13 +45,17 @@ const plainList = text => text.replace(/\bconst\b|\s/g, "");
 
 // Template arguments count only for a pattern that has some.
 function nameTest(pattern) {
-    const [, name, list, qualifier] =
-        pattern.match(/^(.+?)(?<!operator\s*)(\([^()]*\))\s*(const)?$/) ?? [pattern, pattern];
+    const [, name, list, qualifier] = pattern.match(
+        /^(.+?)(?<!operator\s*)(\([^()]*\))\s*(const)?$/,
+    ) ?? [pattern, pattern];
     // As in a rule, `operator*` is every operator and `operator*(int)` is multiplication.
     const glob = plainName(list ? name.replace(/operator\*$/, "operator\\*") : name);
     const hasArguments = /(?<!operator<?)</.test(glob);
     const tests = (hasArguments ? [glob, `${glob}<*>`] : [glob]).map(each => tailTest(each, "::"));
-    const hasList = text => !list || !text || list === "(*)" ||
+    const hasList = text =>
+        !list ||
+        !text ||
+        list === "(*)" ||
         (plainList(text).startsWith(plainList(list)) && (!qualifier || /\) const/.test(text)));
     return ({scope, parent, base, name: [, qualified, rest]}) => {
         const subject = plainName(hasArguments ? qualified : scope + parent + base);
@@ -54,16 +64,17 @@ function nameTest(pattern) {
 }
 
 function ruleTest(text) {
-    const [pattern, file] = text.split(/\s+in\s+/), hasName = nameTest(pattern);
+    const [pattern, file] = text.split(/\s+in\s+/),
+        hasName = nameTest(pattern);
     const inFile = file ? tailTest(file.replace(/\/$/, "/*"), "/") : () => true;
     return each => hasName(each) && inFile(each.file);
 }
 
 // By function; null without a search. As with --only, a function brings its loops and calls along.
 function findMatches(search) {
-    const text = search.trim(), lower = text.toLowerCase();
-    if (!text)
-        return null;
+    const text = search.trim(),
+        lower = text.toLowerCase();
+    if (!text) return null;
     const isRule = ruleTest(text);
     const tests = [
         (each, id) => isRule(each) || [each.label, wholeName(id), ruleOf(id)].includes(text),

@@ -1,6 +1,7 @@
 // The table of functions. Only the rows in sight are in the document.
 
-const ROW_HEIGHT = 22, SPARE_ROWS = 10;
+const ROW_HEIGHT = 22,
+    SPARE_ROWS = 10;
 
 class Table {
     constructor() {
@@ -13,8 +14,7 @@ class Table {
     // Makes the titles anew, if what they depend on has changed.
     fit() {
         const layout = [this.order, this.pane.offsetWidth].join();
-        if (layout === this.layout)
-            return;
+        if (layout === this.layout) return;
         this.layout = layout;
         this.columns = fitColumns(this.pane);
         byId("table").style.minWidth = `${widthOf(this.columns) + LEAST_NAME_WIDTH}px`;
@@ -24,22 +24,27 @@ class Table {
     // Filters and sorts the rows, if what that depends on has changed.
     arrange() {
         const {aggregate, matches} = shown;
-        const order = [state.thread, state.kind, sortKey(), state.reversed, state.search].join("\n");
-        if (order === this.order)
-            return;
+        const order = [state.thread, state.kind, sortKey(), state.reversed, state.search].join(
+            "\n",
+        );
+        if (order === this.order) return;
         this.order = order;
-        if (matches !== this.matches)
-            this.revealed = null;
+        if (matches !== this.matches) this.revealed = null;
         this.matches = matches;
-        this.rows = sortRows(listedRows(aggregate).filter(row => !matches || matches[row.id]),
-                             sortKey(), state.kind, row => labelForms(row.id)[0]);
+        this.rows = sortRows(
+            listedRows(aggregate).filter(row => !matches || matches[row.id]),
+            sortKey(),
+            state.kind,
+            row => labelForms(row.id)[0],
+        );
         byId("table").ariaRowCount = this.rows.length + 1;
         this.pane.scrollTop = 0;
     }
 
     // A new order starts at the top, and a new selection is scrolled to.
     show() {
-        const {pane} = this, top = this.selectedIndex() * ROW_HEIGHT;
+        const {pane} = this,
+            top = this.selectedIndex() * ROW_HEIGHT;
         this.draw();
         if (top >= 0 && state.selected && shown.selected !== this.revealed) {
             const available = pane.clientHeight - byId("titles").offsetHeight - ROW_HEIGHT;
@@ -55,10 +60,15 @@ class Table {
 
     press(event) {
         const page = Math.floor(this.pane.clientHeight / ROW_HEIGHT) - 2;
-        const step = {ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page,
-                      Home: -Infinity, End: Infinity}[event.key];
-        if (event.key === "Enter" && event.target === byId("table"))
-            zoomToFunction(shown.selected);
+        const step = {
+            ArrowUp: -1,
+            ArrowDown: 1,
+            PageUp: -page,
+            PageDown: page,
+            Home: -Infinity,
+            End: Infinity,
+        }[event.key];
+        if (event.key === "Enter" && event.target === byId("table")) zoomToFunction(shown.selected);
         if (step && this.rows.length) {
             event.preventDefault();
             const index = Math.min(Math.max(this.selectedIndex() + step, 0), this.rows.length - 1);
@@ -67,8 +77,7 @@ class Table {
     }
 
     makeCell(row, column) {
-        if (column === NAME_COLUMN)
-            return nameCell(nameElement(row.id, locationOf(row.id)));
+        if (column === NAME_COLUMN) return nameCell(nameElement(row.id, locationOf(row.id)));
         const text = textOf(row, column.key, state.kind);
         if (column.key === "signs")
             return element("td", {className: "faint", title: explainSigns(text).join("\n")}, text);
@@ -76,7 +85,8 @@ class Table {
     }
 
     makeRow(row, index) {
-        const onclick = ({detail}) => detail > 1 ? zoomToFunction(row.id) : change({selected: row.id});
+        const onclick = ({detail}) =>
+            detail > 1 ? zoomToFunction(row.id) : change({selected: row.id});
         const properties = {id: `function-${row.id}`, ariaRowIndex: index + 2, onclick};
         return element("tr", properties, ...this.columns.map(column => this.makeCell(row, column)));
     }
@@ -91,7 +101,9 @@ class Table {
         // Rows are not replaced for nothing, since a click that has begun on one would be lost.
         const content = [this.layout, first, end].join();
         if (content !== this.content) {
-            const made = rows.slice(first, end).map((row, index) => this.makeRow(row, first + index));
+            const made = rows
+                .slice(first, end)
+                .map((row, index) => this.makeRow(row, first + index));
             byId("rows").replaceChildren(gap(first), ...made, gap(rows.length - end));
         }
         this.content = content;

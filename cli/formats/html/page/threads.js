@@ -7,38 +7,57 @@ const GROUP = {
     task: {one: "task or handler", many: "tasks and handlers"},
 }[run.group];
 
-const threadLink = thread => link(() => change({thread, view: "top-down"}), aggregates[thread].name);
+const threadLink = thread =>
+    link(() => change({thread, view: "top-down"}), aggregates[thread].name);
 
 function makeRegions() {
     const all = shown.aggregate.regions.length ? shown.aggregate.regions : aggregates[0].regions;
-    if (!all.length)
-        return [];
+    if (!all.length) return [];
     const lines = all.map(({id, cells}) => [...Object.values(cells), nameCell(nameLink(id))]);
-    return [element("h3", {}, "Parallel regions, for each thread"),
-            sheet("regions", [...Object.keys(all[0].cells), "region"], lines), remark(run.regionsLegend)];
+    return [
+        element("h3", {}, "Parallel regions, for each thread"),
+        sheet("regions", [...Object.keys(all[0].cells), "region"], lines),
+        remark(run.regionsLegend),
+    ];
 }
 
 // In a region all threads take about as long, so their work tells more than their totals.
 function makeSpread() {
-    const {kind} = state, keys = ["total", "self", "calls", "mean", "max"];
-    const members = aggregates.map((each, thread) => ({thread, row: rowOf(each, shown.selected)}))
+    const {kind} = state,
+        keys = ["total", "self", "calls", "mean", "max"];
+    const members = aggregates
+        .map((each, thread) => ({thread, row: rowOf(each, shown.selected)}))
         .filter(({thread, row}) => thread && row && !row.idle);
-    if (!members.length)
-        return [];
+    if (!members.length) return [];
     const hasWork = members.some(({row}) => row.work);
     const amount = ({row}) => (hasWork ? row.work?.[0] : numberOf(row, "total", kind)) ?? 0;
     members.sort((one, other) => amount(other) - amount(one));
     const lines = members.map(member => {
         const {row, thread} = member;
-        const [first, ...rest] =
-            [...hasWork ? [row.work?.[1] ?? "-"] : [], ...keys.map(key => textOf(row, key, kind))];
-        return [barCell(first, 100 * amount(member) / amount(members[0])), ...rest,
-                nameCell(threadLink(thread))];
+        const [first, ...rest] = [
+            ...(hasWork ? [row.work?.[1] ?? "-"] : []),
+            ...keys.map(key => textOf(row, key, kind)),
+        ];
+        return [
+            barCell(first, (100 * amount(member)) / amount(members[0])),
+            ...rest,
+            nameCell(threadLink(thread)),
+        ];
     });
-    const titles = [...hasWork ? ["work"] : [], ...keys.map(key => titleOf(key, kind)), GROUP.one];
-    return [element("h3", {}, nameElement(shown.selected),
-                    ` ran in ${members.length} of ${aggregates.length - 1} ${GROUP.many}`),
-            sheet("spread", titles, lines)];
+    const titles = [
+        ...(hasWork ? ["work"] : []),
+        ...keys.map(key => titleOf(key, kind)),
+        GROUP.one,
+    ];
+    return [
+        element(
+            "h3",
+            {},
+            nameElement(shown.selected),
+            ` ran in ${members.length} of ${aggregates.length - 1} ${GROUP.many}`,
+        ),
+        sheet("spread", titles, lines),
+    ];
 }
 
 function makeTasks() {
