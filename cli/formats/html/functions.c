@@ -1,8 +1,8 @@
 #include "cli/formats/html/functions.h"
 
+#include "cli/formats/html/offers.h"
 #include "cli/formats/html/short_names.h"
 #include "cli/formats/terminal/listing.h"
-#include "cli/suggest/rules.h"
 #include "selection/names/name.h"
 
 static json_t *printable(const char *bytes)
@@ -76,35 +76,6 @@ static json_t *describe_name(struct function *function)
     return json_pack("[s%ss]", name, (size_t)(start - name), qualified, start + strlen(qualified));
 }
 
-/* A struct function -> the rule that selects it alone, for those that ran. */
-static GHashTable *find_rules(const struct model *model)
-{
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (guint index = 0; index < model->whole->rows->len; index++) {
-        struct row *row = model->whole->rows->pdata[index];
-        if (row_has_run(row) && !row->function->part)
-            g_ptr_array_add(rows, row);
-    }
-    g_autoptr(GPtrArray) rules = rules_for_rows(model->functions, rows);
-    GHashTable *texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    for (guint index = 0; index < rows->len; index++)
-        g_hash_table_insert(texts, ((struct row *)rows->pdata[index])->function,
-                            g_strdup(((struct rule *)rules->pdata[index])->text));
-    return texts;
-}
-
-/* The rule for all instances and overloads, where that for one has to spell out its types. */
-static json_t *describe_family(struct function *function, const char *rule)
-{
-    g_autofree char *name = name_short(function_name(function));
-    g_autofree char *pattern = text_replaced(name, "*", "\\*");
-    size_t length = strlen(pattern);
-    if (function->callee ||
-        (!strncmp(rule, pattern, length) && (!rule[length] || rule[length] == ' ')))
-        return NULL;
-    return printable(pattern);
-}
-
 /* Leaves out a value that is NULL. */
 static void set(json_t *object, const char *key, json_t *value)
 {
@@ -114,18 +85,18 @@ static void set(json_t *object, const char *key, json_t *value)
 
 /* This may give further functions a number. */
 static json_t *describe_function(struct writer *writer, const struct listings *listings,
-                                 GHashTable *rules, struct function *function)
+                                 GHashTable *offers, struct function *function)
 {
     const struct model *model = writer->view->model;
     g_autofree char *location = label_of_location(function);
     json_t *entry = json_pack("{so ss so}", "name", describe_name(function), "location", location,
                               "file", printable(function->file));
-    const char *rule = g_hash_table_lookup(rules, function);
-    set(entry, "rule", rule ? printable(rule) : NULL);
-    set(entry, "family", rule ? describe_family(function, rule) : NULL);
+    const struct offer *offer = g_hash_table_lookup(offers, function);
+    set(entry, "rule", offer && offer->rule ? printable(offer->rule) : NULL);
+    set(entry, "family", offer && offer->family ? printable(offer->family) : NULL);
     set(entry, "by", function->by ? printable(function->by) : NULL);
-    if (function->part) {
-        struct function *owner = functions_find(model->functions, function->owner);
+    struct function *owner = g_hash_table_lookup(model->functions->by_id, &function->owner);
+    if (function->part && owner) {
         set(entry, "owner", json_integer(writer_number(writer, owner)));
         set(entry, "kind", json_string(function_kind_name(function)));
     }
@@ -155,12 +126,12 @@ void functions_write(struct writer *writer)
 {
     const struct model *model = writer->view->model;
     struct listings listings = listings_open(model, model->whole);
-    g_autoptr(GHashTable) rules = find_rules(model);
+    g_autoptr(GHashTable) offers = offers_make(model);
     fputs("\"functions\":[null", writer->out);
     for (guint index = 0; index < writer->functions->len; index++)
         writer_put_json(
             writer, ",\n",
-            describe_function(writer, &listings, rules, writer->functions->pdata[index]));
+            describe_function(writer, &listings, offers, writer->functions->pdata[index]));
     putc(']', writer->out);
     listings_close(&listings);
     write_short_names(writer);

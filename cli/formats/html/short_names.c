@@ -227,7 +227,7 @@ static void clear_name(void *pointer)
     g_free(name->distinction);
 }
 
-GArray *short_names_make(const GPtrArray *listed, struct functions *functions)
+GArray *short_names_make(const GPtrArray *listed, const struct functions *functions)
 {
     GArray *names = g_array_new(false, true, sizeof(struct short_name));
     g_array_set_clear_func(names, clear_name);
@@ -245,7 +245,7 @@ GArray *short_names_make(const GPtrArray *listed, struct functions *functions)
         if (!part->part)
             continue;
         const struct short_name *owner =
-            g_hash_table_lookup(by_function, functions_find(functions, part->owner));
+            g_hash_table_lookup(by_function, g_hash_table_lookup(functions->by_id, &part->owner));
         g_array_index(names, struct short_name, index) = name_part(part, owner ? owner : &unknown);
     }
     return names;

@@ -17,6 +17,6 @@ struct short_name {
 };
 
 /* A struct short_name for each of `listed`, among which must be the function of each part. */
-GArray *short_names_make(const GPtrArray *listed, struct functions *functions);
+GArray *short_names_make(const GPtrArray *listed, const struct functions *functions);
 
 #endif
