@@ -142,19 +142,37 @@ struct selprof_counters {
     selprof_offset module;
 };
 
+#define SELPROF_THREAD_NAME 16
+
 /* Once a process has had many threads, a new one reuses the records of one that ended. */
 struct selprof_thread {
     selprof_offset older;
     selprof_offset counters;
     uint64_t thread_count; /* how many have used this record */
     uint32_t tid;          /* of the last of them */
-    char name[16];
-    uint32_t unused;
+    char name[SELPROF_THREAD_NAME];
+    uint32_t earlier_names_differ; /* 0 in format 1 */
 
     /* The rest is not in format 1. */
     uint64_t cpu_ns, cpu_offset_ns;      /* as the header's */
     uint64_t checked_at, checked_cpu_ns; /* one moment, in ticks and on the thread's own clock */
+    /* The last name of the threads before this one; or, if those differ, the start that all share.
+     */
+    char earlier_name[SELPROF_THREAD_NAME];
 };
+
+/* Gives whether the names differ. */
+static inline int selprof_cut_to_common_start(char name[SELPROF_THREAD_NAME],
+                                              const char other[SELPROF_THREAD_NAME])
+{
+    for (int i = 0; i < SELPROF_THREAD_NAME && (name[i] || other[i]); i++) {
+        if (name[i] != other[i]) {
+            name[i] = '\0';
+            return 1;
+        }
+    }
+    return 0;
+}
 
 /* A clocked call that is still open. While `node` is 0 the frame is not in use. */
 struct selprof_frame {

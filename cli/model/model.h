@@ -229,7 +229,8 @@ struct model {
     enum detail detail;
     bool folds_threads;
     struct scope scope;
-    GHashTable *under_matches; /* struct function -> whether the scope's `under` selects it */
+    GHashTable *under_matches;    /* struct function -> whether the scope's `under` selects it */
+    uint64_t inseparable_threads; /* in records of which the scope may name only a part */
     const struct query *kept_rows;
     bool awaits_window;     /* so groups stay open until the model is finished */
     unsigned closed_groups; /* the first of `groups`, to which nothing more is added */

@@ -2,15 +2,42 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
 
-static bool is_named(char **globs, const struct profile_thread *thread)
+enum match { MATCHES_NONE, MATCHES_SOME, MATCHES_ALL };
+
+/* Of threads whose names are known only to start so. */
+static enum match match_start(const char *glob, const char *start)
+{
+    if (g_str_has_suffix(glob, "*") && !g_str_has_suffix(glob, "\\*") && !fnmatch(glob, start, 0))
+        return MATCHES_ALL;
+    size_t literal = strcspn(glob, "*?[\\");
+    return strncmp(glob, start, MIN(literal, strlen(start))) ? MATCHES_NONE : MATCHES_SOME;
+}
+
+/* A record may stand for many threads, and has only the last one's number. */
+static enum match match_threads(const char *glob, const struct profile_thread *thread)
 {
     char number[sizeof "4294967295"];
     snprintf(number, sizeof number, "%u", thread->tid);
-    for (; *globs; globs++)
-        if (!fnmatch(*globs, thread->name, 0) || !fnmatch(*globs, number, 0))
-            return true;
-    return false;
+    enum match by_name = fnmatch(glob, thread->name, 0) ? MATCHES_NONE : MATCHES_ALL;
+    if (thread->has_several_names) {
+        g_autofree char *start = g_strndup(thread->name, strlen(thread->name) - 1);
+        by_name = match_start(glob, start);
+    }
+    enum match by_number = thread->thread_count > 1 ? MATCHES_SOME : MATCHES_ALL;
+    return fnmatch(glob, number, 0) ? by_name : MAX(by_name, by_number);
+}
+
+static bool is_named(struct model *model, const struct profile_thread *thread)
+{
+    enum match best = MATCHES_NONE;
+    for (char **glob = model->scope.threads; *glob; glob++) {
+        enum match each = match_threads(*glob, thread);
+        best = MAX(best, each);
+    }
+    model->inseparable_threads += best == MATCHES_SOME ? thread->thread_count : 0;
+    return best == MATCHES_ALL;
 }
 
 static bool is_top(struct model *model, const struct profile_node *node)
@@ -26,7 +53,7 @@ static bool is_top(struct model *model, const struct profile_node *node)
 
 bool scope_has_thread(struct model *model, const struct profile_thread *thread)
 {
-    if (model->scope.threads && !is_named(model->scope.threads, thread))
+    if (model->scope.threads && !is_named(model, thread))
         return false;
     for (guint each = 0; model->scope.under && each < thread->stacks->len; each++) {
         const struct profile_stack *stack = thread->stacks->pdata[each];

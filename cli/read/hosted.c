@@ -56,8 +56,14 @@ static struct profile_thread *find_thread(struct hosted_reader *reader, selprof_
         &reader->records, "thread", offset, header->format == 1 ? FORMAT_1_THREAD : sizeof *record);
     if (!record)
         return NULL;
-    thread =
-        profile_add_thread(reader->profile, offset, g_strndup(record->name, sizeof record->name));
+    char name[sizeof record->name + 1] = {0};
+    memcpy(name, record->name, sizeof record->name);
+    bool has_several_names =
+        header->format != 1 && record->thread_count > 1 &&
+        (selprof_cut_to_common_start(name, record->earlier_name) || record->earlier_names_differ);
+    thread = profile_add_thread(reader->profile, offset,
+                                g_strconcat(name, has_several_names ? "*" : "", NULL));
+    thread->has_several_names = has_several_names;
     thread->tid = record->tid;
     thread->thread_count = MAX(record->thread_count, 1);
     if (!isnan(reader->profile->cpu_ns)) {

@@ -128,7 +128,8 @@ struct profile_thread {
     selprof_offset record; /* identifies the thread across readings of a live profile */
     uint32_t tid;
     uint64_t thread_count;
-    bool is_unprivileged; /* a firmware's task that has run so */
+    bool is_unprivileged;   /* a firmware's task that has run so */
+    bool has_several_names; /* `name` is the start that they share, and a `*` */
     char *name;
     uint64_t cpu_offset_ns, checked_at, checked_cpu_ns;
     double cpu_ns;     /* its processor time; NAN if that and its running times were not measured */

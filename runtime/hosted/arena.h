@@ -17,7 +17,8 @@ struct profile {
     uint32_t inherited_size;
     uint32_t modules_size;
     uint32_t thread_count; /* of records */
-    selprof_offset nests;  /* an index, which also has the dictionaries of values */
+    selprof_offset thread_kinds;
+    selprof_offset nests; /* an index, which also has the dictionaries of values */
     struct port_profile port;
 };
 

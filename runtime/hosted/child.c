@@ -4,6 +4,7 @@
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/sample.h"
+#include "runtime/hosted/thread_kinds.h"
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
 
@@ -255,6 +256,7 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
         selprof_profile->start = now;
     selprof_profile->latest = now;
     if (selprof_thread) {
+        selprof_keep_earlier_name(&selprof_thread->recorded);
         selprof_copy(selprof_thread->recorded.name, snapshot->thread.recorded.name,
                      sizeof selprof_thread->recorded.name);
         selprof_thread->recorded.tid = selprof_profile->pid;

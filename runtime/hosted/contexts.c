@@ -2,10 +2,9 @@
 
 #include "runtime/frames.h"
 #include "runtime/hosted/budget.h"
+#include "runtime/hosted/thread_kinds.h"
 
 enum {
-    THREADS_BEFORE_REUSE = 64,   /* later threads reuse the records of ended ones */
-    THREADS_TRIED = 4,           /* on average: tries that are not needed are saved up */
     CONTEXTS_BEFORE_REUSE = 256, /* later fibers reuse the contexts of abandoned ones */
     CONTEXTS_TRIED = 8
 };
@@ -23,8 +22,8 @@ PORT_PER_THREAD struct context *running_context = &selprof_no_context;
 PORT_PER_THREAD struct thread *selprof_thread;
 
 static struct {
-    uint32_t contexts, tries_left;
-    selprof_offset next_thread_to_try, next_context_to_try, free_contexts;
+    uint32_t contexts;
+    selprof_offset next_context_to_try, free_contexts;
 } pool;
 
 static void free_context(struct context *context)
@@ -42,55 +41,37 @@ static void clear_context(struct context *context, uint64_t when)
     context->standby.depth = 0;
 }
 
-/* A thread runs probes even in its last destructors, so only the system knows when it is done. */
-static struct thread *reuse_thread(void)
-{
-    if (pool.tries_left < profile_state->thread_count)
-        pool.tries_left += THREADS_TRIED;
-    while (profile_state->thread_count >= THREADS_BEFORE_REUSE && pool.tries_left) {
-        pool.tries_left--;
-        struct thread *thread =
-            at(pool.next_thread_to_try ? pool.next_thread_to_try : selprof_profile->threads);
-        pool.next_thread_to_try = thread->recorded.older;
-        if (!port_thread_is_gone(thread))
-            continue;
-        if (thread->context) {
-            struct context *context = at(thread->context);
-            clear_context(context, context->recorded.latest);
-            if (thread->spare_context)
-                free_context(at(thread->spare_context));
-            thread->spare_context = thread->context;
-            thread->context = 0;
-        }
-        return thread;
-    }
-    return NULL;
-}
-
-struct thread *selprof_attach_thread(void)
+struct thread *selprof_attach_thread(uint64_t first_call)
 {
     if (selprof_thread)
         return selprof_thread;
-    struct thread *thread = selprof_profile ? reuse_thread() : NULL;
-    if (!thread) {
-        if (!(thread = selprof_allocate(sizeof *thread)))
-            return NULL;
-        thread->recorded.older = selprof_profile->threads;
-        profile_state->thread_count++;
-        selprof_update_budget();
+    struct thread *thread = selprof_choose_thread_record(first_call);
+    if (!thread)
+        return NULL;
+    if (thread->context) {
+        struct context *context = at(thread->context);
+        clear_context(context, context->recorded.latest);
+        if (thread->spare_context)
+            free_context(at(thread->spare_context));
+        thread->spare_context = thread->context;
+        thread->context = 0;
     }
     thread->state = (struct thread_state){0};
     port_adopt_thread(thread);
-    if (thread->recorded.thread_count++ == 0)
+    if (!thread->recorded.thread_count) {
+        thread->recorded.older = selprof_profile->threads;
         publish(&selprof_profile->threads, thread);
+    }
+    signal_fence(); /* a record with a count may be reused, even after a kill */
+    thread->recorded.thread_count++;
     return selprof_thread = thread;
 }
 
-struct thread *selprof_own_thread(void)
+struct thread *selprof_own_thread(uint64_t first_call)
 {
-    if (!selprof_thread) {
+    if (!selprof_thread && !selprof_arena_full) {
         port_lock();
-        selprof_attach_thread();
+        selprof_attach_thread(first_call);
         port_unlock();
     }
     return selprof_thread;
@@ -167,7 +148,7 @@ struct context *selprof_new_fiber(void)
 
 static struct context *find_idle_context(void)
 {
-    if (!selprof_attach_thread())
+    if (!selprof_attach_thread(0))
         return NULL;
     struct context *context = take_spare_context();
     if (!context && pool.free_contexts) {
@@ -242,7 +223,7 @@ bool selprof_resume_context(struct context *context)
     selprof_offset owner = __atomic_load_n(&context->owner, __ATOMIC_RELAXED);
     if (owner != OWNER_SUSPENDED && owner != OWNER_ABANDONED)
         return false;
-    if (!selprof_own_thread() || !try_acquire(context, owner))
+    if (!selprof_own_thread(0) || !try_acquire(context, owner))
         return false;
     selprof_suspend_context(OWNER_ABANDONED);
     run_on(context);
@@ -251,6 +232,7 @@ bool selprof_resume_context(struct context *context)
 
 void selprof_end_thread(void)
 {
+    selprof_note_last_name(selprof_thread);
     struct context *context = leave_fiber_stack();
     if (context == &selprof_no_context)
         return;
@@ -266,12 +248,20 @@ void selprof_end_thread(void)
 void selprof_forget_other_threads(void)
 {
     pool.contexts = 0;
-    pool.next_thread_to_try = pool.next_context_to_try = pool.free_contexts = 0;
+    pool.next_context_to_try = pool.free_contexts = 0;
     struct context *context;
     for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
         context = at(next);
         pool.contexts++;
-        if (context->owner == OWNER_NONE)
+        if (context->owner != OWNER_NONE)
+            continue;
+        /* Its figures are listed with that record, so it serves whoever gets the record. */
+        struct thread *thread = at(context->recorded.thread);
+        if (thread->spare_context || context->recorded.flags & SELPROF_CONTEXT_FIBER) {
             free_context(context);
+        } else {
+            context->owner = context->recorded.thread;
+            thread->spare_context = next;
+        }
     }
 }

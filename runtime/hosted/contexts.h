@@ -47,7 +47,8 @@ struct thread {
     struct checks checks;
     struct thread_state state;
     selprof_offset context, spare_context;
-    uint64_t handle; /* what the port knows the thread by */
+    selprof_offset kind, older_of_kind; /* see thread_kinds.h */
+    uint64_t handle;                    /* what the port knows the thread by */
 };
 
 struct context {
@@ -118,12 +119,13 @@ static inline bool is_idle(const struct context *context)
     return context == &selprof_no_context || current_node(context) == &context->recorded.root;
 }
 
-/* With the lock held. Both give NULL when the arena is full. */
-struct thread *selprof_attach_thread(void);
+/* With the lock held. Both give NULL when the arena is full. `first_call` is 0 if it is not known:
+ * see thread_kinds.h. */
+struct thread *selprof_attach_thread(uint64_t first_call);
 struct context *selprof_new_context(void);
 
 /* The same as selprof_attach_thread, but it takes the lock if need be. */
-struct thread *selprof_own_thread(void);
+struct thread *selprof_own_thread(uint64_t first_call);
 
 /* With the lock held and a thread attached: a fiber's context that has no owner yet; or NULL. */
 struct context *selprof_new_fiber(void);

@@ -95,10 +95,10 @@ static struct selprof_counters *find_counters(const struct selprof_module *modul
     return NULL;
 }
 
-static struct selprof_counters *make_counters(struct selprof_module *module)
+static struct selprof_counters *make_counters(struct selprof_module *module, uintptr_t caller)
 {
     selprof_register_module(module, false);
-    if (module->record == NO_RECORD || !selprof_attach_thread())
+    if (module->record == NO_RECORD || !selprof_attach_thread(caller))
         return NULL;
     struct selprof_counters *counters = find_counters(module);
     if (!counters && (counters = selprof_allocate(size_of_counters(at(module->record))))) {
@@ -114,7 +114,7 @@ PORT_PROBE uint64_t SELPROF_SYMBOL(counters)(struct selprof_module *module)
     const struct selprof_counters *counters = find_counters(module);
     if (!counters && !(selprof_arena_full && module->record)) {
         port_lock();
-        counters = make_counters(module);
+        counters = make_counters(module, (uintptr_t)__builtin_return_address(0));
         port_unlock();
     }
     /* With no space for counters, probes count on top of the ids, which are not needed again. */

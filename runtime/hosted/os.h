@@ -95,6 +95,9 @@ bool port_commit(selprof_offset start, uint64_t size);
 int port_open_code(struct address_range range);
 void port_close_code(void);
 
+/* Leaves the name as it is if it cannot be read. */
+void port_read_thread_name(char name[SELPROF_THREAD_NAME]);
+
 /* The record now stands for the calling thread. */
 void port_adopt_thread(struct thread *thread);
 bool port_thread_is_gone(const struct thread *thread);

@@ -81,7 +81,7 @@ static bool switch_stacks(struct context *context)
 {
     if (context == running_context)
         return true;
-    if ((context->owner != OWNER_STACK && context != own_context()) || !selprof_own_thread())
+    if ((context->owner != OWNER_STACK && context != own_context()) || !selprof_own_thread(0))
         return false;
     running_context = context;
     selprof_note_switch();
@@ -117,7 +117,7 @@ static struct context *new_fiber(struct call_start call, const struct context *p
                        call.key != previous->outermost_key;
     port_lock();
     selprof_offset *entry = selprof_stack_entry(call.pointer);
-    struct context *context = entry && selprof_attach_thread() ? selprof_new_fiber() : NULL;
+    struct context *context = entry && selprof_attach_thread(0) ? selprof_new_fiber() : NULL;
     if (context) {
         context->owner = OWNER_STACK;
         context->stack_anchor = call.pointer;
@@ -177,6 +177,7 @@ struct context *selprof_context_at(uintptr_t pointer, const struct selprof_nest 
         return context;
     if (context->owner == OWNER_STACK && is_within(context, call))
         return run_on_fiber(context, call);
+    selprof_own_thread(call.key);
     struct context *own = own_context();
     if (own && is_on_stack_of(own, pointer))
         return run_on_own_context();

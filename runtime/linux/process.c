@@ -92,7 +92,7 @@ void selprof_before_fork(void)
     selprof_hold_listener_for_fork();
     if (selprof_profile) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
-        selprof_attach_thread();
+        selprof_attach_thread(0);
         if ((forking->snapshot = new_snapshot(forking))) {
             selprof_take_fork_snapshot(forking->snapshot, may_be_in_handler(signal_mask));
             forking->entry = selprof_choose_child_entry(forking->snapshot);

@@ -13,10 +13,15 @@ enum { KEYS_WITHOUT_MALLOC = 32 };
 
 static pthread_key_t end_of_thread = KEYS_WITHOUT_MALLOC;
 
+void port_read_thread_name(char name[SELPROF_THREAD_NAME])
+{
+    KERNEL(prctl, PR_GET_NAME, name);
+}
+
 void selprof_read_own_name(void)
 {
     if (selprof_thread && is_own_process())
-        KERNEL(prctl, PR_GET_NAME, selprof_thread->recorded.name);
+        port_read_thread_name(selprof_thread->recorded.name);
 }
 
 static void set_name(struct thread *thread, const char *name)
@@ -77,7 +82,6 @@ void port_adopt_thread(struct thread *thread)
     /* A vfork child borrows the storage of a thread whose number it cannot learn. */
     thread->recorded.tid = is_own_process() ? (uint32_t)KERNEL(gettid) : selprof_profile->pid;
     thread->handle = (uintptr_t)LIBC(pthread_self, 0, 0);
-    KERNEL(prctl, PR_GET_NAME, thread->recorded.name);
     LIBC(selprof_begin_process, 0, 0);
     selprof_begin_checks(thread, port_thread_cpu_ns(thread));
     if (selprof_sees_threads_end())

@@ -78,7 +78,8 @@ AT(switch_record, flags, 12);
 SIZE(counters, 8);
 AT(counters, older, 0); AT(counters, module, 4);
 
-SIZE(thread, 72);
+SIZE(thread, 88);
+AT(thread, earlier_names_differ, 36); AT(thread, earlier_name, 72);
 AT(thread, older, 0); AT(thread, counters, 4); AT(thread, thread_count, 8); AT(thread, tid, 16);
 AT(thread, name, 20); AT(thread, cpu_ns, 40); AT(thread, cpu_offset_ns, 48);
 AT(thread, checked_at, 56); AT(thread, checked_cpu_ns, 64);

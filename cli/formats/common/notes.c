@@ -174,7 +174,11 @@ GPtrArray *notes_of_run(const struct view *view)
                         g_strconcat("The recorded selection cannot be read, so its unmatched "
                                     "rules are not listed: ",
                                     model->selection_errors->pdata[index], NULL));
-    if (!scope_is_whole(&model->scope) && !model->whole->thread_count)
+    if (model->inseparable_threads)
+        note(notes, model->inseparable_threads, "thread is", "threads are",
+             "left out, as --thread cannot tell them from others whose figures are merged with "
+             "theirs. Give a name that --by thread shows for them.");
+    else if (!scope_is_whole(&model->scope) && !model->whole->thread_count)
         g_ptr_array_add(notes, g_strdup(model->scope.under
                                             ? "--under matches no timed function that ran here. It "
                                               "takes a whole name or a glob, such as '*parse*'."
