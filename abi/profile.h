@@ -81,7 +81,8 @@ struct selprof_header {
     uint32_t lost_children;      /* forked children for which no profile could be made */
     uint32_t next_in_file;       /* an embedded profile, in SELPROF_EMBEDDED_UNIT; 0 is none */
     selprof_offset attachments;
-    uint32_t reserved[3];
+    uint32_t embedded_at; /* where it was first, before its file was packed; as `next_in_file` */
+    uint32_t reserved[2];
 
     uint64_t cpu_ns;        /* the processor time of the profile's processes, when last read */
     uint64_t cpu_offset_ns; /* added to the present process's clock, it gives a newer `cpu_ns` */

@@ -13,8 +13,9 @@
 /* A running program may link in a record that the copy has already passed. */
 #define ATTEMPTS 20
 
-static char *path_of(const char *path, uint64_t position)
+static char *path_of(const char *path, uint32_t embedded_at)
 {
+    uint64_t position = (uint64_t)embedded_at * SELPROF_EMBEDDED_UNIT;
     return position
                ? g_strdup_printf("%s.%" G_GUINT64_FORMAT SELPROF_BASELINE_SUFFIX, path, position)
                : g_strconcat(path, SELPROF_BASELINE_SUFFIX, NULL);
@@ -37,7 +38,7 @@ bool baseline_exists(const char *path)
 
 struct profile *baseline_read(const struct profile *profile, GError **error)
 {
-    g_autofree char *path = path_of(profile->path, profile->position);
+    g_autofree char *path = path_of(profile->path, profile->header.embedded_at);
     bool blank;
     struct profile *earlier =
         g_file_test(path, G_FILE_TEST_EXISTS) ? profile_read(path, &blank, error) : NULL;
@@ -117,7 +118,7 @@ bool baseline_write(const struct profile *profile, GError **error)
     if (access(profile->path, W_OK))
         return fail(error, "%s: %s; only someone who may write a profile can reset it",
                     profile->path, g_strerror(errno));
-    g_autofree char *path = path_of(profile->path, profile->position);
+    g_autofree char *path = path_of(profile->path, profile->header.embedded_at);
     g_autofree char *draft = g_strdup_printf("%s~%d", path, (int)getpid());
     struct profile *copy = NULL;
     for (int attempt = 1; !copy && !*error && write_copy(profile, draft, error); attempt++) {

@@ -76,7 +76,7 @@ struct profile *profile_new(const char *path, GMappedFile *file)
 
 char *profile_identity(const struct profile *profile)
 {
-    return g_strdup_printf("%s@%" G_GUINT64_FORMAT, profile->path, profile->position);
+    return g_strdup_printf("%s@%u", profile->path, profile->header.embedded_at);
 }
 
 void profile_free(struct profile *profile)

@@ -7,6 +7,7 @@
 #include "cli/read/firmware.h"
 #include "cli/read/hosted.h"
 #include "cli/read/live.h"
+#include "cli/read/packing.h"
 
 /* A running process may outgrow the mapping, which looks like damage until it is mapped anew. */
 #define ATTEMPTS 4
@@ -52,7 +53,7 @@ static struct profile *map_profile(const char *path, const struct profile *previ
         fail(error, "%s: a profile must be a regular file; copy it into one", path);
         return NULL;
     }
-    GMappedFile *file = g_mapped_file_new(path, false, error);
+    GMappedFile *file = packing_map(path, error);
     if (!file)
         return NULL;
     struct profile *profile = profile_new(path, file);

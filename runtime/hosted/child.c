@@ -4,7 +4,6 @@
 #include "runtime/hosted/modules.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/sample.h"
-#include "runtime/hosted/thread_kinds.h"
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
 

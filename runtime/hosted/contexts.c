@@ -2,7 +2,6 @@
 
 #include "runtime/frames.h"
 #include "runtime/hosted/budget.h"
-#include "runtime/hosted/thread_kinds.h"
 
 enum {
     CONTEXTS_BEFORE_REUSE = 256, /* later fibers reuse the contexts of abandoned ones */

@@ -3,7 +3,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_CONTEXTS_H
 #define SELPROF_RUNTIME_HOSTED_CONTEXTS_H
 
-#include "runtime/hosted/arena.h"
+#include "runtime/hosted/thread_records.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -23,33 +23,6 @@ enum sampling {
 
 /* The `site` of a context's root. */
 #define ROOT_SITE UINT32_MAX
-
-/* A thread's checks of its processor clock: see waits.h. */
-struct checks {
-    uint64_t unchecked, longest; /* the sum of the gaps since the last, and the longest of them */
-    uint64_t switched_at;
-    selprof_offset longest_path, context;
-    uint32_t processor;            /* at the last one, if its context was being sampled */
-    uint32_t credit, saved_credit; /* for checking every gap: in use, and being saved up */
-};
-
-/* What the thread itself would keep in thread-local variables, but for the lack of space there. A
- * new thread starts with it zeroed, and a forked child with its parent's. */
-struct thread_state {
-    struct address_range stack;
-    void *events;       /* the port's, for hardware counters */
-    bool has_fibers;    /* it has switched contexts */
-    bool is_in_counter; /* the program's own, which may call metered functions */
-};
-
-struct thread {
-    struct selprof_thread recorded;
-    struct checks checks;
-    struct thread_state state;
-    selprof_offset context, spare_context;
-    selprof_offset kind, older_of_kind; /* see thread_kinds.h */
-    uint64_t handle;                    /* what the port knows the thread by */
-};
 
 struct context {
     struct selprof_context recorded;
@@ -120,7 +93,7 @@ static inline bool is_idle(const struct context *context)
 }
 
 /* With the lock held. Both give NULL when the arena is full. `first_call` is 0 if it is not known:
- * see thread_kinds.h. */
+ * see thread_records.h. */
 struct thread *selprof_attach_thread(uint64_t first_call);
 struct context *selprof_new_context(void);
 

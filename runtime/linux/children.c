@@ -4,20 +4,17 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
+#include "abi/packing.h"
 #include "runtime/hosted/budget.h"
 #include "runtime/hosted/child.h"
 #include "runtime/hosted/ended.h"
-#include "runtime/linux/file.h"
+#include "runtime/linux/reservation.h"
 
 enum {
     /* The first children keep their profiles to themselves, up to either of these. */
     CHILDREN_BEFORE_REUSE = 64,
     SIZE_BEFORE_REUSE = 8 << 20,
-    CHILDREN_TRIED = 16,
-    /* The first embedded profile gets this share of the spare space. Later ones get ever less, so
-     * that about a thousand fit. */
-    EMBEDDED_SHARE = 32,
-    MIN_EMBEDDED_SIZE = 256 << 10
+    CHILDREN_TRIED = 16
 };
 
 /* The parent makes or chooses an entry and clears its `pid`. Until the child sets that, the entry
@@ -27,7 +24,7 @@ struct child_entry {
     uint32_t pid;
     uint32_t inherited_size; /* 0 if the entry has no profile */
     selprof_offset modules;
-    uint32_t embedded_at, embedded_size; /* in SELPROF_EMBEDDED_UNIT; 0 for a file of its own */
+    struct embedding embedding; /* all 0 for a file of its own */
     uint64_t inode;
     uint64_t fingerprint; /* of the latest fork snapshot whose records the profile has */
     char name[sizeof selprof_profile->program + 64];
@@ -48,17 +45,26 @@ static void write_path(char *path, const struct child_entry *child)
     selprof_append(&(struct text){path, PATH_MAX, folder_length}, child->name);
 }
 
+/* A child that had fewer privileges could have left addresses in its profile that the next one's
+ * probes would write to. So a file that was reserved is never reused. */
+static bool may_reuse(struct file_status status)
+{
+    return !is_reserved_length(status.length) && !(status.mode & MODE_KEPT_APART);
+}
+
 /* Trim an ended child's file, or remove it if it has nothing to report. Gives the length it keeps.
  */
 static uint32_t tidy(struct child_entry *child)
 {
     LARGE static char path[PATH_MAX];
     write_path(path, child);
-    uint64_t length;
-    long file = child->embedded_at ? -ENOENT : selprof_reopen_file(path, child->inode, &length);
+    struct file_status status;
+    long file =
+        child->embedding.position ? -ENOENT : selprof_reopen_file(path, child->inode, &status);
     if (file < 0)
         return 0;
-    if (is_reserved_length(length)) /* see reopen() */
+    uint64_t length = status.length;
+    if (!may_reuse(status))
         child->inherited_size = 0;
     uint64_t size = length < selprof_mapping.max_size ? length : selprof_mapping.max_size;
     long mapped = KERNEL(mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
@@ -68,7 +74,9 @@ static uint32_t tidy(struct child_entry *child)
         KERNEL(madvise, mapped, size, MADV_RANDOM);
         size_t used = profile->recorded.size < size ? profile->recorded.size : size;
         kept = used;
-        if (selprof_trim(file, profile, length) && selprof_is_unused(&profile->recorded, used)) {
+        bool is_short = selprof_may_pack(length) ? selprof_pack_file(file, length)
+                                                 : selprof_trim(file, profile, length);
+        if (is_short && selprof_is_unused(&profile->recorded, used)) {
             KERNEL(unlinkat, AT_FDCWD, path, 0);
             kept = child->inherited_size = 0;
         }
@@ -121,7 +129,8 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
         publish(&port->children, child);
     }
     child->pid = 0;
-    bool is_kept_apart = !child->embedded_at && port->retired_children < CHILDREN_BEFORE_REUSE &&
+    bool is_kept_apart = !child->embedding.position &&
+                         port->retired_children < CHILDREN_BEFORE_REUSE &&
                          port->retired_size < SIZE_BEFORE_REUSE;
     bool fits = child->inherited_size >= snapshot->needed_size &&
                 child->modules == selprof_profile->modules;
@@ -143,18 +152,16 @@ void selprof_tidy_children(void)
     }
 }
 
-/* A child that had fewer privileges could have left addresses in its profile that this one's
- * probes would write to. So a reserved file is never reused. */
 static long reopen(struct child_entry *child)
 {
     write_path(selprof_file.path, child);
-    uint64_t length;
-    long file = selprof_reopen_file(selprof_file.path, child->inode, &length);
-    if (file >= 0 && !is_reserved_length(length) && length >= child->inherited_size &&
-        !selprof_grow_mapping(length)) {
+    struct file_status status;
+    long file = selprof_reopen_file(selprof_file.path, child->inode, &status);
+    if (file >= 0 && may_reuse(status) && status.length >= child->inherited_size &&
+        !selprof_grow_mapping(status.length)) {
         selprof_capacity = selprof_mapping.max_size;
         selprof_file.storage = STORAGE_GROWING;
-        selprof_file.length = length;
+        selprof_file.length = status.length;
         selprof_file.inode = child->inode;
         return file;
     }
@@ -162,57 +169,6 @@ static long reopen(struct child_entry *child)
         KERNEL(close, file);
     retire(child);
     return -ENOENT;
-}
-
-static bool take_spare_space(struct child_entry *child)
-{
-    struct port_profile *port = &selprof_file.reserved->port;
-    int64_t spare = (int64_t)port->spare_end - port->spare_start;
-    int64_t least = MIN_EMBEDDED_SIZE + profile_state->modules_size;
-    uint32_t taken = __atomic_load_n(&port->spare_taken, __ATOMIC_RELAXED);
-    uint32_t size;
-    do {
-        int64_t left = spare - taken;
-        int64_t own = spare / EMBEDDED_SHARE * SELPROF_EMBEDDED_UNIT;
-        for (int power = 0; left > 0 && power < 4; power++)
-            own = own * left / spare;
-        size = (child->inherited_size + (own > least ? own : least)) / SELPROF_EMBEDDED_UNIT + 1;
-        if (size > left)
-            return false;
-    } while (!__atomic_compare_exchange_n(&port->spare_taken, &taken, taken + size, false,
-                                          __ATOMIC_RELAXED, __ATOMIC_RELAXED));
-    child->embedded_at = port->spare_start + taken;
-    child->embedded_size = size;
-    return true;
-}
-
-/* Without a descriptor, a part of a file can be mapped only by duplicating a mapping of an earlier
- * part, at a greater length. Gives the address of the child's part. */
-static long map_embedded(const struct child_entry *child)
-{
-    uint64_t position = (uint64_t)child->embedded_at * SELPROF_EMBEDDED_UNIT;
-    uint64_t size = (uint64_t)child->embedded_size * SELPROF_EMBEDDED_UNIT;
-    long error = selprof_grow_mapping(size);
-    long whole = error ? error
-                       : KERNEL(mremap, selprof_file.reserved, 0, position + selprof_mapping.size,
-                                MREMAP_MAYMOVE);
-    if (has_failed(whole))
-        return whole;
-    KERNEL(munmap, whole, position);
-    KERNEL(madvise, whole + position, selprof_mapping.size, MADV_RANDOM);
-    selprof_file.storage = STORAGE_EMBEDDED;
-    selprof_capacity = selprof_file.length = size;
-    return (long)(whole + position);
-}
-
-static void link_embedded(const struct child_entry *child)
-{
-    uint32_t *first = &selprof_file.reserved->recorded.next_in_file;
-    uint32_t next = __atomic_load_n(first, __ATOMIC_RELAXED);
-    do
-        selprof_profile->next_in_file = next;
-    while (!__atomic_compare_exchange_n(first, &next, child->embedded_at, false, __ATOMIC_RELEASE,
-                                        __ATOMIC_RELAXED));
 }
 
 /* With some to spare, so that the profile still fits when the parent forks from other calls. */
@@ -235,38 +191,32 @@ static struct storage_found find_storage(const struct fork_snapshot *snapshot,
 {
     struct storage_found found = {.file = -ENOENT};
     selprof_file.needs_trim = false;
-    if (child->inherited_size && !child->embedded_at)
+    if (child->inherited_size && !child->embedding.position)
         found.file = reopen(child);
     if (!child->inherited_size) {
         found.is_new = true;
         child->inherited_size = choose_inherited_size(snapshot);
         child->modules = snapshot->profile.recorded.modules;
-        child->embedded_at = 0;
+        child->embedding = (struct embedding){0};
         found.file = selprof_create_profile_file(snapshot->profile.recorded.program,
                                                  selprof_unix_ns(), child->inherited_size);
         child->inode = selprof_file.inode;
         selprof_append(&(struct text){child->name, sizeof child->name, 0},
                        base_name(selprof_file.path));
-        if (found.file < 0 && selprof_file.reserved)
-            take_spare_space(child);
+        if (found.file < 0)
+            child->embedding = selprof_take_spare_space(child->inherited_size);
     }
-    if (child->embedded_at && selprof_file.reserved) {
-        long address = map_embedded(child);
-        found.embedded = has_failed(address) ? 0 : address;
-    } else if (found.file >= 0 && selprof_file.reserved) {
-        KERNEL(munmap, selprof_file.reserved, PAGE);
-        selprof_file.reserved = NULL;
-    }
+    if (child->embedding.position)
+        found.embedded = selprof_map_embedded(child->embedding);
+    else if (found.file >= 0)
+        selprof_forget_reservation();
     return found;
 }
 
 static long map_storage(struct storage_found found)
 {
-    if (found.embedded) {
-        long moved = KERNEL(mremap, found.embedded, selprof_mapping.size, selprof_mapping.size,
-                            MREMAP_MAYMOVE | MREMAP_FIXED, selprof_mapping.memory);
-        return has_failed(moved) ? moved : 0;
-    }
+    if (found.embedded)
+        return selprof_move_mapping_here(found.embedded);
     if (found.file < 0)
         return found.file;
     long error = selprof_map(found.file);
@@ -370,6 +320,6 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
     bool needs_sampler = selprof_inherit_calls(snapshot);
     selprof_publish_magic(selprof_profile);
     if (found.is_new && found.embedded)
-        link_embedded(&child);
+        selprof_link_embedded(child.embedding);
     return needs_sampler;
 }

@@ -11,13 +11,9 @@
 
 #include "runtime/hosted/budget.h"
 
-#define MAPPED_AHEAD (BASE_SIZE_LIMIT / 2 * 3)
-#define MIN_RESERVE (UINT64_C(16) << 20)
-
 LARGE struct file selprof_file;
 
-/* The user's limit on the length of files, if it is less. */
-static uint64_t allowed_length(uint64_t wanted)
+uint64_t selprof_allowed_length(uint64_t wanted)
 {
     struct rlimit64 limit = {RLIM64_INFINITY, RLIM64_INFINITY};
     KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
@@ -57,7 +53,7 @@ static void ask_to_overwrite_in_place(long file)
     }
 }
 
-static long set_length(long file, uint64_t length)
+long selprof_set_length(long file, uint64_t length)
 {
     return selprof_without_signal(KERNEL(ftruncate, file, length));
 }
@@ -70,13 +66,13 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
     if (file < 0)
         return file;
     ask_to_overwrite_in_place(file);
-    uint64_t capacity = allowed_length(selprof_mapping.max_size);
+    uint64_t capacity = selprof_allowed_length(selprof_mapping.max_size);
     uint64_t length = in_whole_pages(round_up(start + MIN_HEADROOM, LARGEST_PAGE));
     length = length < capacity ? length : capacity;
     /* Valgrind's search for leaks would take a fault on each mapped word past the file's end. */
     if (runs_on_valgrind())
         length = capacity;
-    long error = length <= start ? -EFBIG : set_length(file, length);
+    long error = length <= start ? -EFBIG : selprof_set_length(file, length);
     if (error || (error = KERNEL(fstat, file, &status)) || (error = selprof_grow_mapping(length))) {
         KERNEL(close, file);
         KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
@@ -93,7 +89,7 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
 }
 
 /* The path may lead elsewhere by now. */
-long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length)
+long selprof_reopen_file(const char *path, uint64_t inode, struct file_status *found)
 {
     static struct stat64 status;
     long file = KERNEL(openat, AT_FDCWD, path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
@@ -103,7 +99,7 @@ long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length)
         KERNEL(close, file);
         return -ENOENT;
     }
-    *length = status.st_size;
+    *found = (struct file_status){status.st_size, status.st_mode & ALLPERMS};
     return file;
 }
 
@@ -130,11 +126,11 @@ static long lengthen_by_path(uint64_t length)
 
 static long lengthen(uint64_t length)
 {
-    uint64_t present;
+    struct file_status present;
     long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &present);
     if (file < 0)
         return file == -EMFILE || file == -ENFILE ? lengthen_by_path(length) : file;
-    long error = length > present ? set_length(file, length) : 0;
+    long error = length > present.length ? selprof_set_length(file, length) : 0;
     KERNEL(close, file);
     return error;
 }
@@ -148,8 +144,11 @@ static long grow(uint64_t size)
         headroom = 0;
     if (size + headroom / 2 <= selprof_file.length)
         return 0;
+    if (selprof_file.storage == STORAGE_PACKED)
+        return -EOVERFLOW;
     bool is_growing = selprof_file.storage == STORAGE_GROWING;
-    uint64_t capacity = is_growing ? allowed_length(selprof_mapping.max_size) : selprof_capacity;
+    uint64_t capacity =
+        is_growing ? selprof_allowed_length(selprof_mapping.max_size) : selprof_capacity;
     uint64_t length = in_whole_pages(size + headroom);
     length = length < capacity ? length : capacity;
     long error = 0;
@@ -176,51 +175,6 @@ bool port_extend_profile(uint64_t size)
     return !error;
 }
 
-static void reserve_file(void)
-{
-    enum { SHARES = 4 }; /* one for this process, and the rest for its children */
-    uint64_t own =
-        2 * (uint64_t)(selprof_chosen_limit ? selprof_chosen_limit : 2 * BASE_SIZE_LIMIT);
-    own = own > MIN_RESERVE ? own : MIN_RESERVE;
-    own = round_up(own + selprof_file.length, SELPROF_EMBEDDED_UNIT);
-    own = own < selprof_capacity ? own : selprof_capacity;
-    uint64_t length = allowed_length(own * SHARES < LONG_MAX ? own * SHARES : LONG_MAX);
-    uint64_t present;
-    long file = length > selprof_file.length
-                    ? selprof_reopen_file(selprof_file.path, selprof_file.inode, &present)
-                    : -EFBIG;
-    if (file < 0)
-        return;
-    length = (length & ~(PAGE - 1)) - 1;
-    long header = KERNEL(mmap, NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (!has_failed(header) && !set_length(file, length)) {
-        selprof_file.storage = STORAGE_RESERVED;
-        selprof_file.reserved = at_address(header);
-        selprof_file.needs_trim = true;
-        selprof_capacity = own < length ? own : length & ~(PAGE - 1);
-        profile_state->port.spare_start =
-            round_up(own, SELPROF_EMBEDDED_UNIT) / SELPROF_EMBEDDED_UNIT;
-        profile_state->port.spare_end = length / SELPROF_EMBEDDED_UNIT;
-        profile_state->port.spare_taken = 0;
-    }
-    KERNEL(close, file);
-}
-
-static struct {
-    uint32_t under_way, harmless;
-} changes;
-
-void selprof_before_privilege_change(bool may_filter_calls)
-{
-    port_lock();
-    changes.under_way++;
-    if (selprof_profile && selprof_file.storage == STORAGE_GROWING && is_own_process())
-        reserve_file();
-    if (selprof_profile && may_filter_calls) /* which may refuse to grow the mapping */
-        selprof_grow_mapping(selprof_capacity < MAPPED_AHEAD ? selprof_capacity : MAPPED_AHEAD);
-    port_unlock();
-}
-
 bool selprof_trim(long file, struct profile *profile, uint64_t length)
 {
     /* Children take spare space at any time, so it is closed first, if it is still all there. */
@@ -230,7 +184,7 @@ bool selprof_trim(long file, struct profile *profile, uint64_t length)
                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED))
         return false;
     uint64_t size = in_whole_pages(profile->recorded.size);
-    return size <= length && !set_length(file, size);
+    return !profile->recorded.next_in_file && size <= length && !selprof_set_length(file, size);
 }
 
 void selprof_trim_file(void)
@@ -238,30 +192,15 @@ void selprof_trim_file(void)
     if (!selprof_file.needs_trim || runs_on_valgrind() ||
         (selprof_file.storage != STORAGE_GROWING && selprof_file.storage != STORAGE_RESERVED))
         return;
-    uint64_t length;
-    long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &length);
+    struct file_status status;
+    long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &status);
     if (file < 0)
         return;
-    if (selprof_trim(file, profile_state, length)) {
-        if (selprof_file.reserved)
-            KERNEL(munmap, selprof_file.reserved, PAGE);
-        selprof_file.reserved = NULL;
+    if (selprof_trim(file, profile_state, status.length)) {
+        if (status.mode & MODE_KEPT_APART)
+            KERNEL(fchmod, file, status.mode & ~MODE_KEPT_APART);
         selprof_file.storage = STORAGE_GROWING;
         selprof_file.length = in_whole_pages(selprof_profile->size);
     }
     KERNEL(close, file);
-}
-
-void selprof_after_privilege_change(void)
-{
-    enum { MOST_UNDONE = 16 }; /* some servers change their user for each request */
-    port_lock();
-    if (!--changes.under_way && selprof_profile && selprof_file.storage == STORAGE_RESERVED &&
-        changes.harmless < MOST_UNDONE && is_own_process()) {
-        selprof_trim_file();
-        changes.harmless += selprof_file.storage == STORAGE_GROWING;
-        grow(selprof_profile->size);
-        selprof_update_budget();
-    }
-    port_unlock();
 }

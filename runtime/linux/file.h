@@ -4,6 +4,7 @@
 #define SELPROF_RUNTIME_LINUX_FILE_H
 
 #include <limits.h>
+#include <sys/stat.h>
 
 #include "runtime/linux/mapping.h"
 
@@ -11,7 +12,8 @@ enum storage {
     STORAGE_MEMORY,   /* there is no file, but the probes still need memory to count in */
     STORAGE_GROWING,  /* a file of its own */
     STORAGE_RESERVED, /* the same, made long in advance because the path may cease to work */
-    STORAGE_EMBEDDED  /* a part of an ancestor's reserved file */
+    STORAGE_EMBEDDED, /* a part of an ancestor's reserved file */
+    STORAGE_PACKED    /* either of those, at exit: it cannot grow */
 };
 
 #pragma GCC visibility push(hidden)
@@ -23,8 +25,6 @@ extern struct file {
     uint64_t inode;
     uint64_t created_unix_ns;
     bool needs_trim; /* this process has made it longer than the profile */
-    /* The header of the reserved file in which children can be embedded; or NULL. */
-    struct profile *reserved;
     char path[PATH_MAX];
 } selprof_file;
 
@@ -35,10 +35,22 @@ static inline bool is_reserved_length(uint64_t length)
     return length % PAGE;
 }
 
+/* A child's file keeps this bit of its mode when it has been reserved, and then packed. */
+enum { MODE_KEPT_APART = S_ISVTX };
+
+struct file_status {
+    uint64_t length;
+    uint32_t mode;
+};
+
+/* The user's limit on the length of files, if it is less. */
+uint64_t selprof_allowed_length(uint64_t wanted);
+long selprof_set_length(long file, uint64_t length);
+
 /* These give a descriptor, or a negative errno. The first also sets selprof_file, for a profile
  * whose own records will start at the offset given. */
 long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t start);
-long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length);
+long selprof_reopen_file(const char *path, uint64_t inode, struct file_status *found);
 
 /* Go on without a file, and say why. */
 bool selprof_fall_back_to_memory(long error);

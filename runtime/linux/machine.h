@@ -28,6 +28,7 @@ struct port_profile {
     uint32_t retired_children, retired_size;
     /* The part of the file that is for embedded profiles, in SELPROF_EMBEDDED_UNIT. */
     uint32_t spare_start, spare_end, spare_taken;
+    uint32_t has_packer; /* one of its last processes has set out to pack the file */
 };
 
 #pragma GCC visibility push(hidden)

@@ -179,3 +179,10 @@ long selprof_move_mapping_aside(uint64_t size)
                               : KERNEL(mremap, selprof_mapping.memory, size, size,
                                        MREMAP_MAYMOVE | MREMAP_FIXED, target);
 }
+
+long selprof_move_mapping_here(long address)
+{
+    long moved = KERNEL(mremap, address, selprof_mapping.size, selprof_mapping.size,
+                        MREMAP_MAYMOVE | MREMAP_FIXED, selprof_mapping.memory);
+    return has_failed(moved) ? moved : 0;
+}

@@ -45,6 +45,9 @@ void selprof_keep_slots_from_children(void);
  * Gives their new address. Until the next mapping takes their place, no other may be made. */
 long selprof_move_mapping_aside(uint64_t size);
 
+/* Put a mapping of the profile's size, which lies elsewhere, in place of what is mapped. */
+long selprof_move_mapping_here(long address);
+
 #pragma GCC visibility pop
 
 #endif

@@ -9,6 +9,7 @@
 #include "runtime/hosted/waits.h"
 #include "runtime/linux/children.h"
 #include "runtime/linux/raw_threads.h"
+#include "runtime/linux/reservation.h"
 
 /* A fork in progress. The thread's record cannot hold this, as parent and child share that. */
 enum { MAX_FORKS = 64 };
@@ -170,6 +171,7 @@ __attribute__((destructor(0))) void selprof_end_process(void)
     set_profile_flag(SELPROF_PROFILE_EXITED);
     selprof_tidy_children();
     selprof_trim_file();
+    selprof_leave_reservation();
     selprof_note_upkeep(cpu_ns);
     selprof_note_process_cpu();
     port_unlock();

@@ -44,7 +44,7 @@ void selprof_reset(void)
     selprof_settle_waits(selprof_profile->latest);
     selprof_note_process_cpu();
     name_baseline(path, "");
-    long error = selprof_file.storage == STORAGE_EMBEDDED ? -EACCES : write_baseline(path);
+    long error = selprof_profile->embedded_at ? -EACCES : write_baseline(path);
     if (error)
         selprof_warn(path, error);
     port_unlock();

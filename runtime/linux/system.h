@@ -129,7 +129,9 @@ const struct selprof_rank *selprof_rank(void);
 
 /* file.c */
 void selprof_trim_file(void); /* with the lock held */
-/* The process may be about to lose the means to open its file, or to make its children's. */
+
+/* reservation.c: the process may be about to lose the means to open its file, or to make its
+ * children's. */
 void selprof_before_privilege_change(bool may_filter_calls);
 /* If it has not, the file is made short again. */
 void selprof_after_privilege_change(void);

@@ -3,7 +3,11 @@
  *     serial N, crowd N    N children, one after another or all alive at once
  *     varied N             the same, forked at several depths, with every way to end
  *     exec N               children that only start another program
- *     setuid, chroot, move-folder, setuid-to-self, die */
+ *     setuid, chroot, move-folder, setuid-to-self, die, _exit
+ *     pause                print a line, and read one
+ *     daemon               the parent exits, and a child goes on
+ *     outlive N            N children all end just after this process
+ *     dropping N           N children, one after another, that each call setuid */
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -84,7 +88,8 @@ static void fork_varied(int children)
     }
 }
 
-static void fork_crowd(int children)
+/* Gives the descriptor whose closing ends them. */
+static int start_crowd(int children)
 {
     int gate[2];
     MUST(pipe(gate) == 0);
@@ -96,7 +101,12 @@ static void fork_crowd(int children)
         exit((int)read(gate[0], &children, 1));
     }
     close(gate[0]);
-    close(gate[1]);
+    return gate[1];
+}
+
+static void fork_crowd(int children)
+{
+    close(start_crowd(children));
     for (int status; wait(&status) > 0;)
         MUST(status == 0);
 }
@@ -111,6 +121,44 @@ static void fork_and_exec(int children)
     }
 }
 
+static void drop_privileges(void)
+{
+    MUST(setgid(65534) == 0 && setuid(65534) == 0);
+}
+
+static void fork_dropping(int children)
+{
+    while (children--) {
+        pid_t child = start_child(0);
+        if (child) {
+            MUST(waitpid(child, NULL, 0) == child);
+            continue;
+        }
+        drop_privileges();
+        serve(NULL);
+        fork_in_turn(1);
+        if (children % 2)
+            raise(SIGKILL);
+        exit(0);
+    }
+}
+
+static void outlive(int children)
+{
+    long works = tally->works + 20L * children;
+    start_crowd(children);
+    while (__atomic_load_n(&tally->works, __ATOMIC_RELAXED) < works)
+        nap(1);
+}
+
+static void print_checks(void)
+{
+    printf("calls work %ld\nedge serve work %ld\n", tally->works, tally->works);
+    printf("calls hang %ld\nopen hang %ld\nunwound * 0\n", tally->hangs, tally->hangs);
+    printf("# %ld processes\n", tally->processes + 1);
+    fflush(stdout);
+}
+
 static void take_step(const char *word, const char *next)
 {
     int number = next ? atoi(next) : 0;
@@ -123,15 +171,25 @@ static void take_step(const char *word, const char *next)
     else if (!strcmp(word, "exec"))
         fork_and_exec(number);
     else if (!strcmp(word, "setuid"))
-        MUST(setgid(65534) == 0 && setuid(65534) == 0);
+        drop_privileges();
+    else if (!strcmp(word, "dropping"))
+        fork_dropping(number);
+    else if (!strcmp(word, "pause"))
+        MUST(puts("# paused") >= 0 && fflush(stdout) == 0 && getchar() == '\n');
+    else if (!strcmp(word, "outlive"))
+        outlive(number);
+    else if (!strcmp(word, "daemon") && start_child(0))
+        exit(0);
     else if (!strcmp(word, "setuid-to-self"))
         MUST(setuid(getuid()) == 0);
     else if (!strcmp(word, "chroot"))
         MUST(mkdir("jail", 0755) == 0 && chroot("jail") == 0 && chdir("/") == 0);
     else if (!strcmp(word, "move-folder"))
         MUST(rename("profile", "moved") == 0);
-    else if (!strcmp(word, "die"))
-        raise(SIGKILL);
+    if (!strcmp(word, "die") || !strcmp(word, "_exit")) {
+        print_checks();
+        _exit(*word == 'd' ? raise(SIGKILL) : 0);
+    }
 }
 
 int main(int argc, char **argv)
@@ -140,8 +198,6 @@ int main(int argc, char **argv)
     serve(NULL);
     for (int i = 1; i < argc; i++)
         take_step(argv[i], argv[i + 1]);
-    printf("calls work %ld\nedge serve work %ld\n", tally->works, tally->works);
-    printf("calls hang %ld\nopen hang %ld\nunwound * 0\n", tally->hangs, tally->hangs);
-    printf("# %ld processes\n", tally->processes + 1);
+    print_checks();
     return 0;
 }

@@ -60,6 +60,7 @@ AT(header, clocked_cost, 96); AT(header, unclocked_cost, 104); AT(header, counte
 AT(header, sample_gap, 120); AT(header, rank, 128); AT(header, program, 144); AT(header, host, 272);
 AT(header, idle, 344); AT(header, earlier_processes, 352); AT(header, earlier_unfinished, 356);
 AT(header, lost_children, 360); AT(header, next_in_file, 364); AT(header, attachments, 368);
+AT(header, embedded_at, 372);
 AT(header, cpu_ns, 384); AT(header, cpu_offset_ns, 392); AT(header, upkeep_ns, 400);
 AT(header, unplaced_running, 408);
 

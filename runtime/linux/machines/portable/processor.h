@@ -15,6 +15,8 @@
 #ifdef SYS_mmap2
 #undef SYS_mmap
 #undef SYS_fstat
+#undef SYS_fcntl
+#define SYS_fcntl SYS_fcntl64
 #define SYS_mmap SYS_mmap2
 #define SYS_fstat SYS_fstat64
 #define SYS_newfstatat SYS_fstatat64

@@ -1,4 +1,4 @@
-#include "runtime/hosted/thread_kinds.h"
+#include "runtime/hosted/thread_records.h"
 
 #include "runtime/hosted/budget.h"
 
