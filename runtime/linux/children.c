@@ -116,7 +116,10 @@ static struct child_entry *find_ended_child(void)
 
 selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
 {
-    if (selprof_file.storage == STORAGE_MEMORY)
+    /* The child could not tell this process that it has found no space. */
+    if (selprof_file.storage == STORAGE_PRIVATE)
+        set_profile_flag(SELPROF_PROFILE_INCOMPLETE);
+    if (selprof_file.storage == STORAGE_MEMORY || selprof_file.storage == STORAGE_PRIVATE)
         return 0;
     struct port_profile *port = &profile_state->port;
     struct child_entry *child = find_ended_child();

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/fs.h>
 #include <linux/futex.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -24,6 +23,8 @@ uint64_t selprof_allowed_length(uint64_t wanted)
  * so it makes the first one. This one sets no bit, and so leaves the word as it is. */
 static long commit(uint64_t start, uint64_t end)
 {
+    if (selprof_file.storage == STORAGE_PRIVATE)
+        return -ENOSPC;
     for (start &= ~(PAGE - 1); selprof_file.storage != STORAGE_MEMORY && start < end;
          start += PAGE) {
         static uint32_t unused;
@@ -41,18 +42,6 @@ bool port_commit(selprof_offset start, uint64_t size)
     return !commit(start, start + size);
 }
 
-/* On a copy-on-write file system even a page that has a disk block needs a new one for each store
- * after it has been written out. Btrfs can be told to overwrite in place, while the file is empty.
- */
-static void ask_to_overwrite_in_place(long file)
-{
-    int flags = 0;
-    if (!KERNEL(ioctl, file, FS_IOC_GETFLAGS, &flags) && !(flags & FS_EXTENT_FL)) {
-        flags = (flags & ~FS_COMPR_FL) | FS_NOCOW_FL;
-        KERNEL(ioctl, file, FS_IOC_SETFLAGS, &flags);
-    }
-}
-
 long selprof_set_length(long file, uint64_t length)
 {
     return selprof_without_signal(KERNEL(ftruncate, file, length));
@@ -65,7 +54,7 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
     long file = selprof_create_file(program, unix_ns, &path);
     if (file < 0)
         return file;
-    ask_to_overwrite_in_place(file);
+    selprof_inspect_disk(file);
     uint64_t capacity = selprof_allowed_length(selprof_mapping.max_size);
     uint64_t length = in_whole_pages(round_up(start + MIN_HEADROOM, LARGEST_PAGE));
     length = length < capacity ? length : capacity;
@@ -144,6 +133,8 @@ static long grow(uint64_t size)
         headroom = 0;
     if (size + headroom / 2 <= selprof_file.length)
         return 0;
+    if (selprof_file.storage == STORAGE_PRIVATE)
+        return size <= selprof_file.length ? 0 : -ENOSPC;
     if (selprof_file.storage == STORAGE_PACKED)
         return -EOVERFLOW;
     bool is_growing = selprof_file.storage == STORAGE_GROWING;

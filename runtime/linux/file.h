@@ -11,7 +11,8 @@
 enum storage {
     STORAGE_MEMORY,   /* there is no file, but the probes still need memory to count in */
     STORAGE_GROWING,  /* a file of its own */
-    STORAGE_RESERVED, /* the same, made long in advance because the path may cease to work */
+    STORAGE_PRIVATE,  /* the same, on a full disk: see full_disk.c */
+    STORAGE_RESERVED, /* its own, made long in advance because the path may cease to work */
     STORAGE_EMBEDDED, /* a part of an ancestor's reserved file */
     STORAGE_PACKED    /* either of those, at exit: it cannot grow */
 };

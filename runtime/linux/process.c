@@ -174,5 +174,6 @@ __attribute__((destructor(0))) void selprof_end_process(void)
     selprof_leave_reservation();
     selprof_note_upkeep(cpu_ns);
     selprof_note_process_cpu();
+    selprof_write_back();
     port_unlock();
 }

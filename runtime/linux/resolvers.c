@@ -42,3 +42,16 @@ EXPORTED void SELPROF_SYMBOL(enter_resolver)(void)
     lend_thread_storage();
     initialise_context();
 }
+
+#if PORT_HAS_INLINE_PROBES && defined SELPROF_SHARED
+/* A resolver that was compiled without the plugin does not make that call. This library is
+ * relocated before those that need it, so a resolver of its own makes it for them. */
+static void (*resolve_first(void))(void)
+{
+    initialise_context();
+    return initialise_context;
+}
+
+static void resolved_first(void) __attribute__((ifunc("resolve_first")));
+__attribute__((used)) static void (*const first_resolved)(void) = resolved_first;
+#endif

@@ -208,14 +208,17 @@ void selprof_pause_sampler(void)
 /* With no sampler, each context's owner takes the next sample, and then clocks every call. */
 static void end_pause(bool may_launch)
 {
+    bool is_missed = false;
     port_lock();
     if ((!selprof_profile || is_own_process()) && sampler.pauses && --sampler.pauses == 0 &&
         sampler.is_interrupted) {
         sampler.is_interrupted = false;
-        if (!may_launch || !launch())
+        if ((is_missed = !may_launch || !launch()))
             selprof_sample(0, port_clock(), true);
     }
     port_unlock();
+    if (is_missed) /* or an inlined call could be the next, and pass unseen */
+        end_rest(running_context);
 }
 
 void selprof_resume_sampler(void)

@@ -98,7 +98,7 @@ long selprof_without_signal(long result);
 
 /* lock.c */
 void selprof_reset_lock(void);
-bool selprof_try_lock(void); /* in a raw thread */
+bool selprof_try_lock(void); /* with signals blocked, as they stay after port_unlock() */
 
 /* clock.c */
 void selprof_choose_clock(void);
@@ -129,6 +129,11 @@ const struct selprof_rank *selprof_rank(void);
 
 /* file.c */
 void selprof_trim_file(void); /* with the lock held */
+
+/* full_disk.c, with the lock held. The first takes a file that is still empty: only then can btrfs
+ * be told to overwrite it in place. The second is for the process's end. */
+void selprof_inspect_disk(long file);
+void selprof_write_back(void);
 
 /* reservation.c: the process may be about to lose the means to open its file, or to make its
  * children's. */
