@@ -60,3 +60,23 @@ void *selprof_allocate_in(struct chunk *chunk, uint64_t size)
     chunk->next += size;
     return at(chunk->next - size);
 }
+
+static void replace_chunk(struct chunk *chunk, selprof_offset start, selprof_offset end)
+{
+    chunk->end = 0; /* a child may reuse the chunk of one that was killed here */
+    signal_fence();
+    chunk->next = start;
+    signal_fence();
+    chunk->end = end;
+}
+
+void selprof_take_huge_page(struct chunk *blocks, struct chunk *rest)
+{
+    selprof_offset start = selprof_profile->size;
+    selprof_offset page = round_up(start, HUGE_PAGE);
+    if (!selprof_allocate(page + HUGE_PAGE - start))
+        return;
+    if (page - start > MAX_CHUNK)
+        replace_chunk(rest, start, page);
+    replace_chunk(blocks, page, page + HUGE_PAGE - SELPROF_SLOT_WINDOW);
+}

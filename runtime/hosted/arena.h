@@ -5,6 +5,8 @@
 #include "runtime/hosted/os.h"
 #include "runtime/memory.h"
 
+#define HUGE_PAGE (UINT64_C(2) << 20)
+
 #pragma GCC visibility push(hidden)
 
 /* NULL until the first record is needed. */
@@ -102,6 +104,10 @@ void selprof_publish_magic(struct selprof_header *header);
 /* Both give zeroed memory, or NULL. A chunk's records lie in the order of their making. */
 void *selprof_allocate(uint64_t size);
 void *selprof_allocate_in(struct chunk *chunk, uint64_t size);
+
+/* Give `blocks` a whole huge page, whose slots then fill one too. `rest` gets the space before it.
+ */
+void selprof_take_huge_page(struct chunk *blocks, struct chunk *rest);
 
 #pragma GCC visibility pop
 

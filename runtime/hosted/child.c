@@ -297,20 +297,10 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
     return needs_sampler;
 }
 
-/* Blocks that lie together take few huge pages, and so do their slots. */
-static void reserve_blocks(struct context *context)
-{
-    uint32_t size = round_up(profile_state->modules_size, sizeof(uint64_t));
-    const void *blocks = size < selprof_profile->size_limit / 16 ? selprof_allocate(size) : NULL;
-    if (blocks)
-        context->probe_chunk = (struct chunk){offset_of(blocks), offset_of(blocks) + size, size};
-}
-
 void selprof_warm_up(struct context *context)
 {
     uint32_t earlier = selprof_profile->earlier_processes;
-    if (has_large_selection(profile_state) && !context->probe_chunk.end)
-        reserve_blocks(context);
+    context->has_huge_pages = has_large_selection(profile_state);
     if (!earlier)
         return;
     /* Like fibers, children that take turns find their records out of the cache. */

@@ -35,8 +35,9 @@ struct context {
     uint32_t others, evaluation_number; /* of a fiber: about how many it takes turns with */
     bool throttled;                     /* calls of its hot functions may go unclocked */
     uint8_t sampling;                   /* an enum sampling */
-    bool jump_target; /* it has a checkpoint, so it is in use even with no call open */
-    bool fills_slots; /* a child that reuses it calls selprof_fill_slots() */
+    bool jump_target;    /* it has a checkpoint, so it is in use even with no call open */
+    bool has_huge_pages; /* for its blocks: see has_large_selection() */
+    bool fills_slots;    /* a child that reuses it calls selprof_fill_slots() */
     uint64_t suspended_at;
     struct address_range stack; /* where its calls are known to lie; empty until that is measured */
     uintptr_t stack_anchor,

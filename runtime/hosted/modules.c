@@ -9,7 +9,7 @@ bool selprof_has_compiled_probes;
 
 /* The module that each thread's word for a bias belongs to. A bias stays valid for a library that
  * is loaded again at the same address. */
-static struct {
+LARGE static struct {
     const uint64_t *counted;
     uint64_t record;
     struct thread_word word;

@@ -25,8 +25,8 @@
 #include "abi/profile.h"
 #include "machine.h"
 
-/* For a variable of a kilobyte or more. The link puts these last, so that all others share a page
- * and a fork has only that to copy. */
+/* For a variable of a kilobyte or more, or a buffer that is seldom used. The link puts these last,
+ * so that all others share a page and a fork has only that to copy. */
 #define LARGE __attribute__((section(".bss.large")))
 
 struct address_range {

@@ -174,12 +174,22 @@ static struct selprof_block *find_block(const struct context *context,
     return index_find(context->index, hash_of(key), has_key, &key);
 }
 
+static struct selprof_block *allocate_block(struct context *context, uint32_t size)
+{
+    struct chunk *chunk = &context->probe_chunk;
+    if (context->has_huge_pages && chunk->next + size > chunk->end &&
+        chunk->taken >= HUGE_PAGE / 8 && selprof_profile->size_limit >= BASE_SIZE_LIMIT &&
+        has_space_for_histograms())
+        selprof_take_huge_page(chunk, &context->chunk);
+    return selprof_allocate_in(chunk, size);
+}
+
 struct selprof_block *selprof_make_block(struct context *context, const struct selprof_nest *nest,
                                          unsigned merged)
 {
     struct selprof_block *block = find_block(context, nest, merged);
     if (block || !(nest = kept_nest(context, nest)) ||
-        !(block = selprof_allocate_in(&context->probe_chunk, nest->block_size)))
+        !(block = allocate_block(context, nest->block_size)))
         return block;
     bool has_caller = merged != SELPROF_MERGED_CALLERS;
     const struct selprof_node *caller =

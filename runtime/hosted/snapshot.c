@@ -132,8 +132,11 @@ static void save_thread(struct fork_snapshot *snapshot)
 
 void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_probe)
 {
-    for (size_t i = 0; i < size_of_bitmap(); i += sizeof(uint64_t))
-        *(uint64_t *)&snapshot->wanted[i] = 0;
+    /* After a fork, a store would have to copy its page. */
+    for (size_t i = 0, size = size_of_bitmap(); i < size; i += sizeof(uint64_t)) {
+        if (*(uint64_t *)&snapshot->wanted[i])
+            *(uint64_t *)&snapshot->wanted[i] = 0;
+    }
     snapshot->needed_size = 0;
     snapshot->profile = *profile_state;
     snapshot->may_be_in_probe = may_be_in_probe;

@@ -229,6 +229,8 @@ static long map_storage(struct storage_found found)
 
 static void resume_profile(void)
 {
+    /* A store comes first, or the page would fault twice. */
+    __atomic_store_n(&selprof_profile->pid, KERNEL(getpid), __ATOMIC_SEQ_CST);
     selprof_file.committed = round_up(selprof_profile->size, PAGE);
     selprof_close_ended_process();
 }
@@ -318,6 +320,8 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
     }
     selprof_profile->pid = KERNEL(getpid);
     selprof_profile->parent_pid = KERNEL(getppid);
+    if (selprof_mapping.has_huge_pages)
+        selprof_use_huge_slots(profile_state->inherited_size);
     if (running_context != &selprof_no_context)
         selprof_warm_up(running_context);
     bool needs_sampler = selprof_inherit_calls(snapshot);

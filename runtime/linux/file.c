@@ -10,7 +10,10 @@
 
 #include "runtime/hosted/budget.h"
 
-LARGE struct file selprof_file;
+/* Between the small variables and the large ones, as a child changes only its start. */
+__attribute__((section(".bss.file"))) struct file selprof_file;
+
+static struct stat64 facts; /* too large for the stack of a probe */
 
 uint64_t selprof_allowed_length(uint64_t wanted)
 {
@@ -49,7 +52,6 @@ long selprof_set_length(long file, uint64_t length)
 
 long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t start)
 {
-    static struct stat64 status;
     struct text path = {selprof_file.path, sizeof selprof_file.path, 0};
     long file = selprof_create_file(program, unix_ns, &path);
     if (file < 0)
@@ -62,7 +64,7 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
     if (runs_on_valgrind())
         length = capacity;
     long error = length <= start ? -EFBIG : selprof_set_length(file, length);
-    if (error || (error = KERNEL(fstat, file, &status)) || (error = selprof_grow_mapping(length))) {
+    if (error || (error = KERNEL(fstat, file, &facts)) || (error = selprof_grow_mapping(length))) {
         KERNEL(close, file);
         KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
         return error;
@@ -71,8 +73,8 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
     selprof_file.storage = STORAGE_GROWING;
     selprof_file.length = length;
     selprof_file.committed = start;
-    selprof_file.inode = status.st_ino;
-    selprof_file.created_unix_ns = ns_of(status.st_ctim);
+    selprof_file.inode = facts.st_ino;
+    selprof_file.created_unix_ns = ns_of(facts.st_ctim);
     selprof_file.needs_trim = true;
     return file;
 }
@@ -80,15 +82,14 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
 /* The path may lead elsewhere by now. */
 long selprof_reopen_file(const char *path, uint64_t inode, struct file_status *found)
 {
-    static struct stat64 status;
     long file = KERNEL(openat, AT_FDCWD, path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return file;
-    if (KERNEL(fstat, file, &status) || status.st_ino != inode) {
+    if (KERNEL(fstat, file, &facts) || facts.st_ino != inode) {
         KERNEL(close, file);
         return -ENOENT;
     }
-    *found = (struct file_status){status.st_size, status.st_mode & ALLPERMS};
+    *found = (struct file_status){facts.st_size, facts.st_mode & ALLPERMS};
     return file;
 }
 
@@ -105,10 +106,9 @@ bool selprof_fall_back_to_memory(long error)
  * changes between the two calls. */
 static long lengthen_by_path(uint64_t length)
 {
-    static struct stat64 status;
     if (LIBC(getauxval, AT_SECURE, 0) ||
-        KERNEL(newfstatat, AT_FDCWD, selprof_file.path, &status, AT_SYMLINK_NOFOLLOW) ||
-        status.st_ino != selprof_file.inode)
+        KERNEL(newfstatat, AT_FDCWD, selprof_file.path, &facts, AT_SYMLINK_NOFOLLOW) ||
+        facts.st_ino != selprof_file.inode)
         return -EMFILE;
     return selprof_without_signal(KERNEL(truncate, selprof_file.path, length));
 }

@@ -189,7 +189,7 @@ static long make_chosen_folder(struct text *path, const char *chosen)
 /* Only a folder of the user's own: whoever starts a program must not choose where it writes. */
 static long join_ancestor(struct text *path)
 {
-    static struct stat64 status;
+    LARGE static struct stat64 status;
     long opened =
         selprof_find_ancestors_run(path) ? open_folder(AT_FDCWD, path->bytes, 0) : -ENOENT;
     if (opened >= 0 && !KERNEL(fstat, opened, &status) && status.st_uid == (uid_t)KERNEL(geteuid))

@@ -63,7 +63,7 @@ static bool read_folder_of(uint32_t pid, struct text *folder)
 /* The fourth field of /proc/PID/stat. The second is a name in brackets, which may hold anything. */
 static uint32_t parent_of(uint32_t pid)
 {
-    static char line[128];
+    LARGE static char line[128];
     long length = selprof_read_file(selprof_proc_path(pid, "/stat"), line, sizeof line);
     while (length > 0 && line[length] != ')')
         length--;

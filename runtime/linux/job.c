@@ -94,7 +94,7 @@ static bool find_hydra(struct job *job, struct text *name)
 
 static bool runs_batch_script(uint32_t task)
 {
-    static char words[256];
+    LARGE static char words[256];
     long length = selprof_read_file(selprof_proc_path(task, "/cmdline"), words, sizeof words);
     while (--length >= 0)
         if (selprof_after(words + length, "/slurm_script"))

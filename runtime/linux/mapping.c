@@ -151,6 +151,14 @@ long selprof_map(long file)
 void selprof_ask_for_huge_pages(void)
 {
     selprof_mapping.has_huge_pages = true;
+}
+
+/* Where a small page has been used, the kernel puts no huge one. */
+void selprof_use_huge_slots(uint64_t start)
+{
+    KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_NOHUGEPAGE);
+    for (uint64_t offset = 0; offset < start; offset += HUGE_PAGE)
+        *(volatile selprof_offset *)at_address(slots() + offset);
     KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_HUGEPAGE);
 }
 

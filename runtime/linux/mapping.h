@@ -7,7 +7,6 @@
 
 #define PAGE UINT64_C(4096)
 #define LARGEST_PAGE (UINT64_C(64) << 10)
-#define HUGE_PAGE (UINT64_C(2) << 20)
 
 /* The storage is at least this much larger than the profile. */
 #define MIN_HEADROOM (UINT64_C(1) << 20)
@@ -32,6 +31,8 @@ long selprof_map(long file);
 
 /* Use huge pages from the next selprof_map() on, where the system has them. */
 void selprof_ask_for_huge_pages(void);
+/* The same for the slots, which are empty, of the records from this offset on. */
+void selprof_use_huge_slots(uint64_t start);
 
 static inline uint64_t in_whole_pages(uint64_t size)
 {

@@ -12,7 +12,7 @@
 #include "runtime/linux/reservation.h"
 
 /* A fork in progress. The thread's record cannot hold this, as parent and child share that. */
-enum { MAX_FORKS = 64 };
+enum { MAX_FORKS = 16 };
 static struct fork_state {
     uintptr_t thread;               /* 0 while the entry is free */
     struct fork_snapshot *snapshot; /* NULL without a profile */
@@ -25,7 +25,7 @@ static struct fork_state {
 /* The calling thread's entry, which is taken if it has none. Its signals are blocked. */
 static struct fork_state *own_fork(void)
 {
-    uintptr_t self = (uintptr_t)LIBC(pthread_self, 0, 0);
+    uintptr_t self = (uintptr_t)&selprof_thread;
     for (int i = 0; i < MAX_FORKS; i++) {
         if (__atomic_load_n(&forks[i].thread, __ATOMIC_RELAXED) == self)
             return &forks[i];

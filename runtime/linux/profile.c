@@ -67,8 +67,8 @@ static long map_new_file(const char *program, uint64_t unix_ns)
 
 bool port_open_profile(void)
 {
-    static char program[sizeof selprof_profile->program];
-    static struct utsname system;
+    LARGE static char program[sizeof selprof_profile->program];
+    LARGE static struct utsname system;
     uint64_t own_cpu_ns = selprof_own_cpu_ns();
     uint64_t cpu_ns = selprof_kernel_ns(CLOCK_PROCESS_CPUTIME_ID);
     selprof_choose_clock();

@@ -58,7 +58,7 @@ static long map_lock(void)
 
 static bool has_descriptor(void)
 {
-    static struct stat64 status;
+    LARGE static struct stat64 status;
     return reservation.descriptor && !KERNEL(fstat, reservation.descriptor, &status) &&
            status.st_ino == reservation.inode && S_ISREG(status.st_mode) &&
            (uint64_t)status.st_size <= reservation.length &&
