@@ -72,12 +72,18 @@ source_of() {
     esac
 }
 
-# build PROGRAM VARIANT [FLAG...] makes PROGRAM.VARIANT.
+# build_command PROGRAM VARIANT prints the words that make PROGRAM.VARIANT.
+build_command() {
+    local host=
+    [[ $1 != duktape ]] || host=$bench/programs/duktape_host.c
+    echo "$(source_of "$1") $(flags_for "$2") $host -O2 -pthread -lm -o $1.$2"
+}
+
+# build PROGRAM VARIANT [FLAG...] makes it.
 build() {
     local words
-    read -ra words <<<"$(source_of "$1") $(flags_for "$2")"
-    [[ $1 != duktape ]] || words+=("$bench/programs/duktape_host.c")
-    "${words[@]}" -O2 -pthread "${@:3}" -lm -o "$1.$2"
+    read -ra words <<<"$(build_command "$1" "$2")"
+    "${words[@]}" "${@:3}"
 }
 
 # query PATH FILTER applies a jq filter to a report.

@@ -5,8 +5,6 @@
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
-TIMEFORMAT=%U
-
 # With a store in it, the function's entry and exit cannot share a patch point.
 for variant in plain time; do
     build tiny $variant -DWITH_STORE
@@ -39,16 +37,18 @@ for program; do
     argument=
     [[ $program != duktape ]] || argument=$bench/programs/mixed.js
     [[ $program != lua ]] || argument=$bench/programs/mixed.lua
-    for variant in plain standby; do
-        { time build "$program" $variant; } 2>$variant.time
-    done
+    # A short build is timed more often, as one interruption is a large part of it.
+    rounds=1
+    [[ $program != paths ]] || rounds=21
+    read -r plain_build standby_build < <(./race -c $rounds "$(build_command "$program" plain)" \
+        "$(build_command "$program" standby)")
     [[ $program != images ]] || ./images.plain write
     read -r plain asleep survey < <(./race 11 "./$program".{plain,standby}" $argument" \
         "env SELPROF_SURVEY=5 ./$program.standby $argument")
     heading "$program with * standby: $plain ms plain"
     target "asleep, to plain" "$asleep / $plain" '<=' 1.05
     target ".text, to plain" "$(text_of "$program.standby") / $(text_of "$program.plain")" '<=' 1.2
-    target "compile time, to plain" "$(<standby.time) / $(<plain.time)" '<=' 1.15
+    target "compile time, to plain" "$standby_build / $plain_build" '<=' 1.15
     target "survey, to plain" "$survey / $plain" '<=' 1.15
 
     # For each function: its least total in five runs, and that as a part of the plain run.

@@ -21,7 +21,7 @@ RUNTIME_FLAGS := -g -D_GNU_SOURCE -Iruntime/hosted -I$(RUNTIME_PORT) \
 
 # The rest runs rarely, and is built for size.
 RUNTIME_HOT := $(addprefix runtime/hosted/,probes.c called_probes.c standby.c points.c setup.c index.c \
-	throttle.c values.c) \
+	throttle.c values.c jumps.c open_calls.c) \
 	$(RUNTIME_PORT)/machines/portable/probes.c
 
 TARGET_AR := $(shell $(TARGET_CC) -print-prog-name=ar)

@@ -28,7 +28,7 @@ static __attribute__((noinline, unused)) wrapped *before_setting(int index, long
                                                                  bool has_mask)
 {
     struct stored_checkpoint *stored = checkpoint_in(buffer, has_mask);
-    stored->checkpoint = SELPROF_SYMBOL(checkpoint)();
+    stored->checkpoint = selprof_profile ? SELPROF_SYMBOL(checkpoint)() : 0;
     stored->checksum = checksum_of(stored->checkpoint);
     return selprof_real(index);
 }
@@ -59,7 +59,7 @@ static void before_jump(long buffer)
 {
     const struct stored_checkpoint *stored =
         checkpoint_in(buffer, ((const struct __jmp_buf_tag *)at_address(buffer))->__mask_was_saved);
-    if (stored->checksum == checksum_of(stored->checkpoint))
+    if (selprof_profile && stored->checksum == checksum_of(stored->checkpoint))
         SELPROF_SYMBOL(rewind)(stored->checkpoint);
 }
 
