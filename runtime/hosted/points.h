@@ -35,6 +35,7 @@ struct standby_function {
     /* In a survey: its cost so far, and its last evaluation with that context's `left_out`. */
     uint64_t spent, evaluated_at, left_out;
     const struct context *evaluator;
+    uint64_t cpu_ns, evaluations; /* the process's when it was last read; and how many since */
     struct selprof_switch_record record;
 };
 

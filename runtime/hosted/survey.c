@@ -16,6 +16,8 @@ enum {
     /* The first calls of a function cost several times as much as later ones. */
     NEW_CALLS = 128,
     NEW_CALL_FACTOR = 4,
+    /* With more idleness than this, the wall clock does not tell how hot a function is. */
+    LITTLE_IDLENESS = 100,
     PER_MILLE = 1000
 };
 
@@ -40,8 +42,12 @@ static uint64_t cost_of(uint64_t calls)
 /* Whether so much, spent in so many ticks, is over that part of the budget. */
 static bool exceeds(uint64_t spent, uint64_t ticks, uint32_t part)
 {
-    return spent * part * PER_MILLE / (selprof_survey_budget + 1) >
-           ticks - ticks / PER_MILLE * window.idleness;
+    return spent * part * PER_MILLE / (selprof_survey_budget + 1) > ticks;
+}
+
+static uint64_t running_part_of(uint64_t ticks)
+{
+    return ticks - ticks / PER_MILLE * window.idleness;
 }
 
 /* Many functions that are each within their part can together exceed the whole. */
@@ -53,6 +59,7 @@ static void end_window(uint64_t now)
     if (window.start && cpu_ns > window.cpu_ns) {
         uint64_t busy = (cpu_ns - window.cpu_ns) * PER_MILLE / (wall_ns + 1) + 1;
         window.idleness = busy < PER_MILLE ? PER_MILLE - busy : 0;
+        ticks = running_part_of(ticks);
         if (exceeds(window.spent, ticks, 1) && window.strictness < MOST_STRICTNESS)
             window.strictness *= 2;
         else if (!exceeds(window.spent, ticks, 2) && window.strictness > LEAST_STRICTNESS)
@@ -76,28 +83,46 @@ static uint64_t take_gap(struct standby_function *function, uint64_t now)
     return is_known ? gap - setup : gap;
 }
 
+/* The processor time for CALLS_PER_SURVEY calls, at the function's rate since this was last asked.
+ * A server's calls come in bursts, in which it is not as idle as on average. */
+static uint64_t take_running_gap(struct standby_function *function)
+{
+    uint64_t cpu_ns = port_process_cpu_ns();
+    uint64_t gap = function->cpu_ns && cpu_ns > function->cpu_ns
+                       ? ticks_in(cpu_ns - function->cpu_ns) / (function->evaluations + 1)
+                       : UINT64_MAX / PER_MILLE;
+    function->cpu_ns = cpu_ns;
+    function->evaluations = 0;
+    return gap;
+}
+
 bool selprof_is_too_hot(struct standby_function *function)
 {
     static uint64_t spent_in_all;
     uint64_t now = port_clock();
     if (now - window.start > cost_of(WINDOW))
         end_window(now);
-    uint64_t cost = cost_of(CALLS_PER_SURVEY);
     bool is_first = !function->evaluator;
-    uint64_t gap = take_gap(function, now);
+    uint64_t gap = running_part_of(take_gap(function, now));
     if (is_first) /* this call only begins the first gap */
         return false;
-    uint64_t age = now - selprof_profile->start - selprof_profile->idle + cost_of(LEAST_AGE);
+    uint64_t cost = cost_of(CALLS_PER_SURVEY);
     function->spent += function->is_new ? NEW_CALL_FACTOR * cost : cost;
-    spent_in_all += cost;
     function->is_new = function->spent < NEW_CALL_FACTOR * cost_of(NEW_CALLS);
+    spent_in_all += cost;
+    if (window.idleness > LITTLE_IDLENESS && exceeds(cost, gap, window.strictness))
+        gap = take_running_gap(function);
+    else
+        function->evaluations++;
     if (!exceeds(cost, gap, window.strictness)) {
         window.spent += cost;
         return false;
     }
+    uint64_t age =
+        ticks_in(window.cpu_ns) + running_part_of(now - window.start) + cost_of(LEAST_AGE);
     if (!exceeds(cost, PHASE_FACTOR * gap, 1) &&
         !exceeds(spent_in_all + running_context->left_out, age, 1) &&
-        !exceeds(window.spared + window.spent, PHASE_FACTOR * cost_of(WINDOW), 1)) {
+        !exceeds(window.spared + window.spent, PHASE_FACTOR * running_part_of(cost_of(WINDOW)), 1)) {
         window.spared += cost;
         return false;
     }
