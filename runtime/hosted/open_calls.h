@@ -23,7 +23,10 @@ enum open_call_flag {
 struct open_call {
     /* Of its entry. While this is NULL a probe holds the place, and a signal handler leaves it and
      * all below it alone. */
-    const struct step *step;
+    union {
+        const struct step *step;
+        uint64_t step_word;
+    };
     uintptr_t stack_pointer;
     selprof_offset node, caller; /* `node` is 0 if there was no space for one */
     uint32_t flags;
@@ -73,6 +76,12 @@ static inline void drop_calls_above(struct context *context, uint32_t depth)
 {
     while (context->standby.depth > depth)
         pop_call(context);
+}
+
+/* For change_depth(). The compiler would repeat a plain load, and miss a handler's change. */
+static inline uint32_t read_depth(const struct context *context)
+{
+    return __atomic_load_n(&context->standby.depth, __ATOMIC_RELAXED);
 }
 
 /* Fails if a signal handler has changed the depth. */
@@ -130,12 +139,18 @@ static inline bool hold_new_place(struct context *context, uint32_t place, uint3
 static inline const struct step *hold_top_place(struct context *context, uint32_t place,
                                                 uint32_t switch_count)
 {
-    const struct step *step = context->standby.calls[place].step;
-    set_step(context, place, NULL);
-    if (!has_switched_since(switch_count))
-        return step;
-    if (context->standby.depth > place)
-        set_step(context, place, step);
+    struct open_call *calls = __atomic_load_n(&context->standby.calls, __ATOMIC_RELAXED);
+    struct open_call seen = {.step_word = 0};
+    seen.step = __atomic_load_n(&calls[place].step, __ATOMIC_RELAXED);
+    /* A handler may have ended the call, and left an orphan of its own in the place. */
+    if (!seen.step || !port_compare_and_swap(&calls[place].step_word, seen.step_word, 0))
+        return NULL;
+    signal_fence();
+    if (__builtin_expect(calls == context->standby.calls && !has_switched_since(switch_count), 1))
+        return seen.step;
+    /* A stack that has moved has the place as it was before the swap, or after. */
+    if (context->standby.depth > place && !context->standby.calls[place].step)
+        set_step(context, place, seen.step);
     return NULL;
 }
 

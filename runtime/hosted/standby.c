@@ -73,7 +73,7 @@ INLINE bool push_call(struct context *context, const struct selprof_open_nest *o
                       const struct step *step, const struct standby_nest *nest,
                       uintptr_t stack_pointer, uint32_t switch_count, bool has_node)
 {
-    uint32_t place = context->standby.depth;
+    uint32_t place = read_depth(context);
     if (UNLIKELY(place == context->standby.capacity ||
                  !hold_new_place(context, place, switch_count)))
         return false;
@@ -163,7 +163,7 @@ INLINE struct selprof_node *count_return(struct context *context, uint32_t place
 
 INLINE bool leave_top_call(struct context *context, uint32_t switch_count)
 {
-    uint32_t depth = context->standby.depth;
+    uint32_t depth = read_depth(context);
     if (UNLIKELY(!depth || !hold_top_place(context, depth - 1, switch_count)))
         return false;
     struct selprof_node *caller = count_return(context, depth - 1);
@@ -206,7 +206,7 @@ static void look_up_under(struct selprof_open_nest *open, const struct standby_n
     bool has_room = context->standby.depth < context->standby.capacity;
     uint32_t place;
     do
-        place = context->standby.depth;
+        place = read_depth(context);
     while (has_room && !change_depth(context, place, place + 1));
     struct selprof_node *current = current_node(context);
     set_current(context, caller);
@@ -281,7 +281,7 @@ static const struct step *hold_innermost(const struct step *step, uintptr_t stac
             has_exits(step->function) ? context_with_call(step->function, stack_pointer) : NULL;
         if (!context && step++->is_last)
             return NULL;
-        *place = context ? context->standby.depth - 1 : UINT32_MAX;
+        *place = context ? read_depth(context) - 1 : UINT32_MAX;
         if (*place != UINT32_MAX && (*entry = hold_top_place(context, *place, switch_count)))
             return step;
     }

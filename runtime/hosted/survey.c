@@ -122,7 +122,8 @@ bool selprof_is_too_hot(struct standby_function *function)
         ticks_in(window.cpu_ns) + running_part_of(now - window.start) + cost_of(LEAST_AGE);
     if (!exceeds(cost, PHASE_FACTOR * gap, 1) &&
         !exceeds(spent_in_all + running_context->left_out, age, 1) &&
-        !exceeds(window.spared + window.spent, PHASE_FACTOR * running_part_of(cost_of(WINDOW)), 1)) {
+        !exceeds(window.spared + window.spent, PHASE_FACTOR * running_part_of(cost_of(WINDOW)),
+                 1)) {
         window.spared += cost;
         return false;
     }
