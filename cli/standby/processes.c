@@ -55,6 +55,26 @@ GPtrArray *processes_profiles(uint32_t pid, GArray *writers, GError **error)
     return paths;
 }
 
+/* Those of the folder's profiles that descendants of the writers have left. */
+static void visit_ended(const char *folder, GArray *writers, profile_visitor *visit, void *data,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) paths = folder_profiles(folder, NULL);
+    g_autoptr(GHashTable) family = g_hash_table_new(NULL, NULL);
+    for (guint index = 0; index < writers->len; index++)
+        g_hash_table_add(family, GUINT_TO_POINTER(g_array_index(writers, uint32_t, index)));
+    for (guint known = 0; paths && known < g_hash_table_size(family);) {
+        known = g_hash_table_size(family);
+        for (guint index = 0; !*error && index < paths->len; index++) {
+            struct selprof_header header = profile_peek(paths->pdata[index]);
+            if (g_hash_table_contains(family, GUINT_TO_POINTER(header.parent_pid)) &&
+                !strncmp(header.host, g_get_host_name(), sizeof header.host - 1) &&
+                g_hash_table_add(family, GUINT_TO_POINTER(header.pid)))
+                visit_file(paths->pdata[index], header.pid, visit, data, error);
+        }
+    }
+}
+
 bool processes_visit(const char *operand, profile_visitor *visit, void *data, GError **error)
 {
     uint32_t pid;
@@ -64,6 +84,11 @@ bool processes_visit(const char *operand, profile_visitor *visit, void *data, GE
         for (guint index = 0; !*error && index < paths->len; index++)
             visit_file(paths->pdata[index], g_array_index(writers, uint32_t, index), visit, data,
                        error);
+        if (!*error && paths->len) {
+            g_autofree char *folder = g_path_get_dirname(paths->pdata[0]);
+            g_array_append_val(writers, pid);
+            visit_ended(folder, writers, visit, data, error);
+        }
     } else if (g_file_test(operand, G_FILE_TEST_IS_DIR)) {
         g_autoptr(GPtrArray) paths = folder_profiles(operand, error);
         for (guint index = 0; !*error && index < paths->len; index++)

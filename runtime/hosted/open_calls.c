@@ -100,7 +100,7 @@ void selprof_end_orphans(struct context *context)
     for (struct open_call *call = open->calls;
          open->switches_seen != count && call < open->calls + open->depth; call++) {
         is_in_probe |= !call->step;
-        if (call->step && (int32_t)(call->step->function->off_count - open->switches_seen) > 0)
+        if (call->step && is_off_since(call->step, open->switches_seen))
             call->flags |= CALL_IS_ORPHANED;
     }
     if (!is_in_probe)

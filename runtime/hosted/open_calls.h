@@ -11,27 +11,7 @@
 #ifndef SELPROF_RUNTIME_HOSTED_OPEN_CALLS_H
 #define SELPROF_RUNTIME_HOSTED_OPEN_CALLS_H
 
-#include "runtime/hosted/points.h"
-
-enum open_call_flag {
-    CALL_IS_TIMED = 1,
-    CALL_IS_ORPHANED = 2,
-    CALL_HAS_CHECKPOINT = 4, /* which refers to it by its depth, so it stays even if it is ended */
-    CALL_HAS_ENDED = 8
-};
-
-struct open_call {
-    /* Of its entry. While this is NULL a probe holds the place, and a signal handler leaves it and
-     * all below it alone. */
-    union {
-        const struct step *step;
-        uint64_t step_word;
-    };
-    uintptr_t stack_pointer;
-    selprof_offset node, caller; /* `node` is 0 if there was no space for one */
-    uint32_t flags;
-    uint32_t frame_depth; /* the context's, at the latest checkpoint or when it was ended */
-};
+#include "runtime/hosted/open_call.h"
 
 /* What a jump comes back to. */
 struct checkpoint {
@@ -40,9 +20,6 @@ struct checkpoint {
 };
 
 #pragma GCC visibility push(hidden)
-
-/* How often switches have changed. */
-extern uint32_t selprof_switch_count;
 
 /* One that is never used lies below the stack. */
 static inline struct open_call *top_call(const struct context *context)
@@ -93,12 +70,6 @@ static inline bool change_depth(struct context *context, uint32_t from, uint32_t
         port_compare_and_swap(&context->standby.depth_and_capacity, capacity | from, capacity | to);
     signal_fence();
     return is_done;
-}
-
-static inline bool has_switched_since(uint32_t switch_count)
-{
-    return __builtin_expect(
-        __atomic_load_n(&selprof_switch_count, __ATOMIC_ACQUIRE) != switch_count, 0);
 }
 
 /* Again if a handler has moved the stack. */

@@ -2,6 +2,7 @@
 
 #include "runtime/frames.h"
 #include "runtime/hosted/attachments.h"
+#include "runtime/hosted/open_call.h"
 #include "runtime/hosted/paths.h"
 #include "runtime/hosted/waits.h"
 
@@ -142,13 +143,30 @@ static struct weight weigh(struct context *context, uint64_t due, uint64_t now,
     return weight;
 }
 
+/* The current node, but for standby calls that have been switched off since the owner's last probe.
+ * There may never be another to end them. */
+static struct selprof_node *node_without_orphans(const struct context *context)
+{
+    struct selprof_node *node = current_node(context);
+    uint32_t depth = __atomic_load_n(&context->standby.depth, __ATOMIC_ACQUIRE);
+    uint32_t seen = __atomic_load_n(&context->standby.switches_seen, __ATOMIC_RELAXED);
+    const struct open_call *calls = __atomic_load_n(&context->standby.calls, __ATOMIC_ACQUIRE);
+    while (has_switched_since(seen) && depth--) {
+        const struct step *step = __atomic_load_n(&calls[depth].step, __ATOMIC_ACQUIRE);
+        if (!step || calls[depth].node != offset_of(node) || !is_off_since(step, seen))
+            break;
+        node = at(calls[depth].caller);
+    }
+    return node;
+}
+
 /* Gives whether an unclocked call may be open. */
 static bool sample_context(struct context *context, uint64_t due, uint64_t now,
                            uint64_t (*read_cpu_ns)(const struct thread *))
 {
     /* This comes first. Once the sampler has touched the context, the owner stalls at its next
      * store there, and would be found at that place too often. */
-    selprof_offset innermost = READ(current_node(context)->path);
+    selprof_offset innermost = READ(node_without_orphans(context)->path);
     struct path *path = at(innermost);
     bool has_unclocked_call = innermost && is_unclocked(context, path);
     struct path *clocked = selprof_innermost_clocked(context, READ(context->recorded.depth));
