@@ -112,7 +112,7 @@ static void count_kept(const GPtrArray *members, unsigned position)
 }
 
 /* "(…, long, …) const" */
-static void spell_parameters(struct member *member, unsigned first)
+static void spell_parameters(struct member *member, unsigned first, bool with_qualifiers)
 {
     const GPtrArray *parameters = member->parts.parameters;
     unsigned end = member->kept ? MIN(member->kept, parameters->len) : parameters->len;
@@ -120,15 +120,16 @@ static void spell_parameters(struct member *member, unsigned first)
     for (guint each = first; each < end; each++)
         g_string_append_printf(member->rest, "%s%s", each ? ", " : "", item_at(parameters, each));
     g_string_append_printf(member->rest, "%s)%s", end < parameters->len ? ", …" : "",
-                           member->parts.qualifiers);
+                           with_qualifiers ? member->parts.qualifiers : "");
 }
 
 static void tell_by_parameters(const GPtrArray *members, unsigned position)
 {
-    bool differ = find_difference(members, true, &position);
+    bool differ = find_difference(members, true, &position), qualifiers_differ = false;
     const char *qualifiers = ((struct member *)members->pdata[0])->parts.qualifiers;
     for (guint index = 1; index < members->len; index++)
-        differ |= ((struct member *)members->pdata[index])->parts.qualifiers != qualifiers;
+        qualifiers_differ |=
+            ((struct member *)members->pdata[index])->parts.qualifiers != qualifiers;
     count_kept(members, position);
     size_t common = 0;
     for (unsigned each = 0; each < position; each++)
@@ -136,8 +137,8 @@ static void tell_by_parameters(const GPtrArray *members, unsigned position)
     unsigned first = common > LONGEST_KEPT_START ? position : 0;
     for (guint index = 0; index < members->len; index++) {
         struct member *member = members->pdata[index];
-        if (differ)
-            spell_parameters(member, first);
+        if (differ || qualifiers_differ)
+            spell_parameters(member, first, qualifiers_differ);
         member->key = member->rest->str;
     }
     split(members, tell_by_arguments, 0);

@@ -109,7 +109,7 @@ function makeDetails({aggregate, selected: id}) {
         ...makeNames(id),
         ...makeNeighbours("Callers", neighbours(aggregate, id, 1, state.kind)),
         ...makeNeighbours("Callees", neighbours(aggregate, id, 0, state.kind)),
-        ...makeHistogram(row),
+        element("div", {className: "durations"}, ...makeHistogram(row)),
         ...explainSigns(signs).map(text => remark(text)),
     ];
 }

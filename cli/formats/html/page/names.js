@@ -1,5 +1,7 @@
 // The names of functions. A label is a short name that no other function of the page has.
 
+const LONGEST_UNCUT_SCOPE = 10;
+
 functions[0] = {name: ["", "left out", ""], location: "", file: ""};
 figures.shortNames[0] = ["", "", functions[0].name[1], ""];
 functions.forEach((each, id) => {
@@ -36,7 +38,11 @@ function nameElement(id, location = "") {
     return element(
         "span",
         {className: "function", title: wholeName(id)},
-        scope && span("scope", element("bdo", {dir: "ltr"}, scope)),
+        scope &&
+            span(
+                scope.length > LONGEST_UNCUT_SCOPE ? "scope long" : "scope",
+                element("bdo", {dir: "ltr"}, scope),
+            ),
         span("base", base),
         distinction && span("distinction", distinction),
         location && span("location", location),
