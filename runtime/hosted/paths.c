@@ -55,7 +55,7 @@ static struct histogram *make_histogram(struct context *context, uint64_t functi
             add_attachment(&histogram->recorded.attachments,
                            at(histogram->recorded.rows + rows_size), SELPROF_ATTACHED_SLOWEST);
     histogram->until_evaluation = CALLS_PER_EVALUATION;
-    histogram->evaluated_at = port_clock();
+    histogram->evaluated_at = throttle_clock(context);
     publish(&context->recorded.histograms, histogram);
     selprof_index_add(&context->index, &context->chunk, hash, histogram);
     return histogram;

@@ -24,6 +24,13 @@ struct samples {
 
 enum { CALLS_PER_EVALUATION = 128 }; /* see throttle.h */
 
+/* The time against which calls are frequent. On a busy server a child mostly waits for a processor,
+ * and with a large selection its clocked calls are too dear to be spread over that time. */
+static inline uint64_t throttle_clock(const struct context *context)
+{
+    return port_clock() - selprof_profile->idle - (context->has_huge_pages ? context->waited : 0);
+}
+
 struct histogram {
     struct selprof_histogram recorded;
     uint16_t skip; /* the mean number of calls between clocked ones; 0 unless throttled */

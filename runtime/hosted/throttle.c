@@ -92,8 +92,7 @@ static uint32_t choose_skip(const struct context *context, const struct histogra
         histogram->recent_ticks < in_ticks_of(context, SHORT_CALL) * CALLS_PER_EVALUATION;
     /* A burst of calls does not make a function hot, if it has cost little over the whole run. */
     bool is_costly =
-        histogram->skip ||
-        (now - selprof_profile->start - selprof_profile->idle) / wanted < histogram->evaluations;
+        histogram->skip || (now - selprof_profile->start) / wanted < histogram->evaluations;
     if (!is_short || !is_costly || context->evaluations < FREE_EVALUATIONS / (context->others + 1))
         return 0;
     uint64_t calls = CALLS_PER_EVALUATION + histogram->recent_unclocked;
@@ -111,7 +110,7 @@ static uint32_t choose_skip(const struct context *context, const struct histogra
 static __attribute__((noinline)) void reevaluate(struct context *context,
                                                  struct histogram *histogram)
 {
-    uint64_t now = port_clock();
+    uint64_t now = throttle_clock(context);
     histogram->until_evaluation = CALLS_PER_EVALUATION;
     histogram->evaluations++;
     note_crowding(context);

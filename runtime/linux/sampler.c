@@ -7,6 +7,7 @@
 
 #include "runtime/hosted/sample.h"
 #include "runtime/hosted/throttle.h"
+#include "runtime/linux/mapping.h"
 #include "runtime/linux/raw_threads.h"
 
 enum {
@@ -14,13 +15,16 @@ enum {
     SHORTEST_GAP_NS = 200000,
     LONGEST_GAP_NS = 1000000,
     SAMPLES_WANTED = 2700,
+    SAMPLES_PER_CHILD = 64, /* of those that share a profile */
     /* Waking is dear in a virtual machine. The same two limits, in what a sample costs. */
     SHORTEST_GAP_COSTS = 25,
     LONGEST_GAP_COSTS = 100,
     SAMPLES_PER_COSTING = 64,
     SLEEP_PER_WORK = 50, /* with very many contexts, it widens further */
     QUIET_GAPS = 40,     /* hot calls must be rare for this long before a rest */
-    REST_PER_GAP = 4     /* in a rest, the gap is this part of the time since the last of them */
+    /* For a child with a large selection, which then finds all its paths anew and clocks them. */
+    LONG_QUIET_GAPS = 320,
+    REST_PER_GAP = 4 /* in a rest, the gap is this part of the time since the last of them */
 };
 
 /* What the sampler has yet to take note of. */
@@ -35,6 +39,7 @@ static struct {
     uint32_t pauses;     /* it does not run while there are any */
     bool is_interrupted; /* by a pause, with work left */
     uint64_t first;
+    uint64_t inherited_gap_ns;        /* for the age of the profile that this child reuses */
     uint64_t cost_ns;                 /* the processor time of a sample */
     uint64_t used_ns, used_before_ns; /* processor time of this thread, and of earlier ones */
 } sampler;
@@ -63,10 +68,10 @@ static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
 
 static uint64_t mean_gap_ns(const struct schedule *schedule)
 {
-    uint64_t gap =
-        clamp(ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED,
-              clamp(sampler.cost_ns * SHORTEST_GAP_COSTS, SHORTEST_GAP_NS, LONGEST_GAP_NS),
-              clamp(sampler.cost_ns * LONGEST_GAP_COSTS, LONGEST_GAP_NS, LONGEST_GAP_NS * 4));
+    uint64_t gap = clamp(
+        ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED + sampler.inherited_gap_ns,
+        clamp(sampler.cost_ns * SHORTEST_GAP_COSTS, SHORTEST_GAP_NS, LONGEST_GAP_NS),
+        clamp(sampler.cost_ns * LONGEST_GAP_COSTS, LONGEST_GAP_NS, LONGEST_GAP_NS * 4));
     return clamp(gap, schedule->work_ns * SLEEP_PER_WORK, UINT64_MAX);
 }
 
@@ -118,7 +123,8 @@ static bool take_sample(struct schedule *schedule, bool is_wanted)
     if (schedule->rests)
         return found.is_needed;
     schedule->hot_calls += found.hot_calls;
-    uint64_t quiet_ns = mean_gap_ns(schedule) * QUIET_GAPS;
+    uint64_t quiet_ns =
+        mean_gap_ns(schedule) * (selprof_mapping.has_huge_pages ? LONG_QUIET_GAPS : QUIET_GAPS);
     if (is_wanted || in_ns(selprof_quiet_time(schedule->hot_calls)) > quiet_ns) {
         schedule->quiet_since = now;
         schedule->hot_calls = 0;
@@ -178,8 +184,13 @@ static bool launch(void)
     sampler.requests = 0;
     sampler.used_before_ns += sampler.used_ns;
     sampler.used_ns = 0;
-    if (!sampler.first)
+    if (!sampler.first) {
         sampler.first = port_clock();
+        uint64_t earlier = selprof_profile->earlier_processes;
+        uint64_t age_ns = ns_between(selprof_profile->start + selprof_profile->idle, sampler.first);
+        sampler.inherited_gap_ns =
+            earlier ? age_ns / clamp(earlier * SAMPLES_PER_CHILD, SAMPLES_WANTED, UINT64_MAX) : 0;
+    }
     long tid = selprof_launch(SAMPLER, run_sampler);
     if (tid)
         selprof_place_sampler(tid);
