@@ -23,21 +23,23 @@ uint64_t selprof_allowed_length(uint64_t wanted)
 }
 
 /* A store into a page that the disk has no space for raises SIGBUS. The kernel's store only fails,
- * so it makes the first one. This one sets no bit, and so leaves the word as it is. */
+ * so it makes the first one. */
 static long commit(uint64_t start, uint64_t end)
 {
+    enum { POPULATE_WRITE = 23 }; /* since Linux 5.14 */
+    if (selprof_file.storage == STORAGE_MEMORY)
+        return 0;
     if (selprof_file.storage == STORAGE_PRIVATE)
         return -ENOSPC;
-    for (start &= ~(PAGE - 1); selprof_file.storage != STORAGE_MEMORY && start < end;
-         start += PAGE) {
+    start &= ~(PAGE - 1);
+    long result = KERNEL(madvise, selprof_mapping.memory + start, end - start, POPULATE_WRITE);
+    /* This sets no bit, and so leaves the word as it is. It is slow while many threads wait. */
+    for (bool is_lacking = result; is_lacking && result != -EFAULT && start < end; start += PAGE) {
         static uint32_t unused;
-        long result =
-            KERNEL(futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, selprof_mapping.memory + start,
-                   FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0));
-        if (result == -EFAULT)
-            return -ENOSPC;
+        result = KERNEL(futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, selprof_mapping.memory + start,
+                        FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0));
     }
-    return 0;
+    return result == -EFAULT ? -ENOSPC : 0;
 }
 
 bool port_commit(selprof_offset start, uint64_t size)

@@ -33,23 +33,29 @@ static __attribute__((noinline)) uint64_t probe_stack_and_block_signals(void)
     return mask;
 }
 
+static bool take_if_free(void)
+{
+    uint32_t seen = FREE;
+    return __atomic_load_n(&state, __ATOMIC_RELAXED) == FREE &&
+           __atomic_compare_exchange_n(&state, &seen, TAKEN, false, __ATOMIC_ACQUIRE,
+                                       __ATOMIC_RELAXED);
+}
+
 void port_lock(void)
 {
+    enum { SPINS = 4000 }; /* a few microseconds: most records take less, and a sleep more */
     uint64_t mask = probe_stack_and_block_signals();
-    uint32_t seen = FREE;
-    if (!__atomic_compare_exchange_n(&state, &seen, TAKEN, false, __ATOMIC_ACQUIRE,
-                                     __ATOMIC_RELAXED)) {
-        while (__atomic_exchange_n(&state, AWAITED, __ATOMIC_ACQUIRE) != FREE)
-            KERNEL(futex, &state, FUTEX_WAIT_PRIVATE, AWAITED, NULL);
-    }
+    int spins = 0;
+    while (spins < SPINS && !take_if_free())
+        spins++;
+    while (spins == SPINS && __atomic_exchange_n(&state, AWAITED, __ATOMIC_ACQUIRE) != FREE)
+        KERNEL(futex, &state, FUTEX_WAIT_PRIVATE, AWAITED, NULL);
     holders_mask = mask;
 }
 
 bool selprof_try_lock(void)
 {
-    uint32_t seen = FREE;
-    if (!__atomic_compare_exchange_n(&state, &seen, TAKEN, false, __ATOMIC_ACQUIRE,
-                                     __ATOMIC_RELAXED))
+    if (!take_if_free())
         return false;
     holders_mask = UINT64_MAX;
     return true;
