@@ -1,6 +1,8 @@
 /* Threads update these figures without a lock. One that is lost only delays a decision. */
 #include "runtime/hosted/survey.h"
 
+#include "runtime/hosted/records.h"
+
 enum {
     /* In costs of a clocked call: a young run is taken to have lasted this long, and the strictness
      * changes once in such a window. */
@@ -12,7 +14,9 @@ enum {
     PHASE_FACTOR = 2,
     /* A function is hot while it takes this part of the budget, or more. */
     LEAST_STRICTNESS = 2,
-    MOST_STRICTNESS = 256,
+    MOST_STRICTNESS = 1024,
+    /* One with long calls explains much for its cost, so it is judged this much less strictly. */
+    LENIENCE = 64,
     /* The first calls of a function cost several times as much as later ones. */
     NEW_CALLS = 128,
     NEW_CALL_FACTOR = 4,
@@ -96,6 +100,20 @@ static uint64_t take_running_gap(struct standby_function *function)
     return gap;
 }
 
+/* Whether the call that has just begun is, on its path, so long that its probes are a small part.
+ */
+static bool has_long_calls(const struct standby_function *function)
+{
+    const struct context *context = running_context;
+    const struct selprof_node *node = is_idle(context) ? NULL : current_node(context);
+    const struct standby_nest *nest = __atomic_load_n(&function->nest, __ATOMIC_ACQUIRE);
+    if (!node || !node->path || !nest || function_of(path_of(node)) != nest->sites[0].function)
+        return false;
+    const struct selprof_path *path = path_of(node);
+    return path->total && !exceeds(cost_of(path->clocked_calls), path->total,
+                                   2 * LEAST_STRICTNESS + window.strictness / LENIENCE);
+}
+
 bool selprof_is_too_hot(struct standby_function *function)
 {
     static uint64_t spent_in_all;
@@ -114,7 +132,7 @@ bool selprof_is_too_hot(struct standby_function *function)
         gap = take_running_gap(function);
     else
         function->evaluations++;
-    if (!exceeds(cost, gap, window.strictness)) {
+    if (!exceeds(cost, gap, window.strictness) || has_long_calls(function)) {
         window.spent += cost;
         return false;
     }
