@@ -30,11 +30,6 @@ static const struct profile_node *node_at(const struct derived_stack *derived, g
     return &g_array_index(derived->stack->nodes, struct profile_node, index);
 }
 
-static bool is_switched_off(const struct merge *merge, uint64_t function)
-{
-    return merge->switched_off && g_hash_table_contains(merge->switched_off, &function);
-}
-
 /* Once a survey has switched a function off, its time is its caller's. So is the time before. */
 static void fold_switched_off(const struct merge *merge, const struct profile_stack *stack,
                               struct outcome *outcomes)

@@ -22,4 +22,9 @@ static inline uint64_t merge_unix_ns(const struct merge *merge, uint64_t ticks)
     return header->start_unix_ns + (uint64_t)fmin(since_ns, 0x1p62);
 }
 
+static inline bool is_switched_off(const struct merge *merge, uint64_t function)
+{
+    return merge->switched_off && g_hash_table_contains(merge->switched_off, &function);
+}
+
 #endif

@@ -62,7 +62,7 @@ static void add_call(struct tracer *tracer, const struct profile_event *event, b
                               merge_unix_ns(merge, event->start), merge_unix_ns(merge, event->end),
                               open, node->site_flags & SELPROF_SITE_TRACED};
     if (!function_is_hidden(call.function) && tracer->inside[event->node] &&
-        !g_hash_table_contains(merge->switched_off, &node->function))
+        !is_switched_off(merge, node->function))
         g_array_append_val(track_of(tracer, event->tid)->calls, call);
 }
 

@@ -33,6 +33,7 @@ bool fuzz_target(const char *path)
     report(profile, (struct request){.detail = DETAIL_PATHS}, out);
     report(profile, (struct request){.grouping = GROUP_BY_THREAD, .detail = DETAIL_PATHS}, out);
     report(profile, (struct request){.grouping = GROUP_BY_PROCESS, .detail = DETAIL_PATHS}, out);
+    report(profile, (struct request){.grouping = GROUP_BY_THREAD, .detail = DETAIL_BROWSING}, out);
     report(profile, (struct request){.detail = DETAIL_TIMELINE}, out);
     static const char rules[] = "*a*\n!main";
     char *message;
