@@ -1,6 +1,6 @@
 // The durations of a function's calls, on a logarithmic axis that ends at the longest.
 
-const MOST_TICKS = 3;
+const LEAST_TICK_GAP = 20; // percent of the axis
 
 // The bars that are too short for the clock to tell apart are one.
 function findBars({histogram = []}) {
@@ -38,7 +38,7 @@ function makeHistogram(row) {
     const ticks = run.layout.ticks.filter(
         ([ns]) => position(ns) > (isBounded ? 26 : 8) && position(ns) < 64,
     );
-    const step = Math.ceil(ticks.length / (isBounded ? MOST_TICKS - 1 : MOST_TICKS));
+    const step = Math.ceil(LEAST_TICK_GAP / (position(1000) - position(100)));
     const makeTick = ([ns, text]) => element("span", {style: `left: ${position(ns)}%`}, text);
     return [
         element("h3", {}, "Durations of calls"),
