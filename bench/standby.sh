@@ -59,7 +59,7 @@ for program; do
             query run$run ".functions[] | select(.total_ns) | \"\(.symbol) \(.total_ns) \(.total_ns / $plain / 1e6)\""
         done | sort -k1,1 -k2,2g | awk '!seen[$1]++'
     }
-    least_total SELPROF_SURVEY=5 | awk '$3 >= 0.025' >surveyed
+    least_total SELPROF_SURVEY=5 | awk '$3 >= 0.025' >candidates
     worst=0
     while read -r symbol surveyed _; do
         echo "$symbol time" >alone.sel
@@ -69,7 +69,7 @@ for program; do
             off = $surveyed > $alone ? $surveyed - $alone : $alone - $surveyed
             is_large = ($surveyed > $alone ? $surveyed : $alone) >= 0.05 * $plain * 1e6
             print (is_large && off * 100 / $alone > $worst ? off * 100 / $alone : $worst) }")
-    done <surveyed
+    done <candidates
     target "% by which the survey's worst large total is off" "$worst" '<=' 15
     rm -r profiles
 done
