@@ -69,17 +69,21 @@ enum selprof_counter_kind {
 typedef uint16_t selprof_link;
 #define SELPROF_LINK_UNIT 8
 
+/* An address on the board. Only the runtime defines this as a pointer. */
+#ifndef SELPROF_POINTER
+#define SELPROF_POINTER(type) uint32_t
+#endif
+
 enum selprof_firmware_flag {
     /* The profile has only `size` bytes of the buffer, and ends in a checksum. */
     SELPROF_FIRMWARE_SENT = 1,
-    SELPROF_FIRMWARE_FULL = 2,          /* some record found no space */
-    SELPROF_FIRMWARE_UNGUARDED = 4,     /* calls were lost where interrupts could not be disabled */
-    SELPROF_FIRMWARE_UNPRIVILEGED = 8,  /* such code has run */
-    SELPROF_FIRMWARE_STRAY_EXIT = 16,   /* a call returned that was no longer open */
-    SELPROF_FIRMWARE_SWITCHED = 32,     /* a task has been announced */
-    SELPROF_FIRMWARE_TICKED = 64,       /* SysTick's handler has called selprof_tick() */
-    SELPROF_FIRMWARE_MISSED_TICK = 128, /* SysTick, as the clock, wrapped twice without that */
-    SELPROF_FIRMWARE_RING_WRAPPED = 256
+    SELPROF_FIRMWARE_FULL = 2,         /* some record found no space */
+    SELPROF_FIRMWARE_UNGUARDED = 4,    /* calls were lost where interrupts could not be disabled */
+    SELPROF_FIRMWARE_UNPRIVILEGED = 8, /* such code has run */
+    SELPROF_FIRMWARE_STRAY_EXIT = 16,  /* a call returned that was no longer open */
+    SELPROF_FIRMWARE_SWITCHED = 32,    /* a task has been announced */
+    SELPROF_FIRMWARE_MISSED_TICK = 64, /* SysTick wrapped twice with no call of selprof_tick() */
+    SELPROF_FIRMWARE_RING_WRAPPED = 128
 };
 
 /* FNV-1a, from a start of 0. */
@@ -98,57 +102,70 @@ struct selprof_firmware_area {
 
 /* The fields that the runtime uses most come first, where its instructions are shortest. */
 struct selprof_firmware_header {
+    /* These start as constants. */
     char magic[8];
-    uint16_t format, flags;
-    uint32_t capacity, size;
-    uint32_t catalog_size; /* 0 if the catalog is only in the ELF file */
-    selprof_link contexts;
-    selprof_link running;
-    selprof_link task; /* the context of the last task that was announced */
-    uint16_t sender;   /* one more than the exception in which selprof_write() is; or 0 */
-    struct selprof_firmware_area ring, histograms;
-    uint16_t next_event;        /* an index in the ring */
-    uint16_t cost_instructions; /* those of a `cost`, besides its two readings of the clock */
-    uint32_t counted_size;
+    uint16_t format;
+    uint8_t flags;
+    uint8_t cost_instructions; /* those of a `cost`, besides its two readings of the clock */
+    uint32_t size;
+    SELPROF_POINTER(void) address;                    /* of this header */
+    SELPROF_POINTER(const char) catalog, catalog_end; /* from 0 if it is only in the ELF file */
+    SELPROF_POINTER(const struct selprof_firmware_counted) counted, counted_end;
+    uint32_t gate;
 
-    uint64_t epoch; /* this plus `reading` is when the clock was last read */
-    uint32_t reading;
-    uint32_t lost_calls;
+    SELPROF_POINTER(struct selprof_firmware_context) running;
+    SELPROF_POINTER(struct selprof_firmware_context)
+    contexts;                                              /* the newest; in the cell of `size` */
+    SELPROF_POINTER(struct selprof_firmware_context) task; /* the last that was announced */
+    uint16_t sender; /* one more than the exception in which selprof_write() is; or 0 */
+    uint16_t interrupt_mask;
+    uint16_t systick_interrupts; /* calls of selprof_tick() from that handler */
+    uint16_t systick_wraps;
+    struct selprof_firmware_area histograms;
 
-    /* These are the runtime's own. */
-    uint32_t gate, context;
-    uint32_t clock, clock_mask;
+    /* The time of the slow path's last reading. The fast path changes only `reading`. */
     uint64_t now;
+    uint64_t slow_ticks; /* each of its operations clocks all but the ends of its work */
+    uint32_t reading;
 
-    /* Each of the slow path's operations clocks all but the ends of its work. */
-    uint64_t slow_ticks, slow_operations;
-
-    /* Sums over samples: the ticks of a call's two probes on their fast path, and of one reading.
-     */
-    uint32_t cost_samples, cost, clock_cost;
-
-    /* These too are the runtime's own. */
-    uint32_t task_id, probe_cost, sending_task;
+    uint32_t lost_calls;
+    uint32_t cost_samples, cost; /* the sum of their ticks, for a call's two fast probes */
+    uint32_t probe_cost, task_id, sending_task;
     uint32_t systick_ticks, systick_phase;
-    int32_t wraps_due;
+    uint32_t clock, clock_mask, capacity, hertz; /* a copy of struct selprof_firmware */
 
-    uint32_t hertz;
-    uint64_t start;   /* of the figures, which selprof_reset() moves */
-    uint32_t address; /* of this header */
-    uint32_t dropped; /* as a context's, for all code that has none */
+    struct selprof_firmware_area ring;
+    uint16_t next_event; /* an index in the ring */
+    uint16_t clock_cost; /* like `cost`, for one reading */
+    uint32_t dropped;    /* as a context's, for all code that has none */
+    uint64_t slow_operations;
+    uint64_t start; /* of the figures, which selprof_reset() moves */
 
     /* Each path that found no space sets one bit. A hash picks the byte, and bit N with a chance of
      * 2^-(N + 1). */
     uint8_t lost_paths[32];
 };
 
+/* The time of a reading that is no older than `now`. */
+static inline uint64_t selprof_time_of(const struct selprof_firmware_header *header,
+                                       uint32_t reading)
+{
+    return (header->now & ~(uint64_t)header->clock_mask) | reading;
+}
+
+/* The bytes of the catalog that follow the buffer in a profile. */
+static inline uint32_t selprof_catalog_size(const struct selprof_firmware_header *header)
+{
+    return header->catalog ? header->catalog_end - header->catalog : 0;
+}
+
 /* More flags of a path. One without any flag takes the fast path. */
 enum {
-    SELPROF_PATH_INDIRECT = 8, /* its caller is recursive, or a handler's root */
+    SELPROF_PATH_INDIRECT = 8, /* its caller is recursive */
     SELPROF_PATH_TRACED = 0x10,
     SELPROF_PATH_LACKS_HISTOGRAM = 0x20,
-    SELPROF_PATH_HANDLER = 0x40, /* it is the root of an exception's context */
-    SELPROF_PATH_CLOCKED = 0x80  /* it is recursive, and `start` is that of an open call */
+    SELPROF_PATH_ENDS_HANDLER = 0x40, /* it is a root, and its handler ends on reaching it */
+    SELPROF_PATH_CLOCKED = 0x80       /* it is recursive, and `start` is that of an open call */
 };
 
 #define SELPROF_TICK_BITS 52
@@ -189,8 +206,10 @@ struct selprof_firmware_path {
 
 static inline uint32_t selprof_pack_ticks(uint64_t ticks)
 {
-    return ticks < SELPROF_COARSE ? (uint32_t)ticks
-                                  : (uint32_t)(ticks >> SELPROF_COARSE_SHIFT) | SELPROF_COARSE;
+    uint32_t low = ticks, high = ticks >> 32;
+    if (high || low >= SELPROF_COARSE)
+        return low >> SELPROF_COARSE_SHIFT | high << (32 - SELPROF_COARSE_SHIFT) | SELPROF_COARSE;
+    return low;
 }
 
 static inline uint64_t selprof_unpack_ticks(uint32_t packed)
@@ -204,18 +223,15 @@ static inline uint64_t selprof_unpack_ticks(uint32_t packed)
  * around or the context waits. */
 struct selprof_firmware_frame {
     uint64_t start;
-    uint32_t token;    /* 0 once it is settled */
-    uint32_t probes;   /* the context's, at the start */
-    uint64_t excluded; /* likewise; or SELPROF_BEFORE_RESET */
+    uint32_t token;   /* 0 once it is settled */
+    uint32_t probes;  /* the context's, at the start */
+    int64_t excluded; /* likewise; negative if the call began before a reset */
 };
-
-#define SELPROF_BEFORE_RESET UINT64_MAX
-#define SELPROF_FRAME_UNITS (sizeof(struct selprof_firmware_frame) / SELPROF_LINK_UNIT)
 
 /* More flags of a context. */
 enum {
     SELPROF_CONTEXT_ENDED = 8,
-    SELPROF_CONTEXT_ANNOUNCED = 16, /* the handler runs until selprof_leave_interrupt() */
+    SELPROF_CONTEXT_ANNOUNCED = 16, /* the handler calls selprof_enter_interrupt() */
     SELPROF_CONTEXT_UNPRIVILEGED = 32
 };
 
@@ -223,25 +239,29 @@ enum {
 struct selprof_firmware_context {
     uint16_t scratch; /* so that storing a whole token sets `current` */
     selprof_link current;
-    uint16_t flags;     /* selprof_context_flag */
+    uint8_t flags;      /* selprof_context_flag */
+    uint8_t doublings;  /* of the space for frames, which at first has SELPROF_FIRST_FRAMES bytes */
     uint16_t exception; /* its number; 0 for a task */
-    uint32_t top;       /* the address of the innermost frame */
-    uint32_t probes;    /* counts the timed calls */
-    selprof_link floor; /* `top` with no call open; it looks like a settled frame */
-    selprof_link ceiling;
-    selprof_link older;
-    selprof_link interrupted; /* the context of the handler below this one, if any */
-    uint32_t task;
+    SELPROF_POINTER(struct selprof_firmware_frame) top; /* the innermost frame */
+    uint32_t probes; /* counts the timed calls, and the slow path's operations */
+    SELPROF_POINTER(struct selprof_firmware_frame) ceiling; /* the last one that has space */
+    SELPROF_POINTER(struct selprof_firmware_context) older;
+    union {
+        uint32_t task;
+        SELPROF_POINTER(struct selprof_firmware_context) interrupted; /* by this handler */
+    };
     char name[20];                     /* a task's; it need not end in a zero byte */
     struct selprof_firmware_path root; /* stands for "no caller" */
 
-    /* These four are also the first floor. */
-    uint64_t latest; /* when it last stopped running */
+    /* The frames begin with a floor, which looks like a settled frame. These four are the first. */
+    uint64_t latest; /* the last `now` at which it ran; at first 0 */
     uint32_t no_token;
     uint32_t dropped;  /* not 0 while a call under `current` that found no space is open */
     uint64_t excluded; /* all its ticks of waiting, and of the slow path */
     struct selprof_firmware_frame first_frames[3];
 };
+
+#define SELPROF_FIRST_FRAMES (4 * sizeof(struct selprof_firmware_frame))
 
 enum selprof_event_kind {
     SELPROF_EVENT_ENTER, /* the link is a path's */

@@ -19,7 +19,7 @@ extern "C" {
     extern char selprof_needs_512_to_524288_bytes_and_a_rate           \
         [(bytes) >= 512 && (bytes) <= 524288 && (hertz) > 0 ? 1 : -1]; \
     __attribute__((used))                                              \
-    const struct selprof_firmware selprof_firmware = {clock, hertz, sizeof selprof_buffer}
+    const struct selprof_firmware selprof_firmware = {clock, sizeof selprof_buffer, hertz}
 
 /* Your own `uint32_t function(void)`, whose low `bits` count up. */
 #define SELPROF_CLOCK(function, bits) function, 0xffffffffUL >> (32 - (bits))
@@ -38,12 +38,12 @@ extern "C" {
 /* Each of these, beside SELPROF_FIRMWARE, sets so many bytes of its buffer aside. The first is a
  * ring of the latest task switches, interrupts and calls of `trace` functions. The second holds the
  * histograms that give percentiles. */
-#define SELPROF_TRACE(bytes)                                           \
-    __attribute__((used)) const struct selprof_option selprof_ring = { \
-        selprof_open_ring, selprof_note_event, (bytes) / 8}
-#define SELPROF_PERCENTILES(bytes)                                           \
-    __attribute__((used)) const struct selprof_option selprof_histograms = { \
-        selprof_open_histograms, selprof_note_duration, (bytes) / 8}
+#define SELPROF_TRACE(bytes) \
+    __attribute__((used))    \
+    const struct selprof_option selprof_ring = {selprof_open_ring, (bytes) / 8}
+#define SELPROF_PERCENTILES(bytes) \
+    __attribute__((used))          \
+    const struct selprof_option selprof_histograms = {selprof_open_histograms, (bytes) / 8}
 
 /* The runtime must see the clock once in each wrap-around. Any probe does; so does this. */
 void selprof_tick(void);
@@ -78,12 +78,9 @@ void selprof_write(void (*write)(const void *bytes, size_t size));
 /* The rest is for the macros. */
 uint32_t selprof_dwt(void), selprof_systick(void);
 void selprof_open_ring(void), selprof_open_histograms(void);
-void selprof_note_event(uint32_t link, uint32_t kind);
-void selprof_note_duration(uint32_t link, uint32_t packed);
 
 struct selprof_option {
-    void (*open)(void);
-    void (*note)(uint32_t, uint32_t);
+    void (*open)(void); /* makes the linker take the option's code */
     uint16_t length;
 };
 
@@ -91,7 +88,7 @@ extern const struct selprof_option selprof_ring, selprof_histograms;
 
 struct selprof_firmware {
     uint32_t (*clock)(void);
-    uint32_t clock_mask, hertz, buffer_size;
+    uint32_t clock_mask, buffer_size, hertz;
 };
 
 extern const struct selprof_firmware selprof_firmware;

@@ -33,7 +33,8 @@ static uint64_t read_header(struct selprof_firmware_header *header, const char *
     if (header->format == 1)
         firmware_format_1_upgrade(header);
     /* The table of `count` functions is followed by their counters, which are as large. */
-    return buffer_size(header) + header->catalog_size + UINT64_C(2) * header->counted_size +
+    return buffer_size(header) + selprof_catalog_size(header) +
+           UINT64_C(2) * (header->counted_end - header->counted) +
            (header->flags & SELPROF_FIRMWARE_SENT ? sizeof(uint32_t) : 0);
 }
 
@@ -77,7 +78,7 @@ static uint64_t to_fixed(double number)
 
 static void translate_header(struct profile *profile, const struct selprof_firmware_header *found)
 {
-    uint64_t now = found->epoch + found->reading;
+    uint64_t now = selprof_time_of(found, found->reading);
     profile->header = (struct selprof_header){
         .flags = SELPROF_PROFILE_EXITED,
         .start = MIN(found->start, now),
@@ -92,6 +93,8 @@ static void translate_header(struct profile *profile, const struct selprof_firmw
     g_strlcpy(profile->header.program, name, sizeof profile->header.program);
     profile->firmware.lost_calls = found->lost_calls;
     profile->firmware.flags = found->flags;
+    if (found->systick_interrupts) /* the hook is there, and interrupts were only off for long */
+        profile->firmware.flags &= ~SELPROF_FIRMWARE_MISSED_TICK;
     profile->firmware.is_untimed = now <= found->start && !found->cost;
 }
 

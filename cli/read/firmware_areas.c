@@ -97,7 +97,7 @@ static bool read_ring(struct firmware_reader *reader, const struct targets *targ
 
     /* An event has only the low bits of its time, so each is found from the next. */
     g_autofree uint64_t *times = g_new(uint64_t, count + 1);
-    times[count] = header->epoch + header->reading;
+    times[count] = selprof_time_of(header, header->reading);
     for (unsigned index = count; index--;) {
         const struct selprof_firmware_event *event = &ring[(first + index) % length];
         uint64_t low = (uint64_t)(event->time_high_and_kind >> KIND_BITS) << 32 | event->time;

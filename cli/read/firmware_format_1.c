@@ -51,13 +51,14 @@ void firmware_format_1_upgrade(struct selprof_firmware_header *header)
         .flags = old.flags,
         .capacity = old.capacity,
         .size = old.size,
-        .catalog_size = old.catalog_size,
-        .epoch = old.now,
+        .catalog = sizeof old,
+        .catalog_end = sizeof old + old.catalog_size,
+        .now = old.now,
         .hertz = old.hertz,
         .lost_calls = old.lost_calls,
-        .contexts = old.contexts,
-        .running = old.running,
-        .counted_size = old.counted_size,
+        .contexts = old.contexts * SELPROF_LINK_UNIT,
+        .running = old.running * SELPROF_LINK_UNIT,
+        .counted_end = old.counted_size,
         .cost_samples = old.cost_samples,
         .cost = old.cost,
     };
@@ -138,8 +139,9 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
     stack->flags = record->flags & SELPROF_CONTEXT_JUMPED;
     stack->latest = record->latest;
     stack->current = firmware_index_of(paths, record->current);
-    uint64_t now = reader->header.epoch;
-    if (link != reader->header.running && stack->frames->len && record->latest < now)
+    uint64_t now = reader->header.now;
+    if (link != firmware_link_to(reader, reader->header.running) && stack->frames->len &&
+        record->latest < now)
         g_array_index(stack->frames, struct profile_frame, stack->frames->len - 1).callees +=
             now - record->latest;
     return true;
@@ -149,7 +151,8 @@ bool firmware_format_1_read_stacks(struct firmware_reader *reader)
 {
     double handler_calls = 0;
     struct old_context record;
-    for (selprof_link link = reader->header.contexts; link; link = record.older)
+    for (selprof_link link = firmware_link_to(reader, reader->header.contexts); link;
+         link = record.older)
         if (!firmware_claim(reader, link, &record, sizeof record) ||
             !read_stack(reader, link, &record, &handler_calls))
             return false;

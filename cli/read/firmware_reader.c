@@ -11,6 +11,11 @@ bool firmware_reject(struct firmware_reader *reader, selprof_link link)
     return false;
 }
 
+selprof_link firmware_link_to(const struct firmware_reader *reader, uint32_t address)
+{
+    return address ? MIN((address - reader->header.address) / SELPROF_LINK_UNIT, UINT16_MAX) : 0;
+}
+
 static bool lies_within(const struct firmware_reader *reader, selprof_link link, size_t size)
 {
     return (size_t)link * SELPROF_LINK_UNIT + size <= reader->header.size;

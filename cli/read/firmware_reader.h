@@ -16,6 +16,9 @@ struct firmware_reader {
 /* Notes the damage, and returns false. */
 bool firmware_reject(struct firmware_reader *reader, selprof_link link);
 
+/* The link to an address on the board. One outside any buffer is beyond every record. */
+selprof_link firmware_link_to(const struct firmware_reader *reader, uint32_t address);
+
 /* Other tasks may make records while the profile is being sent. */
 bool firmware_is_too_new(const struct firmware_reader *reader, selprof_link link);
 

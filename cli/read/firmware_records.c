@@ -65,7 +65,7 @@ static GHashTable *find_timed(const struct profile *profile)
 static bool read_counts(struct firmware_reader *reader, const char *entries, double *kinds)
 {
     struct profile *profile = reader->profile;
-    uint32_t size = reader->header.counted_size;
+    uint32_t size = reader->header.counted_end - reader->header.counted;
     if (!size)
         return true;
     g_autoptr(GHashTable) timed = find_timed(profile);
@@ -121,14 +121,14 @@ bool firmware_records_read(struct profile *profile, const struct selprof_firmwar
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
     struct firmware_reader reader = {profile, *header, functions, claimed, 0};
-    size_t size = header->catalog_size;
+    size_t size = selprof_catalog_size(header);
     if (!size && !names && header->format > 1)
         return fail(error, "%s: the firmware's names stayed in its ELF file; give that with --elf",
                     profile->path);
     const char *bytes = size || !names ? catalog : g_bytes_get_data(names, &size);
     if (!read_catalog(&reader, bytes, size, error))
         return false;
-    if (read_all(&reader, catalog + header->catalog_size))
+    if (read_all(&reader, catalog + selprof_catalog_size(header)))
         return true;
     if (bytes != catalog)
         return fail(error, "%s: the profile does not fit --elf; name the file that the board runs",

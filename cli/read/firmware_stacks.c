@@ -31,7 +31,7 @@ static void add_durations(const struct firmware_reader *reader, struct profile_s
 }
 
 static bool read_nodes(struct firmware_reader *reader, struct profile_stack *stack, GArray *paths,
-                       selprof_link root)
+                       selprof_link root, bool is_root_slow)
 {
     for (guint index = 0; index < paths->len; index++) {
         const struct found_path *path = &g_array_index(paths, struct found_path, index);
@@ -44,7 +44,9 @@ static bool read_nodes(struct firmware_reader *reader, struct profile_stack *sta
         node->returns = node->calls - MIN(record->unreturned, node->calls);
         node->waiting = record->waiting & TICK_MASK;
         node->self = (record->running & TICK_MASK) + node->waiting;
-        node->setup = record->flags || reader->header.histograms.start ? 2 * node->calls : 1;
+        bool is_slow = record->flags || reader->header.histograms.start ||
+                       (is_root_slow && record->caller == root);
+        node->setup = 2 * (is_slow ? node->calls : 1); /* its operations of the slow path */
         if (record->flags & SELPROF_PATH_TRACED)
             node->site_flags |= SELPROF_SITE_TRACED;
         add_durations(reader, stack, path);
@@ -66,18 +68,20 @@ static bool read_open_calls(struct firmware_reader *reader, struct profile_stack
         }
         index = node->parent;
     }
-    uint32_t top = (record->top - reader->header.address) / SELPROF_LINK_UNIT;
+    const size_t frame_size = sizeof(struct selprof_firmware_frame);
+    uint32_t floor =
+        record->ceiling + frame_size - (SELPROF_FIRST_FRAMES << MIN(record->doublings, 16));
     /* The context's cells may be of different instants. */
-    if (top != record->floor + open->len * SELPROF_FRAME_UNITS || top > UINT16_MAX ||
-        firmware_is_too_new(reader, top))
+    if (record->top != floor + open->len * frame_size ||
+        firmware_is_too_new(reader, firmware_link_to(reader, record->top)))
         return true;
     for (guint depth = 1; depth <= open->len; depth++) {
         struct selprof_firmware_frame found;
-        if (!firmware_claim(reader, record->floor + depth * SELPROF_FRAME_UNITS, &found,
+        if (!firmware_claim(reader, firmware_link_to(reader, floor + depth * frame_size), &found,
                             sizeof found))
             return false;
         struct profile_frame frame = {
-            .start = found.token ? reader->header.epoch + (uint32_t)found.start : found.start,
+            .start = found.token ? selprof_time_of(&reader->header, found.start) : found.start,
             .node = g_array_index(open, uint32_t, open->len - depth)};
         g_array_append_val(stack->frames, frame);
     }
@@ -94,7 +98,8 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
     selprof_link root = link + offsetof(struct selprof_firmware_context, root) / SELPROF_LINK_UNIT;
     g_autoptr(GArray) paths = firmware_gather_paths(reader, record->root.callees,
                                                     offsetof(struct selprof_firmware_path, flags));
-    if (!paths || !read_nodes(reader, stack, paths, root))
+    bool is_root_slow = record->exception && !(record->flags & SELPROF_CONTEXT_ANNOUNCED);
+    if (!paths || !read_nodes(reader, stack, paths, root, is_root_slow))
         return false;
     stack->flags = record->flags & SELPROF_CONTEXT_JUMPED;
     stack->moving =
@@ -102,20 +107,20 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
     stack->current = firmware_index_of(paths, record->current);
     thread->is_unprivileged = record->flags & SELPROF_CONTEXT_UNPRIVILEGED;
 
-    /* A context has every tick of the run, but for the wait that it is still in. */
+    /* A context has every tick since the clock was 0, but for the wait that it is still in. */
     uint64_t running = record->root.running & TICK_MASK;
-    uint64_t booked = running + (record->root.waiting & TICK_MASK);
+    uint64_t booked = running + record->root.waiting;
     for (guint index = 0; index < paths->len; index++) {
         booked += node_at(stack, index)->self;
         running += node_at(stack, index)->self - node_at(stack, index)->waiting;
     }
     thread->cpu_ns = running * 1e9 / reader->header.hertz;
-    uint64_t length = reader->header.epoch + reader->header.reading - profile->header.start;
-    if (stack->current != PROFILE_NO_NODE && booked < length) {
-        node_at(stack, stack->current)->self += length - booked;
-        node_at(stack, stack->current)->waiting += length - booked;
+    uint64_t now = selprof_time_of(&reader->header, reader->header.reading);
+    if (stack->current != PROFILE_NO_NODE && booked < now) {
+        node_at(stack, stack->current)->self += now - booked;
+        node_at(stack, stack->current)->waiting += now - booked;
     }
-    stack->latest = profile->header.start + MAX(booked, length);
+    stack->latest = MAX(booked, now);
 
     g_autofree uint64_t *beneath = g_new0(uint64_t, paths->len);
     for (guint index = paths->len; index--;) {
@@ -169,7 +174,7 @@ static void list_stopped(struct firmware_reader *reader, GHashTable *below)
         board->fault = header->sender - 1;
     if (header->flags & SELPROF_FIRMWARE_SENT && !board->fault)
         return;
-    for (void *link = GUINT_TO_POINTER(header->running); link;) {
+    for (void *link = GUINT_TO_POINTER(firmware_link_to(reader, header->running)); link;) {
         for (guint index = 0; index < threads->len; index++)
             if (((struct profile_thread *)threads->pdata[index])->record == GPOINTER_TO_UINT(link))
                 g_ptr_array_add(board->stopped, threads->pdata[index]);
@@ -183,14 +188,14 @@ bool firmware_stacks_read(struct firmware_reader *reader)
 {
     g_autoptr(GHashTable) below = g_hash_table_new(NULL, NULL);
     struct selprof_firmware_context record;
-    for (selprof_link link = reader->header.contexts; link; link = record.older) {
+    for (selprof_link link = firmware_link_to(reader, reader->header.contexts); link;
+         link = firmware_link_to(reader, record.older)) {
         if (!firmware_claim(reader, link, &record, sizeof record) ||
             !read_stack(reader, link, &record))
             return false;
         if (record.exception)
-            g_hash_table_insert(
-                below, GUINT_TO_POINTER(link),
-                GUINT_TO_POINTER(record.interrupted ? record.interrupted : reader->header.task));
+            g_hash_table_insert(below, GUINT_TO_POINTER(link),
+                                GUINT_TO_POINTER(firmware_link_to(reader, record.interrupted)));
     }
     find_end(reader->profile, 1e9 / reader->header.hertz);
     list_stopped(reader, below);

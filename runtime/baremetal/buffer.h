@@ -2,6 +2,8 @@
 #ifndef SELPROF_RUNTIME_BAREMETAL_BUFFER_H
 #define SELPROF_RUNTIME_BAREMETAL_BUFFER_H
 
+#define SELPROF_POINTER(type) __typeof__(type *)
+
 #include "abi/catalog.h"
 #include "abi/firmware.h"
 #include "abi/selprof_firmware.h"
@@ -18,29 +20,26 @@ typedef struct selprof_firmware_path path_record;
 typedef struct selprof_firmware_context context_record;
 typedef struct selprof_firmware_frame frame_record;
 
-/* Values of `gate` that neither cleared nor pattern-filled memory has. At GATE_OPEN plus its own
- * exception's number, a probe may take the fast path. A new profile has not yet read the clock, as
- * unprivileged code may not. */
-enum { GATE_OPEN = 0x73737373, GATE_CLOSED = GATE_OPEN - 1, GATE_NEW = GATE_OPEN - 2 };
+/* At GATE_OPEN plus its own exception's number, a probe may take the fast path. Neither cleared nor
+ * pattern-filled memory has such a value. A new profile has not yet read the clock, as unprivileged
+ * code may not. */
+enum { GATE_OPEN = 0x73737373, GATE_CLOSED = -2, GATE_NEW = -1 };
 
 enum { COST_SHIFT = 4 };
+
+/* The instructions of a call's two probes on their fast path, besides the clock's. The tests hold
+ * the stated overhead to the measured one. */
+enum { COST_INSTRUCTIONS = HAS_THUMB_2 ? 90 : 160 };
 
 /* All that the runtime knows lies in the buffer, and the magic says whether it is valid. So a probe
  * in start-up code follows nothing that it finds in uncleared memory. Its own fields are:
  *
- *   gate           one of the values above, or the exception in which the runtime is at work
- *   context        the address of `running`, or 0
- *   now            the slow path's last reading of the clock
- *   task_id        as it was announced; `sending_task` is the one in selprof_write()
- *   probe_cost     of a timed call, in ticks << COST_SHIFT
- *   wraps_due      SysTick's interrupts, less the wraps that have been seen */
+ *   gate            one of the values above, or the exception in which the runtime is at work
+ *   interrupt_mask  PRIMASK before the lock was taken
+ *   systick_wraps   the interrupts that SELPROF_SYSTICK has allowed for
+ *   probe_cost      of a timed call, in ticks << COST_SHIFT
+ *   task_id         as it was announced; `sending_task` is the one in selprof_write() */
 #define state ((struct selprof_firmware_header *)selprof_buffer)
-#define running_context (*(context_record **)&state->context)
-#define top_frame(context) (*(frame_record **)&(context)->top)
-
-/* Only firmware that asks for them has these, and links their code. */
-#pragma weak selprof_ring
-#pragma weak selprof_histograms
 
 #pragma GCC visibility push(hidden)
 
@@ -54,29 +53,40 @@ INLINE selprof_offset offset_of(const void *record)
     return (const uint64_t *)record - selprof_buffer;
 }
 
+INLINE path_record *current_path(const context_record *context)
+{
+    return at(context->current);
+}
+
 INLINE bool is_open(void)
 {
     return *(const uint32_t *)selprof_buffer == *(const uint32_t *)SELPROF_FIRMWARE_MAGIC;
 }
 
+INLINE uint32_t read_clock(void)
+{
+    return ((uint32_t(*)(void))state->clock)();
+}
+
+/* Unless it is open. Also notes whether thread mode is unprivileged. */
 void selprof_open_profile(void);
 
-/* Zeroed cells, or NULL. */
+/* Zeroed cells, or NULL. The size is that of whole cells. */
 void *selprof_allocate(size_t size);
-
-void selprof_set_aside(struct selprof_firmware_area *area, uint32_t length);
 
 void selprof_add(uint64_t *sum, uint32_t amount);
 
 void selprof_clear(void *memory, size_t size);
 
-/* Note that a record with this identity found no space. */
-void selprof_note_shortage(uint32_t identity);
+/* Note that a record with this identity, and of so many cells, found no space. */
+void selprof_note_shortage(uint32_t identity, uint32_t cells);
 
-void selprof_drop_call(enum selprof_firmware_flag cause);
-
-/* Into the ring, if there is one. */
-void selprof_add_event(selprof_offset link, enum selprof_event_kind kind);
+INLINE void count_lost_call(void)
+{
+    uint32_t lost = state->lost_calls + 1;
+    if (lost)
+        state->lost_calls = lost;
+}
 
 /* The linker's. They are weak, as a section may be empty. */
 #define BOUND(symbol) __asm__(symbol) __attribute__((weak))

@@ -38,23 +38,27 @@ enum { ENABLE = 1, COUNTFLAG = 1 << 16 };
  * clears it, as some RTOSes do; so each tick also stands for a wrap, unless one has been seen. */
 EXPORTED uint32_t selprof_systick(void)
 {
-    uint32_t period = SYSTICK->reload + 1;
     uint32_t left = SYSTICK->value;
     uint32_t control = SYSTICK->control;
-    if (!(control & ENABLE)) /* until it is started, its registers hold anything */
-        return state->systick_ticks;
-    bool has_wrapped = control & COUNTFLAG;
-    if (has_wrapped)
-        left = SYSTICK->value;
-    uint32_t phase = left ? period - left : 0;
-    uint32_t passed = phase - state->systick_phase;
-    state->systick_phase = phase;
-    if (has_wrapped || (int32_t)passed < 0 || state->wraps_due > 0) {
-        passed += period;
-        if (state->wraps_due < 0)
-            state->flags |= SELPROF_FIRMWARE_MISSED_TICK;
-        state->wraps_due = state->wraps_due > 0 ? 0 : -1;
+    int32_t passed = 0;
+    if (control & ENABLE) { /* until it is started, its registers hold anything */
+        int32_t due = (int16_t)(state->systick_interrupts - state->systick_wraps);
+        bool has_wrapped = control & COUNTFLAG || due > 0;
+        if (has_wrapped)
+            left = SYSTICK->value;
+        uint32_t period = SYSTICK->reload + 1;
+        uint32_t phase = left ? period - left : 0;
+        passed = phase - state->systick_phase;
+        state->systick_phase = phase;
+        if (has_wrapped || passed < 0) {
+            if (due < 0)
+                state->flags |= SELPROF_FIRMWARE_MISSED_TICK;
+            else
+                state->systick_wraps++;
+            passed += period;
+            if (passed < 0) /* the period has been shortened */
+                passed = 0;
+        }
     }
-    /* A shorter period can still move it back. */
-    return state->systick_ticks += ((int32_t)passed > 0 ? passed : 0);
+    return state->systick_ticks += passed;
 }

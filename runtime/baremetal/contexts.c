@@ -1,94 +1,80 @@
 #include "runtime/baremetal/contexts.h"
 
+#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/paths.h"
 
-SHARED void selprof_run_on(selprof_offset next)
+SHARED context_record *selprof_own_context(void)
 {
-    if (running_context)
-        running_context->latest = state->now;
+    context_record *context = state->running;
+    return context && context->exception == active_exception() ? context : NULL;
+}
+
+SHARED void selprof_run_on(context_record *next)
+{
     state->running = next;
-    running_context = NULL;
     if (next) {
-        context_record *context = running_context = at(next);
-        uint64_t waited = state->now - context->latest;
-        context->excluded += waited;
-        ((path_record *)at(context->current))->waiting += waited;
+        uint64_t waited = state->now - next->latest;
+        next->excluded += waited;
+        current_path(next)->waiting += waited;
     }
-    selprof_add_event(next, SELPROF_EVENT_RUN);
+    selprof_trace_turn();
 }
 
 SHARED context_record *selprof_make_context(uint32_t owner)
 {
     context_record *context = selprof_allocate(sizeof *context);
     if (!context) {
-        for (uint32_t part = 0; part < sizeof *context; part += SELPROF_CELL)
-            selprof_note_shortage(owner + part);
+        selprof_note_shortage(~owner, sizeof *context / SELPROF_CELL);
         return NULL;
     }
     context->current = offset_of(&context->root);
-    context->top = (uintptr_t)&context->latest;
-    context->floor = offset_of(&context->latest);
-    context->ceiling = offset_of(context + 1) - SELPROF_FRAME_UNITS;
-    context->latest = state->start;
+    context->top = context->first_frames - 1;
+    context->ceiling = (frame_record *)(context + 1) - 1;
     context->older = state->contexts;
-    state->contexts = offset_of(context);
-    return context;
+    return state->contexts = context;
 }
 
-INLINE context_record *find_handler(uint32_t exception)
+INLINE context_record *attach_handler(uint32_t exception)
 {
-    FOR_EACH_CONTEXT(context)
-    {
-        if (context->exception == exception)
-            return context;
-    }
-    return NULL;
+    context_record *context = state->contexts;
+    while (context && context->exception != exception)
+        context = context->older;
+    if (!context && !(context = selprof_make_context(exception)))
+        return NULL;
+    context->exception = exception;
+    context->root.flags = SELPROF_PATH_ENDS_HANDLER;
+    /* One that starts a scheduler never returns. */
+    selprof_unwind_to(context, 0, 0);
+    context->interrupted = state->running;
+    return context;
 }
 
 SHARED context_record *selprof_attach_context(void)
 {
-    context_record *context = own_context();
+    context_record *context = selprof_own_context();
     if (context)
         return context;
-    uint32_t exception = active_exception();
-    if (exception) {
-        context = find_handler(exception);
-        if (!context && !(context = selprof_make_context(exception)))
-            return NULL;
-        context->exception = exception;
-        context->root.flags = SELPROF_PATH_HANDLER;
-        context->flags &= ~SELPROF_CONTEXT_ANNOUNCED;
-        selprof_unwind_to(context, &context->root,
-                          0); /* one that starts a scheduler never returns */
-        context->interrupted = running_context && running_context->exception ? state->running : 0;
-    } else if (state->task) {
-        context = at(state->task);
-    } else {
-        if (!(context = selprof_make_context(state->task_id)))
-            return NULL;
-        state->task = offset_of(context);
-    }
-    selprof_run_on(offset_of(context));
+    if (active_exception())
+        context = attach_handler(active_exception());
+    else if (!(context = state->task))
+        context = state->task = selprof_make_context(state->task_id);
+    if (context)
+        selprof_run_on(context);
     return context;
-}
-
-SHARED void selprof_leave_handler(void)
-{
-    selprof_offset below = running_context->interrupted;
-    selprof_run_on(below ? below : state->task);
 }
 
 SHARED context_record *selprof_context_with(selprof_offset link)
 {
     if (link * SELPROF_LINK_UNIT >= state->size)
         return NULL;
-    if (running_context && running_context->current == link)
-        return running_context;
-    selprof_offset wanted = offset_of(anchor_of(at(link)));
+    if (state->running && state->running->current == link)
+        return state->running;
+    const path_record *wanted = selprof_anchor_at(link);
     FOR_EACH_CONTEXT(context)
     {
-        for (selprof_offset open = context->current; open; open = outer_anchor_of(at(open))) {
-            if (offset_of(anchor_of(at(open))) == wanted)
+        const path_record *anchor;
+        for (selprof_offset open = context->current; open; open = anchor->caller) {
+            if ((anchor = selprof_anchor_at(open)) == wanted)
                 return context;
         }
     }

@@ -3,25 +3,23 @@
 #include "runtime/baremetal/lock.h"
 
 /* So the runtime sees the clock now and then, even with only `count` probes. */
-enum { CREDIT = 32767 };
+enum { CREDIT = 255 << 7 };
 
 SHARED void selprof_set_credit(uint64_t *counter, uint32_t credit)
 {
-    *counter +=
-        (int64_t)(((int32_t)credit - (uint16_t)*counter) * ((1 << SELPROF_CREDIT_BITS) + 1));
+    int32_t change = credit - (uint16_t)*counter;
+    *counter += change * ((1 << SELPROF_CREDIT_BITS) + 1);
 }
 
 /* While the profile is being sent there is no credit, so that the callback's calls come here. */
 COLD void count_slowly(uint64_t *counter)
 {
-    uint32_t mask = selprof_lock(true);
-    if (mask == LOCK_FAILED)
+    if (!selprof_lock(true))
         return;
-    if (!is_sender())
-        *counter += 1 << SELPROF_CREDIT_BITS;
+    selprof_add(counter, 1 << SELPROF_CREDIT_BITS);
     if (!state->sender)
         selprof_set_credit(counter, CREDIT);
-    selprof_finish(mask);
+    selprof_finish();
 }
 
 EXPORTED void SELPROF_SYMBOL(firmware_count)(uint64_t *counter)

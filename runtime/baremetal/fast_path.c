@@ -153,13 +153,16 @@ EXPORTED __attribute__((naked)) void SELPROF_SYMBOL(firmware_leave)(uint32_t tok
 #else
 
 /* Reads the clock, and gives the time since the last reading to the path. */
-INLINE bool charge(path_record *path, uint32_t *reading)
+COLD bool charge(path_record *path)
 {
-    *reading = selprof_firmware.clock() & state->clock_mask;
-    uint32_t passed;
-    if (UNLIKELY(__builtin_sub_overflow(*reading, state->reading, &passed)))
+    uint32_t gate = state->gate;
+    state->gate = active_exception();
+    uint32_t reading = read_clock() & state->clock_mask;
+    state->gate = gate;
+    if (UNLIKELY(reading < state->reading))
         return false;
-    state->reading = *reading;
+    uint32_t passed = reading - state->reading;
+    state->reading = reading;
     path->running += passed;
     return true;
 }
@@ -168,33 +171,23 @@ EXPORTED uint32_t SELPROF_SYMBOL(firmware_enter)(uint32_t key)
 {
     if (UNLIKELY(!is_privileged()))
         return 0;
-    uint32_t gate = GATE_OPEN + active_exception();
-    if (UNLIKELY(state->gate != gate))
-        return selprof_enter_slowly(key, 0);
-    context_record *context = running_context;
-    path_record *caller = at(context->current);
-    uint32_t link = caller->callees;
-    path_record *path = at(link);
-    for (uint32_t bits = key; link && path->key != key; path = at(link)) {
-        bits >>= 1;
-        link = path->branches[bits & 1];
-    }
-    if (UNLIKELY(!link || path->flags || path->calls == UINT32_MAX))
-        return selprof_enter_slowly(key, 0);
-    uint32_t token = link << LINK_BITS | context->current;
     uint32_t mask = disable_interrupts();
-    if (state->gate == gate && context->current == (selprof_link)token) {
-        uint32_t reading;
-        state->gate = active_exception();
-        signal_fence();
-        bool is_charged = charge(caller, &reading);
-        if (is_charged) {
-            path->calls++;
-            push_frame(context, token, reading);
+    if (state->gate == GATE_OPEN + active_exception()) {
+        context_record *context = state->running;
+        uint32_t link = current_path(context)->callees;
+        path_record *path;
+        for (uint32_t bits = key; link && (path = at(link))->key != key;) {
+            bits >>= 1;
+            link = path->branches[bits & 1];
         }
-        signal_fence();
-        state->gate = gate;
-        if (is_charged) {
+        if (link && !path->flags && path->calls != UINT32_MAX && charge(current_path(context))) {
+            path->calls++;
+            uint32_t token = link << LINK_BITS | context->current;
+            frame_record *frame = ++context->top;
+            context->current = link;
+            *(uint32_t *)&frame->start = state->reading;
+            frame->token = token;
+            frame->probes = ++context->probes;
             restore_interrupts(mask);
             return token;
         }
@@ -207,29 +200,18 @@ EXPORTED void SELPROF_SYMBOL(firmware_leave)(uint32_t token)
 {
     if (UNLIKELY(!token || !is_privileged()))
         return;
-    uint32_t gate = GATE_OPEN + active_exception();
     path_record *path = at(token >> LINK_BITS);
     uint32_t mask = disable_interrupts();
-    context_record *context = running_context;
-    const frame_record *frame;
-    if (state->gate == gate && (frame = top_frame(context))->token == token) {
-        uint32_t reading;
-        state->gate = active_exception();
-        signal_fence();
-        bool is_charged = charge(path, &reading);
-        if (is_charged) {
-            context->current = token;
-            top_frame(context)--;
-        }
-        signal_fence();
-        state->gate = gate;
-        if (is_charged) {
-            restore_interrupts(mask);
-            uint32_t ticks = reading - (uint32_t)frame->start;
-            if (ticks < path->shortest || ticks > path->worst)
-                note_undisturbed(path, ticks, context->probes - frame->probes);
-            return;
-        }
+    context_record *context = state->running;
+    if (state->gate == GATE_OPEN + active_exception() && context->top->token == token &&
+        charge(path)) {
+        const frame_record *frame = context->top--;
+        context->current = token;
+        uint32_t ticks = state->reading - (uint32_t)frame->start;
+        restore_interrupts(mask);
+        if (ticks < path->shortest || ticks > path->worst)
+            note_undisturbed(path, ticks, context->probes - frame->probes);
+        return;
     }
     restore_interrupts(mask);
     selprof_leave_slowly(token);

@@ -1,47 +1,54 @@
 #include "runtime/baremetal/paths.h"
 
+#include "runtime/baremetal/hooks.h"
+
+SHARED path_record *selprof_anchor_at(selprof_offset link)
+{
+    path_record *path = at(link);
+    return path->flags & SELPROF_PATH_RECURSIVE ? at(path->anchor) : path;
+}
+
 INLINE bool grow_frames(context_record *context)
 {
-    uint32_t units = context->ceiling + SELPROF_FRAME_UNITS - context->floor;
-    frame_record *floor = selprof_allocate(2 * units * SELPROF_LINK_UNIT);
-    if (!floor)
+    size_t size = SELPROF_FIRST_FRAMES << context->doublings;
+    char *frames = selprof_allocate(2 * size);
+    if (!frames)
         return false;
-    selprof_copy(floor, at(context->floor), units * SELPROF_LINK_UNIT);
-    context->floor = offset_of(floor);
-    uint32_t top = context->floor + units - SELPROF_FRAME_UNITS;
-    top_frame(context) = at(top);
-    context->ceiling = top + units;
+    selprof_copy(frames, (char *)(context->top + 1) - size, size);
+    context->doublings++;
+    context->top = (frame_record *)(frames + size) - 1;
+    context->ceiling = (frame_record *)((char *)context->top + size);
     return true;
 }
 
 SHARED path_record *selprof_find_path(context_record *context, uint32_t key)
 {
-    path_record *caller = at(context->current);
-    path_record *anchor = anchor_of(caller);
+    path_record *anchor = selprof_anchor_at(context->current);
     uint32_t flags =
-        caller->flags & (SELPROF_PATH_RECURSIVE | SELPROF_PATH_HANDLER) ? SELPROF_PATH_INDIRECT : 0;
+        (current_path(context)->flags & SELPROF_PATH_RECURSIVE) * SELPROF_PATH_INDIRECT;
     selprof_link *link = &anchor->callees;
     for (uint32_t bits = key; *link;) {
         path_record *path = at(*link);
         if (path->key == key && (path->flags & SELPROF_PATH_INDIRECT) == flags &&
-            ((path_record *)at(path->caller))->key == caller->key)
+            ((path_record *)at(path->caller))->key == current_path(context)->key)
             return path;
         bits >>= 1;
         link = &path->branches[bits & 1];
     }
-    bool is_recursive = selprof_is_open_under(offset_of(anchor), key & ~SELPROF_KEY_RESUMED);
-    if (!is_recursive && top_frame(context) == at(context->ceiling) && !grow_frames(context))
+    selprof_offset outer = offset_of(anchor);
+    if (selprof_is_open_under(outer, key & ~SELPROF_KEY_RESUMED))
+        flags += SELPROF_PATH_RECURSIVE;
+    else if (context->top == context->ceiling && !grow_frames(context))
         return NULL;
+    else
+        outer = 0;
     path_record *path = selprof_allocate(sizeof *path);
     if (!path)
         return NULL;
     path->key = key;
     path->caller = context->current;
+    path->anchor = outer;
     path->shortest = UINT32_MAX;
-    if (is_recursive) {
-        flags |= SELPROF_PATH_RECURSIVE;
-        path->anchor = offset_of(anchor);
-    }
     path->flags = flags;
     signal_fence();
     *link = offset_of(path);
@@ -65,47 +72,48 @@ SHARED void selprof_note_extremes(path_record *path, uint32_t wall, uint32_t run
         path->worst = running - cost;
 }
 
-COLD uint32_t pack(uint64_t ticks)
+/* Replaces a figure by how far it has moved since, and gives that packed. */
+COLD uint32_t subtract_from(uint64_t *former, const uint64_t *latest)
 {
-    return selprof_pack_ticks(ticks);
+    return selprof_pack_ticks(*former = *latest - *former);
 }
 
 /* A recursion has no frames, so its depth costs no RAM. Only its innermost calls have a length. */
 SHARED void selprof_end_call(context_record *context, path_record *path)
 {
-    uint64_t now = context == running_context ? state->now : context->latest;
-    if (path->flags & SELPROF_PATH_TRACED)
-        selprof_add_event(offset_of(path), SELPROF_EVENT_EXIT);
+    selprof_trace_exit(path);
     if (path->flags & SELPROF_PATH_RECURSIVE) {
-        path->unreturned -= path->unreturned != 0;
-        if (path->flags & SELPROF_PATH_CLOCKED)
-            selprof_note_extremes(path, pack(now - path->start), 0, 0);
-        path->flags &= ~SELPROF_PATH_CLOCKED;
+        if (path->unreturned)
+            path->unreturned--;
+        if (path->flags & SELPROF_PATH_CLOCKED) {
+            path->flags -= SELPROF_PATH_CLOCKED;
+            selprof_note_extremes(path, subtract_from(&path->start, &context->latest), 0, 0);
+        }
         return;
     }
-    const frame_record *frame = top_frame(context)--;
-    if (frame->excluded == SELPROF_BEFORE_RESET)
+    frame_record *frame = context->top--;
+    if (frame->excluded < 0)
         return;
-    uint64_t wall = now - frame->start;
-    uint32_t packed = pack(wall);
-    selprof_note_extremes(path, packed, pack(wall - (context->excluded - frame->excluded)),
-                          context->probes - frame->probes);
-    if (state->histograms.start)
-        selprof_histograms.note(offset_of(path), packed);
+    uint64_t *excluded = (uint64_t *)&frame->excluded;
+    uint32_t wall = subtract_from(&frame->start, &context->latest);
+    subtract_from(excluded, &context->excluded);
+    uint32_t running = subtract_from(excluded, &frame->start);
+    selprof_note_extremes(path, wall, running, context->probes - frame->probes);
+    selprof_note_duration(path, wall);
 }
 
-SHARED void selprof_unwind_to(context_record *context, path_record *path, uint32_t flags)
+SHARED void selprof_unwind_to(context_record *context, selprof_offset link, uint32_t flags)
 {
-    while (context->current != offset_of(path)) {
-        path_record *open = anchor_of(at(context->current));
-        if (open == anchor_of(path) || !open->caller)
-            break;
+    const path_record *anchor = selprof_anchor_at(link);
+    for (path_record *open;
+         (open = selprof_anchor_at(context->current)) != anchor && open->caller;) {
         selprof_end_call(context, open);
         open->unreturned++;
         open->flags |= flags;
         context->flags |= SELPROF_CONTEXT_JUMPED;
         context->current = open->caller;
     }
-    context->current = offset_of(path);
+    if (link)
+        context->current = link;
     context->dropped = 0;
 }

@@ -13,8 +13,8 @@ path_record *selprof_find_path(context_record *context, uint32_t key);
 /* End the innermost call of the context, which is of this path. */
 void selprof_end_call(context_record *context, path_record *path);
 
-/* Make the path current again. The calls that this ends get `flags`. */
-void selprof_unwind_to(context_record *context, path_record *path, uint32_t flags);
+/* Make the path current again; 0 stands for the root. The calls that this ends get `flags`. */
+void selprof_unwind_to(context_record *context, selprof_offset link, uint32_t flags);
 
 /* `probes` is the number of timed calls that the call has made. */
 void selprof_note_extremes(path_record *path, uint32_t wall, uint32_t running, uint32_t probes);

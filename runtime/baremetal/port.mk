@@ -1,7 +1,8 @@
-# One library for each of the compiler's Cortex-M variants, each compiled as one unit.
+# One library for each of the compiler's Cortex-M variants, compiled as one unit and a few members
+# that only some firmware links.
 RUNTIME_SOURCES := runtime/anchors.c $(wildcard runtime/baremetal/*.c)
-RUNTIME_STUBS := $(basename $(notdir $(wildcard runtime/baremetal/*.S)))
-RUNTIME_INPUTS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*)
+RUNTIME_MEMBERS := $(wildcard runtime/baremetal/*.S runtime/baremetal/options/*.c)
+RUNTIME_INPUTS := $(wildcard abi/*.h runtime/*.h runtime/baremetal/*.* runtime/baremetal/options/*)
 
 # A line is FOLDER;@FLAG@FLAG. Code for ARMv8-M runs on ARMv8.1-M too, and comes out smaller.
 VARIANTS := $(filter thumb/v%,$(shell $(TARGET_CC) -print-multi-lib | grep -e '-m[./+]'))
@@ -12,18 +13,21 @@ flags_for = $(patsubst -march=armv8.1-m.main+mve,-march=armv8-m.main+fp,$(own_fl
 # It calls neither libc nor libgcc, and leaves the FPU alone. So CFLAGS do not apply.
 RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden -ffreestanding \
 	-mgeneral-regs-only -fno-tree-loop-distribute-patterns -fno-strict-aliasing \
-	-ffunction-sections -fdata-sections -fwhole-program -fno-move-loop-invariants -fno-branch-count-reg -fno-tree-reassoc
+	-ffunction-sections -fdata-sections \
+	-fno-move-loop-invariants -fno-branch-count-reg -fno-tree-reassoc -fno-tree-loop-optimize
+
+object_for = $(TARGET_OBJ)/$1/$(basename $(notdir $2)).o
 
 $(TARGET_LIB)/%/libselprof.a: $(RUNTIME_SOURCES) $(RUNTIME_INPUTS)
 	$(call step,CC)
 	mkdir -p $(TARGET_OBJ)/$*
-	$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) $(RUNTIME_SOURCES:%=-include %) \
-		-c -x c /dev/null -o $(TARGET_OBJ)/$*/selprof.o
-	$(foreach stub,$(RUNTIME_STUBS),$(TARGET_CC) $(call flags_for,$*) -I. \
-		-c runtime/baremetal/$(stub).S -o $(TARGET_OBJ)/$*/$(stub).o &&) true
+	$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) -fwhole-program \
+		$(RUNTIME_SOURCES:%=-include %) -c -x c /dev/null -o $(TARGET_OBJ)/$*/selprof.o
+	$(foreach member,$(RUNTIME_MEMBERS),$(TARGET_CC) $(call flags_for,$*) $(RUNTIME_FLAGS) \
+		-c $(member) -o $(call object_for,$*,$(member)) &&) true
 	rm -f $@
 	$(shell $(TARGET_CC) -print-prog-name=ar) rcsD $@ $(TARGET_OBJ)/$*/selprof.o \
-		$(RUNTIME_STUBS:%=$(TARGET_OBJ)/$*/%.o)
+		$(foreach member,$(RUNTIME_MEMBERS),$(call object_for,$*,$(member)))
 
 $(TARGET_LIB)/selprof.specs: runtime/baremetal/selprof.specs
 	$(call step,COPY)

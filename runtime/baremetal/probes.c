@@ -2,6 +2,7 @@
 #include "runtime/baremetal/probes.h"
 
 #include "runtime/baremetal/contexts.h"
+#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
 #include "runtime/baremetal/paths.h"
 #include "runtime/return_points.h"
@@ -15,50 +16,52 @@ INLINE uint32_t *dropped_of(context_record *context)
  * and does not grow in a recursion. Gives the call's token. */
 INLINE uint32_t drop(context_record *context, uint32_t key)
 {
-    selprof_drop_call(SELPROF_FIRMWARE_FULL);
+    count_lost_call();
     uint32_t *dropped = dropped_of(context);
     uint32_t former = *dropped;
     uint32_t owner = context ? context->current : state->task_id + active_exception();
-    selprof_note_shortage((key ^ former) + owner);
+    selprof_note_shortage((key ^ former) + owner, 1);
     *dropped = former | 2U << (key >> 28) | 0x10000U << (key >> 24 & 15);
     return former | TOKEN_DROPPED;
 }
 
-SHARED uint32_t selprof_enter_slowly(uint32_t key, uint32_t flags)
+/* Its frame is settled from the start, so the exit takes the slow path too. Gives its token. */
+INLINE uint32_t begin_call(context_record *context, path_record *path)
 {
-    uint32_t mask = selprof_lock(true);
-    if (mask == LOCK_FAILED)
-        return 0;
-    context_record *context = NULL;
-    path_record *path = NULL;
-    bool is_wanted = !is_sender();
-    if (is_wanted && (context = selprof_attach_context()) && !context->dropped)
-        path = selprof_find_path(context, key);
-    if (!path) {
-        uint32_t token = is_wanted ? drop(context, key) : 0;
-        selprof_finish(mask);
-        return token;
-    }
     uint32_t token = offset_of(path) << LINK_BITS | context->current;
+    context->current = offset_of(path);
     if (!++path->calls)
-        path->waiting += UINT64_C(1) << SELPROF_TICK_BITS;
-    path->flags = (path->flags & ~SELPROF_PATH_TRACED) | flags;
-    selprof_count_ends();
-    selprof_end_work();
-    if (flags)
-        selprof_add_event(offset_of(path), SELPROF_EVENT_ENTER);
+        ((uint32_t *)&path->waiting)[1] += 1 << (SELPROF_TICK_BITS - 32);
+    uint64_t *start = &path->start;
     if (path->flags & SELPROF_PATH_RECURSIVE) {
-        context->current = offset_of(path);
-        context->probes++;
         path->unreturned++;
         path->flags |= SELPROF_PATH_CLOCKED;
-        path->start = state->now;
     } else {
-        push_frame(context, token, state->reading);
-        if (path->flags)
-            selprof_settle_frames();
+        frame_record *frame = ++context->top;
+        frame->token = 0;
+        frame->probes = context->probes;
+        frame->excluded = context->excluded;
+        start = &frame->start;
     }
-    selprof_unlock(mask);
+    *start = context->latest;
+    return token;
+}
+
+SHARED uint32_t selprof_enter_slowly(uint32_t key, uint32_t flags)
+{
+    if (!selprof_lock(true))
+        return 0;
+    uint32_t token = 0;
+    context_record *context = selprof_attach_context();
+    path_record *path = NULL;
+    if (!context || context->dropped || !(path = selprof_find_path(context, key)))
+        token = drop(context, key);
+    selprof_end_work();
+    if (path) {
+        selprof_trace_entry(path, flags);
+        token = begin_call(context, path);
+    }
+    selprof_unlock();
     return token;
 }
 
@@ -67,41 +70,26 @@ EXPORTED uint32_t SELPROF_SYMBOL(firmware_enter_traced)(uint32_t key)
     return selprof_enter_slowly(key, SELPROF_PATH_TRACED);
 }
 
-/* A handler ends with its outermost selected call, unless it has announced itself. */
-COLD void finish_exit(uint32_t mask)
-{
-    selprof_end_work();
-    const context_record *context = own_context();
-    if (context && context->exception && top_frame(context) == at(context->floor) &&
-        !context->dropped && !(context->flags & SELPROF_CONTEXT_ANNOUNCED)) {
-        selprof_leave_handler();
-        selprof_count_ends();
-    }
-    selprof_unlock(mask);
-}
-
 /* The token may be of another task, or from before the start-up code cleared the buffer. */
 SHARED void selprof_leave_slowly(uint32_t token)
 {
-    uint32_t mask = selprof_lock(false);
-    if (mask == LOCK_FAILED)
+    if (!selprof_lock(false))
         return;
     context_record *context;
     if (token & TOKEN_DROPPED) {
-        *dropped_of(own_context()) = token - TOKEN_DROPPED;
+        *dropped_of(selprof_own_context()) = token - TOKEN_DROPPED;
     } else if ((context = selprof_context_with(token >> LINK_BITS))) {
-        path_record *path = at(token >> LINK_BITS);
-        selprof_unwind_to(context, path, SELPROF_PATH_APPROXIMATE);
-        selprof_end_call(context, path);
+        selprof_unwind_to(context, token >> LINK_BITS, SELPROF_PATH_APPROXIMATE);
+        selprof_end_call(context, at(token >> LINK_BITS));
         context->current = token;
     }
-    finish_exit(mask);
+    selprof_finish();
 }
 
 /* A checkpoint is like the token of a call made there. Its link is 0 while there is no context. */
 EXPORTED uint32_t SELPROF_SYMBOL(firmware_checkpoint)(void)
 {
-    const context_record *context = is_privileged() && is_open() ? own_context() : NULL;
+    const context_record *context = is_privileged() && is_open() ? selprof_own_context() : NULL;
     return !context           ? 1U << LINK_BITS
            : context->dropped ? context->dropped | TOKEN_DROPPED
                               : context->current;
@@ -109,20 +97,18 @@ EXPORTED uint32_t SELPROF_SYMBOL(firmware_checkpoint)(void)
 
 EXPORTED void SELPROF_SYMBOL(firmware_rewind)(uint32_t checkpoint)
 {
-    uint32_t mask = checkpoint ? selprof_lock(false) : LOCK_FAILED;
-    if (mask == LOCK_FAILED)
+    if (!checkpoint || !selprof_lock(false))
         return;
-    context_record *context = own_context();
+    context_record *context = selprof_own_context();
     if (context && checkpoint & TOKEN_DROPPED) {
         context->dropped = checkpoint - TOKEN_DROPPED;
     } else if (context) {
-        path_record *path =
-            (selprof_link)checkpoint ? at((selprof_link)checkpoint) : &context->root;
-        if (context->current != offset_of(path))
+        selprof_link current = context->current;
+        selprof_unwind_to(context, (selprof_link)checkpoint, 0);
+        if (context->current != current)
             context->flags |= SELPROF_CONTEXT_JUMPED;
-        selprof_unwind_to(context, path, 0);
     }
-    finish_exit(mask);
+    selprof_finish();
 }
 
 EXPORTED bool SELPROF_SYMBOL(firmware_may_jump)(uint32_t token, const void *own_return,
@@ -141,10 +127,9 @@ EXPORTED bool SELPROF_SYMBOL(firmware_may_jump)(uint32_t token, const void *own_
 /* The call stays current, until the exit of one that kept its frame. */
 EXPORTED void SELPROF_SYMBOL(firmware_jump)(uint32_t token)
 {
-    uint32_t mask = token && !(token & TOKEN_DROPPED) ? selprof_lock(false) : LOCK_FAILED;
-    if (mask == LOCK_FAILED)
+    if (!token || token & TOKEN_DROPPED || !selprof_lock(false))
         return;
-    if (own_context())
-        selprof_end_call(running_context, at(token >> LINK_BITS));
-    selprof_finish(mask);
+    if (selprof_own_context())
+        selprof_end_call(state->running, at(token >> LINK_BITS));
+    selprof_finish();
 }

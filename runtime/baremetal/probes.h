@@ -17,14 +17,4 @@ void selprof_leave_slowly(uint32_t token);
 
 uint32_t SELPROF_SYMBOL(firmware_enter)(uint32_t key);
 
-/* Make the path current, with an unsettled frame that began at the last reading. */
-INLINE void push_frame(context_record *context, uint32_t token, uint32_t reading)
-{
-    frame_record *frame = ++top_frame(context);
-    context->current = token >> LINK_BITS;
-    *(uint32_t *)&frame->start = reading;
-    frame->token = token;
-    frame->probes = ++context->probes;
-}
-
 #endif

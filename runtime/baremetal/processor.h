@@ -8,6 +8,9 @@
 /* Those without it, such as the Cortex-M0, also lack the cycle counter. */
 #define HAS_THUMB_2 (__ARM_ARCH_ISA_THUMB > 1)
 
+/* The runtime has neither wchar_t nor enums in its interface, so it links with any size of them. */
+__asm__(".eabi_attribute Tag_ABI_PCS_wchar_t, 0\n\t.eabi_attribute Tag_ABI_enum_size, 0");
+
 #define INLINE static inline __attribute__((always_inline))
 
 /* Unprivileged code reads the main stack pointer as 0. */
@@ -39,7 +42,7 @@ INLINE void restore_interrupts(uint32_t mask)
     __asm__ volatile("msr primask, %0" : : "r"(mask) : "memory");
 }
 
-enum { SYSTICK_EXCEPTION = 15 };
+enum { SYSTICK_EXCEPTION = 15, EXCEPTION_BITS = 9 };
 
 /* 0 outside any handler. */
 INLINE uint32_t active_exception(void)

@@ -11,14 +11,12 @@ static inline function_id function_of(const path_record *path)
     return path->key & ~SELPROF_KEY_RESUMED;
 }
 
-static inline path_record *anchor_of(path_record *path)
-{
-    return path->flags & SELPROF_PATH_RECURSIVE ? at(path->anchor) : path;
-}
+/* The path itself, unless it is recursive. */
+__attribute__((visibility("hidden"))) path_record *selprof_anchor_at(selprof_offset link);
 
 static inline selprof_offset outer_anchor_of(const path_record *path)
 {
-    return path->caller ? offset_of(anchor_of(at(path->caller))) : 0;
+    return path->caller ? offset_of(selprof_anchor_at(path->caller)) : 0;
 }
 
 #endif

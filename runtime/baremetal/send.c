@@ -1,5 +1,6 @@
 /* Sending the profile. Interrupts stay on, as a UART may need them. */
 #include "runtime/baremetal/counters.h"
+#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
 
 #define HEADER_INDEX(field) (offsetof(struct selprof_firmware_header, field) / sizeof state->field)
@@ -15,36 +16,25 @@ COLD void send(struct line *line, const void *bytes, size_t size)
     line->write(bytes, size);
 }
 
-/* With interrupts off, so that each record is consistent in itself. */
-COLD void copy_atomically(void *copy, const void *record, size_t size)
-{
-    uint32_t mask = disable_interrupts();
-    selprof_copy(copy, record, size);
-    restore_interrupts(mask);
-}
-
 /* The lock fails in a fault that came within a probe, and the profile is still wanted then. */
 COLD void set_sender(uint32_t sender)
 {
-    uint32_t mask = selprof_lock(false);
-    if (!is_open())
-        selprof_open_profile();
-    if (!is_privileged())
-        state->flags |= SELPROF_FIRMWARE_UNPRIVILEGED;
-    selprof_add_event(0, SELPROF_EVENT_PAUSE);
+    bool is_locked = selprof_lock(false);
+    selprof_open_profile();
     state->sending_task = state->task_id;
     state->sender = sender;
-    selprof_add_event(state->running, SELPROF_EVENT_RUN);
-    if (mask != LOCK_FAILED)
-        selprof_unlock(mask);
+    selprof_trace_sender();
+    if (is_locked)
+        selprof_unlock();
 }
 
 EXPORTED void selprof_write(void (*write)(const void *bytes, size_t size))
 {
-    for (int tries = MOST_COST_SAMPLES; tries-- && lacks_cost_samples();)
+    for (int tries = MOST_COST_SAMPLES; --tries && lacks_cost_samples();)
         selprof_poll_clock();
     set_sender(active_exception() + 1);
-    for (const struct selprof_firmware_counted *each = counted; each < counted_end; each++) {
+    for (const struct selprof_firmware_counted *each = state->counted; each < state->counted_end;
+         each++) {
         uint32_t mask = disable_interrupts();
         if (!is_standby(each))
             selprof_set_credit(counter_of(each), 0);
@@ -53,17 +43,18 @@ EXPORTED void selprof_write(void (*write)(const void *bytes, size_t size))
     struct line line = {write, 0};
     uint64_t copy[SELPROF_CELL / sizeof(uint64_t)];
     for (uint32_t start = 0, size = SELPROF_CELL; start < size; start += SELPROF_CELL) {
-        copy_atomically(copy, (const char *)selprof_buffer + start, SELPROF_CELL);
+        selprof_copy(copy, (const char *)selprof_buffer + start, SELPROF_CELL);
         if (!start) {
-            ((uint16_t *)copy)[HEADER_INDEX(flags)] |= SELPROF_FIRMWARE_SENT;
+            ((uint8_t *)copy)[HEADER_INDEX(flags)] += SELPROF_FIRMWARE_SENT;
             size = ((uint32_t *)copy)[HEADER_INDEX(size)];
         }
         send(&line, copy, SELPROF_CELL);
     }
-    send(&line, catalog, state->catalog_size);
-    send(&line, counted, state->counted_size);
-    for (const struct selprof_firmware_counted *each = counted; each < counted_end; each++) {
-        copy_atomically(copy, counter_of(each), sizeof(uint64_t));
+    send(&line, state->catalog, selprof_catalog_size(state));
+    send(&line, state->counted, (const char *)state->counted_end - (const char *)state->counted);
+    for (const struct selprof_firmware_counted *each = state->counted; each < state->counted_end;
+         each++) {
+        selprof_copy(copy, counter_of(each), sizeof(uint64_t));
         send(&line, copy, sizeof(uint64_t));
     }
     write(&line.checksum, sizeof line.checksum);

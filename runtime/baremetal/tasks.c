@@ -17,7 +17,7 @@ INLINE bool has_name(const context_record *context, const char *name)
 /* End the calls of a task that nothing will return to. */
 COLD void end_task(context_record *context)
 {
-    selprof_unwind_to(context, &context->root, 0);
+    selprof_unwind_to(context, 0, 0);
     context->flags |= SELPROF_CONTEXT_ENDED;
 }
 
@@ -40,6 +40,8 @@ INLINE context_record *begin_task(uint32_t task, const char *name)
     {
         if (context->flags & SELPROF_CONTEXT_ENDED && has_name(context, name) &&
             (*name || context->task == task)) {
+            /* A task that deletes itself still makes calls on its way out. */
+            selprof_unwind_to(context, 0, 0);
             context->flags &= ~SELPROF_CONTEXT_ENDED;
             return context;
         }
@@ -52,11 +54,10 @@ INLINE context_record *begin_task(uint32_t task, const char *name)
 
 EXPORTED void selprof_switch_task(const void *task, const char *name)
 {
-    uint32_t mask = selprof_lock(false);
-    if (mask == LOCK_FAILED)
+    if (!selprof_lock(false))
         return;
     if (state->task && is_thread_unprivileged())
-        ((context_record *)at(state->task))->flags |= SELPROF_CONTEXT_UNPRIVILEGED;
+        state->task->flags |= SELPROF_CONTEXT_UNPRIVILEGED;
     state->flags |= SELPROF_FIRMWARE_SWITCHED;
     state->task_id = (uintptr_t)task;
     name = name ? name : "";
@@ -67,14 +68,16 @@ EXPORTED void selprof_switch_task(const void *task, const char *name)
     }
     if (!context)
         context = begin_task(state->task_id, name);
-    state->task = 0;
-    if (context) {
+    if (context)
         context->task = state->task_id;
-        state->task = offset_of(context);
-    }
-    if (!running_context || !running_context->exception)
-        selprof_run_on(state->task);
-    selprof_finish(mask);
+    state->task = context;
+    /* A scheduler switches in its lowest handler. Any other that seems to run never returned. */
+    context_record *own = selprof_own_context();
+    if (own && own->exception)
+        own->interrupted = context;
+    else
+        selprof_run_on(context);
+    selprof_finish();
 }
 
 EXPORTED void selprof_note_unprivileged(void)
@@ -84,43 +87,39 @@ EXPORTED void selprof_note_unprivileged(void)
     uint32_t mask = disable_interrupts();
     state->flags |= SELPROF_FIRMWARE_UNPRIVILEGED;
     if (state->task)
-        ((context_record *)at(state->task))->flags |= SELPROF_CONTEXT_UNPRIVILEGED;
+        state->task->flags |= SELPROF_CONTEXT_UNPRIVILEGED;
     restore_interrupts(mask);
 }
 
 EXPORTED void selprof_end_task(const void *task)
 {
-    uint32_t mask = selprof_lock(false);
-    if (mask == LOCK_FAILED)
+    if (!selprof_lock(false))
         return;
     context_record *context = find_task((uintptr_t)task);
     if (context)
         end_task(context);
-    selprof_finish(mask);
+    selprof_finish();
 }
 
 EXPORTED void selprof_enter_interrupt(void)
 {
-    uint32_t mask = active_exception() ? selprof_lock(false) : LOCK_FAILED;
-    if (mask == LOCK_FAILED)
+    if (!active_exception() || !selprof_lock(false))
         return;
     /* Within a selected function, the handler ends with that. */
     context_record *context = selprof_attach_context();
-    if (context && context->current == offset_of(&context->root))
+    if (context && context->current == offset_of(&context->root)) {
+        context->root.flags = 0;
         context->flags |= SELPROF_CONTEXT_ANNOUNCED;
-    selprof_finish(mask);
+    }
+    selprof_finish();
 }
 
 EXPORTED void selprof_leave_interrupt(void)
 {
-    uint32_t mask = active_exception() ? selprof_lock(false) : LOCK_FAILED;
-    if (mask == LOCK_FAILED)
+    if (!active_exception() || !selprof_lock(false))
         return;
-    context_record *context = own_context();
-    if (context) {
-        context->flags &= ~SELPROF_CONTEXT_ANNOUNCED;
-        if (context->current == offset_of(&context->root))
-            selprof_leave_handler();
-    }
-    selprof_finish(mask);
+    context_record *context = selprof_own_context();
+    if (context)
+        context->root.flags = SELPROF_PATH_ENDS_HANDLER;
+    selprof_finish();
 }

@@ -85,7 +85,7 @@ void board_notes_add(GPtrArray *notes, const struct model *model)
             g_string_new("Calls returned out of order, so callers and times are wrong: tasks "
                          "switch, but selprof_switch_task() is never called. For FreeRTOS, "
                          "include <selprof_freertos.h> at the end of FreeRTOSConfig.h."));
-    if (flags & SELPROF_FIRMWARE_MISSED_TICK && !(flags & SELPROF_FIRMWARE_TICKED))
+    if (flags & SELPROF_FIRMWARE_MISSED_TICK)
         add(notes,
             g_string_new("Times may be too short: the clock is SysTick, but its handler never "
                          "calls selprof_tick(). Add that call; for FreeRTOS, "

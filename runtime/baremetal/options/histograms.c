@@ -1,5 +1,6 @@
 /* The durations of each path's calls, for SELPROF_PERCENTILES. */
-#include "runtime/baremetal/buffer.h"
+#include "runtime/baremetal/hooks.h"
+#include "runtime/baremetal/options/area.h"
 
 enum { MOST_TRIES = 16, MERGED_BUCKETS = 4 };
 
@@ -14,18 +15,21 @@ INLINE uint32_t bucket_of(uint32_t packed)
     return ((shift * SELPROF_ROW_BUCKETS + packed) & -MERGED_BUCKETS) + MERGED_BUCKETS / 2;
 }
 
-EXPORTED void selprof_open_histograms(void)
+void selprof_open_histograms(void)
 {
-    selprof_set_aside(&state->histograms, selprof_histograms.length);
+    set_aside(&state->histograms, selprof_histograms.length);
 }
 
-EXPORTED void selprof_note_duration(uint32_t link, uint32_t packed)
+void selprof_note_duration(path_record *path, uint32_t packed)
 {
+    if (!state->histograms.start)
+        return;
+    uint32_t link = offset_of(path);
     struct selprof_firmware_bucket *table = at(state->histograms.start);
     uint32_t length = state->histograms.length;
     uint32_t bucket = bucket_of(packed);
     uint32_t index = ((link << 11 | bucket) * 0x9e3779b1 >> 16) * length >> 16;
-    for (uint32_t tries = 0; tries < MOST_TRIES && length; tries++) {
+    for (uint32_t tries = 0; tries < MOST_TRIES; tries++) {
         struct selprof_firmware_bucket *entry = &table[index];
         if (!entry->path ||
             (entry->path == link && entry->bucket == bucket && entry->calls != UINT32_MAX)) {
@@ -34,5 +38,5 @@ EXPORTED void selprof_note_duration(uint32_t link, uint32_t packed)
         }
         index = index + 1 < length ? index + 1 : 0;
     }
-    ((path_record *)at(link))->flags |= SELPROF_PATH_LACKS_HISTOGRAM;
+    path->flags |= SELPROF_PATH_LACKS_HISTOGRAM;
 }
