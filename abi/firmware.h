@@ -22,6 +22,7 @@
  *   firmware_may_jump(token, own return address, kept return address) -> bool
  *   firmware_jump(token)                                      in place of leave, before a jump
  *   firmware_checkpoint() -> saved, firmware_rewind(saved)    as in abi/probe.h, but of 32 bits
+ *   firmware_enter_own_probe() -> outer, firmware_leave_own_probe(outer)   around such a call
  *
  * A token also serves as a checkpoint, for an exception that leaves its call. A token of 0 needs no
  * exit. Unprivileged code, which reads MSP as 0, touches no memory of selprof's: an MPU may forbid
@@ -30,6 +31,9 @@
  * With Thumb-2, count and standby probes are in line. They call `count`, `standby` and `leave` by
  * the name that SELPROF_PRESERVING gives, after `push {first, ip, lr}`, where ip is the second
  * argument. A result replaces the first, and all other registers but the flags are kept. */
+
+/* As `outer`: the own probe is not to be called. */
+#define SELPROF_WITHIN_OWN_PROBE UINT32_MAX
 
 /* Set in a key for the body of a coroutine. */
 #define SELPROF_KEY_RESUMED 1U
@@ -80,7 +84,8 @@ enum selprof_firmware_flag {
     SELPROF_FIRMWARE_FULL = 2,         /* some record found no space */
     SELPROF_FIRMWARE_UNGUARDED = 4,    /* calls were lost where interrupts could not be disabled */
     SELPROF_FIRMWARE_UNPRIVILEGED = 8, /* such code has run */
-    SELPROF_FIRMWARE_STRAY_EXIT = 16,  /* a call returned that was no longer open */
+    /* Code ran on the process stack, or a call returned that was no longer open. */
+    SELPROF_FIRMWARE_HAS_TASKS = 16,
     SELPROF_FIRMWARE_SWITCHED = 32,    /* a task has been announced */
     SELPROF_FIRMWARE_MISSED_TICK = 64, /* SysTick wrapped twice with no call of selprof_tick() */
     SELPROF_FIRMWARE_RING_WRAPPED = 128
@@ -117,7 +122,9 @@ struct selprof_firmware_header {
     SELPROF_POINTER(struct selprof_firmware_context)
     contexts;                                              /* the newest; in the cell of `size` */
     SELPROF_POINTER(struct selprof_firmware_context) task; /* the last that was announced */
-    uint16_t sender; /* one more than the exception in which selprof_write() is; or 0 */
+    /* One more than the exception in which selprof_write() is, or 0. Negated while a task runs
+     * other than the one that called it. */
+    int16_t sender;
     uint16_t interrupt_mask;
     uint16_t systick_interrupts; /* calls of selprof_tick() from that handler */
     uint16_t systick_wraps;
@@ -174,7 +181,10 @@ enum {
  * tick goes to the innermost open call, so a total is the sum of all that lies beneath. */
 struct selprof_firmware_path {
     uint32_t key;
-    selprof_link branches[2];
+    union {
+        selprof_link branches[2];
+        uint32_t open_probe; /* the runtime's own, in a task's root */
+    };
     selprof_link caller; /* an older path, or its context's root */
     union {
         selprof_link callees; /* the tree, if this is an anchor */

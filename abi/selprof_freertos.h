@@ -16,6 +16,17 @@
     "another tool has FreeRTOS's trace macros; leave it out, or add the calls below to its macros"
 #endif
 
+/* It is called after the first switch is announced, and never returns. With probes it would seem
+ * to be the first task's caller. FreeRTOS's own declaration follows this one. */
+#pragma GCC diagnostic ignored "-Wredundant-decls"
+#ifdef __cplusplus
+extern "C" {
+#endif
+long xPortStartScheduler(void) __attribute__((no_instrument_function));
+#ifdef __cplusplus
+}
+#endif
+
 /* Only the ports with an MPU have this function. */
 static long selprof_is_task_privileged(void)
     __attribute__((weakref("xPortIsTaskPrivileged"), unused));

@@ -85,14 +85,17 @@ target "shares, off the scheduler's own by points" "$(query firmware.selprof "
 # flash SYMBOL...: what the largest variant of the runtime takes for these.
 flash() {
     for library in "${flags[-1]#-L}"/thumb/*/*/libselprof.a; do
-        arm-none-eabi-ld -r --gc-sections "${@/#/--undefined=selprof_}" --defsym=selprof_firmware=0 \
-            --defsym=selprof_buffer=0 "$library" -o part.o
+        arm-none-eabi-ld --entry=0 --gc-sections "${@/#/--undefined=selprof_}" \
+            --defsym=selprof_{firmware,buffer,ring,histograms}=0 "$library" -o part.o
         arm-none-eabi-size part.o
-    done | sort -n | awk 'END { print $1 + $2 }'
+        rm part.o
+    done | sort -n | awk 'END { if (NR) print $1 + $2 }'
 }
 
 heading "Flash, in bytes"
-target "time, count and SysTick" \
-    "$(flash firmware_{enter,leave,count}_v2 firmware_count_v2_preserving systick tick write)" '<=' 3072
+plain_symbols=(firmware_{enter,leave,count}_v2 firmware_count_v2_preserving systick tick write)
+target "time, count and SysTick" "$(flash "${plain_symbols[@]}")" '<=' 3072
+figure "the same, with tail calls, optimised loops and setjmp" \
+    "$(flash "${plain_symbols[@]}" firmware_{may_jump,jump,add,checkpoint,rewind}_v2)"
 mapfile -t all < <(arm-none-eabi-nm "${flags[-1]#-L}"/thumb/v7-m/*/libselprof.a | sed -n 's/.* T selprof_//p')
 target "everything" "$(flash "${all[@]}")" '<=' 8192

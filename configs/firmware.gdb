@@ -24,3 +24,21 @@ document selprof-dump
 Write the firmware's profile to a file, for `selprof report`.
 Usage: selprof-dump FILE
 end
+
+# Word 9 is below 512 while the runtime is at work. Word 38 is the time at which the figures start.
+define selprof-reset
+  set $selprof = (unsigned *)&selprof_buffer
+  while *(char *)$selprof == 0x7f && $selprof[9] < 512
+    stepi
+  end
+  set $selprof_start = $selprof[38]
+  call (void)selprof_reset()
+  if $selprof[38] == $selprof_start
+    echo The figures may not have been reset. If unprivileged code is running, halt elsewhere.\n
+  end
+end
+
+document selprof-reset
+Make later profiles start from now. This first finishes any probe that the firmware is in.
+Usage: selprof-reset
+end

@@ -2,6 +2,7 @@
 #include <gelf.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/base/path.h"
@@ -78,8 +79,11 @@ static char *plain_path(const char *path, GError **error)
     return NULL;
 }
 
-static bool needs_runtime(const struct selection *selection)
+/* Own probes need it only in firmware, where it keeps them from calling themselves. */
+static bool needs_runtime(const struct selection *selection, const char *library)
 {
+    if (strstr(strrchr(library, '/'), "-none-eabi"))
+        return true;
     bool has_own_probes = false;
     for (size_t index = 0; index < selection_rule_count(selection); index++)
         has_own_probes |= selection_rule_at(selection, index)->probes != NULL;
@@ -110,7 +114,7 @@ static int print_flags(char **operands, GError **error)
      * where the plugin shows only the rules that matter to the file. */
     g_autofree char *rules = digest_rules(selection);
     printf("-USELPROF_RULES_%s ", rules);
-    if (needs_runtime(selection))
+    if (needs_runtime(selection, library))
         printf("-specs=%s/selprof.specs -fplugin-arg-selprof-runtime=%s ", plain_library,
                plain_library);
     printf("-idirafter%s -L%s\n", plain_headers, plain_library);

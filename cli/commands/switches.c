@@ -5,12 +5,12 @@
 #include "cli/commands/command.h"
 #include "cli/read/binary.h"
 #include "cli/read/catalog.h"
+#include "cli/standby/advice.h"
 #include "cli/standby/resolve.h"
 
 static gboolean is_for_gdb;
 
-/* The mode of each key that is not off. */
-static GHashTable *find_modes(const char *path, const struct selection *selection, GError **error)
+static struct functions *read_functions(const char *path, GError **error)
 {
     g_autoptr(GBytes) catalog = binary_section(path, SELPROF_CATALOG_SECTION, error);
     if (!catalog)
@@ -23,8 +23,13 @@ static GHashTable *find_modes(const char *path, const struct selection *selectio
     }
     struct functions *functions = functions_new();
     functions_add_catalog(functions, entries);
+    return functions;
+}
+
+/* The mode of each key that is not off. */
+static GHashTable *find_modes(const struct functions *functions, const struct selection *selection)
+{
     g_autoptr(GArray) switches = resolve_switches(selection, functions);
-    functions_free(functions);
     GHashTable *modes = g_hash_table_new(NULL, NULL);
     for (guint index = 0; index < switches->len; index++) {
         const struct selprof_switch *each = &g_array_index(switches, struct selprof_switch, index);
@@ -86,9 +91,10 @@ static int print_switches(char **operands, GError **error)
     g_autoptr(Selection) selection = command_read_selection(operands[1], error);
     if (!selection || !check_rules(selection, operands[1], error))
         return STATUS_ERROR;
-    g_autoptr(GHashTable) modes = find_modes(operands[0], selection, error);
-    if (!modes)
+    g_autoptr(Functions) functions = read_functions(operands[0], error);
+    if (!functions)
         return STATUS_ERROR;
+    g_autoptr(GHashTable) modes = find_modes(functions, selection);
     g_autoptr(GBytes) table = binary_section(operands[0], SELPROF_COUNTED_SECTION, NULL);
     if (!table || !write_switches(table, modes)) {
         fail(error,
@@ -96,9 +102,9 @@ static int print_switches(char **operands, GError **error)
              operands[0]);
         return STATUS_ERROR;
     }
-    if (selection_rule_count(selection) && !g_hash_table_size(modes))
-        fprintf(stderr, "selprof: %s switches no standby probe on\n", operands[1]);
-    return STATUS_SUCCESS;
+    char *binaries[] = {operands[0], NULL};
+    return advice_on_matches(operands[1], selection, functions, binaries) ? STATUS_FINDING
+                                                                          : STATUS_SUCCESS;
 }
 
 const struct command switches_command = {

@@ -93,6 +93,8 @@ static void translate_header(struct profile *profile, const struct selprof_firmw
     g_strlcpy(profile->header.program, name, sizeof profile->header.program);
     profile->firmware.lost_calls = found->lost_calls;
     profile->firmware.flags = found->flags;
+    if (!found->contexts) /* counts alone are right without the hook */
+        profile->firmware.flags &= ~SELPROF_FIRMWARE_HAS_TASKS;
     if (found->systick_interrupts) /* the hook is there, and interrupts were only off for long */
         profile->firmware.flags &= ~SELPROF_FIRMWARE_MISSED_TICK;
     profile->firmware.is_untimed = now <= found->start && !found->cost;

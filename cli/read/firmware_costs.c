@@ -46,22 +46,62 @@ static uint64_t needed_bytes(const struct selprof_firmware_header *header)
     return ceil(bytes / SPACE_STEP) * SPACE_STEP;
 }
 
-static GPtrArray *list_nodes(const struct profile *profile, GHashTable *callers)
+/* In ticks. */
+struct slow_path {
+    double instruction, call; /* the latter is both fast probes */
+    double operation;         /* the mean */
+    double scale;             /* from the ticks that it clocked to all of them */
+    double rest;              /* what no node has yet been given */
+};
+
+static bool mostly_waits(const struct profile_node *node)
 {
-    GPtrArray *nodes = g_ptr_array_new();
-    for (guint thread = 0; thread < profile->threads->len; thread++) {
-        const GPtrArray *stacks =
-            ((struct profile_thread *)profile->threads->pdata[thread])->stacks;
-        const struct profile_stack *stack = stacks->len ? stacks->pdata[0] : NULL;
-        for (guint index = 0; stack && index < stack->nodes->len; index++) {
-            const struct profile_node *node = stack_node(stack, index);
-            g_ptr_array_add(nodes, (void *)node);
-            if (node->parent != PROFILE_NO_NODE &&
-                node->calls >= stack_node(stack, node->parent)->calls / 2)
-                g_hash_table_add(callers, (void *)stack_node(stack, node->parent));
-        }
+    return 2.0 * node->waiting > node->self;
+}
+
+/* Each slow probe gets an even part of all slow work, in place of half the fast cost. Returns the
+ * ticks of the stack's other slow work. */
+static double cost_probes(struct profile_stack *stack, struct slow_path *slow)
+{
+    double own = stack->slow_ticks * slow->scale;
+    g_autofree bool *is_caller = g_new0(bool, stack->nodes->len);
+    for (guint index = stack->nodes->len; index--;) {
+        struct profile_node *node = &g_array_index(stack->nodes, struct profile_node, index);
+        if (node->parent != PROFILE_NO_NODE &&
+            node->calls >= stack_node(stack, node->parent)->calls / 2)
+            is_caller[node->parent] = true;
+        double operations = fmin(node->setup, slow->operation ? slow->rest / slow->operation : 0);
+        double ticks = operations * fmax(slow->operation - slow->call / 2, 0);
+        if (node->setup < node->calls && is_caller[index])
+            ticks += node->calls * CALLER_INSTRUCTIONS * slow->instruction;
+        slow->rest = fmax(slow->rest - operations * slow->operation, 0);
+        own -= operations * slow->operation;
+        node->setup = fmin(ticks, 0x1p62);
     }
-    return nodes;
+    return fmax(own, 0);
+}
+
+/* A task's other slow work is its switches, and the exits of calls that waited. Most of that is in
+ * and around the calls that block, where it can be all of the running time. */
+static void cost_switches(struct profile_stack *stack, struct slow_path *slow, double ticks)
+{
+    double running = 0;
+    for (guint index = 0; index < stack->nodes->len; index++)
+        if (mostly_waits(stack_node(stack, index)))
+            running += stack_node(stack, index)->self - stack_node(stack, index)->waiting;
+    ticks = fmin(fmin(ticks, slow->rest), running);
+    for (guint index = 0; ticks && index < stack->nodes->len; index++) {
+        struct profile_node *node = &g_array_index(stack->nodes, struct profile_node, index);
+        if (mostly_waits(node))
+            node->setup += fmin(ticks / running * (node->self - node->waiting), 0x1p62);
+    }
+    slow->rest -= ticks;
+}
+
+static struct profile_stack *stack_at(const struct profile *profile, guint index)
+{
+    const GPtrArray *stacks = ((struct profile_thread *)profile->threads->pdata[index])->stacks;
+    return stacks->len ? stacks->pdata[0] : NULL;
 }
 
 void firmware_costs_estimate(struct profile *profile, const struct selprof_firmware_header *header,
@@ -81,25 +121,23 @@ void firmware_costs_estimate(struct profile *profile, const struct selprof_firmw
         ldexp(counted ? counting / counted : counter_instructions[0] * instruction,
               SELPROF_FRACTION_BITS);
 
-    /* Each slow probe gets an even part of all slow work, in place of half the fast cost. */
-    double call = header->cost / samples;
     double ends = SLOW_ENDS_INSTRUCTIONS + SLOW_ENDS_SHARE * header->cost_instructions;
-    double slow = header->slow_ticks +
-                  header->slow_operations * (ends * instruction + header->clock_cost / samples);
-    double operation = slow / MAX(header->slow_operations, 1);
-    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) nodes = list_nodes(profile, callers);
-    for (guint index = 0; index < nodes->len; index++) {
-        struct profile_node *node = nodes->pdata[index];
-        double operations = fmin(node->setup, operation ? slow / operation : 0);
-        double ticks = operations * fmax(operation - call / 2, 0);
-        if (node->setup < node->calls && g_hash_table_contains(callers, node))
-            ticks += node->calls * CALLER_INSTRUCTIONS * instruction;
-        slow = fmax(slow - operations * operation, 0);
-        node->setup = fmin(ticks, 0x1p62);
-    }
+    double all = header->slow_ticks +
+                 header->slow_operations * (ends * instruction + header->clock_cost / samples);
+    struct slow_path slow = {instruction, header->cost / samples,
+                             all / MAX(header->slow_operations, 1),
+                             all / MAX(header->slow_ticks, 1), all};
+    guint threads = profile->threads->len;
+    g_autofree double *others = g_new0(double, threads);
+    for (guint index = 0; index < threads; index++)
+        if (stack_at(profile, index))
+            others[index] = cost_probes(stack_at(profile, index), &slow);
+    /* Preemption is spread over all running time. */
     double ns_per_tick = 1e9 / header->hertz;
-    profile->header.upkeep_ns = fmin(slow * ns_per_tick, 0x1p62);
     profile->firmware.upkeep_share =
-        fmin((slow + counting) * ns_per_tick / fmax(profile->cpu_ns, 1), 1);
+        fmin((slow.rest + counting) * ns_per_tick / fmax(profile->cpu_ns, 1), 1);
+    for (guint index = 0; index < threads; index++)
+        if (stack_at(profile, index))
+            cost_switches(stack_at(profile, index), &slow, others[index]);
+    profile->header.upkeep_ns = fmin(slow.rest * ns_per_tick, 0x1p62);
 }

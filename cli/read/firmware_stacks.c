@@ -7,6 +7,11 @@
 #define TICK_MASK ((UINT64_C(1) << SELPROF_TICK_BITS) - 1)
 #define LAST_FAULT 7 /* from the NMI to SecureFault */
 
+static bool is_fault(int exception)
+{
+    return exception > 0 && exception <= LAST_FAULT;
+}
+
 static struct profile_node *node_at(struct profile_stack *stack, uint32_t index)
 {
     return &g_array_index(stack->nodes, struct profile_node, index);
@@ -42,6 +47,8 @@ static bool read_nodes(struct firmware_reader *reader, struct profile_stack *sta
         node->calls = node->clocked_calls =
             record->waiting >> SELPROF_TICK_BITS << 32 | record->calls;
         node->returns = node->calls - MIN(record->unreturned, node->calls);
+        if (record->unreturned && !(record->flags & SELPROF_PATH_RECURSIVE))
+            stack->flags |= SELPROF_CONTEXT_JUMPED;
         node->waiting = record->waiting & TICK_MASK;
         node->self = (record->running & TICK_MASK) + node->waiting;
         bool is_slow = record->flags || reader->header.histograms.start ||
@@ -101,7 +108,7 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
     bool is_root_slow = record->exception && !(record->flags & SELPROF_CONTEXT_ANNOUNCED);
     if (!paths || !read_nodes(reader, stack, paths, root, is_root_slow))
         return false;
-    stack->flags = record->flags & SELPROF_CONTEXT_JUMPED;
+    stack->flags |= record->flags & SELPROF_CONTEXT_JUMPED;
     stack->moving =
         !stack->flags; /* no call was unwound, though records may be of other instants */
     stack->current = firmware_index_of(paths, record->current);
@@ -114,6 +121,7 @@ static bool read_stack(struct firmware_reader *reader, selprof_link link,
         booked += node_at(stack, index)->self;
         running += node_at(stack, index)->self - node_at(stack, index)->waiting;
     }
+    stack->slow_ticks = record->excluded - MIN(booked - running, record->excluded);
     thread->cpu_ns = running * 1e9 / reader->header.hertz;
     uint64_t now = selprof_time_of(&reader->header, reader->header.reading);
     if (stack->current != PROFILE_NO_NODE && booked < now) {
@@ -142,14 +150,15 @@ static struct profile_stack *stack_at(const struct profile *profile, guint index
 static void find_end(struct profile *profile, double ns_per_tick)
 {
     struct selprof_header *header = &profile->header;
-    double cpu_ns = 0;
+    double length_ns = (header->latest - header->start) * ns_per_tick, cpu_ns = 0;
     for (guint index = 0; index < profile->threads->len; index++) {
         header->latest = MAX(header->latest, stack_at(profile, index)->latest);
         cpu_ns += ((struct profile_thread *)profile->threads->pdata[index])->cpu_ns;
     }
     header->latest =
         MAX(header->latest, header->start + (uint64_t)fmin(cpu_ns / ns_per_tick, 0x1p62));
-    profile->cpu_ns = (header->latest - header->start) * ns_per_tick;
+    /* What ran after its own record was sent is in no figure. */
+    profile->cpu_ns = fmax(length_ns, cpu_ns);
     for (guint index = 0; index < profile->threads->len; index++) {
         struct profile_stack *stack = stack_at(profile, index);
         uint64_t end = stack->latest = header->latest;
@@ -163,18 +172,18 @@ static void find_end(struct profile *profile, double ns_per_tick)
     }
 }
 
-/* `below` leads from each handler to what it has interrupted. */
-static void list_stopped(struct firmware_reader *reader, GHashTable *below)
+/* `below` leads from each handler to what it has interrupted. `top` is the first to be listed. */
+static void list_stopped(struct firmware_reader *reader, GHashTable *below, selprof_link top)
 {
     const struct selprof_firmware_header *header = &reader->header;
     struct profile_board *board = &reader->profile->board;
     const GPtrArray *threads = reader->profile->threads;
     board->stopped = g_ptr_array_new();
-    if (header->sender > 1 && header->sender - 1 <= LAST_FAULT)
+    if (is_fault(header->sender - 1))
         board->fault = header->sender - 1;
     if (header->flags & SELPROF_FIRMWARE_SENT && !board->fault)
         return;
-    for (void *link = GUINT_TO_POINTER(firmware_link_to(reader, header->running)); link;) {
+    for (void *link = GUINT_TO_POINTER(top); link;) {
         for (guint index = 0; index < threads->len; index++)
             if (((struct profile_thread *)threads->pdata[index])->record == GPOINTER_TO_UINT(link))
                 g_ptr_array_add(board->stopped, threads->pdata[index]);
@@ -188,16 +197,21 @@ bool firmware_stacks_read(struct firmware_reader *reader)
 {
     g_autoptr(GHashTable) below = g_hash_table_new(NULL, NULL);
     struct selprof_firmware_context record;
+    selprof_link top = firmware_link_to(reader, reader->header.running);
     for (selprof_link link = firmware_link_to(reader, reader->header.contexts); link;
          link = firmware_link_to(reader, record.older)) {
         if (!firmware_claim(reader, link, &record, sizeof record) ||
             !read_stack(reader, link, &record))
             return false;
+        /* The fault's own handler is not where it came. */
+        if (link == top && is_fault(record.exception) &&
+            record.exception + 1 == reader->header.sender)
+            top = firmware_link_to(reader, record.interrupted);
         if (record.exception)
             g_hash_table_insert(below, GUINT_TO_POINTER(link),
                                 GUINT_TO_POINTER(firmware_link_to(reader, record.interrupted)));
     }
     find_end(reader->profile, 1e9 / reader->header.hertz);
-    list_stopped(reader, below);
+    list_stopped(reader, below, top);
     return firmware_areas_read(reader);
 }

@@ -100,6 +100,7 @@ struct profile_stack {
     GArray *durations; /* struct profile_durations */
     GArray *events;    /* struct profile_event: those still in the ring, by their ends */
     uint64_t overwritten_events;
+    uint64_t slow_ticks;  /* in firmware: those of the runtime's slow path */
     GArray *values;       /* struct profile_value */
     GArray *slow_calls;   /* struct profile_slow_call */
     GArray *slow_callees; /* struct profile_event */

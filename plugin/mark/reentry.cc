@@ -1,6 +1,7 @@
 #include "plugin/mark/reentry.h"
 
-#include "abi/symbol.h"
+#include "abi/firmware.h"
+#include "plugin/select/obstacle.h"
 #include "plugin/support/declarations.h"
 #include "plugin/support/port.h"
 #include "plugin/support/roots.h"
@@ -34,12 +35,31 @@ tree stack_pointer_builtin()
     return builtin;
 }
 
+/* Firmware has no variable for each task, so its runtime keeps track. */
+gimple_seq ask_firmware_runtime(gcall *hook_call)
+{
+    /* Such a probe may only set a pin, and is to stay that cheap. */
+    if (DECL_DISREGARD_INLINE_LIMITS(gimple_call_fndecl(hook_call)) && hooks_stay_in_file())
+        return hook_call;
+    tree outer = create_tmp_reg(uint32_type_node, "outer");
+    tree within = build_int_cstu(uint32_type_node, SELPROF_WITHIN_OWN_PROBE);
+    tree call_label = create_artificial_label(UNKNOWN_LOCATION);
+    tree skip_label = create_artificial_label(UNKNOWN_LOCATION);
+    return sequence_of(
+        {call(outer, ENTRY_POINT(firmware_enter_own_probe, uint32_type_node)),
+         gimple_build_cond(EQ_EXPR, outer, within, skip_label, call_label),
+         gimple_build_label(call_label), hook_call,
+         call(NULL_TREE, ENTRY_POINT(firmware_leave_own_probe, void_type_node, uint32_type_node),
+              outer),
+         gimple_build_label(skip_label)});
+}
+
 } // namespace
 
 gimple_seq unless_in_hook(gcall *hook_call)
 {
     if (!port::has_thread_locals())
-        return hook_call;
+        return ask_firmware_runtime(hook_call);
     static tree guard = define_guard();
     tree pointer = create_tmp_reg(ptr_type_node, "stack");
     tree outer = create_tmp_reg(ptr_type_node, "outer");

@@ -6,7 +6,7 @@
 
 /* Makes the call unless the thread is inside an own probe. The thread keeps the stack pointer of
  * that probe's caller, and not a flag, so that a jump out of the probe does not silence all later
- * ones. Firmware has no such variable for each task, and makes the call always. */
+ * ones. */
 gimple_seq unless_in_hook(gcall *hook_call);
 
 #endif

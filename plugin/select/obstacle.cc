@@ -10,11 +10,14 @@ namespace
 bitmap resolvers_and_callees;
 bitmap hooks_and_callees;
 
+/* In such a set: a function that is unknown, or that may come from another file. */
+constexpr unsigned FOREIGN_CALLEE = 0;
+
 void add_with_callees(tree decl, bitmap found);
 
 tree visit_expression(tree *expression, int *, void *found)
 {
-    if (TREE_CODE(*expression) == CALL_EXPR && get_callee_fndecl(*expression))
+    if (TREE_CODE(*expression) == CALL_EXPR && CALL_EXPR_FN(*expression))
         add_with_callees(get_callee_fndecl(*expression), static_cast<bitmap>(found));
     return NULL_TREE;
 }
@@ -22,14 +25,16 @@ tree visit_expression(tree *expression, int *, void *found)
 tree visit_statement(gimple_stmt_iterator *position, bool *, walk_stmt_info *walk)
 {
     const gimple *statement = gsi_stmt(*position);
-    if (is_gimple_call(statement) && gimple_call_fndecl(statement))
+    if (is_gimple_call(statement) && !gimple_call_internal_p(statement))
         add_with_callees(gimple_call_fndecl(statement), static_cast<bitmap>(walk->info));
     return NULL_TREE;
 }
 
 void add_with_callees(tree decl, bitmap found)
 {
-    if (!bitmap_set_bit(found, DECL_UID(decl)))
+    if (!decl || !DECL_INITIAL(decl) || (TREE_PUBLIC(decl) && !DECL_DISREGARD_INLINE_LIMITS(decl)))
+        bitmap_set_bit(found, FOREIGN_CALLEE);
+    if (!decl || !bitmap_set_bit(found, DECL_UID(decl)))
         return;
     walk_stmt_info walk = {};
     walk.info = found;
@@ -67,6 +72,11 @@ void find_obstacles()
 bool may_run_in_resolver(const function *body)
 {
     return bitmap_bit_p(resolvers_and_callees, DECL_UID(body->decl));
+}
+
+bool hooks_stay_in_file()
+{
+    return !bitmap_bit_p(hooks_and_callees, FOREIGN_CALLEE);
 }
 
 const char *obstacle_to_probes(const function *body)

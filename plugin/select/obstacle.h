@@ -18,4 +18,7 @@ const char *obstacle_to_calls(const function *body);
 /* The same for a rule with `probes=`. */
 const char *obstacle_to_hooks(const function *body, bool needs_address);
 
+/* Whether the hooks that this file declares are sure to run only this file's code. */
+bool hooks_stay_in_file();
+
 #endif

@@ -71,7 +71,10 @@ SHARED void selprof_open_profile(void)
         selprof_open_ring();
         selprof_open_histograms();
     }
-    state->flags |= is_thread_unprivileged() * SELPROF_FIRMWARE_UNPRIVILEGED;
+    _Static_assert(ON_PROCESS_STACK * SELPROF_FIRMWARE_UNPRIVILEGED == SELPROF_FIRMWARE_HAS_TASKS,
+                   "the two bits are copied");
+    state->flags |=
+        (read_control() & (THREAD_UNPRIVILEGED | ON_PROCESS_STACK)) * SELPROF_FIRMWARE_UNPRIVILEGED;
 }
 
 SHARED void selprof_note_shortage(uint32_t identity, uint32_t cells)

@@ -68,7 +68,7 @@ INLINE uint32_t read_clock(void)
     return ((uint32_t(*)(void))state->clock)();
 }
 
-/* Unless it is open. Also notes whether thread mode is unprivileged. */
+/* Unless it is open. Also notes the privilege and the stack of thread mode. */
 void selprof_open_profile(void);
 
 /* Zeroed cells, or NULL. The size is that of whole cells. */

@@ -78,6 +78,6 @@ SHARED context_record *selprof_context_with(selprof_offset link)
                 return context;
         }
     }
-    state->flags |= SELPROF_FIRMWARE_STRAY_EXIT;
+    state->flags |= SELPROF_FIRMWARE_HAS_TASKS;
     return NULL;
 }

@@ -11,13 +11,13 @@ SHARED void selprof_set_credit(uint64_t *counter, uint32_t credit)
     *counter += change * ((1 << SELPROF_CREDIT_BITS) + 1);
 }
 
-/* While the profile is being sent there is no credit, so that the callback's calls come here. */
+/* The task that sends the profile gets no credit, so that its callback's calls come here. */
 COLD void count_slowly(uint64_t *counter)
 {
     if (!selprof_lock(true))
         return;
     selprof_add(counter, 1 << SELPROF_CREDIT_BITS);
-    if (!state->sender)
+    if (state->sender <= 0)
         selprof_set_credit(counter, CREDIT);
     selprof_finish();
 }

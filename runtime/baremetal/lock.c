@@ -106,7 +106,8 @@ SHARED void selprof_unlock(void)
         if (!(path->flags & SELPROF_PATH_ENDS_HANDLER)) {
             /* An operation's ends, outside its readings, take about as long as a call's probes. */
             context->probes++;
-            if (!((path->flags & SELPROF_PATH_RECURSIVE) | state->sender | state->histograms.start))
+            if (state->sender <= 0 &&
+                !((path->flags & SELPROF_PATH_RECURSIVE) | state->histograms.start))
                 gate = GATE_OPEN + context->exception;
             break;
         }

@@ -26,7 +26,7 @@ void selprof_poll_clock(void);
 /* The calls that a write callback makes are not the program's. */
 INLINE bool is_sender(void)
 {
-    return state->sender == active_exception() + 1 && state->sending_task == state->task_id;
+    return state->sender == (int)active_exception() + 1;
 }
 
 /* Each operation takes a sample of the probes' cost, until they are enough even for a coarse clock:

@@ -110,7 +110,6 @@ SHARED void selprof_unwind_to(context_record *context, selprof_offset link, uint
         selprof_end_call(context, open);
         open->unreturned++;
         open->flags |= flags;
-        context->flags |= SELPROF_CONTEXT_JUMPED;
         context->current = open->caller;
     }
     if (link)

@@ -10,11 +10,13 @@ folder_of = $(firstword $(subst ;, ,$1))
 own_flags_for = $(subst @, -,$(lastword $(subst ;, ,$(filter $1;%,$(VARIANTS)))))
 flags_for = $(patsubst -march=armv8.1-m.main+mve,-march=armv8-m.main+fp,$(own_flags_for))
 
-# It calls neither libc nor libgcc, and leaves the FPU alone. So CFLAGS do not apply.
+# It calls neither libc nor libgcc, and leaves the FPU alone. So CFLAGS do not apply. The last
+# five flags each make it smaller.
 RUNTIME_FLAGS := -g -Os -I. -Iruntime/baremetal $(WARNINGS) -fvisibility=hidden -ffreestanding \
 	-mgeneral-regs-only -fno-tree-loop-distribute-patterns -fno-strict-aliasing \
 	-ffunction-sections -fdata-sections \
-	-fno-move-loop-invariants -fno-branch-count-reg -fno-tree-reassoc -fno-tree-loop-optimize
+	-fno-move-loop-invariants -fno-branch-count-reg -fno-tree-reassoc -fno-tree-loop-optimize \
+	-fno-tree-dominator-opts
 
 object_for = $(TARGET_OBJ)/$1/$(basename $(notdir $2)).o
 

@@ -16,11 +16,11 @@ INLINE uint32_t *dropped_of(context_record *context)
  * and does not grow in a recursion. Gives the call's token. */
 INLINE uint32_t drop(context_record *context, uint32_t key)
 {
-    count_lost_call();
     uint32_t *dropped = dropped_of(context);
     uint32_t former = *dropped;
     uint32_t owner = context ? context->current : state->task_id + active_exception();
     selprof_note_shortage((key ^ former) + owner, 1);
+    count_lost_call();
     *dropped = former | 2U << (key >> 28) | 0x10000U << (key >> 24 & 15);
     return former | TOKEN_DROPPED;
 }

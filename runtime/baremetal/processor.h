@@ -21,12 +21,14 @@ INLINE bool is_privileged(void)
     return pointer;
 }
 
-/* A handler learns this of the code that it has interrupted. */
-INLINE bool is_thread_unprivileged(void)
+/* Bits of CONTROL. A handler learns the first of the code that it has interrupted. */
+enum { THREAD_UNPRIVILEGED = 1, ON_PROCESS_STACK = 2 };
+
+INLINE uint32_t read_control(void)
 {
     uint32_t control;
     __asm__ volatile("mrs %0, control" : "=r"(control));
-    return control & 1;
+    return control;
 }
 
 /* Gives the mask to restore. Neither an NMI nor a fault can be disabled. */

@@ -16,7 +16,7 @@ COLD void reset_path(path_record *path)
 INLINE void reset_context(context_record *context)
 {
     reset_path(&context->root);
-    context->root.waiting = context->latest = state->now;
+    context->root.waiting = context->excluded = context->latest = state->now;
     frame_record *floor = (frame_record *)((char *)(context->ceiling + 1) -
                                            (SELPROF_FIRST_FRAMES << context->doublings));
     for (frame_record *frame = context->top; frame != floor; frame--) {

@@ -21,7 +21,6 @@ COLD void set_sender(uint32_t sender)
 {
     bool is_locked = selprof_lock(false);
     selprof_open_profile();
-    state->sending_task = state->task_id;
     state->sender = sender;
     selprof_trace_sender();
     if (is_locked)

@@ -1,5 +1,6 @@
 /* What a scheduler and the handlers tell the runtime. */
 #include "runtime/baremetal/contexts.h"
+#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
 #include "runtime/baremetal/paths.h"
 
@@ -56,10 +57,14 @@ EXPORTED void selprof_switch_task(const void *task, const char *name)
 {
     if (!selprof_lock(false))
         return;
-    if (state->task && is_thread_unprivileged())
+    if (state->task && read_control() & THREAD_UNPRIVILEGED)
         state->task->flags |= SELPROF_CONTEXT_UNPRIVILEGED;
     state->flags |= SELPROF_FIRMWARE_SWITCHED;
+    if (state->sender > 0)
+        state->sending_task = state->task_id;
     state->task_id = (uintptr_t)task;
+    if ((state->sender > 0) != (state->task_id == state->sending_task))
+        state->sender = -state->sender;
     name = name ? name : "";
     context_record *context = find_task(state->task_id);
     if (context && !has_name(context, name)) {
@@ -70,6 +75,7 @@ EXPORTED void selprof_switch_task(const void *task, const char *name)
         context = begin_task(state->task_id, name);
     if (context)
         context->task = state->task_id;
+    selprof_switch_own_probe(state->task, context);
     state->task = context;
     /* A scheduler switches in its lowest handler. Any other that seems to run never returned. */
     context_record *own = selprof_own_context();

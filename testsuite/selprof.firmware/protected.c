@@ -25,6 +25,10 @@ __attribute__((noipa)) static int chain(int depth, int value)
     return depth ? chain(depth - 1, leaf(value)) : leaf(value);
 }
 
+void pass(void)
+{
+}
+
 /* Its entry is privileged, and its exit is not. */
 static void drop_privilege(void)
 {

@@ -30,7 +30,7 @@ SELPROF_FIRMWARE(BYTES, CLOCK, BOARD_HERTZ);
 SELPROF_TRACE(RING);
 #endif
 #else
-#define selprof_write(write)
+#define selprof_write(write) (void)write
 #endif
 
 #ifndef traceTASK_SWITCHED_IN
@@ -133,13 +133,23 @@ UNSELECTED void print_shares(void)
     }
 }
 
+UNSELECTED void send(const void *bytes, size_t size)
+{
+#ifdef SENDS_SLOWLY
+    spin(size * 200 + 1);
+#endif
+    board_write_file(bytes, size);
+}
+
 static void idle(void)
 {
     while (jobs < JOBS)
         continue;
+#ifndef SENDS_SLOWLY
     board_start_ticks(0);
+#endif
     print_shares();
-    selprof_write(board_write_file);
+    selprof_write(send);
     board_exit(0);
 }
 
@@ -172,7 +182,7 @@ __attribute__((no_instrument_function)) void SysTick_Handler(void)
     traceISR_EXIT();
 }
 
-__attribute__((no_instrument_function)) void HardFault_Handler(void)
+void HardFault_Handler(void)
 {
     selprof_write(board_write_file);
     board_exit(0);

@@ -80,11 +80,12 @@ void board_notes_add(GPtrArray *notes, const struct model *model)
     note_losses(notes, firmware);
     if (flags & SELPROF_FIRMWARE_UNPRIVILEGED)
         note_unprivileged(notes, model->board->tasks);
-    if (flags & SELPROF_FIRMWARE_STRAY_EXIT && !(flags & SELPROF_FIRMWARE_SWITCHED))
+    if (flags & SELPROF_FIRMWARE_HAS_TASKS && !(flags & SELPROF_FIRMWARE_SWITCHED))
         add(notes,
-            g_string_new("Calls returned out of order, so callers and times are wrong: tasks "
-                         "switch, but selprof_switch_task() is never called. For FreeRTOS, "
-                         "include <selprof_freertos.h> at the end of FreeRTOSConfig.h."));
+            g_string_new("Callers and times may be wrong: the firmware seems to have tasks, but "
+                         "selprof_switch_task() is never called. For FreeRTOS, include "
+                         "<selprof_freertos.h> at the end of FreeRTOSConfig.h. With only one task, "
+                         "call it once."));
     if (flags & SELPROF_FIRMWARE_MISSED_TICK)
         add(notes,
             g_string_new("Times may be too short: the clock is SysTick, but its handler never "

@@ -161,6 +161,14 @@ char *page_name(struct page *page, struct function *function, unsigned width)
     return name_fitted(name, width, text_width);
 }
 
+static bool has_standby(const struct functions *functions)
+{
+    for (guint index = 0; index < functions->all->len; index++)
+        if (((const struct function *)functions->all->pdata[index])->standby)
+            return true;
+    return false;
+}
+
 void page_explain_nothing(const struct page *page)
 {
     const struct view *view = page->view;
@@ -168,6 +176,8 @@ void page_explain_nothing(const struct page *page)
     if (has_none && view->model->was_reset)
         page_paragraph(page, STYLE_WARM,
                        "No probe has been on since the reset. `selprof select` switches them on.");
+    else if (has_none && has_standby(view->model->functions))
+        page_paragraph(page, STYLE_WARM, "No standby probe has been switched on.");
     else if (has_none)
         page_paragraph(page, STYLE_WARM,
                        "No function has probes. `selprof check SELECTION BINARY` says why.");
