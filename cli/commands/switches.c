@@ -102,9 +102,8 @@ static int print_switches(char **operands, GError **error)
              operands[0]);
         return STATUS_ERROR;
     }
-    char *binaries[] = {operands[0], NULL};
-    return advice_on_matches(operands[1], selection, functions, binaries) ? STATUS_FINDING
-                                                                          : STATUS_SUCCESS;
+    advice_on_matches(operands[1], selection, functions, (char *[]){operands[0], NULL}, false);
+    return STATUS_SUCCESS;
 }
 
 const struct command switches_command = {
