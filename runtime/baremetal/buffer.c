@@ -1,6 +1,6 @@
 #include "runtime/baremetal/buffer.h"
 
-/* Like those of hooks.h, these calls do nothing unless the option is linked. */
+/* Like those of weak_calls.h, these calls do nothing unless the option is linked. */
 #pragma weak selprof_open_ring
 #pragma weak selprof_open_histograms
 

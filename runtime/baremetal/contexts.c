@@ -1,7 +1,7 @@
 #include "runtime/baremetal/contexts.h"
 
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/paths.h"
+#include "runtime/baremetal/weak_calls.h"
 
 SHARED context_record *selprof_own_context(void)
 {

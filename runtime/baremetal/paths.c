@@ -1,6 +1,6 @@
 #include "runtime/baremetal/paths.h"
 
-#include "runtime/baremetal/hooks.h"
+#include "runtime/baremetal/weak_calls.h"
 
 SHARED path_record *selprof_anchor_at(selprof_offset link)
 {

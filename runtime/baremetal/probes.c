@@ -2,9 +2,9 @@
 #include "runtime/baremetal/probes.h"
 
 #include "runtime/baremetal/contexts.h"
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
 #include "runtime/baremetal/paths.h"
+#include "runtime/baremetal/weak_calls.h"
 #include "runtime/return_points.h"
 
 INLINE uint32_t *dropped_of(context_record *context)

@@ -1,8 +1,8 @@
 /* Starting the figures anew. The records stay, as open calls have their links. */
 #include "runtime/baremetal/contexts.h"
 #include "runtime/baremetal/counters.h"
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
+#include "runtime/baremetal/weak_calls.h"
 
 COLD void reset_path(path_record *path)
 {

@@ -1,7 +1,7 @@
 /* Sending the profile. Interrupts stay on, as a UART may need them. */
 #include "runtime/baremetal/counters.h"
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
+#include "runtime/baremetal/weak_calls.h"
 
 #define HEADER_INDEX(field) (offsetof(struct selprof_firmware_header, field) / sizeof state->field)
 

@@ -1,8 +1,8 @@
 /* What a scheduler and the handlers tell the runtime. */
 #include "runtime/baremetal/contexts.h"
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/lock.h"
 #include "runtime/baremetal/paths.h"
+#include "runtime/baremetal/weak_calls.h"
 
 INLINE bool has_name(const context_record *context, const char *name)
 {

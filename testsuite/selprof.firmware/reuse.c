@@ -17,6 +17,13 @@ static void run(const char *name, uint32_t time)
     selprof_switch_task(NULL, NULL);
 }
 
+/* A task that has deleted itself calls this, and the next of its name runs before that returns. */
+static void yield(void)
+{
+    selprof_switch_task(NULL, NULL);
+    run("first", 0);
+}
+
 int main(void)
 {
     for (int i = 0; i < 100; i++) {
@@ -25,6 +32,9 @@ int main(void)
         run("second", 2);
         selprof_end_task(&block);
     }
+    selprof_switch_task(&block, "first");
+    selprof_end_task(&block);
+    yield();
     run("unended", 5);
     run("last", 7);
     selprof_write(board_write_file);

@@ -1,6 +1,6 @@
 /* The durations of each path's calls, for SELPROF_PERCENTILES. */
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/options/area.h"
+#include "runtime/baremetal/weak_calls.h"
 
 enum { MOST_TRIES = 16, MERGED_BUCKETS = 4 };
 

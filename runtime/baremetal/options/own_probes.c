@@ -1,5 +1,5 @@
 /* Keeps an own probe from calling itself through a selected function. It needs no buffer. */
-#include "runtime/baremetal/hooks.h"
+#include "runtime/baremetal/weak_calls.h"
 
 /* A position is an exception's number above the stack pointer's bits 3 to 25. A call is within a
  * probe if its position lies a little below the probe's. So interrupts keep their own probes, and a

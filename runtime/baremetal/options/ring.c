@@ -1,6 +1,6 @@
 /* The latest events, for SELPROF_TRACE. */
-#include "runtime/baremetal/hooks.h"
 #include "runtime/baremetal/options/area.h"
+#include "runtime/baremetal/weak_calls.h"
 
 void selprof_open_ring(void)
 {
