@@ -34,12 +34,15 @@ static const struct profile_node *node_at(const struct derived_stack *derived, g
 static void fold_switched_off(const struct merge *merge, const struct profile_stack *stack,
                               struct outcome *outcomes)
 {
-    for (guint index = stack->nodes->len; index--;) {
+    g_autofree uint32_t *owners = g_new(uint32_t, stack->nodes->len);
+    for (guint index = 0; index < stack->nodes->len; index++) {
         const struct profile_node *node = stack_node(stack, index);
+        owners[index] = index;
         if (node->parent == PROFILE_NO_NODE || !is_switched_off(merge, node->function))
             continue;
-        outcomes[node->parent].self += outcomes[index].self;
-        outcomes[node->parent].self_running += outcomes[index].self_running;
+        owners[index] = owners[node->parent];
+        outcomes[owners[index]].self += outcomes[index].self;
+        outcomes[owners[index]].self_running += outcomes[index].self_running;
     }
 }
 
@@ -160,6 +163,10 @@ static void add_nodes(const struct merge *merge, struct aggregate *aggregate,
             placements[index] = caller;
             add_counted_calls(row, outcome->calls);
             row->sums.flags |= FLAG_SWITCHED_OFF;
+            if (caller.row && sums.self_ns > caller.row->switched_off_callee_ns) {
+                caller.row->switched_off_callee = row->function;
+                caller.row->switched_off_callee_ns = sums.self_ns;
+            }
             continue;
         }
         /* It has been switched to `count` since. */

@@ -59,7 +59,11 @@ struct row {
     uint64_t all_calls; /* by the compiled-in counter of `count standby`; they include `calls` */
     double error_ns, self_error_ns;
     double running_error_ns, self_running_error_ns;
-    double overhead_ns;  /* what its own probes cost */
+    double overhead_ns; /* what its own probes cost */
+    /* Of the functions whose time a survey gave to it, the busiest on one path while that was on.
+     */
+    struct function *switched_off_callee;
+    double switched_off_callee_ns;
     double inherited_ns; /* of the total, the time of calls from before a fork, or borrowed */
     struct team *team;   /* of a parallel region; may be NULL */
     double work_ns;      /* of such a region, in a group of one thread; see struct team */

@@ -7,6 +7,7 @@
 #include "cli/formats/common/metrics.h"
 #include "cli/model/job.h"
 #include "cli/model/timeline.h"
+#include "selection/names/name.h"
 
 #define MOST_RUNS_LISTED 8
 #define LEAST_UNPLACED_SHARE 0.05
@@ -107,6 +108,32 @@ static void note_flagged(GPtrArray *notes, const struct view *view, enum flag fl
                                                function_name(longest->function), count - 1));
 }
 
+/* A wrapper can lead the table only because its callees are off, so the note names one to select.
+ */
+static void note_survey(GPtrArray *notes, const struct view *view)
+{
+    const GPtrArray *rows = view->model->whole->rows;
+    enum time_kind time = aggregate_work_kind(view->model->whole);
+    const struct row *largest = NULL;
+    unsigned switched_off = 0;
+    for (guint index = 0; index < rows->len; index++) {
+        const struct row *row = rows->pdata[index];
+        switched_off += !!(row->sums.flags & FLAG_SWITCHED_OFF);
+        if (row->switched_off_callee &&
+            (!largest || sums_self(&row->sums, time) > sums_self(&largest->sums, time)))
+            largest = row;
+    }
+    g_autoptr(GString) text =
+        g_string_new("switched off by the survey, so self times include such callees");
+    if (largest && !view->comparison) {
+        g_autofree char *callee = name_short(function_name(largest->switched_off_callee));
+        g_autofree char *caller = name_short(function_name(largest->function));
+        g_string_append_printf(text, ". For one, the time of %s is in %s", callee, caller);
+    }
+    g_string_append(text, ". `selprof run --select FILE` times those that FILE names.");
+    note(notes, switched_off, "hot function was", "hot functions were", text->str);
+}
+
 GPtrArray *notes_of_run(const struct view *view)
 {
     const struct model *model = view->model;
@@ -141,13 +168,7 @@ GPtrArray *notes_of_run(const struct view *view)
     note_flagged(notes, view, FLAG_DISPUTED,
                  "Samples show far less time than the clocked calls, and the error spans both. To "
                  "settle it, add `time` to the rules of");
-    unsigned switched_off = 0;
-    for (guint index = 0; index < model->whole->rows->len; index++)
-        switched_off +=
-            !!(((struct row *)model->whole->rows->pdata[index])->sums.flags & FLAG_SWITCHED_OFF);
-    note(notes, switched_off, "hot function was", "hot functions were",
-         "switched off by the survey, so self times include such callees. `selprof run --select "
-         "FILE` times those that FILE names.");
+    note_survey(notes, view);
     if (!model_is_live_window(model))
         note(notes, model->running_count, "process is", "processes are",
              "still running. Open calls are timed up to now.");
