@@ -50,17 +50,17 @@ REPORT_PICTURE := cd $(PICTURES) && ../bin/selprof report
 # The README shows this selection above its table.
 TABLE_RULES := 'duk_bi_*_sort' 'duk_bi_json_*_helper' duk_regexp_match duk_heap_mark_and_sweep
 
-# The flame graph is of every function, and the call graph of those that `suggest` keeps.
+# Both graphs are of the functions that `suggest` keeps.
 pictures: all ## redraw docs/images/ from Duktape; needs duktape-dev, graphviz and chromium
 	rm -rf $(PICTURES)
 	mkdir -p $(PICTURES) $(IMAGES)
 	$(call profile_duktape,configs/survey.sel,survey)
-	$(REPORT_PICTURE) survey -o report.html
-	tools/headless-chromium --hide-scrollbars --window-size=1400,940 \
-		--screenshot=$(IMAGES)/flame.png file://$(abspath $(PICTURES))/report.html
 	$(BUILD)/bin/selprof suggest --budget 20% $(PICTURES)/survey >$(PICTURES)/hot.sel
 	$(call profile_duktape,$(PICTURES)/hot.sel,run)
 	$(REPORT_PICTURE) run --top 10 -o $(IMAGES)/graph.png
+	$(REPORT_PICTURE) run -o report.html
+	tools/headless-chromium --hide-scrollbars --window-size=1400,940 \
+		--screenshot=$(IMAGES)/flame.png file://$(abspath $(PICTURES))/report.html
 	printf '%s\n' $(TABLE_RULES) >$(PICTURES)/table.sel
 	$(call profile_duktape,configs/standby.sel,table,SELPROF_SELECT=$(PICTURES)/table.sel)
 	$(REPORT_PICTURE) table -o $(IMAGES)/table.txt
