@@ -32,10 +32,14 @@ static struct token *append_folded(GString *text, struct token *token)
     return token + 1;
 }
 
-/* A lambda keeps the scope that it stands in, since its number alone says nothing. */
+/* A lambda keeps the scope that it stands in, since its number alone says nothing. A constant, as
+ * in "(Axis)4", loses its cast. */
 static char *spell_type(struct token *token, const struct token *end)
 {
     GString *text = g_string_new(NULL);
+    if (token->kind == '(' && token_opens(token) && token_after(token) < end &&
+        token_after(token)->kind != TOKEN_SCOPE)
+        token = token_after(token);
     for (gsize name_start = 0; token < end;) {
         if (token->kind == TOKEN_SCOPE && token[1].kind != '{') {
             g_string_truncate(text, name_start);

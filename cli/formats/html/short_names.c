@@ -4,7 +4,7 @@
 #include "cli/formats/html/cxx_name.h"
 #include "cli/formats/terminal/listing.h"
 
-#define LONGEST_KEPT_START 8 /* bytes of the parameters that all overloads start with */
+#define LONGEST_KEPT_START 8 /* bytes that all namesakes start a list or an argument with */
 
 /* A function, while it is being told from its namesakes. */
 struct member {
@@ -84,17 +84,30 @@ static void tell_by_location(const GPtrArray *members)
     split(members, tell_by_number, 0);
 }
 
+/* The length of the template's name that starts all their arguments here, if it is a long one. */
+static size_t shared_template(const GPtrArray *members, unsigned position)
+{
+    const char *first = item_at(list_of(members->pdata[0], false), position);
+    size_t length = strcspn(first, "<");
+    for (guint index = 1; index < members->len; index++)
+        if (strncmp(first, item_at(list_of(members->pdata[index], false), position), length + 1))
+            return 0;
+    return length > LONGEST_KEPT_START ? length : 0;
+}
+
 static void tell_by_arguments(const GPtrArray *members, unsigned position)
 {
     if (!find_difference(members, false, &position)) {
         tell_by_location(members);
         return;
     }
+    size_t shared = shared_template(members, position);
     for (guint index = 0; index < members->len; index++) {
         struct member *member = members->pdata[index];
         member->key = item_at(member->parts.arguments, position);
-        g_string_append_printf(member->arguments, "%s%s",
-                               member->arguments->len && *member->key ? ", " : "", member->key);
+        g_string_append_printf(member->arguments, "%s%s%s",
+                               member->arguments->len && *member->key ? ", " : "",
+                               shared ? "…" : "", member->key + shared);
     }
     split(members, tell_by_arguments, position + 1);
 }

@@ -7,11 +7,12 @@ const NAME_COLUMN = {key: "function", sort: "name"};
 
 // As in the terminal, a narrow window gets fewer columns; but it keeps the one that is sorted by.
 const SORTED_ONLY = ["total error", "stddev", "p90"];
-const DROP_ORDER = ["total %", "p50", "p99", "mean", "max", "max run", "calls"];
+const DROP_ORDER = ["total %", "p50", "p99", "mean", "max", "max run", "self error", "calls"];
 
 // A column has the key of its texts, and the key that it sorts by. One with no figure is left out.
 const COLUMNS = [
     "self",
+    "self error",
     "self %",
     "total",
     "total error",
@@ -32,7 +33,7 @@ const COLUMNS = [
         .filter(text => !isBlank(text));
     const sort = key === "total error" ? "error" : key;
     const least =
-        {"self %": 6, "total %": 6, calls: 6, signs: 1}[key] ?? Math.max(key.length + 1, 8);
+        {"self error": 7, "self %": 6, "total %": 6, calls: 6, signs: 1}[key] ?? Math.max(key.length + 1, 8);
     const digits = texts.reduce((most, text) => Math.max(most, text.length), least);
     return texts.length ? [{key, digits, sort: SORT_KEYS.includes(sort) && sort}] : [];
 });
@@ -80,7 +81,7 @@ function sortMenu() {
 }
 
 function makeTitle({key, sort, width}) {
-    const title = key.endsWith("%") ? "%" : key === "signs" ? "" : titleOf(sort || key, state.kind);
+    const title = key === "signs" ? "" : briefTitleOf(key, state.kind);
     const content = sort ? sortButton(`sort-${sort}`, width ? title : key, sort, sortKey()) : title;
     return element(
         "th",

@@ -62,7 +62,7 @@ function makeFigures(row) {
             element(
                 "div",
                 {title: key},
-                element("dt", {}, titleOf(key, state.kind).replace(/^\w+ (?=%|error)/, "")),
+                element("dt", {}, briefTitleOf(key, state.kind)),
                 element("dd", {}, text),
             ),
         );
@@ -102,7 +102,6 @@ function makeDetails({aggregate, selected: id}) {
         remark([locationOf(id), scope && `in ${scope.slice(0, -2)}`].filter(Boolean).join(", ")),
     ];
     if (!row) return [...head, element("p", {}, "It was not called here."), ...makeNames(id)];
-    const signs = (row.texts.includes("~") ? "~" : "") + textOf(row, "signs");
     return [
         ...head,
         makeFigures(row),
@@ -110,6 +109,6 @@ function makeDetails({aggregate, selected: id}) {
         ...makeNeighbours("Callers", neighbours(aggregate, id, 1, state.kind)),
         ...makeNeighbours("Callees", neighbours(aggregate, id, 0, state.kind)),
         element("div", {className: "durations"}, ...makeHistogram(row)),
-        ...explainSigns(signs).map(text => remark(text)),
+        ...explainSigns(marksOf(row)).map(text => remark(text)),
     ];
 }

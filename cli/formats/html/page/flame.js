@@ -143,7 +143,6 @@ class Flame {
             ArrowLeft: () => this.moveTo(beside(-1)),
             ArrowRight: () => this.moveTo(beside(1)),
             Enter: () => this.zoomTo(cursor),
-            Escape: () => this.zoomTo(this.tree.root),
         }[event.key];
         if (action && !event.altKey && !event.metaKey) {
             // those are the browser's Back and Forward

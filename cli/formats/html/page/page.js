@@ -41,7 +41,7 @@ function showView(view) {
 function zoomToFunction(id) {
     const view = VIEWS[state.view].Tree ? state.view : "top-down";
     const frame = treeOf(view).widest(each => each === id);
-    if (frame.parent) change({view, selected: id, zoom: keysOf(frame)});
+    if (id && frame.parent) change({view, selected: id, zoom: keysOf(frame)});
 }
 
 // A pane is refilled only when what it shows has changed, and scrolls only for another subject.
@@ -84,11 +84,16 @@ function renderControls() {
 function describeMatches({aggregate, matches, paths}) {
     const time = matchedTime(paths, matches);
     const isUnseen = time > 0 && VIEWS[state.view].Tree && !flame.widestSeen(id => matches[id]);
+    const isTimed = table.rows.some(row => !row.idle && !isBlank(textOf(row, "total", state.kind)));
     return (
-        `${countOf(table.rows.length, "function")}, ${percentOf(time, aggregate.wholes[state.kind][0])}` +
+        countOf(table.rows.length, "function") +
+        (isTimed ? `, ${percentOf(time, aggregate.wholes[state.kind][0])}` : "") +
         (isUnseen ? "; Enter zooms" : "")
     );
 }
+
+// Not a loop or a call that has only come along with its function.
+const firstMatch = ({matches}) => matches && table.rows.find(({id}) => !matches[functions[id].owner]);
 
 function render() {
     const {thread, kind, view} = state,
@@ -100,7 +105,7 @@ function render() {
     shown.matches = remember("matches", state.search, () => findMatches(state.search));
     shown.selected = state.selected;
     table.arrange();
-    shown.selected ??= ((shown.matches && table.rows[0]) || hottestRow(shown.aggregate, kind))?.id;
+    shown.selected ??= (firstMatch(shown) ?? hottestRow(shown.aggregate, kind))?.id;
 
     renderControls();
     byId("flames").hidden = Boolean(make);
@@ -137,6 +142,10 @@ function describeRun() {
     byId("summary").parentNode.open = warnings.length > 0;
     byId("notes").textContent = [...warnings, sources].join("\n");
 
+    // They have no frames and sort last, yet they are what to select next.
+    byId("switched-off").hidden = !listedRows(aggregates[0]).some(row => hasMark(row, "s"));
+    byId("switched-off").onclick = () => change({search: "[s]", selected: null});
+
     aggregates.forEach(({name}, index) =>
         byId("scope").add(new Option(index ? name : `all ${GROUP.many}`)),
     );
@@ -160,6 +169,9 @@ function start() {
             byId("search").select();
             byId("search").focus();
         }
+        // In a search with text, Escape clears that.
+        const clearsSearch = event.target === byId("search") && state.search;
+        if (event.key === "Escape" && !clearsSearch && state.zoom.length) change({zoom: []});
     };
     onpopstate = () => {
         steps.forget();

@@ -38,6 +38,9 @@ const numberOf = (row, key, kind = 0) => row.numbers[placeIn(NUMBER_PLACES, key,
 // "self run" for "self", as the terminal has it.
 const titleOf = (key, kind) => run.kinds[kind][key] ?? key.replace(/^\+/, "");
 
+// An error or a share stands right after the time that it is of.
+const briefTitleOf = (key, kind) => titleOf(key, kind).replace(/^\w+ (?=%|error)/, "");
+
 function readOutline(outline, kind) {
     const [common, ...times] = outline.split(";");
     const [calls, signs, ...metrics] = common.split("|");
@@ -49,6 +52,9 @@ function rowOf(aggregate, id) {
     aggregate.byId ??= new Map(aggregate.rows.map(row => [row.id, row]));
     return aggregate.byId.get(id);
 }
+
+const marksOf = row => (row.texts.includes("~") ? "~" : "") + textOf(row, "signs");
+const hasMark = (row, mark) => Boolean(row) && marksOf(row).includes(mark);
 
 // The rows that --only and --top leave.
 const listedRows = aggregate => aggregate.chosen?.map(id => rowOf(aggregate, id)) ?? aggregate.rows;

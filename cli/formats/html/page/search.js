@@ -1,5 +1,6 @@
 // Which functions a search means. It is read as a rule, `PATTERN [in FILEGLOB]`, whose pattern may
 // leave out outer scopes. If that selects nothing, any part of a short name or location will do.
+// `[s]` means the functions that have that mark.
 
 const ANY_RUN = 0,
     ANY_ONE = 1;
@@ -70,14 +71,25 @@ function ruleTest(text) {
     return each => hasName(each) && inFile(each.file);
 }
 
+// Whatever the page shows or offers for a function.
+const spellingsOf = id => [
+    ...labelForms(id),
+    functions[id].label,
+    functions[id].family,
+    wholeName(id),
+    ruleOf(id),
+];
+
 // By function; null without a search. As with --only, a function brings its loops and calls along.
 function findMatches(search) {
     const text = search.trim(),
         lower = text.toLowerCase();
     if (!text) return null;
-    const isRule = ruleTest(text);
+    const isRule = ruleTest(text),
+        mark = text.match(/^\[(.)\]$/)?.[1];
     const tests = [
-        (each, id) => isRule(each) || [each.label, wholeName(id), ruleOf(id)].includes(text),
+        (each, id) => Boolean(mark) && hasMark(rowOf(aggregates[0], id), mark),
+        (each, id) => isRule(each) || spellingsOf(id).includes(text),
         ({scope, parent, base, location}) =>
             `${scope}${parent}${base} ${location}`.toLowerCase().includes(lower),
     ];

@@ -81,6 +81,7 @@ class Table {
         const text = textOf(row, column.key, state.kind);
         if (column.key === "signs")
             return element("td", {className: "faint", title: explainSigns(text).join("\n")}, text);
+        if (column.key.endsWith("error")) return cell(faint(text));
         return column.key.endsWith("%") ? barCell(text) : cell(text);
     }
 

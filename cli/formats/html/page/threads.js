@@ -1,5 +1,5 @@
-// How the work is shared: the parallel regions, the selected function on each thread, and a board's
-// tasks and handlers.
+// How the work is shared: the parallel regions, the selected function on each thread, all the
+// threads, and a board's tasks and handlers.
 
 const GROUP = {
     thread: {one: "thread", many: "threads"},
@@ -68,7 +68,29 @@ function makeTasks() {
     return lines.length > 0 && sheet("tasks", ["running", "%", "task or handler"], lines);
 }
 
+// Which threads are busy, and where each spends most of the chosen kind of time.
+function makeOverview() {
+    if (run.tasks.length || aggregates.length === 1) return [];
+    const {kind} = state,
+        others = run.kinds.length > 1 ? [1, 2, 0].filter(each => each !== kind) : [];
+    const members = aggregates
+        .map((aggregate, thread) => ({aggregate, thread, amount: aggregate.wholes[kind][0]}))
+        .slice(1)
+        .sort((one, other) => other.amount - one.amount);
+    const lines = members.map(({aggregate, thread, amount}) => {
+        const row = sortByFigure(aggregate.rows, "self", kind)[0];
+        const place = row && numberOf(row, "self", kind) > 0 && [faint(" most in "), nameLink(row.id)];
+        return [
+            barCell(aggregate.wholes[kind][1], (100 * amount) / members[0].amount),
+            ...others.map(each => aggregate.wholes[each][1]),
+            nameCell(threadLink(thread), ...(place || [])),
+        ];
+    });
+    const titles = [...[kind, ...others].map(each => run.kinds[each].name), GROUP.one];
+    return [element("h3", {}, `All ${GROUP.many}`), sheet("overview", titles, lines)];
+}
+
 function makeThreads() {
-    const made = [makeTasks(), ...makeRegions(), ...makeSpread()].filter(Boolean);
+    const made = [makeTasks(), ...makeRegions(), ...makeSpread(), ...makeOverview()].filter(Boolean);
     return made.length ? made : [remark("This function was not called.")];
 }
