@@ -110,8 +110,10 @@ static bool has_long_calls(const struct standby_function *function)
     if (!node || !node->path || !nest || function_of(path_of(node)) != nest->sites[0].function)
         return false;
     const struct selprof_path *path = path_of(node);
-    return path->total && !exceeds(cost_of(path->clocked_calls), path->total,
-                                   2 * LEAST_STRICTNESS + window.strictness / LENIENCE);
+    uint64_t cost = cost_of(path->clocked_calls);
+    uint32_t part = 2 * LEAST_STRICTNESS + window.strictness / LENIENCE;
+    /* Self times do not overlap, so each may spend the whole budget's share of itself. */
+    return path->total && (!exceeds(cost, path->total, part) || !exceeds(cost, path->self, 1));
 }
 
 bool selprof_is_too_hot(struct standby_function *function)
