@@ -25,6 +25,14 @@ static inline bool selprof_may_pack(uint64_t length)
     return length % SELPROF_FILE_PAGE == SELPROF_FILE_PAGE - 1;
 }
 
+/* It lacks three if a full disk has kept later figures from it. That takes no new block to say. */
+#define SELPROF_STALE_REMAINDER (SELPROF_FILE_PAGE - 3)
+
+static inline bool selprof_is_stale(uint64_t length)
+{
+    return length % SELPROF_FILE_PAGE == SELPROF_STALE_REMAINDER;
+}
+
 struct selprof_packing {
     long file;
     bool (*transfer)(long file, uint64_t position, void *bytes, size_t size, bool writes);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "abi/packing.h"
 #include "cli/read/firmware.h"
 #include "cli/read/hosted.h"
 #include "cli/read/live.h"
@@ -11,6 +12,15 @@
 
 /* A running process may outgrow the mapping, which looks like damage until it is mapped anew. */
 #define ATTEMPTS 4
+
+static bool read_hosted_header(struct profile *profile, GError **error)
+{
+    if (!hosted_read_header(profile, error))
+        return false;
+    if (!profile->position && selprof_is_stale(g_mapped_file_get_length(profile->file)))
+        profile->header.flags |= SELPROF_PROFILE_INCOMPLETE;
+    return true;
+}
 
 static bool read_header(struct profile *profile, bool *blank, GError **error)
 {
@@ -22,7 +32,7 @@ static bool read_header(struct profile *profile, bool *blank, GError **error)
     /* With more profiles than the file has space for, their list is a loop. */
     if (!memcmp(magic, SELPROF_MAGIC, sizeof magic) &&
         profile->number <= length / SELPROF_EMBEDDED_UNIT)
-        return hosted_read_header(profile, error);
+        return read_hosted_header(profile, error);
     if (profile->position)
         return fail(error, "%s: the profile is cut off or damaged (that of a child); copy it again",
                     profile->path);

@@ -68,9 +68,6 @@ uint64_t port_process_cpu_ns(void);
 /* The number of the processor that the calling thread is on; 0 if that is unknown. */
 uint32_t port_processor(void);
 
-/* Called now and then while probes run, with or without the lock. */
-void port_watch_storage(uint64_t now);
-
 /* A word that each thread has, and that is 0 at first. It takes no thread-local storage. */
 struct thread_word {
     int64_t tls_offset; /* from the thread pointer */

@@ -113,7 +113,6 @@ static uint64_t waiting_in_gap(struct context *context, struct path *path, uint6
         return 0;
     }
     uint64_t waited = check(thread, now);
-    port_watch_storage(now);
     if (context && context->sampling)
         checks->processor = port_processor();
     learn(checks, path, gap, waited);

@@ -8,6 +8,7 @@
 #include "runtime/hosted/budget.h"
 #include "runtime/hosted/child.h"
 #include "runtime/hosted/ended.h"
+#include "runtime/linux/full_disk.h"
 #include "runtime/linux/reservation.h"
 
 enum {
@@ -71,6 +72,7 @@ static uint32_t tidy(struct child_entry *child)
     uint32_t kept = 0;
     if (!has_failed(mapped) && size >= sizeof(struct profile)) {
         struct profile *profile = at_address(mapped);
+        selprof_guard(RELATIVES_PROFILE, mapped, size);
         KERNEL(madvise, mapped, size, MADV_RANDOM);
         size_t used = profile->recorded.size < size ? profile->recorded.size : size;
         kept = used;
@@ -81,6 +83,7 @@ static uint32_t tidy(struct child_entry *child)
             kept = child->inherited_size = 0;
         }
     }
+    selprof_guard(RELATIVES_PROFILE, 0, 0);
     KERNEL(munmap, mapped, size);
     KERNEL(close, file);
     return kept < SIZE_BEFORE_REUSE ? kept : SIZE_BEFORE_REUSE;
@@ -117,9 +120,9 @@ static struct child_entry *find_ended_child(void)
 selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
 {
     /* The child could not tell this process that it has found no space. */
-    if (selprof_file.storage == STORAGE_PRIVATE)
+    if (selprof_file.is_private)
         set_profile_flag(SELPROF_PROFILE_INCOMPLETE);
-    if (selprof_file.storage == STORAGE_MEMORY || selprof_file.storage == STORAGE_PRIVATE)
+    if (selprof_file.storage == STORAGE_MEMORY || selprof_file.is_private)
         return 0;
     struct port_profile *port = &profile_state->port;
     struct child_entry *child = find_ended_child();
@@ -222,7 +225,7 @@ static long map_storage(struct storage_found found)
         return selprof_move_mapping_here(found.embedded);
     if (found.file < 0)
         return found.file;
-    long error = selprof_map(found.file);
+    long error = selprof_map_guarded(found.file);
     KERNEL(close, found.file);
     return error;
 }
@@ -270,6 +273,7 @@ static bool copy_records(const struct fork_snapshot *snapshot, selprof_offset en
     if (has_failed(moved))
         return false;
     char *parent = at_address(moved);
+    selprof_guard(RELATIVES_PROFILE, moved, parent_size);
 
     long error = map_storage(*found);
     if (!error && !found->is_new)
@@ -291,6 +295,7 @@ static bool copy_records(const struct fork_snapshot *snapshot, selprof_offset en
         *(struct child_entry *)(parent + entry) = *child;
         hand_back((struct child_entry *)(parent + entry));
     }
+    selprof_guard(RELATIVES_PROFILE, 0, 0);
     KERNEL(munmap, parent, parent_size);
     return true;
 }
@@ -312,7 +317,7 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
     bool is_ready = !found.is_new && found.file >= 0 && child.fingerprint == snapshot->fingerprint;
     if (is_ready)
         hand_back(at(entry));
-    if (is_ready && !selprof_map(found.file)) {
+    if (is_ready && !selprof_map_guarded(found.file)) {
         KERNEL(close, found.file);
         resume_profile();
     } else if (!copy_records(snapshot, entry, &child, &found)) {

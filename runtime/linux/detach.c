@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include "runtime/linux/system.h"
+#include "runtime/linux/bus_errors.h"
 
 /* Since Linux 5.9, with one number on all machines. */
 #ifndef SYS_close_range
@@ -41,25 +41,23 @@ static void confine(bool has_own_descriptors, bool patches)
 #define ALLOW_IF(condition, name)                                                   \
     BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, (condition) ? SYS_##name : SYS_exit, 0, 1), \
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)
+    bool catches = selprof_catches_bus_errors;
+    uint32_t tid = catches ? KERNEL(gettid) : 0;
     struct sock_filter rules[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, arch)),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SECCOMP_ARCHITECTURE, 1, 0),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-        ALLOW(futex),
-        ALLOW(clock_nanosleep),
-        ALLOW(restart_syscall),
-        ALLOW(clock_gettime),
-        ALLOW(getcpu),
-        ALLOW(exit),
-        ALLOW_IF(has_own_descriptors, pread64),
-        ALLOW_IF(patches, read),
-        ALLOW_IF(patches, write),
-        ALLOW_IF(patches, lseek),
-        ALLOW_IF(patches, mmap),
-        ALLOW_IF(patches, munmap),
-        ALLOW_IF(patches, mprotect),
-        ALLOW_IF(patches, membarrier),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)), ALLOW(futex),
+        ALLOW(clock_nanosleep), ALLOW(restart_syscall), ALLOW(clock_gettime), ALLOW(getcpu),
+        ALLOW(exit), ALLOW_IF(has_own_descriptors, pread64), ALLOW_IF(patches, read),
+        ALLOW_IF(patches, write), ALLOW_IF(patches, lseek), ALLOW_IF(patches, mmap),
+        ALLOW_IF(patches, munmap), ALLOW_IF(patches || catches, mprotect),
+        ALLOW_IF(patches, membarrier), ALLOW_IF(catches, mremap), ALLOW_IF(catches, munlock),
+        ALLOW_IF(catches, gettid), ALLOW_IF(catches, rt_sigreturn),
+        /* Only to its own process. */
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, catches ? SYS_rt_sigqueueinfo : SYS_exit, 0, 2),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[0])),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, tid, 3, 4),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_madvise, 0, 3),
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, MADV_DONTNEED, 0, 1),

@@ -8,6 +8,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "abi/packing.h"
 #include "runtime/hosted/budget.h"
 
 /* Between the small variables and the large ones, as a child changes only its start. */
@@ -22,6 +23,13 @@ uint64_t selprof_allowed_length(uint64_t wanted)
     return limit.rlim_cur < wanted ? limit.rlim_cur & ~(PAGE - 1) : wanted;
 }
 
+bool selprof_try_store(void *word)
+{
+    static uint32_t unused;
+    return KERNEL(futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, word,
+                  FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) != -EFAULT;
+}
+
 /* A store into a page that the disk has no space for raises SIGBUS. The kernel's store only fails,
  * so it makes the first one. */
 static long commit(uint64_t start, uint64_t end)
@@ -29,16 +37,13 @@ static long commit(uint64_t start, uint64_t end)
     enum { POPULATE_WRITE = 23 }; /* since Linux 5.14 */
     if (selprof_file.storage == STORAGE_MEMORY)
         return 0;
-    if (selprof_file.storage == STORAGE_PRIVATE)
+    if (selprof_file.is_private)
         return -ENOSPC;
     start &= ~(PAGE - 1);
     long result = KERNEL(madvise, selprof_mapping.memory + start, end - start, POPULATE_WRITE);
-    /* This sets no bit, and so leaves the word as it is. It is slow while many threads wait. */
-    for (bool is_lacking = result; is_lacking && result != -EFAULT && start < end; start += PAGE) {
-        static uint32_t unused;
-        result = KERNEL(futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, selprof_mapping.memory + start,
-                        FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0));
-    }
+    /* This is slow while many threads wait. */
+    for (bool is_lacking = result; is_lacking && result != -EFAULT && start < end; start += PAGE)
+        result = selprof_try_store(selprof_mapping.memory + start) ? 0 : -EFAULT;
     return result == -EFAULT ? -ENOSPC : 0;
 }
 
@@ -101,7 +106,7 @@ bool selprof_fall_back_to_memory(long error)
     selprof_file.storage = STORAGE_MEMORY;
     selprof_file.length = selprof_mapping.size;
     selprof_capacity = selprof_mapping.max_size;
-    return !selprof_map(-1);
+    return !selprof_map_guarded(-1);
 }
 
 /* For a process that has used up its descriptors. A privileged one must not risk that the path
@@ -135,7 +140,7 @@ static long grow(uint64_t size)
         headroom = 0;
     if (size + headroom / 2 <= selprof_file.length)
         return 0;
-    if (selprof_file.storage == STORAGE_PRIVATE)
+    if (selprof_file.is_private)
         return size <= selprof_file.length ? 0 : -ENOSPC;
     if (selprof_file.storage == STORAGE_PACKED)
         return -EOVERFLOW;
@@ -170,11 +175,14 @@ bool port_extend_profile(uint64_t size)
 
 bool selprof_trim(long file, struct profile *profile, uint64_t length)
 {
+    if (selprof_is_stale(length))
+        return false;
     /* Children take spare space at any time, so it is closed first, if it is still all there. */
     uint32_t untouched = 0;
     if (is_reserved_length(length) &&
-        !__atomic_compare_exchange_n(&profile->port.spare_taken, &untouched, UINT32_MAX, false,
-                                     __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        (!selprof_try_store(&profile->port.spare_taken) ||
+         !__atomic_compare_exchange_n(&profile->port.spare_taken, &untouched, UINT32_MAX, false,
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)))
         return false;
     uint64_t size = in_whole_pages(profile->recorded.size);
     return !profile->recorded.next_in_file && size <= length && !selprof_set_length(file, size);
@@ -182,7 +190,7 @@ bool selprof_trim(long file, struct profile *profile, uint64_t length)
 
 void selprof_trim_file(void)
 {
-    if (!selprof_file.needs_trim || runs_on_valgrind() ||
+    if (!selprof_file.needs_trim || selprof_file.is_private || runs_on_valgrind() ||
         (selprof_file.storage != STORAGE_GROWING && selprof_file.storage != STORAGE_RESERVED))
         return;
     struct file_status status;

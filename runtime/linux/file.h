@@ -11,7 +11,6 @@
 enum storage {
     STORAGE_MEMORY,   /* there is no file, but the probes still need memory to count in */
     STORAGE_GROWING,  /* a file of its own */
-    STORAGE_PRIVATE,  /* the same, on a full disk: see full_disk.c */
     STORAGE_RESERVED, /* its own, made long in advance because the path may cease to work */
     STORAGE_EMBEDDED, /* a part of an ancestor's reserved file */
     STORAGE_PACKED    /* either of those, at exit: it cannot grow */
@@ -23,8 +22,10 @@ extern struct file {
     enum storage storage;
     uint64_t length;    /* that the profile may fill now */
     uint64_t committed; /* the profile's own records have disk blocks up to here */
+    uint64_t position;  /* of the profile in the file */
     uint64_t inode;
     uint64_t created_unix_ns;
+    bool is_private; /* the disk is full, and stores no longer reach the file */
     bool needs_trim; /* this process has made it longer than the profile */
     char path[PATH_MAX];
 } selprof_file;
@@ -43,6 +44,9 @@ struct file_status {
     uint64_t length;
     uint32_t mode;
 };
+
+/* Have the kernel rewrite a word as it is. Where a store would raise SIGBUS, this only fails. */
+bool selprof_try_store(void *word);
 
 /* The user's limit on the length of files, if it is less. */
 uint64_t selprof_allowed_length(uint64_t wanted);

@@ -2,16 +2,17 @@
 #include <linux/futex.h>
 #include <signal.h>
 
-#include "runtime/linux/system.h"
+#include "runtime/linux/bus_errors.h"
 
 enum { FREE, TAKEN, AWAITED };
 
 static uint32_t state;
+static bool is_short_lock_taken;
 static uint64_t holders_mask;
 
 uint64_t port_block_signals(void)
 {
-    uint64_t blocked = UINT64_MAX;
+    uint64_t blocked = without_bus_errors(UINT64_MAX);
     uint64_t before = 0;
     KERNEL(rt_sigprocmask, SIG_SETMASK, &blocked, &before, sizeof blocked);
     return before;
@@ -19,6 +20,7 @@ uint64_t port_block_signals(void)
 
 void port_restore_signals(uint64_t mask)
 {
+    mask = without_bus_errors(mask);
     KERNEL(rt_sigprocmask, SIG_SETMASK, &mask, NULL, sizeof mask);
 }
 
@@ -71,7 +73,19 @@ void port_unlock(void)
     port_restore_signals(mask);
 }
 
+void selprof_take_short_lock(void)
+{
+    while (__atomic_exchange_n(&is_short_lock_taken, true, __ATOMIC_ACQUIRE))
+        KERNEL(clock_nanosleep, CLOCK_MONOTONIC, 0, &((struct timespec){0, 10000}), NULL);
+}
+
+void selprof_drop_short_lock(void)
+{
+    __atomic_store_n(&is_short_lock_taken, false, __ATOMIC_RELEASE);
+}
+
 void selprof_reset_lock(void)
 {
+    is_short_lock_taken = false;
     state = FREE;
 }

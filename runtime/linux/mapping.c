@@ -125,12 +125,13 @@ long selprof_grow_mapping(uint64_t size)
     long error = grow_in_place(slots(), size_of_slots(old_size), size_of_slots(size));
     if (error)
         return error;
-    if ((error = grow_in_place((uintptr_t)selprof_mapping.memory, old_size, size))) {
+    selprof_take_short_lock();
+    if ((error = grow_in_place((uintptr_t)selprof_mapping.memory, old_size, size)))
         KERNEL(munmap, slots() + size_of_slots(old_size), size - old_size);
-        return error;
-    }
-    selprof_mapping.size = size;
-    return 0;
+    else
+        selprof_mapping.size = size;
+    selprof_drop_short_lock();
+    return error;
 }
 
 long selprof_map(long file)

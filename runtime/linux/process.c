@@ -8,6 +8,7 @@
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
 #include "runtime/linux/children.h"
+#include "runtime/linux/full_disk.h"
 #include "runtime/linux/raw_threads.h"
 #include "runtime/linux/reservation.h"
 
@@ -174,6 +175,6 @@ __attribute__((destructor(0))) void selprof_end_process(void)
     selprof_leave_reservation();
     selprof_note_upkeep(cpu_ns);
     selprof_note_process_cpu();
-    selprof_write_back();
+    selprof_write_back(selprof_file.is_private ? selprof_kept_descriptor() : 0);
     port_unlock();
 }

@@ -9,6 +9,7 @@
 
 #include "abi/packing.h"
 #include "runtime/hosted/budget.h"
+#include "runtime/linux/full_disk.h"
 
 #define MAPPED_AHEAD (BASE_SIZE_LIMIT / 2 * 3)
 #define MIN_RESERVE (UINT64_C(16) << 20)
@@ -30,7 +31,6 @@ static struct {
     long lock;
     long descriptor; /* only for packing, so the program may close it; or 0 */
     uint64_t length, inode;
-    uint32_t position; /* of this process's profile */
 } reservation;
 
 static struct {
@@ -61,8 +61,13 @@ static bool has_descriptor(void)
     LARGE static struct stat64 status;
     return reservation.descriptor && !KERNEL(fstat, reservation.descriptor, &status) &&
            status.st_ino == reservation.inode && S_ISREG(status.st_mode) &&
-           (uint64_t)status.st_size <= reservation.length &&
+           (uint64_t)status.st_size <= reservation.length && !selprof_is_stale(status.st_size) &&
            KERNEL(fcntl, reservation.descriptor, F_GETFD) == FD_CLOEXEC;
+}
+
+long selprof_kept_descriptor(void)
+{
+    return has_descriptor() ? reservation.descriptor : 0;
 }
 
 static void keep_descriptor(long file)
@@ -86,6 +91,7 @@ void selprof_forget_reservation(void)
     if (!reservation.header)
         return;
     close_descriptor();
+    selprof_guard(RESERVED_HEADER, 0, 0);
     KERNEL(munmap, reservation.header, PAGE);
     if (reservation.lock)
         KERNEL(munmap, reservation.lock, PAGE);
@@ -125,8 +131,8 @@ static void reserve_file(void)
     reservation.lock = may_pack ? map_lock() : 0;
     reservation.length = length = (length & ~(PAGE - 1)) - (reservation.lock ? 1 : 2);
     reservation.inode = selprof_file.inode;
-    reservation.position = 0;
     if (reservation.header && !selprof_set_length(file, length)) {
+        selprof_guard(RESERVED_HEADER, header, PAGE);
         selprof_file.storage = STORAGE_RESERVED;
         selprof_file.needs_trim = true;
         selprof_capacity = own < length ? own : length & ~(PAGE - 1);
@@ -211,13 +217,13 @@ long selprof_map_embedded(struct embedding embedding)
 {
     uint64_t size = (uint64_t)embedding.size * SELPROF_EMBEDDED_UNIT;
     long address =
-        reservation.header && !selprof_grow_mapping(size)
+        reservation.header && !selprof_file.is_private && !selprof_grow_mapping(size)
             ? map_from(reservation.header, (uint64_t)embedding.position * SELPROF_EMBEDDED_UNIT)
             : 0;
     if (address) {
         selprof_file.storage = STORAGE_EMBEDDED;
         selprof_capacity = selprof_file.length = size;
-        reservation.position = embedding.position;
+        selprof_file.position = (uint64_t)embedding.position * SELPROF_EMBEDDED_UNIT;
     }
     return address;
 }
@@ -271,7 +277,7 @@ static bool is_last_to_end(long file, struct profile *header)
 
 static void pack_own_file(long file, const struct profile *header)
 {
-    uint64_t position = (uint64_t)reservation.position * SELPROF_EMBEDDED_UNIT;
+    uint64_t position = selprof_file.position;
     uint64_t size = round_up(selprof_profile->size, PAGE);
     uint64_t left = selprof_capacity > size ? selprof_capacity - size : 0;
     uint64_t slack = left < SLACK_AFTER_EXIT ? left : SLACK_AFTER_EXIT;
@@ -282,6 +288,7 @@ static void pack_own_file(long file, const struct profile *header)
         long address = map_from(header, packed.own_position);
         if (!address || selprof_move_mapping_here(address))
             return;
+        selprof_file.position = packed.own_position;
     }
     selprof_file.storage = STORAGE_PACKED;
     selprof_file.length = size + slack;
@@ -294,7 +301,7 @@ void selprof_leave_reservation(void)
 {
     struct profile *header = reservation.header;
     long file = reservation.descriptor;
-    if (!header ||
+    if (!header || selprof_file.is_private ||
         (selprof_file.storage != STORAGE_RESERVED && selprof_file.storage != STORAGE_EMBEDDED) ||
         !IS_ALLOWED(ftruncate, file) || !has_descriptor() ||
         !try_lock(file, F_SETLK64, F_RDLCK, SELPROF_BYTE_ENDING, 1))

@@ -25,6 +25,9 @@ void selprof_link_embedded(struct embedding embedding);
 /* This process has no use for the reserved file, or it is reserved no more. */
 void selprof_forget_reservation(void);
 
+/* The descriptor of the reserved file; or 0. */
+long selprof_kept_descriptor(void);
+
 /* At exit: the last process to end packs the file. */
 void selprof_leave_reservation(void);
 

@@ -98,6 +98,9 @@ long selprof_without_signal(long result);
 
 /* lock.c */
 void selprof_reset_lock(void);
+/* For what the handler of SIGBUS shares. Its holder has signals blocked, and cannot fault. */
+void selprof_take_short_lock(void);
+void selprof_drop_short_lock(void);
 bool selprof_try_lock(void); /* with signals blocked, as they stay after port_unlock() */
 
 /* clock.c */
@@ -130,10 +133,10 @@ const struct selprof_rank *selprof_rank(void);
 /* file.c */
 void selprof_trim_file(void); /* with the lock held */
 
-/* full_disk.c, with the lock held. The first takes a file that is still empty: only then can btrfs
- * be told to overwrite it in place. The second is for the process's end. */
+/* full_disk.c: find out what kind of disk a new file is on; and selprof_map(), ready for that disk
+ * to fill. */
 void selprof_inspect_disk(long file);
-void selprof_write_back(void);
+long selprof_map_guarded(long file);
 
 /* reservation.c: the process may be about to lose the means to open its file, or to make its
  * children's. */

@@ -27,7 +27,15 @@
 #define CHANGING_THE_PROCESS(X) X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) \
     X(setregid) X(setresgid) X(setgroups) X(capset) X(chroot) X(unshare) X(setns)
 #define EXITING(X) X(_exit) X(_Exit)
-#define WRAPPED(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
+#if __GLIBC_PREREQ(2, 35)
+#define NEWER_WAITING(X) X(epoll_pwait2)
+#else
+#define NEWER_WAITING(X)
+#endif
+#define SETTING_HANDLERS(X) X(signal) X(sysv_signal) X(__sysv_signal)
+#define SIGNALLING(X) X(sigaction) SETTING_HANDLERS(X) X(sigprocmask) X(pthread_sigmask) \
+    X(sigsuspend) X(ppoll) X(__ppoll_chk) X(epoll_pwait) NEWER_WAITING(X) X(pselect)
+#define WRAPPED(X) SIGNALLING(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
     X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X) X(prctl) X(pthread_setname_np)
 /* clang-format on */
 
