@@ -157,14 +157,18 @@ struct selprof_module {
      * itself: static thread-local storage could make dlopen fail. */
     int64_t bias_tls_offset;
     uint64_t record; /* the runtime's; 0 at first */
+    /* The same for its context's distance from `no_context`. While either is 0, a library's probes
+     * take `no_context`, and so ask the runtime. */
+    int64_t context_tls_offset;
 };
 
 /* The runtime's entry points, each named by SELPROF_SYMBOL. On x86-64 those that probes call
  * preserve every register but the result, and accept any stack alignment. On AArch64 each has a
  * wrapper, named by SELPROF_PRESERVING, that preserves all but x0, x16, x17, x30 and the flags.
  *
- *   context                   thread-local: the address of a struct selprof_context
- *   find(nest) -> block       the nest's block under the current node; may set `context`
+ *   context                   thread-local, for executables: the address of a struct
+ * selprof_context no_context                the struct selprof_context in which every look-up
+ * misses find(nest) -> block       the nest's block under the current node; may set `context`
  *   adopt(block) -> block     the same for a block of another context, after an unseen switch
  *   start(node), stop(node)   the entry or exit is counted, and asks for the clock
  *   unwind(node)              an exception leaves the site

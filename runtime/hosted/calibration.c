@@ -135,11 +135,11 @@ void selprof_calibrate(void)
 
     uint64_t least = MIN_STEPS * clock_step();
     context->stack.size = UINTPTR_MAX;
-    running_context = context;
+    selprof_set_context(context);
     selprof_profile->clocked_cost = cost_of(call_clocked, block, CLOCKED_CALLS, least);
     selprof_profile->unclocked_cost =
         cost_of(PORT_HAS_INLINE_PROBES ? call_unclocked : call_unclocked_portably, block,
                 UNCLOCKED_CALLS, least);
     selprof_profile->counted_cost = cost_of(call_counted, block, UNCLOCKED_CALLS, least);
-    running_context = &selprof_no_context;
+    selprof_set_context(&selprof_no_context);
 }

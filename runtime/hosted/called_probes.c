@@ -3,7 +3,7 @@
 
 static inline void check_owner(struct selprof_open_nest *open)
 {
-    if (__builtin_expect(open->context == running_context, 1))
+    if (__builtin_expect(open->context == cached_context(), 1))
         return;
     struct selprof_block *adopted = SELPROF_SYMBOL(adopt)(open->block);
     if (adopted != open->block)

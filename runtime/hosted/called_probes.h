@@ -53,7 +53,7 @@ static inline void open_block(struct selprof_open_nest *open, struct selprof_blo
 static inline bool find_cached_block(struct selprof_open_nest *open,
                                      const struct selprof_nest *nest)
 {
-    struct context *context = running_context;
+    struct context *context = cached_context();
     struct selprof_node *caller = current_node(context);
     if (!PORT_HAS_INLINE_PROBES && !caller) /* there a thread without a context has no slots */
         return false;

@@ -75,9 +75,9 @@ bool selprof_begin_child_profile(const struct fork_snapshot *snapshot, const cha
 
 static bool inherit_thread(const struct source *source, const struct thread *saved)
 {
-    if (!port_commit(offset_of(selprof_thread), sizeof *selprof_thread))
+    if (!port_commit(offset_of(running_thread), sizeof *running_thread))
         return false;
-    struct selprof_thread *thread = &selprof_thread->recorded;
+    struct selprof_thread *thread = &running_thread->recorded;
     if (!thread->thread_count) {
         thread->older = selprof_profile->threads;
         publish(&selprof_profile->threads, thread);
@@ -179,7 +179,7 @@ static bool inherit_context(const struct source *source, const struct saved_cont
     if (!context->recorded.base) {
         context->recorded.root.site = ROOT_SITE;
         context->recorded.current = address_of(&context->recorded.root);
-        context->recorded.thread = offset_of(selprof_thread);
+        context->recorded.thread = offset_of(running_thread);
         context->recorded.older = selprof_profile->contexts;
         context->random = saved->context.random;
         context->recorded.base = from->base;
@@ -194,7 +194,7 @@ static bool inherit_context(const struct source *source, const struct saved_cont
 
 bool selprof_inherit_records(const struct fork_snapshot *snapshot, const char *parent)
 {
-    if (!selprof_thread)
+    if (!running_thread)
         return true;
     const struct source source = {parent, snapshot->needed_size, snapshot->may_be_in_probe};
     if (!inherit_thread(&source, &snapshot->thread))
@@ -254,16 +254,17 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
     else
         selprof_profile->start = now;
     selprof_profile->latest = now;
-    if (selprof_thread) {
-        selprof_keep_earlier_name(&selprof_thread->recorded);
-        selprof_copy(selprof_thread->recorded.name, snapshot->thread.recorded.name,
-                     sizeof selprof_thread->recorded.name);
-        selprof_thread->recorded.tid = selprof_profile->pid;
-        selprof_thread->recorded.thread_count++;
-        selprof_thread->context = snapshot->thread.context;
-        selprof_thread->state = snapshot->thread.state;
-        selprof_thread->handle = snapshot->thread.handle;
-        selprof_begin_checks(selprof_thread, port_thread_cpu_ns(selprof_thread));
+    if (running_thread) {
+        selprof_keep_earlier_name(&running_thread->recorded);
+        selprof_copy(running_thread->recorded.name, snapshot->thread.recorded.name,
+                     sizeof running_thread->recorded.name);
+        running_thread->recorded.tid = selprof_profile->pid;
+        running_thread->recorded.thread_count++;
+        running_thread->context = snapshot->thread.context;
+        running_thread->state = snapshot->thread.state;
+        running_thread->variables = snapshot->thread.variables;
+        running_thread->handle = snapshot->thread.handle;
+        selprof_begin_checks(running_thread, port_thread_cpu_ns(running_thread));
     }
     for (const struct saved_context *saved = snapshot->contexts; saved != snapshot->contexts_end;
          saved = next_saved(saved)) {

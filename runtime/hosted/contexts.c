@@ -17,13 +17,25 @@ struct context selprof_no_context = {
                  .base = FOR_PROBES((uintptr_t)empty_slots),
                  .frames = sizeof(struct selprof_frame)}};
 
-PORT_PER_THREAD struct context *running_context = &selprof_no_context;
-PORT_PER_THREAD struct thread *selprof_thread;
-
 static struct {
     uint32_t contexts;
     selprof_offset next_context_to_try, free_contexts;
 } pool;
+
+/* A handler may come between the steps, and change the context itself. */
+void selprof_set_context(struct context *context)
+{
+    struct thread_variables *own = own_variables();
+    port_cache_context(own, 0);
+    signal_fence();
+    own->context = context;
+    do {
+        signal_fence();
+        context = own->context;
+        port_cache_context(own, (uintptr_t)context - (uintptr_t)&selprof_no_context);
+        signal_fence();
+    } while (context != own->context);
+}
 
 static void free_context(struct context *context)
 {
@@ -42,8 +54,10 @@ static void clear_context(struct context *context, uint64_t when)
 
 struct thread *selprof_attach_thread(uint64_t first_call)
 {
-    if (selprof_thread)
-        return selprof_thread;
+    if (own_variables() == &selprof_no_variables)
+        return NULL;
+    if (running_thread)
+        return running_thread;
     struct thread *thread = selprof_choose_thread_record(first_call);
     if (!thread)
         return NULL;
@@ -56,6 +70,7 @@ struct thread *selprof_attach_thread(uint64_t first_call)
         thread->context = 0;
     }
     thread->state = (struct thread_state){0};
+    thread->variables = own_variables();
     port_adopt_thread(thread);
     if (!thread->recorded.thread_count) {
         thread->recorded.older = selprof_profile->threads;
@@ -63,17 +78,17 @@ struct thread *selprof_attach_thread(uint64_t first_call)
     }
     signal_fence(); /* a record with a count may be reused, even after a kill */
     thread->recorded.thread_count++;
-    return selprof_thread = thread;
+    return running_thread = thread;
 }
 
 struct thread *selprof_own_thread(uint64_t first_call)
 {
-    if (!selprof_thread && !selprof_arena_full) {
+    if (!running_thread && !selprof_arena_full) {
         port_lock();
         selprof_attach_thread(first_call);
         port_unlock();
     }
-    return selprof_thread;
+    return running_thread;
 }
 
 struct context *selprof_new_context(void)
@@ -92,7 +107,7 @@ struct context *selprof_new_context(void)
 
 static bool try_acquire(struct context *context, selprof_offset owner)
 {
-    return __atomic_compare_exchange_n(&context->owner, &owner, offset_of(selprof_thread), false,
+    return __atomic_compare_exchange_n(&context->owner, &owner, offset_of(running_thread), false,
                                        __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
@@ -122,7 +137,7 @@ static struct context *reuse_context(void)
 static struct context *take_spare_context(void)
 {
     selprof_offset spare =
-        selprof_thread ? __atomic_exchange_n(&selprof_thread->spare_context, 0, __ATOMIC_RELAXED)
+        running_thread ? __atomic_exchange_n(&running_thread->spare_context, 0, __ATOMIC_RELAXED)
                        : 0;
     return spare ? at(spare) : NULL;
 }
@@ -132,7 +147,7 @@ static struct context *new_listed_context(uint32_t flags)
     struct context *context = selprof_new_context();
     if (!context)
         return NULL;
-    context->recorded.thread = offset_of(selprof_thread);
+    context->recorded.thread = offset_of(running_thread);
     context->recorded.flags = flags;
     context->recorded.older = selprof_profile->contexts;
     publish(&selprof_profile->contexts, context);
@@ -161,9 +176,9 @@ static struct context *find_idle_context(void)
 
 static void run_on(struct context *context)
 {
-    context->owner = offset_of(selprof_thread);
-    selprof_thread->context = offset_of(context);
-    running_context = context;
+    context->owner = offset_of(running_thread);
+    running_thread->context = offset_of(context);
+    selprof_set_context(context);
 }
 
 struct context *selprof_attach_context(void)
@@ -190,8 +205,8 @@ struct context *selprof_attach_context(void)
 static struct context *leave_fiber_stack(void)
 {
     if (running_context->owner == OWNER_STACK)
-        running_context =
-            selprof_thread->context ? at(selprof_thread->context) : &selprof_no_context;
+        selprof_set_context(running_thread->context ? at(running_thread->context)
+                                                    : &selprof_no_context);
     return running_context;
 }
 
@@ -200,8 +215,8 @@ void selprof_suspend_context(selprof_offset owner)
     struct context *context = leave_fiber_stack();
     if (context == &selprof_no_context)
         return;
-    running_context = &selprof_no_context;
-    selprof_thread->context = 0;
+    selprof_set_context(&selprof_no_context);
+    running_thread->context = 0;
     signal_fence();
     if (!is_idle(context) || context->jump_target) {
         context->suspended_at = port_clock();
@@ -209,7 +224,7 @@ void selprof_suspend_context(selprof_offset owner)
         return;
     }
     selprof_offset spare =
-        __atomic_exchange_n(&selprof_thread->spare_context, offset_of(context), __ATOMIC_RELAXED);
+        __atomic_exchange_n(&running_thread->spare_context, offset_of(context), __ATOMIC_RELAXED);
     if (spare) {
         port_lock();
         free_context(at(spare));
@@ -231,7 +246,7 @@ bool selprof_resume_context(struct context *context)
 
 void selprof_end_thread(void)
 {
-    selprof_note_last_name(selprof_thread);
+    selprof_note_last_name(running_thread);
     struct context *context = leave_fiber_stack();
     if (context == &selprof_no_context)
         return;

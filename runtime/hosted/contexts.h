@@ -4,6 +4,7 @@
 #define SELPROF_RUNTIME_HOSTED_CONTEXTS_H
 
 #include "runtime/hosted/thread_records.h"
+#include "runtime/hosted/thread_variables.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -66,21 +67,28 @@ struct context {
     uint64_t no_bucket; /* stands in for a histogram's pending bucket until there is one */
 };
 
-/* Never NULL: a thread without a context has one in which every look-up misses. */
-EXPORTED extern PORT_PER_THREAD struct context *SELPROF_SYMBOL(context);
-#define running_context SELPROF_SYMBOL(context)
+/* In it every look-up misses. */
+EXPORTED extern struct context SELPROF_SYMBOL(no_context);
+#define selprof_no_context SELPROF_SYMBOL(no_context)
+
+#define running_context (own_variables()->context)
+#define running_thread (own_variables()->thread)
 
 #pragma GCC visibility push(hidden)
 
-extern struct context selprof_no_context;
+/* The running context as a library's probe finds it, with no call. It may be selprof_no_context
+ * even if the thread has one, so it serves only fast paths. */
+static inline struct context *cached_context(void)
+{
+    return at_address((uintptr_t)&selprof_no_context +
+                      read_thread_word(selprof_context_word.tls_offset));
+}
 
-/* The calling thread's record, if it has one. These two are the runtime's only thread-local
- * variables: they take static storage, of which dlopen has little to give. */
-extern PORT_PER_THREAD struct thread *selprof_thread;
+void selprof_set_context(struct context *context);
 
 static inline bool thread_has_fibers(void)
 {
-    return selprof_thread && selprof_thread->state.has_fibers;
+    return running_thread && running_thread->state.has_fibers;
 }
 
 static inline struct selprof_node *current_node(const struct context *context)

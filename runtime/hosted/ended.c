@@ -85,7 +85,7 @@ void selprof_close_ended_process(void)
     bool is_short_lived = mean_life < (least_ns << SELPROF_FRACTION_BITS) / header->ns_per_tick;
 
     struct context *own = running_context;
-    running_context = &selprof_no_context;
+    selprof_set_context(&selprof_no_context);
     struct context *context;
     for (selprof_offset next = header->contexts; next; next = context->recorded.older) {
         close_context(context = at(next), header->latest);
@@ -93,7 +93,7 @@ void selprof_close_ended_process(void)
             selprof_stop_throttling(context);
         context->sampling = context->throttled ? SAMPLING_ON : SAMPLING_OFF;
     }
-    running_context = own;
+    selprof_set_context(own);
 
     struct thread *thread;
     for (selprof_offset next = header->threads; next; next = thread->recorded.older) {

@@ -79,7 +79,7 @@ static inline void add_event(struct selprof_ring *ring, const struct path *path,
     signal_fence();
     event->start = end - ticks;
     event->end = end;
-    event->tid = selprof_thread->recorded.tid;
+    event->tid = running_thread->recorded.tid;
     signal_fence();
     event->node = path->recorded.node;
 }

@@ -73,7 +73,7 @@ PORT_PROBE void SELPROF_SYMBOL(rewind)(uint64_t checkpoint)
 static void note_fibers(void)
 {
     if (selprof_profile && selprof_own_thread(0))
-        selprof_thread->state.has_fibers = true;
+        running_thread->state.has_fibers = true;
 }
 
 uint64_t selprof_switch_away(bool will_return)

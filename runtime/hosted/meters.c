@@ -17,10 +17,10 @@ static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *va
 {
     *missed_ns = 0;
     unsigned read = 0;
-    if (metrics & OWN_COUNTER && !selprof_thread->state.is_in_counter) {
-        selprof_thread->state.is_in_counter = true;
+    if (metrics & OWN_COUNTER && !running_thread->state.is_in_counter) {
+        running_thread->state.is_in_counter = true;
         values[SELPROF_METRIC_COUNTER] = port_call_counter(at_address(meter->counter));
-        selprof_thread->state.is_in_counter = false;
+        running_thread->state.is_in_counter = false;
         read = OWN_COUNTER;
     }
     return read |
@@ -29,7 +29,7 @@ static unsigned take_reading(struct meter *meter, unsigned metrics, uint64_t *va
 
 static uint32_t own_tid(void)
 {
-    return selprof_thread ? selprof_thread->recorded.tid : 0;
+    return running_thread ? running_thread->recorded.tid : 0;
 }
 
 static void begin_interval(struct meter *meter, unsigned skipped)
@@ -113,7 +113,7 @@ void selprof_step_meters(uint32_t depth, unsigned step)
         struct meter *meter = path ? attached(path, SELPROF_ATTACHED_METER) : NULL;
         if (!meter)
             continue;
-        selprof_thread->state.is_in_counter = false; /* a handler may be jumping out of it */
+        running_thread->state.is_in_counter = false; /* a handler may be jumping out of it */
         if (step & METERS_DROP)
             meter->tid = 0;
         else

@@ -77,16 +77,18 @@ void selprof_register_module(struct selprof_module *module, bool has_switches)
 
 void SELPROF_SYMBOL(load)(struct selprof_module *module)
 {
-    if (module->record) /* portable code has a constructor in each object */
-        return;
-    port_lock();
-    selprof_register_module(module, false);
-    port_unlock();
+    if (!module->record) { /* portable code has a constructor in each object */
+        port_lock();
+        selprof_register_module(module, false);
+        port_unlock();
+    }
+    port_find_variables();
+    module->context_tls_offset = selprof_context_word.tls_offset;
 }
 
 static struct selprof_counters *find_counters(const struct selprof_module *module)
 {
-    for (selprof_offset next = selprof_thread ? selprof_thread->recorded.counters : 0; next;) {
+    for (selprof_offset next = running_thread ? running_thread->recorded.counters : 0; next;) {
         struct selprof_counters *counters = at(next);
         if (counters->module == module->record)
             return counters;
@@ -103,8 +105,8 @@ static struct selprof_counters *make_counters(struct selprof_module *module, uin
     struct selprof_counters *counters = find_counters(module);
     if (!counters && (counters = selprof_allocate(size_of_counters(at(module->record))))) {
         counters->module = module->record;
-        counters->older = selprof_thread->recorded.counters;
-        publish(&selprof_thread->recorded.counters, counters);
+        counters->older = running_thread->recorded.counters;
+        publish(&running_thread->recorded.counters, counters);
     }
     return counters;
 }

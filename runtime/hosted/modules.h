@@ -24,8 +24,7 @@ uint64_t *selprof_counter_of(struct selprof_module *module, uint32_t index);
 /* As a probe finds it: even while the thread has no counters for the module. */
 static inline uintptr_t own_bias(const struct selprof_module *module)
 {
-    uint64_t thread_pointer = address_of(&selprof_thread) - port_tls_offset(&selprof_thread);
-    return *(const uintptr_t *)at_address(thread_pointer + module->bias_tls_offset);
+    return read_thread_word((intptr_t)module->bias_tls_offset);
 }
 
 static inline struct selprof_module_record *record_of_module(const struct selprof_module *module)

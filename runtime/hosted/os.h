@@ -4,13 +4,12 @@
  * - struct port_profile: what the port keeps behind the profile's header.
  * - PORT_HAS_INLINE_PROBES: false if all probes are those of abi/called.h.
  * - PORT_PROBE: the calling convention of what probes call.
- * - PORT_PER_THREAD: the storage class of a thread's own variable.
  * - port_clock(): ticks. If port_clock_is_cycles(), port_cycles() gives them faster.
  * - port_add(), port_fetch_and_increment(), port_set_bits(), port_clear_bits() and
  *   port_compare_and_swap(): updates that a signal or interrupt cannot divide.
  * - port_add_and_test(): port_add(), which gives the top bit of the sum.
  * - port_high_half(): the upper 32 bits of a word that a probe has just updated.
- * - port_tls_offset(): the address of a thread's word, less the thread pointer.
+ * - port_thread_pointer(): an address at a fixed distance from the thread's static storage.
  * - port_point_is_awake(), port_set_point(): read and write a patch point, which may be running.
  * - port_points_reach(): whether all points in a range of addresses can call a trampoline.
  * - port_call_counter(): calls the program's own counter, from within a probe.
@@ -70,7 +69,7 @@ uint32_t port_processor(void);
 
 /* A word that each thread has, and that is 0 at first. It takes no thread-local storage. */
 struct thread_word {
-    int64_t tls_offset; /* from the thread pointer */
+    intptr_t tls_offset; /* from the thread pointer */
     unsigned key;
 };
 

@@ -30,7 +30,7 @@ PORT_PROBE struct selprof_block *SELPROF_SYMBOL(find)(const struct selprof_nest 
 
 INLINE void begin_call(struct selprof_node *node)
 {
-    struct context *context = running_context;
+    struct context *context = cached_context();
     const struct path *path = at(node->path);
     bool is_ready = selprof_fast_path_is_safe && node->path && path->context_id == id_of(context) &&
                     context->recorded.depth < context->recorded.frame_capacity &&
@@ -59,7 +59,7 @@ static void leave_with_value(struct selprof_node *node, uint64_t end);
 /* Gives the path if the call has now been added to it, and to its function's histogram. */
 INLINE struct path *add_call(struct selprof_node *node, struct call *call, enum call_kind kind)
 {
-    struct context *context = running_context;
+    struct context *context = cached_context();
     uint64_t base = context->recorded.base;
     uint32_t depth = context->recorded.depth;
     struct selprof_frame *frame =

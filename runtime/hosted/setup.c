@@ -54,10 +54,10 @@ static bool may_move_top(const struct context *context)
 static uint64_t take_waiting(uint64_t ticks, uint64_t now)
 {
     uint64_t usual = ticks_in(USUAL_NS);
-    uint64_t cpu_ns = ticks > usual && selprof_thread ? port_thread_cpu_ns(selprof_thread) : 0;
+    uint64_t cpu_ns = ticks > usual && running_thread ? port_thread_cpu_ns(running_thread) : 0;
     if (!cpu_ns)
         return 0;
-    struct selprof_thread *thread = &selprof_thread->recorded;
+    struct selprof_thread *thread = &running_thread->recorded;
     uint64_t ran_until = thread->checked_at + ticks_in(cpu_ns - thread->checked_cpu_ns);
     uint64_t waited = now > ran_until ? now - ran_until : 0;
     waited = waited < ticks - usual ? waited : ticks - usual;

@@ -103,7 +103,7 @@ void selprof_keep_slow_call(const struct path *path, const struct call *call, un
     const struct context *context = context_of(node);
     slow->end = call->end;
     slow->waiting = waiting_of(context, path);
-    slow->tid = selprof_thread ? selprof_thread->recorded.tid : 0;
+    slow->tid = running_thread ? running_thread->recorded.tid : 0;
     slow->label = label;
     slow->has_value =
         label == SELPROF_LABEL_OTHER &&

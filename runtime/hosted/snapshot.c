@@ -113,17 +113,17 @@ static void save_context(struct fork_snapshot *snapshot, const struct context *c
 
 static void save_thread(struct fork_snapshot *snapshot)
 {
-    snapshot->thread = *selprof_thread;
-    need(snapshot, selprof_thread, sizeof *selprof_thread);
+    snapshot->thread = *running_thread;
+    need(snapshot, running_thread, sizeof *running_thread);
     const struct selprof_counters *counters;
-    for (selprof_offset next = selprof_thread->recorded.counters; next; next = counters->older) {
+    for (selprof_offset next = running_thread->recorded.counters; next; next = counters->older) {
         counters = at(next);
         need(snapshot, counters, size_of_counters(at(counters->module)));
     }
     const struct context *context;
     for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
         context = at(next);
-        if (context == running_context || next == selprof_thread->context ||
+        if (context == running_context || next == running_thread->context ||
             context->owner == OWNER_STACK || context->owner == OWNER_SUSPENDED ||
             context->owner == OWNER_ABANDONED)
             save_context(snapshot, context);
@@ -150,7 +150,7 @@ void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_p
         module = at(next);
         need(snapshot, module, size_of_module(module));
     }
-    if (selprof_thread)
+    if (running_thread)
         save_thread(snapshot);
     /* An interrupted probe may hold the address of any record, and must not find another there. */
     if (may_be_in_probe)

@@ -74,7 +74,7 @@ static struct context *find_fiber(struct call_start call)
 
 static struct context *own_context(void)
 {
-    return selprof_thread && selprof_thread->context ? at(selprof_thread->context) : NULL;
+    return running_thread && running_thread->context ? at(running_thread->context) : NULL;
 }
 
 static bool switch_stacks(struct context *context)
@@ -83,7 +83,7 @@ static bool switch_stacks(struct context *context)
         return true;
     if ((context->owner != OWNER_STACK && context != own_context()) || !selprof_own_thread(0))
         return false;
-    running_context = context;
+    selprof_set_context(context);
     selprof_note_switch();
     /* It is not known when the thread left this stack, nor when it came back. */
     step_meters(0, METERS_DROP);
@@ -103,7 +103,7 @@ static struct context *run_on_own_context(void)
     struct context *context = own_context();
     if (context && switch_stacks(context))
         return context;
-    running_context = &selprof_no_context;
+    selprof_set_context(&selprof_no_context);
     context = selprof_attach_context();
     selprof_note_switch();
     return context;
@@ -132,10 +132,10 @@ static struct context *new_fiber(struct call_start call, const struct context *p
  * several fibers take turns on it and are copied in and out. */
 static void start_afresh(struct context *context)
 {
-    running_context = &selprof_no_context;
+    selprof_set_context(&selprof_no_context);
     context->recorded.flags |= SELPROF_CONTEXT_BLURRED;
     selprof_unwind_to(context, &context->recorded.root, 0, port_clock());
-    running_context = context;
+    selprof_set_context(context);
 }
 
 static struct context *run_on_fiber(struct context *context, struct call_start call)
@@ -158,7 +158,7 @@ static struct context *run_on_fiber(struct context *context, struct call_start c
  * context that is taken on another stack, after a switch that a wrapper saw, is right anywhere. */
 static bool measure_own_stack(struct context *own, uintptr_t pointer)
 {
-    struct address_range *thread_stack = &selprof_thread->state.stack;
+    struct address_range *thread_stack = &running_thread->state.stack;
     bool is_fresh = !own->stack.size;
     if (!is_fresh || !thread_stack->size)
         *thread_stack = port_thread_stack();

@@ -26,6 +26,7 @@ struct thread_state {
 
 struct thread {
     struct selprof_thread recorded;
+    const struct thread_variables *variables; /* of the thread that took it last */
     struct checks checks;
     struct thread_state state;
     selprof_offset context, spare_context;

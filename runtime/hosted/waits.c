@@ -98,7 +98,7 @@ static void learn(struct checks *checks, struct path *path, uint64_t gap, uint64
 static uint64_t waiting_in_gap(struct context *context, struct path *path, uint64_t gap,
                                uint64_t now)
 {
-    struct thread *thread = selprof_thread;
+    struct thread *thread = running_thread;
     struct checks *checks = &thread->checks;
     bool is_known = path && path->check_credit;
     if ((int64_t)gap <= selprof_short_gap)
@@ -160,9 +160,9 @@ static uint64_t end_gap(struct context *context, uint32_t depth, uint64_t now, b
 /* A fiber may have been to another thread and come back, all unseen. */
 static bool claim(struct context *context)
 {
-    if (context != running_context || !selprof_thread)
+    if (context != running_context || !running_thread)
         return false;
-    context->recorded.runner = offset_of(selprof_thread);
+    context->recorded.runner = offset_of(running_thread);
     return true;
 }
 
@@ -201,7 +201,7 @@ void selprof_end_gap_in_past(struct context *context, uint64_t end)
     uint64_t now = port_clock();
     uint64_t waited = waiting_in_gap(context, path, now - began, now);
     context->recorded.latest = end;
-    selprof_thread->recorded.checked_at -= excess(waited, end - began);
+    running_thread->recorded.checked_at -= excess(waited, end - began);
     book_waiting(context, path, least(waited, end - began));
 }
 
@@ -227,7 +227,7 @@ void selprof_end_gap_at_entry(struct context *context, uint64_t start)
 
 void selprof_note_switch(void)
 {
-    struct thread *thread = selprof_thread;
+    struct thread *thread = running_thread;
     struct context *next = running_context == &selprof_no_context ? NULL : running_context;
     if (!thread || thread->checks.context == (next ? offset_of(next) : 0))
         return;

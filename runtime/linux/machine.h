@@ -19,8 +19,6 @@
 
 #include "abi/profile.h"
 
-#define PORT_PER_THREAD __attribute__((tls_model("initial-exec"))) __thread
-
 enum { RAW_STACK_SIZE = 16384 };
 
 struct port_profile {
@@ -39,6 +37,10 @@ uint64_t selprof_system_clock(void);
 
 /* Whether port_cycles() keeps one rate, and agrees between processors. */
 bool selprof_can_trust_cycles(void);
+
+/* The offset of the shared runtime's thread-local variables from the thread pointer; or 0 if the
+ * loader gave them no static storage. It does not touch them. */
+intptr_t selprof_find_static_tls(void);
 
 /* Call into libc or the program, which may use registers that a probe's caller still needs. Of
  * the result, only as many bits hold as the function gives. */

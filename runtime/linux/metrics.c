@@ -55,11 +55,11 @@ static uintptr_t open_event(int event)
 
 static enum selprof_metric_error read_event(int event, uint64_t *value, uint64_t *missed_ns)
 {
-    uintptr_t *events = selprof_thread->state.events;
+    uintptr_t *events = running_thread->state.events;
     if (!events || !events[event]) {
         uint64_t mask = port_block_signals();
-        if (!(events = selprof_thread->state.events))
-            selprof_thread->state.events = events = make_table();
+        if (!(events = running_thread->state.events))
+            running_thread->state.events = events = make_table();
         if (!events[event])
             events[event] = open_event(event);
         port_restore_signals(mask);
@@ -113,8 +113,8 @@ unsigned port_read_metrics(unsigned metrics, uint64_t *values, uint8_t *errors, 
 
 void selprof_close_events(void)
 {
-    uintptr_t *table = selprof_thread->state.events;
-    selprof_thread->state.events = no_events;
+    uintptr_t *table = running_thread->state.events;
+    running_thread->state.events = no_events;
     signal_fence();
     if (!table || table == no_events)
         return;

@@ -23,10 +23,19 @@ static struct fork_state {
     uint64_t signal_mask;
 } forks[MAX_FORKS];
 
+bool selprof_is_forking(const struct thread_variables *thread)
+{
+    for (int i = 0; i < MAX_FORKS; i++) {
+        if (__atomic_load_n(&forks[i].thread, __ATOMIC_RELAXED) == (uintptr_t)thread)
+            return true;
+    }
+    return false;
+}
+
 /* The calling thread's entry, which is taken if it has none. Its signals are blocked. */
 static struct fork_state *own_fork(void)
 {
-    uintptr_t self = (uintptr_t)&selprof_thread;
+    uintptr_t self = (uintptr_t)own_variables();
     for (int i = 0; i < MAX_FORKS; i++) {
         if (__atomic_load_n(&forks[i].thread, __ATOMIC_RELAXED) == self)
             return &forks[i];
@@ -154,6 +163,7 @@ __attribute__((constructor(0))) void selprof_begin_process(void)
         return;
     has_begun = true;
     selprof_prepare_threads();
+    selprof_prepare_variables();
     pthread_atfork(selprof_before_fork, selprof_after_fork_in_parent, selprof_after_fork_in_child);
 }
 

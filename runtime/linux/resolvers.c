@@ -34,7 +34,7 @@ static void lend_thread_storage(void)
 static __attribute__((noinline)) void initialise_context(void)
 {
     if (!running_context)
-        running_context = &selprof_no_context;
+        own_variables()->context = &selprof_no_context;
 }
 
 EXPORTED void SELPROF_SYMBOL(enter_resolver)(void)

@@ -156,6 +156,9 @@ void selprof_forget_handle(struct thread *thread);
 /* metrics.c: the calling thread is ending. */
 void selprof_close_events(void);
 
+/* thread_variables.c */
+void selprof_prepare_variables(void);
+
 /* threads.c */
 void selprof_prepare_threads(void);
 bool selprof_sees_threads_end(void);
@@ -168,6 +171,8 @@ void selprof_name_thread(uint64_t handle, const char *name);
 /* process.c */
 void selprof_begin_process(void);
 void selprof_end_process(void);
+struct thread_variables;
+bool selprof_is_forking(const struct thread_variables *thread);
 void selprof_before_fork(void);
 void selprof_after_fork_in_parent(void);
 void selprof_after_fork_in_child(void);

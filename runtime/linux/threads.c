@@ -20,8 +20,8 @@ void port_read_thread_name(char name[SELPROF_THREAD_NAME])
 
 void selprof_read_own_name(void)
 {
-    if (selprof_thread && is_own_process())
-        port_read_thread_name(selprof_thread->recorded.name);
+    if (running_thread && is_own_process())
+        port_read_thread_name(running_thread->recorded.name);
 }
 
 static void set_name(struct thread *thread, const char *name)
@@ -33,8 +33,8 @@ static void set_name(struct thread *thread, const char *name)
 
 void selprof_name_thread(uint64_t handle, const char *name)
 {
-    if (selprof_thread && selprof_thread->handle == handle) {
-        set_name(selprof_thread, name);
+    if (running_thread && running_thread->handle == handle) {
+        set_name(running_thread, name);
         return;
     }
     /* Under the lock, the thread either has its record or has yet to ask for its name. */
@@ -62,7 +62,7 @@ void selprof_read_thread_names(void)
         selprof_append(&path, "/proc/self/task/");
         selprof_append_number(&path, thread->recorded.tid, 1);
         selprof_append(&path, "/comm");
-        long length = thread->handle && thread != selprof_thread
+        long length = thread->handle && thread != running_thread
                           ? selprof_read_file(bytes, name, sizeof name)
                           : 0;
         if (length > 0) {
@@ -124,7 +124,7 @@ bool port_new_thread_word(struct thread_word *word)
         LIBC(pthread_key_delete, key, 0);
         return false;
     }
-    *word = (struct thread_word){port_tls_offset(&words[index]), key};
+    *word = (struct thread_word){(const char *)&words[index] - port_thread_pointer(), key};
     return true;
 }
 
@@ -132,8 +132,7 @@ bool port_new_thread_word(struct thread_word *word)
  */
 void port_set_thread_word(struct thread_word word, uintptr_t value)
 {
-    if (!selprof_thread || selprof_thread->handle)
-        LIBC(pthread_setspecific, word.key, value);
+    LIBC(pthread_setspecific, word.key, !running_thread || running_thread->handle ? value : 0);
 }
 
 void selprof_prepare_threads(void)

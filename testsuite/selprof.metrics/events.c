@@ -81,7 +81,13 @@ uint64_t selprof_call_libc(void (*function)(void), long first, long second)
     return ((uint64_t(*)(long, long))function)(first, second);
 }
 
-PORT_PER_THREAD struct thread *selprof_thread = &(struct thread){.recorded.tid = 1};
+intptr_t selprof_variables_offset;
+static __thread struct thread_variables variables = {.thread = &(struct thread){.recorded.tid = 1}};
+
+struct thread_variables *port_find_variables(void)
+{
+    return &variables;
+}
 
 static uint64_t cycles[SELPROF_METRICS];
 
@@ -96,7 +102,7 @@ static int read_cycles(void)
 static void start_anew(void)
 {
     selprof_close_events();
-    selprof_thread->state.events = NULL;
+    running_thread->state.events = NULL;
     opened = 0;
 }
 

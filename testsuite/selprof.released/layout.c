@@ -15,10 +15,10 @@ enum { selprof_contract_v2 = 2 };
 SAME(SELPROF_SYMBOL(contract), 2);
 
 #define POINTER sizeof(void *)
-SIZE(module, 4 * POINTER + 16);
+SIZE(module, 4 * POINTER + 24);
 AT(module, catalog, 0); AT(module, catalog_end, POINTER); AT(module, counted, 2 * POINTER);
 AT(module, counted_end, 3 * POINTER); AT(module, bias_tls_offset, 4 * POINTER);
-AT(module, record, 4 * POINTER + 8);
+AT(module, record, 4 * POINTER + 8); AT(module, context_tls_offset, 4 * POINTER + 16);
 
 SIZE(site, 16);
 AT(site, function, 0); AT(site, offset, 8); AT(site, parent, 12); AT(site, flags, 14);

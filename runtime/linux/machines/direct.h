@@ -8,9 +8,9 @@
 #define PORT_HAS_INLINE_PROBES 1
 #define LONGEST_SLEEP_NS 100000000
 
-static inline int64_t port_tls_offset(const void *variable)
+static inline char *port_thread_pointer(void)
 {
-    return (const char *)variable - (const char *)__builtin_thread_pointer();
+    return __builtin_thread_pointer();
 }
 
 #endif

@@ -131,8 +131,8 @@ static long serve(const struct request *request)
         selprof_dismiss_sampler();
         selprof_alert_listener();
     }
-    if (request->number == SYS_exit && selprof_thread && is_own_process())
-        selprof_forget_handle(selprof_thread);
+    if (request->number == SYS_exit && running_thread && is_own_process())
+        selprof_forget_handle(running_thread);
     if (request->number == SYS_prctl && (int)request->arguments[0] == PR_SET_NAME)
         return set_own_name(request);
     if (!is_change(request))

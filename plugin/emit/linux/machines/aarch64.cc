@@ -257,6 +257,19 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
 
 gimple_seq load_running_context(tree context)
 {
+    if (flag_shlib)
+        return code()
+            .add("adrp %%0, " MODULE_SYMBOL "+%u", AT(selprof_module, context_tls_offset))
+            .add("ldr %%0, [%%0, :lo12:" MODULE_SYMBOL "+%u]",
+                 AT(selprof_module, context_tls_offset))
+            .add("cbz %%0, .Lselprof%%=\n\tmrs %%1, tpidr_el0\n\tldr %%0, [%%1, %%0]")
+            .add(".Lselprof%%=: adrp %%1, :got:%s", SELPROF_SYMBOL_NAME(no_context))
+            .add("ldr %%1, [%%1, :got_lo12:%s]", SELPROF_SYMBOL_NAME(no_context))
+            .add("add %%0, %%0, %%1")
+            .statement()
+            .out("=r", context)
+            .out("=r", scratch())
+            .build();
     return assembly(TLS_ADDRESS("%1", "%0", SELPROF_SYMBOL_NAME(context)) "ldr %0, [%1, %0]")
         .out("=r", context)
         .out("=r", scratch())

@@ -156,6 +156,16 @@ gimple_seq find_block(const variables &in, unsigned nest_label)
 
 gimple_seq load_running_context(tree context)
 {
+    if (flag_shlib)
+        return code("movq " MODULE_SYMBOL "+%u(%%%%rip), %%0\n\t"
+                    "testq %%0, %%0\n\t"
+                    "jz .Lselprof%%=\n\t"
+                    "movq %%%%fs:(%%0), %%0\n"
+                    ".Lselprof%%=:\n\t"
+                    "addq " SELPROF_SYMBOL_NAME(no_context) "@GOTPCREL(%%%%rip), %%0",
+                    AT(selprof_module, context_tls_offset))
+            .out("=r", context)
+            .build();
     return code("movq " SELPROF_SYMBOL_NAME(context) "@gottpoff(%%%%rip), %%0\n\t"
                                                      "movq %%%%fs:(%%0), %%0")
         .out("=r", context)

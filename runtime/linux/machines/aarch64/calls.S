@@ -131,3 +131,20 @@ BEGIN_HIDDEN(selprof_clone_with)
     mov x29, 0
     blr x9
 END(selprof_clone_with)
+
+#ifdef SELPROF_SHARED
+/* The loader gives a TLS descriptor static storage if it has some to spare. The second word is then
+ * the offset, and otherwise a pointer to a larger record. Only offsets can be 8 apart. */
+BEGIN_HIDDEN(selprof_find_static_tls)
+    adrp x0, :tlsdesc:SELPROF_SYMBOL(context)
+    add x0, x0, :tlsdesc_lo12:SELPROF_SYMBOL(context)
+    ldr x0, [x0, 8]
+    adrp x1, :tlsdesc:selprof_second_variable
+    add x1, x1, :tlsdesc_lo12:selprof_second_variable
+    ldr x1, [x1, 8]
+    sub x1, x1, x0
+    cmp x1, 8
+    csel x0, x0, xzr, eq
+    ret
+END(selprof_find_static_tls)
+#endif

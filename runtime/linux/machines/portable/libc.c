@@ -30,6 +30,29 @@ static system_call *find_syscall(void)
 {
     return (system_call *)selprof_libc_syscall();
 }
+
+static int find_own_storage(struct dl_phdr_info *object, size_t size, void *storage)
+{
+    (void)size;
+    extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
+    *(void **)storage = object->dlpi_tls_data;
+    return object->dlpi_addr == (uintptr_t)&__ehdr_start;
+}
+
+/* A thread has storage that it never touched only if that is static. The answer is kept, as asking
+ * takes the loader's lock. */
+intptr_t selprof_find_static_tls(void)
+{
+    static bool has_asked;
+    static intptr_t offset;
+    if (!has_asked) {
+        has_asked = true;
+        char *storage = NULL;
+        if (dl_iterate_phdr(find_own_storage, &storage) && storage)
+            offset = storage - port_thread_pointer();
+    }
+    return offset;
+}
 #else
 /* A link by hand wraps nothing. */
 system_call syscall, __real_syscall __attribute__((weak));

@@ -2,6 +2,8 @@
 #ifndef SELPROF_RUNTIME_LINUX_MACHINES_PORTABLE_PROCESSOR_H
 #define SELPROF_RUNTIME_LINUX_MACHINES_PORTABLE_PROCESSOR_H
 
+#include <pthread.h>
+
 #include "runtime/linux/machines/atomic.h"
 
 #define PORT_HAS_INLINE_PROBES 0
@@ -38,15 +40,16 @@ long selprof_kernel_call(long number, long a, long b, long c, long d, long e, lo
 #define kernel_call selprof_kernel_call
 uint32_t selprof_seccomp_architecture(void);
 
-/* Its address stands in for the thread pointer, which not every machine shows. As a bias it is
- * even, and so none. */
-extern PORT_PER_THREAD struct thread *selprof_thread;
-
 #pragma GCC visibility pop
 
-static inline int64_t port_tls_offset(const void *variable)
+/* Not every machine shows the real one. */
+static inline char *port_thread_pointer(void)
 {
-    return (intptr_t)((uintptr_t)variable - (uintptr_t)&selprof_thread);
+#if defined __arm__ || defined __riscv
+    return __builtin_thread_pointer();
+#else
+    return (char *)pthread_self();
+#endif
 }
 
 static inline uint64_t port_cycles(void)

@@ -1,6 +1,7 @@
 /* The functions of machine.h that C cannot express. */
 #include <sys/syscall.h>
 
+#include "abi/symbol.h"
 #include "runtime/linux/machines/x86_64/assembly.h"
 
 BEGIN_HIDDEN(selprof_call_libc)
@@ -37,3 +38,15 @@ BEGIN_HIDDEN(selprof_clone)
     xor %ebp, %ebp
     call *%r9
 END(selprof_clone)
+
+#ifdef SELPROF_SHARED
+/* The loader gives a TLS descriptor static storage if it has some to spare. The second word is then
+ * the offset, which is negative, and otherwise a pointer. */
+BEGIN_HIDDEN(selprof_find_static_tls)
+    lea SELPROF_SYMBOL(context)@tlsdesc(%rip), %rax
+    mov 8(%rax), %rax
+    cqto
+    and %rdx, %rax
+    ret
+END(selprof_find_static_tls)
+#endif
