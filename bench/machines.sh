@@ -1,5 +1,6 @@
 #!/bin/bash
 # What a call costs on other Linux machines, in instructions as qemu-user traces them.
+# Tracing is so slow that each clocked probe also reads the processor clock, as after a wait.
 # shellcheck source=bench/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -24,10 +25,10 @@ per_call() {
 
 for machine in aarch64-linux-gnu:armv8-a aarch64-linux-gnu:armv8.1-a arm-linux-gnueabihf:armv7-a+fp; do
     target=${machine%:*} compiler=${machine%:*}-gcc processor=-march=${machine#*:}
-    make --silent -C "$bench/.." BUILD="$(dirname "$selprof")/.." TARGET_CC="$compiler"
+    make --silent -C "$bench/.." BUILD="$(realpath --relative-base="$bench/.." "$(dirname "$selprof")/..")" TARGET_CC="$compiler"
     heading "Instructions added to a call on $machine"
     plain=$(per_call 1000 1000 "$processor")
-    for row in 'count 1000 200000' 'auto 70000 200000' 'time 1000 20000'; do
+    for row in 'count 1000 20000' 'time 100 200'; do
         read -r mode first more <<<"$row"
         read -ra flags <<<"$(selecting "$mode" "tiny $mode")"
         figure "$mode" "$(per_call "$first" "$more" "$processor" "${flags[@]}") - $plain"

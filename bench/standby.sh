@@ -51,19 +51,26 @@ for program; do
     target "compile time, to plain" "$standby_build / $plain_build" '<=' 1.15
     target "survey, to plain" "$survey / $plain" '<=' 1.15
 
-    # For each function: its least total in five runs, and that as a part of the plain run.
-    least_total() {
-        for run in 1 2 3 4 5; do
-            rm -rf run$run
-            env "$1" SELPROF_OUT=run$run "./$program.standby" ${argument:+"$argument"} >/dev/null
-            query run$run ".functions[] | select(.total_ns) | \"\(.symbol) \(.total_ns) \(.total_ns / $plain / 1e6)\""
-        done | sort -k1,1 -k2,2g | awk '!seen[$1]++'
+    # totals SETTING prints each function's total in one run.
+    totals() {
+        rm -rf run
+        env "$1" SELPROF_OUT=run "./$program.standby" ${argument:+"$argument"} >/dev/null
+        query run '.functions[] | select(.total_ns) | "\(.symbol) \(.total_ns)"'
     }
-    least_total SELPROF_SURVEY=5 | awk '$3 >= 0.025' >candidates
+    least() { sort -k1,1 -k2,2g | awk '!seen[$1]++'; }
+    for _ in 1 2 3 4 5; do totals SELPROF_SURVEY=5; done | least |
+        awk "\$2 >= 0.025 * $plain * 1e6" >candidates
     worst=0
-    while read -r symbol surveyed _; do
+    while read -r symbol first; do
         echo "$symbol time" >alone.sel
-        alone=$(least_total SELPROF_SELECT=alone.sel | awk '{ sum += $2 } END { print sum }')
+        # In turns, as the machine's speed drifts.
+        for _ in 1 2 3 4 5; do
+            totals SELPROF_SURVEY=5 | awk -v symbol="$symbol" '$1 == symbol' >>surveyed
+            totals SELPROF_SELECT=alone.sel >>selected
+        done
+        surveyed=$(least <surveyed | awk "{ total = \$2 } END { print total ? total : $first }")
+        alone=$(least <selected | awk '{ sum += $2 } END { print sum }')
+        rm surveyed selected
         # It has 5% of the run by either figure, so a total that is too short is found too.
         worst=$(awk "BEGIN {
             off = $surveyed > $alone ? $surveyed - $alone : $alone - $surveyed
