@@ -50,11 +50,7 @@ class nest_finder
     /* Leaves each statement's innermost site, plus one, in its uid. */
     void label_statements()
     {
-        auto_vec<int> order;
-        order.safe_grow(n_basic_blocks_for_fn(body));
-        int count = pre_and_rev_post_order_compute_fn(body, nullptr, order.address(), false);
-        for (int i = 0; i < count; i++)
-            label_block(BASIC_BLOCK_FOR_FN(body, order[i]));
+        for_each_block_in_order(body, [&](basic_block block) { label_block(block); });
     }
 
     bool is_reached(basic_block block) const

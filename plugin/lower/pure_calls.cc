@@ -143,9 +143,6 @@ unsigned merge_throwing_calls(function *body)
 {
     if (restored.is_empty() || !body->eh->region_tree)
         return 0;
-    auto_vec<int> order;
-    order.safe_grow(n_basic_blocks_for_fn(body));
-    order.truncate(pre_and_rev_post_order_compute_fn(body, nullptr, order.address(), false));
     calculate_dominance_info(CDI_DOMINATORS);
     auto_vec<gimple *> kept;
     auto_bitmap changed;
@@ -164,8 +161,7 @@ unsigned merge_throwing_calls(function *body)
         }
         kept.safe_push(call);
     };
-    for (int index : order)
-        for_each_statement(BASIC_BLOCK_FOR_FN(body, index), merge);
+    for_each_block_in_order(body, [&](basic_block block) { for_each_statement(block, merge); });
     return gimple_purge_all_dead_eh_edges(changed) ? TODO_cleanup_cfg : 0;
 }
 

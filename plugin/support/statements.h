@@ -22,6 +22,17 @@ template <typename Visitor> void for_each_statement(function *body, Visitor visi
     }
 }
 
+/* The reachable blocks, each after those that dominate it. Blocks that `visit` adds are left out.
+ */
+template <typename Visitor> void for_each_block_in_order(function *body, Visitor visit)
+{
+    auto_vec<int> order;
+    order.safe_grow(n_basic_blocks_for_fn(body));
+    order.truncate(pre_and_rev_post_order_compute_fn(body, nullptr, order.address(), false));
+    for (int index : order)
+        visit(BASIC_BLOCK_FOR_FN(body, index));
+}
+
 inline gimple_seq sequence_of(std::initializer_list<gimple *> statements)
 {
     gimple_seq sequence = nullptr;
