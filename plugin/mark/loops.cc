@@ -1,6 +1,7 @@
 #include "plugin/mark/loops.h"
 
 #include "plugin/mark/parts.h"
+#include "plugin/support/statements.h"
 
 namespace
 {
@@ -37,11 +38,7 @@ class loop_marker
 
     void add_markers()
     {
-        auto_vec<int> order;
-        order.safe_grow(n_basic_blocks_for_fn(cfun));
-        int count = pre_and_rev_post_order_compute(nullptr, order.address(), false);
-        for (int i = 0; i < count; i++)
-            keep_call_whole(BASIC_BLOCK_FOR_FN(cfun, order[i]));
+        for_each_block_in_order(cfun, [&](basic_block block) { keep_call_whole(block); });
         basic_block block;
         FOR_ALL_BB_FN(block, cfun)
         {
