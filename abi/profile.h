@@ -45,8 +45,24 @@ struct selprof_rank {
     uint32_t count;  /* of the job's ranks; 0 if the launcher does not tell */
 };
 
-/* An embedded profile lies in another one's file, at a multiple of this. */
-#define SELPROF_EMBEDDED_UNIT 65536
+/* A file's length says, without a new block, that a full disk has kept later figures from it. */
+#define SELPROF_FILE_PAGE UINT64_C(4096)
+#define SELPROF_STALE_REMAINDER (SELPROF_FILE_PAGE - 3)
+
+static inline int selprof_is_stale(uint64_t length)
+{
+    return length % SELPROF_FILE_PAGE == SELPROF_STALE_REMAINDER;
+}
+
+/* A profile that has extents is those, put end to end. They lie in the file in that order, and only
+ * the last can change its size. A hole takes no space in the file, and reads as zeros. */
+#define SELPROF_EXTENT_UNIT 65536
+#define SELPROF_MAX_EXTENTS 100
+#define SELPROF_HOLE UINT32_MAX /* as a position */
+
+struct selprof_extent {
+    uint32_t position, size; /* in SELPROF_EXTENT_UNIT */
+};
 
 /* A forked child may reuse the profile of an ended one. The header then describes the latest. */
 struct selprof_header {
@@ -79,10 +95,11 @@ struct selprof_header {
     uint32_t earlier_processes;  /* that used it before this one */
     uint32_t earlier_unfinished; /* of those, the ones that did not reach exit() */
     uint32_t lost_children;      /* forked children for which no profile could be made */
-    uint32_t next_in_file;       /* an embedded profile, in SELPROF_EMBEDDED_UNIT; 0 is none */
+    uint32_t next_in_file;       /* an embedded profile, in SELPROF_EXTENT_UNIT; 0 is none */
     selprof_offset attachments;
-    uint32_t embedded_at; /* where it was first, before its file was packed; as `next_in_file` */
-    uint32_t reserved[2];
+    selprof_offset extents; /* an array, within the first of them */
+    uint32_t extent_count;  /* 0 if the profile is the file, as it lies */
+    uint32_t reserved;
 
     uint64_t cpu_ns;        /* the processor time of the profile's processes, when last read */
     uint64_t cpu_offset_ns; /* added to the present process's clock, it gives a newer `cpu_ns` */

@@ -7,15 +7,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/read/extents.h"
 #include "cli/read/live.h"
 #include "cli/read/reader.h"
 
 /* A running program may link in a record that the copy has already passed. */
 #define ATTEMPTS 20
 
-static char *path_of(const char *path, uint32_t embedded_at)
+static char *path_of(const char *path, uint64_t position)
 {
-    uint64_t position = (uint64_t)embedded_at * SELPROF_EMBEDDED_UNIT;
     return position
                ? g_strdup_printf("%s.%" G_GUINT64_FORMAT SELPROF_BASELINE_SUFFIX, path, position)
                : g_strconcat(path, SELPROF_BASELINE_SUFFIX, NULL);
@@ -36,9 +36,19 @@ bool baseline_exists(const char *path)
     return false;
 }
 
+/* Apart from the number of extents, of which a copy has none. */
+static bool has_same_bytes(const struct profile *copy, const struct profile *profile)
+{
+    size_t before = offsetof(struct selprof_header, extent_count);
+    size_t after = before + sizeof profile->header.extent_count;
+    return !memcmp(profile_start(copy), profile_start(profile), before) &&
+           !memcmp(profile_start(copy) + after, profile_start(profile) + after,
+                   profile->header.size - after);
+}
+
 struct profile *baseline_read(const struct profile *profile, GError **error)
 {
-    g_autofree char *path = path_of(profile->path, profile->header.embedded_at);
+    g_autofree char *path = path_of(profile->path, profile->position);
     bool blank;
     struct profile *earlier =
         g_file_test(path, G_FILE_TEST_EXISTS) ? profile_read(path, &blank, error) : NULL;
@@ -52,11 +62,9 @@ struct profile *baseline_read(const struct profile *profile, GError **error)
     earlier->position = profile->position;
     earlier->header.ns_per_tick = header->ns_per_tick; /* a process keeps refining it */
     /* The profile of a killed process has not changed since. */
-    bool had_ended =
-        earlier->header.flags & SELPROF_PROFILE_EXITED ||
-        (profile->liveness == LIVENESS_ENDED && earlier->header.size == header->size &&
-         !memcmp(g_mapped_file_get_contents(earlier->file),
-                 g_mapped_file_get_contents(profile->file) + profile->position, header->size));
+    bool had_ended = earlier->header.flags & SELPROF_PROFILE_EXITED ||
+                     (profile->liveness == LIVENESS_ENDED && earlier->header.size == header->size &&
+                      has_same_bytes(earlier, profile));
     earlier->liveness = had_ended ? LIVENESS_ENDED : LIVENESS_RUNNING;
     return earlier;
 }
@@ -81,18 +89,20 @@ static bool write_copy(const struct profile *profile, const char *path, GError *
     struct stat status;
     if (stat(profile->path, &status))
         return fail(error, "%s: %s", profile->path, g_strerror(errno));
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(profile->path, false, error);
+    uint64_t file_length;
+    g_autoptr(GBytes) mapped = extents_map(profile->path, profile->position, &file_length, error);
     if (!mapped)
         return false;
-    const char *start = g_mapped_file_get_contents(mapped) + profile->position;
-    size_t length = g_mapped_file_get_length(mapped);
-    if (length < profile->position + profile->header.size)
+    size_t length;
+    const char *start = g_bytes_get_data(mapped, &length);
+    if (length < profile->header.size)
         return fail(error, "%s: the profile has been cut off", profile->path);
-    size_t size = MIN(((const struct selprof_header *)start)->size, length - profile->position);
+    size_t size = MIN(((const struct selprof_header *)start)->size, length);
     g_autofree char *bytes = g_malloc(MAX(size, profile->header.size));
     struct profile now = *profile;
     live_catch_up(&now);
     memcpy(bytes, start, size);
+    ((struct selprof_header *)bytes)->extent_count = 0;
     if (now.liveness == LIVENESS_RUNNING) {
         ((struct selprof_header *)bytes)->latest = now.header.latest;
         live_read_cpu(&now);
@@ -118,7 +128,7 @@ bool baseline_write(const struct profile *profile, GError **error)
     if (access(profile->path, W_OK))
         return fail(error, "%s: %s; only someone who may write a profile can reset it",
                     profile->path, g_strerror(errno));
-    g_autofree char *path = path_of(profile->path, profile->header.embedded_at);
+    g_autofree char *path = path_of(profile->path, profile->position);
     g_autofree char *draft = g_strdup_printf("%s~%d", path, (int)getpid());
     struct profile *copy = NULL;
     for (int attempt = 1; !copy && !*error && write_copy(profile, draft, error); attempt++) {

@@ -38,9 +38,9 @@ static uint64_t read_header(struct selprof_firmware_header *header, const char *
            (header->flags & SELPROF_FIRMWARE_SENT ? sizeof(uint32_t) : 0);
 }
 
-static const char *end_of(GMappedFile *file)
+static const char *end_of(GBytes *file)
 {
-    return g_mapped_file_get_contents(file) + g_mapped_file_get_length(file);
+    return (const char *)g_bytes_get_data(file, NULL) + g_bytes_get_size(file);
 }
 
 static bool is_complete(const char *start, const char *end)
@@ -58,10 +58,10 @@ static bool is_complete(const char *start, const char *end)
 
 /* Prefers a complete profile to a truncated one. Each candidate is checked only up to the start
  * of the next, so every byte is checksummed once. */
-const char *firmware_find(GMappedFile *file)
+const char *firmware_find(GBytes *file)
 {
     const size_t magic_size = strlen(SELPROF_FIRMWARE_MAGIC);
-    const char *start = g_mapped_file_get_contents(file), *end = end_of(file), *found = NULL;
+    const char *start = g_bytes_get_data(file, NULL), *end = end_of(file), *found = NULL;
     start = start ? memmem(start, end - start, SELPROF_FIRMWARE_MAGIC, magic_size) : NULL;
     for (const char *next; start; start = next) {
         next = memmem(start + 1, end - start - 1, SELPROF_FIRMWARE_MAGIC, magic_size);
@@ -104,8 +104,8 @@ bool firmware_read_header(struct profile *profile, GError **error)
 {
     struct selprof_firmware_header header;
     const char *start = profile->firmware_start;
-    size_t length = end_of(profile->file) - start;
-    uint64_t size = read_header(&header, start, end_of(profile->file));
+    size_t length = end_of(profile->bytes) - start;
+    uint64_t size = read_header(&header, start, end_of(profile->bytes));
     if (size && (!header.format || header.format > SELPROF_FIRMWARE_FORMAT))
         return fail(error,
                     "%s: the firmware's profile has format %u, and this selprof reads up to %u; "
@@ -123,7 +123,7 @@ bool firmware_read_header(struct profile *profile, GError **error)
                     "line that loses none",
                     profile->path, length);
     if (header.size > header.capacity || !header.hertz ||
-        !is_complete(start, end_of(profile->file)))
+        !is_complete(start, end_of(profile->bytes)))
         return fail(error,
                     "%s: the firmware's profile has changed on its way; send it again, over a "
                     "line that changes no byte, not even a line feed",
@@ -135,7 +135,7 @@ bool firmware_read_header(struct profile *profile, GError **error)
 bool firmware_read_records(struct profile *profile, GError **error)
 {
     struct selprof_firmware_header header;
-    read_header(&header, profile->firmware_start, end_of(profile->file));
+    read_header(&header, profile->firmware_start, end_of(profile->bytes));
     return firmware_records_read(profile, &header, profile->firmware_start + buffer_size(&header),
                                  names, error);
 }

@@ -6,7 +6,7 @@
 
 /* Where the last such profile in the file begins; or NULL. A capture of a serial line may have
  * other output around it. */
-const char *firmware_find(GMappedFile *file);
+const char *firmware_find(GBytes *file);
 
 /* From now on, take the names from this ELF file for any profile that lacks them. */
 bool firmware_use_names(const char *path, GError **error);

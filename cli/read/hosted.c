@@ -195,8 +195,8 @@ bool hosted_read_records(struct profile *profile, GError **error)
     g_autoptr(GHashTable) claimed = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) threads = g_hash_table_new(NULL, NULL);
     struct hosted_reader reader = {
-        .records = {.bytes = g_mapped_file_get_contents(profile->file) + profile->position,
-                    .length = g_mapped_file_get_length(profile->file) - profile->position,
+        .records = {.bytes = profile_start(profile),
+                    .length = g_bytes_get_size(profile->bytes),
                     .size = profile->header.size,
                     .claimed = claimed},
         .profile = profile,
@@ -221,9 +221,8 @@ bool hosted_read_header(struct profile *profile, GError **error)
 {
     struct selprof_header *header = &profile->header;
     const char *path = profile->path;
-    size_t length = g_mapped_file_get_length(profile->file) - profile->position;
-    memcpy(header, g_mapped_file_get_contents(profile->file) + profile->position,
-           MIN(length, sizeof *header));
+    size_t length = g_bytes_get_size(profile->bytes);
+    memcpy(header, profile_start(profile), MIN(length, sizeof *header));
     header->program[sizeof header->program - 1] = 0;
     header->host[sizeof header->host - 1] = 0;
 

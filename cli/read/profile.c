@@ -61,11 +61,11 @@ struct profile_thread *profile_add_thread(struct profile *profile, selprof_offse
     return thread;
 }
 
-struct profile *profile_new(const char *path, GMappedFile *file)
+struct profile *profile_new(const char *path, GBytes *bytes)
 {
     struct profile *profile = g_new0(struct profile, 1);
     profile->path = g_strdup(path);
-    profile->file = file;
+    profile->bytes = bytes;
     profile->owned = g_ptr_array_new_with_free_func(g_free);
     profile->cpu_ns = NAN;
     profile->threads = g_ptr_array_new_with_free_func(thread_free);
@@ -76,7 +76,7 @@ struct profile *profile_new(const char *path, GMappedFile *file)
 
 char *profile_identity(const struct profile *profile)
 {
-    return g_strdup_printf("%s@%u", profile->path, profile->header.embedded_at);
+    return g_strdup_printf("%s@%" G_GUINT64_FORMAT, profile->path, profile->position);
 }
 
 void profile_free(struct profile *profile)
@@ -89,7 +89,7 @@ void profile_free(struct profile *profile)
     g_clear_pointer(&profile->board.turns, g_array_unref);
     g_clear_pointer(&profile->board.stopped, g_ptr_array_unref);
     g_ptr_array_unref(profile->owned);
-    g_mapped_file_unref(profile->file);
+    g_bytes_unref(profile->bytes);
     g_free(profile->path);
     g_free(profile);
 }

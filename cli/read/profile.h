@@ -178,12 +178,17 @@ struct profile {
     struct profile_firmware firmware;
     struct profile_board board;
     GPtrArray *owned; /* blocks that are freed with it */
-    GMappedFile *file;
+    GBytes *bytes;    /* mapped from the file */
 };
 
 /* An empty profile, which takes over the mapping. reader.h fills one from a file. */
-struct profile *profile_new(const char *path, GMappedFile *file);
+struct profile *profile_new(const char *path, GBytes *bytes);
 void profile_free(struct profile *profile);
+
+static inline const char *profile_start(const struct profile *profile)
+{
+    return g_bytes_get_data(profile->bytes, NULL);
+}
 
 /* Tells it from all other profiles, at every reading. The caller frees it. */
 char *profile_identity(const struct profile *profile);

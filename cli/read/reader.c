@@ -4,40 +4,39 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "abi/packing.h"
+#include "cli/read/extents.h"
 #include "cli/read/firmware.h"
 #include "cli/read/hosted.h"
 #include "cli/read/live.h"
-#include "cli/read/packing.h"
 
-/* A running process may outgrow the mapping, which looks like damage until it is mapped anew. */
-#define ATTEMPTS 4
+/* A running process may change what is being read, which looks like damage. A repeat that finds a
+ * larger profile, which had outgrown the mapping, does not count. */
+#define REPEATS 3
 
-static bool read_hosted_header(struct profile *profile, GError **error)
+static bool read_hosted_header(struct profile *profile, uint64_t file_length, GError **error)
 {
     if (!hosted_read_header(profile, error))
         return false;
-    if (!profile->position && selprof_is_stale(g_mapped_file_get_length(profile->file)))
+    if (!profile->position && selprof_is_stale(file_length))
         profile->header.flags |= SELPROF_PROFILE_INCOMPLETE;
     return true;
 }
 
-static bool read_header(struct profile *profile, bool *blank, GError **error)
+static bool read_header(struct profile *profile, uint64_t file_length, bool *blank, GError **error)
 {
     char magic[sizeof profile->header.magic] = {0};
-    size_t length = g_mapped_file_get_length(profile->file);
-    if (length > profile->position)
-        memcpy(magic, g_mapped_file_get_contents(profile->file) + profile->position,
-               MIN(length - profile->position, sizeof magic));
+    size_t length = g_bytes_get_size(profile->bytes);
+    if (length)
+        memcpy(magic, profile_start(profile), MIN(length, sizeof magic));
     /* With more profiles than the file has space for, their list is a loop. */
     if (!memcmp(magic, SELPROF_MAGIC, sizeof magic) &&
-        profile->number <= length / SELPROF_EMBEDDED_UNIT)
-        return read_hosted_header(profile, error);
+        profile->number <= file_length / SELPROF_EXTENT_UNIT)
+        return read_hosted_header(profile, file_length, error);
     if (profile->position)
         return fail(error, "%s: the profile is cut off or damaged (that of a child); copy it again",
                     profile->path);
 
-    profile->firmware_start = length ? firmware_find(profile->file) : NULL;
+    profile->firmware_start = length ? firmware_find(profile->bytes) : NULL;
     if (profile->firmware_start)
         return firmware_read_header(profile, error);
 
@@ -51,8 +50,9 @@ static bool read_header(struct profile *profile, bool *blank, GError **error)
                 profile->path);
 }
 
-static struct profile *map_profile(const char *path, const struct profile *previous, bool *blank,
-                                   GError **error)
+/* Sets the size of the mapping, even if it fails later. */
+static struct profile *map_profile(const char *path, const struct profile *previous, size_t *size,
+                                   bool *blank, GError **error)
 {
     struct stat status;
     if (stat(path, &status)) {
@@ -63,15 +63,17 @@ static struct profile *map_profile(const char *path, const struct profile *previ
         fail(error, "%s: a profile must be a regular file; copy it into one", path);
         return NULL;
     }
-    GMappedFile *file = packing_map(path, error);
-    if (!file)
+    uint64_t position =
+        previous ? (uint64_t)previous->header.next_in_file * SELPROF_EXTENT_UNIT : 0;
+    uint64_t file_length;
+    GBytes *bytes = extents_map(path, position, &file_length, error);
+    if (!bytes)
         return NULL;
-    struct profile *profile = profile_new(path, file);
-    if (previous) {
-        profile->position = (uint64_t)previous->header.next_in_file * SELPROF_EMBEDDED_UNIT;
-        profile->number = previous->number + 1;
-    }
-    if (read_header(profile, blank, error))
+    *size = g_bytes_get_size(bytes);
+    struct profile *profile = profile_new(path, bytes);
+    profile->position = position;
+    profile->number = previous ? previous->number + 1 : 0;
+    if (read_header(profile, file_length, blank, error))
         return profile;
     profile_free(profile);
     return NULL;
@@ -80,19 +82,23 @@ static struct profile *map_profile(const char *path, const struct profile *previ
 static struct profile *read_after(const char *path, const struct profile *previous, bool *blank,
                                   GError **error)
 {
-    for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
-        GError **last_error = attempt == ATTEMPTS ? error : NULL;
+    GError *failure = NULL;
+    size_t size = 0, largest = 0;
+    for (int repeats = 0; repeats < REPEATS; repeats += size <= largest) {
+        largest = MAX(size, largest);
+        g_clear_error(&failure);
         *blank = false;
-        struct profile *profile = map_profile(path, previous, blank, last_error);
+        struct profile *profile = map_profile(path, previous, &size, blank, &failure);
         if (profile)
             live_catch_up(profile);
         if (profile && (profile->firmware_start ? firmware_read_records
-                                                : hosted_read_records)(profile, last_error)) {
+                                                : hosted_read_records)(profile, &failure)) {
             live_read_cpu(profile);
             return profile;
         }
         profile_free(profile);
     }
+    g_propagate_error(error, failure);
     return NULL;
 }
 
@@ -138,7 +144,8 @@ bool profile_is_unused(const struct profile *profile)
 struct selprof_header profile_peek(const char *path)
 {
     bool blank;
-    struct profile *profile = map_profile(path, NULL, &blank, NULL);
+    size_t size;
+    struct profile *profile = map_profile(path, NULL, &size, &blank, NULL);
     struct selprof_header header = profile ? profile->header : (struct selprof_header){0};
     profile_free(profile);
     return header;

@@ -22,6 +22,7 @@ struct profile {
     selprof_offset thread_kinds;
     selprof_offset nests; /* an index, which also has the dictionaries of values */
     struct port_profile port;
+    struct selprof_extent extents[SELPROF_MAX_EXTENTS];
 };
 
 #define profile_state ((struct profile *)selprof_profile)

@@ -50,8 +50,7 @@ static inline bool has_space_for_times(void)
 static inline bool has_space_for_callers(void)
 {
     uint32_t available = selprof_capacity - profile_state->inherited_size;
-    return used_size() < available / 2 ||
-           used_size() < selprof_profile->size_limit + available / 16;
+    return used_size() < available / 2 || used_size() < selprof_profile->size_limit + available / 8;
 }
 
 #pragma GCC visibility pop

@@ -20,7 +20,11 @@ size_t selprof_fork_snapshot_size(void)
 
 static void need(struct fork_snapshot *snapshot, const void *record, size_t size)
 {
-    uint32_t end = offset_of(record) + size;
+    enum {
+        BEFORE = sizeof(struct selprof_frame)
+    }; /* an attachment, or the frame below the first */
+    uint32_t start = offset_of(record), end = start + size;
+    cover(&snapshot->coverage, start > BEFORE ? start - BEFORE : 0, end);
     if (end > snapshot->needed_size)
         snapshot->needed_size = end;
     snapshot->fingerprint = (snapshot->fingerprint + end) * UINT64_C(0x9e3779b97f4a7c15);
@@ -138,6 +142,7 @@ void selprof_take_fork_snapshot(struct fork_snapshot *snapshot, bool may_be_in_p
             *(uint64_t *)&snapshot->wanted[i] = 0;
     }
     snapshot->needed_size = 0;
+    snapshot->coverage = (struct coverage){0};
     snapshot->profile = *profile_state;
     snapshot->may_be_in_probe = may_be_in_probe;
     /* A child copies the records of switches only into a new profile. */

@@ -7,6 +7,7 @@
 #define SELPROF_RUNTIME_HOSTED_SNAPSHOT_H
 
 #include "runtime/hosted/contexts.h"
+#include "runtime/hosted/coverage.h"
 
 /* Followed by its frames, and then by the offsets of its blocks, newest first. */
 struct saved_context {
@@ -21,6 +22,7 @@ struct fork_snapshot {
     struct profile profile;
     struct thread thread;
     uint64_t fingerprint; /* of the set of records */
+    struct coverage coverage;
     uint32_t needed_size; /* they all lie below this */
     bool may_be_in_probe; /* the fork may come from a signal handler */
     struct saved_context *contexts, *contexts_end;

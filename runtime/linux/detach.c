@@ -10,10 +10,6 @@
 
 #include "runtime/linux/bus_errors.h"
 
-/* Since Linux 5.9, with one number on all machines. */
-#ifndef SYS_close_range
-#define SYS_close_range 436
-#endif
 enum { IN_OWN_TABLE = 2 };
 
 enum { SLICE_NS = 100000 };

@@ -8,8 +8,10 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "abi/packing.h"
 #include "runtime/hosted/budget.h"
+#include "runtime/linux/descriptor.h"
+#include "runtime/linux/full_disk.h"
+#include "runtime/linux/shared_file.h"
 
 /* Between the small variables and the large ones, as a child changes only its start. */
 __attribute__((section(".bss.file"))) struct file selprof_file;
@@ -18,9 +20,11 @@ static struct stat64 facts; /* too large for the stack of a probe */
 
 uint64_t selprof_allowed_length(uint64_t wanted)
 {
-    struct rlimit64 limit = {RLIM64_INFINITY, RLIM64_INFINITY};
-    KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit);
-    return limit.rlim_cur < wanted ? limit.rlim_cur & ~(PAGE - 1) : wanted;
+    static uint64_t longest = RLIM64_INFINITY; /* a filter may refuse to tell it again */
+    struct rlimit64 limit;
+    if (!KERNEL(prlimit64, 0, RLIMIT_FSIZE, NULL, &limit) && limit.rlim_cur != longest)
+        longest = limit.rlim_cur;
+    return longest < wanted ? longest & ~(PAGE - 1) : wanted;
 }
 
 bool selprof_try_store(void *word)
@@ -57,6 +61,28 @@ long selprof_set_length(long file, uint64_t length)
     return selprof_without_signal(KERNEL(ftruncate, file, length));
 }
 
+static uint64_t allowed_capacity(void)
+{
+    return selprof_allowed_length(selprof_mapping.max_size - selprof_file.hole_size) +
+           selprof_file.hole_size;
+}
+
+const char *selprof_own_file_name(void)
+{
+    const char *name = selprof_file.path;
+    for (const char *next = name; *next; next++)
+        name = *next == '/' ? next + 1 : name;
+    return name;
+}
+
+struct text selprof_path_in_run(char *path, const char *name)
+{
+    struct text text = {path, PATH_MAX, selprof_own_file_name() - selprof_file.path};
+    selprof_copy(path, selprof_file.path, text.length);
+    selprof_append(&text, name);
+    return text;
+}
+
 long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t start)
 {
     struct text path = {selprof_file.path, sizeof selprof_file.path, 0};
@@ -64,20 +90,18 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
     if (file < 0)
         return file;
     selprof_inspect_disk(file);
-    uint64_t capacity = selprof_allowed_length(selprof_mapping.max_size);
+    uint64_t capacity = allowed_capacity();
     uint64_t length = in_whole_pages(round_up(start + MIN_HEADROOM, LARGEST_PAGE));
     length = length < capacity ? length : capacity;
-    /* Valgrind's search for leaks would take a fault on each mapped word past the file's end. */
-    if (runs_on_valgrind())
-        length = capacity;
-    long error = length <= start ? -EFBIG : selprof_set_length(file, length);
+    long error =
+        length <= start ? -EFBIG : selprof_set_length(file, length - selprof_file.hole_size);
     if (error || (error = KERNEL(fstat, file, &facts)) || (error = selprof_grow_mapping(length))) {
         KERNEL(close, file);
         KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
         return error;
     }
     selprof_capacity = capacity;
-    selprof_file.storage = STORAGE_GROWING;
+    selprof_file.storage = STORAGE_OWN;
     selprof_file.length = length;
     selprof_file.committed = start;
     selprof_file.inode = facts.st_ino;
@@ -87,7 +111,7 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
 }
 
 /* The path may lead elsewhere by now. */
-long selprof_reopen_file(const char *path, uint64_t inode, struct file_status *found)
+long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length)
 {
     long file = KERNEL(openat, AT_FDCWD, path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
@@ -96,8 +120,21 @@ long selprof_reopen_file(const char *path, uint64_t inode, struct file_status *f
         KERNEL(close, file);
         return -ENOENT;
     }
-    *found = (struct file_status){facts.st_size, facts.st_mode & ALLPERMS};
+    *length = facts.st_size;
     return file;
+}
+
+long selprof_open_own_file(uint64_t *length)
+{
+    long kept = selprof_kept_descriptor();
+    *length = selprof_file.length - selprof_file.hole_size;
+    return kept ? kept : selprof_reopen_file(selprof_file.path, selprof_file.inode, length);
+}
+
+void selprof_close_own_file(long file)
+{
+    if (!file || file != selprof_kept_number)
+        KERNEL(close, file);
 }
 
 bool selprof_fall_back_to_memory(long error)
@@ -106,7 +143,7 @@ bool selprof_fall_back_to_memory(long error)
     selprof_file.storage = STORAGE_MEMORY;
     selprof_file.length = selprof_mapping.size;
     selprof_capacity = selprof_mapping.max_size;
-    return !selprof_map_guarded(-1);
+    return !selprof_map_guarded(-1, NULL);
 }
 
 /* For a process that has used up its descriptors. A privileged one must not risk that the path
@@ -122,86 +159,105 @@ static long lengthen_by_path(uint64_t length)
 
 static long lengthen(uint64_t length)
 {
-    struct file_status present;
+    if (selprof_file.storage == STORAGE_SHARED)
+        return selprof_extend_to(length);
+    length -= selprof_file.hole_size;
+    if (selprof_kept_descriptor())
+        return selprof_lengthen_kept_file(selprof_file.length - selprof_file.hole_size, length);
+    uint64_t present;
     long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &present);
     if (file < 0)
         return file == -EMFILE || file == -ENFILE ? lengthen_by_path(length) : file;
-    long error = length > present.length ? selprof_set_length(file, length) : 0;
+    long error = length > present ? selprof_set_length(file, length) : 0;
     KERNEL(close, file);
     return error;
 }
 
-/* The storage stays well ahead of the profile. Should growth ever fail, the budget then still has
- * space for the counts. After exit() the file has been trimmed, and takes only what is needed. */
-static long grow(uint64_t size)
+/* Valgrind's search for leaks would take a fault on each readable word past the file's end. */
+void selprof_set_usable_length(uint64_t length)
 {
-    uint64_t headroom = used_size() > MIN_HEADROOM ? used_size() : MIN_HEADROOM;
-    if (selprof_profile->flags & SELPROF_PROFILE_EXITED)
-        headroom = 0;
-    if (size + headroom / 2 <= selprof_file.length)
-        return 0;
+    selprof_file.length = length;
+    if (!runs_on_valgrind() || selprof_file.storage == STORAGE_MEMORY)
+        return;
+    length = round_up(length, LARGEST_PAGE);
+    KERNEL(mprotect, selprof_mapping.memory, length, PROT_READ | PROT_WRITE);
+    KERNEL(mprotect, selprof_mapping.memory + length, selprof_mapping.size - length, PROT_NONE);
+}
+
+long selprof_grow_storage(uint64_t length)
+{
     if (selprof_file.is_private)
-        return size <= selprof_file.length ? 0 : -ENOSPC;
-    if (selprof_file.storage == STORAGE_PACKED)
-        return -EOVERFLOW;
-    bool is_growing = selprof_file.storage == STORAGE_GROWING;
+        return -ENOSPC;
     uint64_t capacity =
-        is_growing ? selprof_allowed_length(selprof_mapping.max_size) : selprof_capacity;
-    uint64_t length = in_whole_pages(size + headroom);
-    length = length < capacity ? length : capacity;
+        selprof_file.storage == STORAGE_OWN ? allowed_capacity() : selprof_mapping.max_size;
+    bool has_exited = selprof_profile->flags & SELPROF_PROFILE_EXITED;
+    uint64_t wanted = in_whole_pages(has_exited ? length : round_up(length, SELPROF_EXTENT_UNIT));
+    length = wanted < capacity ? wanted : capacity;
     long error = 0;
     if (length > selprof_file.length && !(error = selprof_grow_mapping(length)) &&
-        !(is_growing && (error = lengthen(length)))) {
-        selprof_file.length = length;
+        !(selprof_file.storage != STORAGE_MEMORY && (error = lengthen(length)))) {
+        selprof_set_usable_length(length);
         selprof_file.needs_trim = true;
     }
-    if (is_growing || error)
-        selprof_capacity = error || capacity < selprof_file.length ? selprof_file.length : capacity;
-    if (size <= selprof_file.length)
+    selprof_capacity = error || capacity < selprof_file.length ? selprof_file.length : capacity;
+    if (error || wanted <= selprof_file.length)
+        return error;
+    return capacity < selprof_mapping.max_size ? -EFBIG : -EOVERFLOW;
+}
+
+/* Should growth ever fail, the budget then still has space for the counts. After exit() a file of
+ * its own has been trimmed, and takes only what is needed. */
+uint64_t selprof_headroom(void)
+{
+    bool is_shared = selprof_file.storage == STORAGE_SHARED;
+    if (!is_shared && selprof_profile->flags & SELPROF_PROFILE_EXITED)
         return 0;
-    return error ? error : is_growing && capacity < selprof_mapping.max_size ? -EFBIG : -EOVERFLOW;
+    uint64_t least = is_shared ? MIN_SHARED_HEADROOM : MIN_HEADROOM;
+    return used_size() > least ? used_size() : least;
+}
+
+static long grow(uint64_t size)
+{
+    uint64_t headroom = selprof_headroom();
+    if (size + headroom / 2 <= selprof_file.length)
+        return 0;
+    long error = selprof_grow_storage(size + headroom);
+    return size <= selprof_file.length ? 0 : error;
 }
 
 bool port_extend_profile(uint64_t size)
 {
     long error = grow(size);
-    if (!error && size > selprof_file.committed && !(error = commit(selprof_file.committed, size)))
-        selprof_file.committed = round_up(size, PAGE);
+    if (!error && size > selprof_file.committed) {
+        error = commit(selprof_file.committed, size);
+        /* A child that is still starting must fail, so that its parent learns of it. */
+        if (error && selprof_profile->magic[0] && selprof_leave_disk())
+            error = 0;
+        if (!error)
+            selprof_file.committed = round_up(size, PAGE);
+    }
     if (error)
         selprof_warn(selprof_file.path, error);
     selprof_update_budget();
     return !error;
 }
 
-bool selprof_trim(long file, struct profile *profile, uint64_t length)
+bool selprof_trim(long file, const struct profile *profile, uint64_t length, uint64_t hole_size)
 {
-    if (selprof_is_stale(length))
-        return false;
-    /* Children take spare space at any time, so it is closed first, if it is still all there. */
-    uint32_t untouched = 0;
-    if (is_reserved_length(length) &&
-        (!selprof_try_store(&profile->port.spare_taken) ||
-         !__atomic_compare_exchange_n(&profile->port.spare_taken, &untouched, UINT32_MAX, false,
-                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED)))
-        return false;
-    uint64_t size = in_whole_pages(profile->recorded.size);
-    return !profile->recorded.next_in_file && size <= length && !selprof_set_length(file, size);
+    uint64_t size = in_whole_pages(profile->recorded.size) - hole_size;
+    return !selprof_is_stale(length) && !profile->port.taken_units && size <= length &&
+           !selprof_set_length(file, size);
 }
 
 void selprof_trim_file(void)
 {
-    if (!selprof_file.needs_trim || selprof_file.is_private || runs_on_valgrind() ||
-        (selprof_file.storage != STORAGE_GROWING && selprof_file.storage != STORAGE_RESERVED))
+    if (!selprof_file.needs_trim || selprof_file.is_private || selprof_file.storage != STORAGE_OWN)
         return;
-    struct file_status status;
-    long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &status);
+    uint64_t length;
+    long file = selprof_open_own_file(&length);
     if (file < 0)
         return;
-    if (selprof_trim(file, profile_state, status.length)) {
-        if (status.mode & MODE_KEPT_APART)
-            KERNEL(fchmod, file, status.mode & ~MODE_KEPT_APART);
-        selprof_file.storage = STORAGE_GROWING;
-        selprof_file.length = in_whole_pages(selprof_profile->size);
-    }
-    KERNEL(close, file);
+    if (selprof_trim(file, profile_state, length, selprof_file.hole_size))
+        selprof_set_usable_length(in_whole_pages(selprof_profile->size));
+    selprof_close_own_file(file);
 }

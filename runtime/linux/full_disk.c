@@ -7,8 +7,8 @@
 #include <sys/statfs.h>
 #include <unistd.h>
 
-#include "abi/packing.h"
 #include "runtime/linux/bus_errors.h"
+#include "runtime/linux/descriptor.h"
 
 #define BTRFS UINT32_C(0x9123683e)
 #define ZFS UINT32_C(0x2fc12fc1)
@@ -22,6 +22,7 @@ static uintptr_t page_size;
 static long private_view;
 
 static struct address_range side_mappings[SIDE_MAPPINGS];
+static volatile bool has_lost_store[SIDE_MAPPINGS];
 
 /* Btrfs could be told to overwrite the file in place. But on a full disk each fault would then
  * write out all other pages in search of space, and the program would all but stop. */
@@ -44,33 +45,48 @@ static void mark_as_stale(long file)
         selprof_set_length(file, (status.st_size & ~(PAGE - 1)) + SELPROF_STALE_REMAINDER);
 }
 
-/* In case the process is killed. A reserved file is not one process's to mark and unmark. */
+/* Gives the kept descriptor if there is one. */
+static long open_file(void)
+{
+    long kept = selprof_kept_descriptor();
+    return kept ? kept
+                : KERNEL(openat, AT_FDCWD, selprof_file.path,
+                         O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+/* In case the process is killed. A shared file is not one process's to mark and unmark. */
 static void mark_own_file(void)
 {
-    if (selprof_file.storage != STORAGE_GROWING || !is_own_process())
-        return;
-    long file =
-        KERNEL(openat, AT_FDCWD, selprof_file.path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    long file = selprof_file.storage == STORAGE_OWN && is_own_process() ? open_file() : -EBADF;
     if (file >= 0) {
         mark_as_stale(file);
-        KERNEL(close, file);
+        selprof_close_own_file(file);
     }
 }
 
 /* A private mapping of the same file starts with the same bytes, so other threads lose no count. */
 static bool map_privately(void)
 {
-    uint64_t size = selprof_mapping.size, position = selprof_file.position;
+    uint64_t size = selprof_mapping.size;
     KERNEL(munlock, private_view, PAGE);
-    long whole = KERNEL(mremap, private_view, PAGE, position + size, MREMAP_MAYMOVE);
+    long whole = KERNEL(mremap, private_view, PAGE, selprof_length_in_file(&selprof_layout, size),
+                        MREMAP_MAYMOVE);
     if (has_failed(whole))
         return false;
     private_view = 0;
-    return !KERNEL(mprotect, whole + position, size, PROT_READ | PROT_WRITE) &&
-           !selprof_move_mapping_here((long)(whole + position));
+    for (struct piece piece = {0}; piece.start < size; piece.start += piece.size) {
+        piece = selprof_piece_at(&selprof_layout, piece.start, size);
+        if (piece.is_hole)
+            continue;
+        if (KERNEL(mprotect, whole + piece.position, piece.size, PROT_READ | PROT_WRITE) ||
+            selprof_move_pages(whole + piece.position,
+                               (uintptr_t)selprof_mapping.memory + piece.start, piece.size))
+            return false;
+    }
+    return true;
 }
 
-static bool leave_disk(void)
+bool selprof_leave_disk(void)
 {
     selprof_take_short_lock();
     if (private_view && (selprof_file.is_private = map_privately()))
@@ -93,27 +109,34 @@ static bool mend_fault(uintptr_t address)
 {
     uintptr_t page = address & -page_size;
     if (address - (uintptr_t)selprof_mapping.memory < selprof_mapping.size)
-        return leave_disk() && selprof_try_store(at_address(page));
+        return selprof_leave_disk() && selprof_try_store(at_address(page));
     for (int i = 0; i < SIDE_MAPPINGS; i++) {
         if (address - side_mappings[i].low < side_mappings[i].size)
-            return replace_by_copy(page);
+            return has_lost_store[i] = replace_by_copy(page);
     }
     return false;
 }
 
 void selprof_guard(enum side_mapping which, long address, uint64_t size)
 {
-    if (selprof_catches_bus_errors)
+    if (selprof_catches_bus_errors) {
         side_mappings[which] = (struct address_range){address, size};
+        has_lost_store[which] = false;
+    }
 }
 
-long selprof_map_guarded(long file)
+bool selprof_has_lost_store(enum side_mapping which)
 {
-    long error = selprof_map(file);
+    return has_lost_store[which];
+}
+
+long selprof_map_guarded(long file, const struct layout *layout)
+{
+    long error = selprof_map(file, layout);
     if (error)
         return error;
     selprof_file.is_private = false;
-    selprof_file.position = 0;
+    selprof_set_usable_length(selprof_file.length);
     if (private_view) {
         KERNEL(munmap, private_view, PAGE);
         private_view = 0;
@@ -128,20 +151,38 @@ long selprof_map_guarded(long file)
 }
 
 /* What has not changed may be a hole, for which there is no space. */
+static bool copy_changes(char *view, uint64_t start, uint64_t end)
+{
+    for (uint64_t size; start < end; start += size, view += size) {
+        size = PAGE - start % PAGE < end - start ? PAGE - start % PAGE : end - start;
+        if (selprof_same(view, selprof_mapping.memory + start, size))
+            continue;
+        if (!selprof_try_store(view))
+            return false;
+        selprof_copy(view, selprof_mapping.memory + start, size);
+    }
+    return !has_lost_store[RELATIVES_PROFILE];
+}
+
+/* Through a mapping, as the kept descriptor writes only at the file's end. */
 static long write_changes(long file, uint64_t start, uint64_t end)
 {
-    LARGE static char old[PAGE];
-    long error = 0;
-    for (uint64_t size; !error && start < end; start += size) {
-        size = PAGE - start % PAGE < end - start ? PAGE - start % PAGE : end - start;
-        const char *bytes = selprof_mapping.memory + start;
-        KERNEL(lseek, file, selprof_file.position + start, SEEK_SET);
-        if (!selprof_read_all(file, old, size) && selprof_same(old, bytes, size))
+    for (struct piece piece; start < end; start = piece.start + piece.size) {
+        piece = selprof_piece_at(&selprof_layout, start & ~(LARGEST_PAGE - 1), end);
+        if (piece.is_hole)
             continue;
-        error = KERNEL(lseek, file, selprof_file.position + start, SEEK_SET);
-        error = error < 0 ? error : selprof_write_all(file, bytes, size);
+        long view = selprof_map_part(0, piece.size, file, piece.position);
+        if (has_failed(view))
+            return view;
+        selprof_guard(RELATIVES_PROFILE, view, piece.size);
+        bool is_written =
+            copy_changes(at_address(view + start - piece.start), start, piece.start + piece.size);
+        selprof_guard(RELATIVES_PROFILE, 0, 0);
+        KERNEL(munmap, view, piece.size);
+        if (!is_written)
+            return -ENOSPC;
     }
-    return error;
+    return 0;
 }
 
 /* Other processes may have changed the link to the next profile, and the port's part. The flags
@@ -156,14 +197,12 @@ static long write_profile(long file)
     return error ? error : write_changes(file, 0, link);
 }
 
-void selprof_write_back(long kept_descriptor)
+void selprof_write_back(void)
 {
     if (!selprof_file.is_private)
         return;
-    struct file_status status;
-    long file = kept_descriptor
-                    ? kept_descriptor
-                    : selprof_reopen_file(selprof_file.path, selprof_file.inode, &status);
+    uint64_t length;
+    long file = selprof_open_own_file(&length);
     long error = file < 0 ? file : write_profile(file);
     if (error)
         selprof_warn(selprof_file.path, error);
@@ -171,8 +210,7 @@ void selprof_write_back(long kept_descriptor)
         return;
     if (error)
         mark_as_stale(file);
-    else if (selprof_file.storage == STORAGE_GROWING)
-        selprof_set_length(file, round_up(selprof_file.committed, PAGE));
-    if (!kept_descriptor)
-        KERNEL(close, file);
+    else if (selprof_file.storage == STORAGE_OWN)
+        selprof_set_length(file, round_up(selprof_file.committed, PAGE) - selprof_file.hole_size);
+    selprof_close_own_file(file);
 }

@@ -8,15 +8,21 @@
 
 /* What the runtime stores to in a file, besides its profile. On a full disk such a store is lost.
  */
-enum side_mapping { RELATIVES_PROFILE, RESERVED_HEADER, SIDE_MAPPINGS };
+enum side_mapping { RELATIVES_PROFILE, SHARED_HEADER, SIDE_MAPPINGS };
 
 #pragma GCC visibility push(hidden)
+
+/* Go on in private memory. Fails on other kinds of disk. */
+bool selprof_leave_disk(void);
 
 /* A size of 0 ends it. */
 void selprof_guard(enum side_mapping which, long address, uint64_t size);
 
-/* At the process's end. Without a descriptor, which is 0, it goes by the path. */
-void selprof_write_back(long kept_descriptor);
+/* Whether a part of that mapping is only a copy by now. */
+bool selprof_has_lost_store(enum side_mapping which);
+
+/* At the process's end. */
+void selprof_write_back(void);
 
 #pragma GCC visibility pop
 

@@ -24,9 +24,9 @@ enum { RAW_STACK_SIZE = 16384 };
 struct port_profile {
     selprof_offset children, next_child_to_try; /* see children.c */
     uint32_t retired_children, retired_size;
-    /* The part of the file that is for embedded profiles, in SELPROF_EMBEDDED_UNIT. */
-    uint32_t spare_start, spare_end, spare_taken;
-    uint32_t has_packer; /* one of its last processes has set out to pack the file */
+    /* In the first profile of a shared file, in SELPROF_EXTENT_UNIT: how much of the file is taken,
+     * and a length that it is known to have. Otherwise 0. */
+    uint32_t taken_units, file_units;
 };
 
 #pragma GCC visibility push(hidden)

@@ -7,6 +7,13 @@
 #include "runtime/hosted/budget.h"
 
 struct mapping selprof_mapping;
+struct layout selprof_layout;
+
+#ifdef SYS_mmap2
+#define MMAP_OFFSET(position) ((position) / PAGE)
+#else
+#define MMAP_OFFSET(position) (position)
+#endif
 
 static long map_private(uintptr_t address, uint64_t size, int protection, int flags)
 {
@@ -107,10 +114,12 @@ long selprof_place_mapping(void)
     return error;
 }
 
+/* The mapping may be in several parts, and only the last can be named. */
 static long grow_in_place(uintptr_t address, uint64_t size, uint64_t new_size)
 {
     KERNEL(munlock, address, size); /* or the growth would count as locked memory */
-    long result = KERNEL(mremap, address, size, new_size, 0);
+    uint64_t before = size - LARGEST_PAGE;
+    long result = KERNEL(mremap, address + before, LARGEST_PAGE, new_size - before, 0);
     return has_failed(result) ? result : 0;
 }
 
@@ -134,18 +143,75 @@ long selprof_grow_mapping(uint64_t size)
     return error;
 }
 
-long selprof_map(long file)
+long selprof_map_part(uintptr_t address, uint64_t size, long file, uint64_t position)
 {
-    int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
-    long result = KERNEL(mmap, selprof_mapping.memory, selprof_mapping.size, PROT_READ | PROT_WRITE,
-                         flags | MAP_FIXED, file < 0 ? -1 : file, 0);
-    if (has_failed(result))
-        return result;
+    long mapped = KERNEL(mmap, address, size, PROT_READ | PROT_WRITE,
+                         MAP_SHARED | (address ? MAP_FIXED : 0), file, MMAP_OFFSET(position));
     /* Reading ahead would fill the page cache with the zeros of the file's unused end. */
-    if (file >= 0)
-        KERNEL(madvise, selprof_mapping.memory, selprof_mapping.size, MADV_RANDOM);
-    if (selprof_mapping.has_huge_pages)
+    if (!has_failed(mapped))
+        KERNEL(madvise, mapped, size, MADV_RANDOM);
+    return mapped;
+}
+
+bool selprof_could_add_extent_under(const struct filter *filter, long file)
+{
+    return WOULD_ALLOW(filter, mmap, selprof_mapping.memory, selprof_mapping.size,
+                       PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, SELPROF_EXTENT_UNIT);
+}
+
+/* A probe that a fork has interrupted may still store into a hole. */
+static long map_pieces(uintptr_t address, uint64_t size, long file, const struct layout *layout)
+{
+    long result = 0;
+    for (struct piece piece = {0}; !has_failed(result) && piece.start < size;
+         piece.start += piece.size) {
+        piece = selprof_piece_at(layout, piece.start, size);
+        result =
+            file < 0 || piece.is_hole
+                ? map_private(address + piece.start, piece.size, PROT_READ | PROT_WRITE, MAP_FIXED)
+                : selprof_map_part(address + piece.start, piece.size, file, piece.position);
+    }
+    return has_failed(result) ? result : 0;
+}
+
+long selprof_map(long file, const struct layout *layout)
+{
+    if (layout)
+        selprof_layout = *layout;
+    else if (selprof_layout.count) /* a store would cost most children a page */
+        selprof_layout.count = 0;
+    long error =
+        map_pieces((uintptr_t)selprof_mapping.memory, selprof_mapping.size, file, &selprof_layout);
+    /* In an ancestor's file, a huge page would reach into other profiles. */
+    if (!error && selprof_mapping.has_huge_pages && !selprof_length_in_file(&selprof_layout, 0))
         KERNEL(madvise, selprof_mapping.memory, selprof_mapping.size, MADV_HUGEPAGE);
+    return error;
+}
+
+long selprof_map_elsewhere(uint64_t size, long file, const struct layout *layout)
+{
+    long address = map_private(0, size, PROT_NONE, 0);
+    long error = has_failed(address) ? 0 : map_pieces(address, size, file, layout);
+    if (error)
+        KERNEL(munmap, address, size);
+    return error ? error : address;
+}
+
+long selprof_add_extent(long file, struct selprof_extent extent)
+{
+    struct selprof_extent *last = &selprof_layout.extents[selprof_layout.count - 1];
+    if (last->position + last->size == extent.position) {
+        last->size += extent.size;
+        return 0;
+    }
+    uint64_t start = selprof_length_of(&selprof_layout);
+    long mapped =
+        file ? selprof_map_part((uintptr_t)selprof_mapping.memory + start,
+                                selprof_mapping.size - start, file, in_bytes(extent.position))
+             : -EBADF;
+    if (has_failed(mapped))
+        return mapped;
+    selprof_layout.extents[selprof_layout.count++] = extent;
     return 0;
 }
 
@@ -181,17 +247,20 @@ void port_clear_slots(void)
     }
 }
 
+long selprof_move_pages(uintptr_t from, uintptr_t to, uint64_t size)
+{
+    long moved = KERNEL(mremap, from, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, to);
+    return has_failed(moved) ? moved : 0;
+}
+
 long selprof_move_mapping_aside(uint64_t size)
 {
     long target = map_private(0, size, PROT_NONE, 0);
-    return has_failed(target) ? target
-                              : KERNEL(mremap, selprof_mapping.memory, size, size,
-                                       MREMAP_MAYMOVE | MREMAP_FIXED, target);
-}
-
-long selprof_move_mapping_here(long address)
-{
-    long moved = KERNEL(mremap, address, selprof_mapping.size, selprof_mapping.size,
-                        MREMAP_MAYMOVE | MREMAP_FIXED, selprof_mapping.memory);
-    return has_failed(moved) ? moved : 0;
+    long error = has_failed(target) ? target : 0;
+    for (struct piece piece = {0}; !error && piece.start < size; piece.start += piece.size) {
+        piece = selprof_piece_at(&selprof_layout, piece.start, size);
+        error = selprof_move_pages((uintptr_t)selprof_mapping.memory + piece.start,
+                                   target + piece.start, piece.size);
+    }
+    return error ? error : target;
 }

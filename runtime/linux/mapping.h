@@ -3,13 +3,15 @@
 #ifndef SELPROF_RUNTIME_LINUX_MAPPING_H
 #define SELPROF_RUNTIME_LINUX_MAPPING_H
 
-#include "runtime/linux/system.h"
+#include "runtime/linux/layout.h"
 
 #define PAGE UINT64_C(4096)
 #define LARGEST_PAGE (UINT64_C(64) << 10)
 
-/* The storage is at least this much larger than the profile. */
+/* The storage is at least this much larger than the profile. In a shared file, what a profile has
+ * not used stays unused. */
 #define MIN_HEADROOM (UINT64_C(1) << 20)
+#define MIN_SHARED_HEADROOM (UINT64_C(32) << 10)
 
 #pragma GCC visibility push(hidden)
 
@@ -20,14 +22,27 @@ extern struct mapping {
     bool has_huge_pages;
 } selprof_mapping;
 
+/* Of what is mapped there. */
+extern struct layout selprof_layout;
+
+/* A shared mapping, at this address unless that is 0. Gives its address or a negative errno. */
+long selprof_map_part(uintptr_t address, uint64_t size, long file, uint64_t position);
+
 /* Each of these gives 0 or a negative errno. */
 
 /* Find addresses, and map private memory there. */
 long selprof_place_mapping(void);
 long selprof_grow_mapping(uint64_t size);
 
-/* Put the file there in place of what is mapped; or, without a file, new private memory. */
-long selprof_map(long file);
+/* Put the file there in place of what is mapped; or, without a file, new private memory. The layout
+ * may be NULL if it has no extents. */
+long selprof_map(long file, const struct layout *layout);
+/* The same anywhere. Gives its address or a negative errno. */
+long selprof_map_elsewhere(uint64_t size, long file, const struct layout *layout);
+
+/* Map a further extent, within the present size. One that adjoins the last needs no descriptor. */
+long selprof_add_extent(long file, struct selprof_extent extent);
+bool selprof_could_add_extent_under(const struct filter *filter, long file);
 
 /* Use huge pages from the next selprof_map() on, where the system has them. */
 void selprof_ask_for_huge_pages(void);
@@ -46,8 +61,8 @@ void selprof_keep_slots_from_children(void);
  * Gives their new address. Until the next mapping takes their place, no other may be made. */
 long selprof_move_mapping_aside(uint64_t size);
 
-/* Put a mapping of the profile's size, which lies elsewhere, in place of what is mapped. */
-long selprof_move_mapping_here(long address);
+/* Gives 0 or a negative errno. */
+long selprof_move_pages(uintptr_t from, uintptr_t to, uint64_t size);
 
 #pragma GCC visibility pop
 

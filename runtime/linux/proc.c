@@ -28,8 +28,7 @@ long selprof_read_file(const char *path, char *bytes, size_t capacity)
 static long transfer_all(long number, long file, uintptr_t bytes, size_t size)
 {
     for (long count; size; bytes += count, size -= count) {
-        count = selprof_without_signal(
-            PADDED(selprof_ask_kernel, number, file, bytes, size, 0, 0, 0, 0));
+        count = selprof_without_signal(selprof_ask_kernel(number, PADDED(file, bytes, size)));
         if (count <= 0)
             return count ? count : -EIO;
     }

@@ -10,7 +10,6 @@
 #include "runtime/linux/children.h"
 #include "runtime/linux/full_disk.h"
 #include "runtime/linux/raw_threads.h"
-#include "runtime/linux/reservation.h"
 
 /* A fork in progress. The thread's record cannot hold this, as parent and child share that. */
 enum { MAX_FORKS = 16 };
@@ -182,9 +181,8 @@ __attribute__((destructor(0))) void selprof_end_process(void)
     set_profile_flag(SELPROF_PROFILE_EXITED);
     selprof_tidy_children();
     selprof_trim_file();
-    selprof_leave_reservation();
     selprof_note_upkeep(cpu_ns);
     selprof_note_process_cpu();
-    selprof_write_back(selprof_file.is_private ? selprof_kept_descriptor() : 0);
+    selprof_write_back();
     port_unlock();
 }

@@ -54,7 +54,7 @@ static long map_new_file(const char *program, uint64_t unix_ns)
     long file = selprof_create_profile_file(program, unix_ns, 0);
     if (file < 0)
         return file;
-    long error = selprof_map_guarded(file);
+    long error = selprof_map_guarded(file, NULL);
     if (!error && !port_commit(0, sizeof(struct profile)))
         error = -ENOSPC;
     if (error)

@@ -26,7 +26,12 @@ static long write_baseline(const char *path)
                        selprof_is_privileged() ? 0600 : 0644);
     if (file < 0)
         return file;
-    long error = selprof_write_all(file, selprof_profile, selprof_profile->size);
+    LARGE static struct selprof_header header;
+    header = *selprof_profile;
+    header.extent_count = 0; /* the copy is in one piece */
+    long error = selprof_write_all(file, &header, sizeof header);
+    if (!error)
+        error = selprof_write_all(file, selprof_profile + 1, header.size - sizeof header);
     KERNEL(close, file);
     if (error || (error = KERNEL(renameat2, AT_FDCWD, draft, AT_FDCWD, path, 0)))
         KERNEL(unlinkat, AT_FDCWD, draft, 0);
@@ -44,7 +49,7 @@ void selprof_reset(void)
     selprof_settle_waits(selprof_profile->latest);
     selprof_note_process_cpu();
     name_baseline(path, "");
-    long error = selprof_profile->embedded_at ? -EACCES : write_baseline(path);
+    long error = selprof_length_in_file(&selprof_layout, 0) ? -EACCES : write_baseline(path);
     if (error)
         selprof_warn(path, error);
     port_unlock();

@@ -6,13 +6,19 @@
 
 #include "runtime/hosted/contexts.h"
 
-#define PADDED(function, number, a, b, c, d, e, f, ...) \
-    function(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
-#define KERNEL(name, ...) PADDED(selprof_ask_kernel, SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
-#define IS_ALLOWED(name, ...) \
-    PADDED(selprof_is_allowed, SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define SIX_WORDS(a, b, c, d, e, f, ...) \
+    (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f)
+#define PADDED(...) SIX_WORDS(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0, 0)
+#define KERNEL(name, ...) selprof_ask_kernel(SYS_##name, PADDED(__VA_ARGS__))
+#define IS_ALLOWED(name, ...) selprof_would_allow(NULL, SYS_##name, PADDED(__VA_ARGS__))
+#define WOULD_ALLOW(filter, name, ...) selprof_would_allow(filter, SYS_##name, PADDED(__VA_ARGS__))
 #define LIBC(function, first, second) \
     call_for_word((void (*)(void))(function), (long)(first), (long)(second))
+
+/* Since Linux 5.9, with one number on all machines. */
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
 
 /* Of what pthread_self points at, in any glibc. */
 enum { WORDS_IN_EVERY_DESCRIPTOR = 224 };
@@ -48,13 +54,20 @@ static inline uint64_t ns_at_rate(uint64_t ticks, uint64_t ns_per_tick)
 /* filters.c: a system call, unless a seccomp filter of the program's would refuse it. A failure is
  * a negative errno, and -ENOSYS for such a call. */
 long selprof_ask_kernel(long number, long a, long b, long c, long d, long e, long f);
-bool selprof_is_allowed(long number, long a, long b, long c, long d, long e, long f);
-/* Memory for a filter that is about to be installed; or NULL. It is then dropped or obeyed. One
- * without a program refuses everything. */
-struct filter *selprof_new_filter(void);
-void selprof_drop_filter(struct filter *filter);
+/* Whether the program's filters allow it. A new filter, unless it is NULL, is asked too. */
+struct filter;
+bool selprof_would_allow(const struct filter *filter, long number, long a, long b, long c, long d,
+                         long e, long f);
+/* A copy of a filter that is about to be installed, or one like the strict mode; or NULL. It is
+ * then dropped or obeyed. */
 struct sock_fprog;
-void selprof_obey_filter(struct filter *filter, const struct sock_fprog *program);
+struct filter *selprof_copy_filter(const struct sock_fprog *program);
+struct filter *selprof_strict_filter(void);
+void selprof_drop_filter(struct filter *filter);
+void selprof_obey_filter(struct filter *filter);
+
+/* Whether the program has given an address that the kernel could read. */
+bool selprof_is_readable(const void *start, size_t size);
 
 /* Not so in the child of a vfork, or of a fork that the runtime did not see. */
 static inline bool is_own_process(void)
@@ -136,13 +149,15 @@ void selprof_trim_file(void); /* with the lock held */
 /* full_disk.c: find out what kind of disk a new file is on; and selprof_map(), ready for that disk
  * to fill. */
 void selprof_inspect_disk(long file);
-long selprof_map_guarded(long file);
+struct layout;
+long selprof_map_guarded(long file, const struct layout *layout);
 
-/* reservation.c: the process may be about to lose the means to open its file, or to make its
- * children's. */
-void selprof_before_privilege_change(bool may_filter_calls);
-/* If it has not, the file is made short again. */
+/* privileges.c: the process may be about to lose the means to open its file, or to make its
+ * children's. The filter is the one to be installed, or NULL. */
+void selprof_before_privilege_change(const struct filter *filter);
+/* If it has not, it keeps no descriptor. */
 void selprof_after_privilege_change(void);
+void selprof_before_file_size_limit(uint64_t limit);
 
 /* cpu_time.c. The process had used `earlier_ns` before that which the profile is to count. */
 void selprof_begin_process_cpu(uint64_t earlier_ns);

@@ -1,6 +1,7 @@
 /* filling WORD...: takes these steps in turn. Any other word is an order for the disk's script.
  *
  *     work, handler, child           make calls: here, or in one of those
+ *     threads                        the same in 40 threads, whose records make the profile grow
  *     spin, join                     a thread makes calls in between, and their number is printed
  *     block, handle                  block all signals; set a handler of SIGBUS that must not run
  *     setuid, daemon, die */
@@ -70,6 +71,9 @@ static void take_step(const char *word)
         work_in_handler();
     } else if (!strcmp(word, "child")) {
         work_in_child();
+    } else if (!strcmp(word, "threads")) {
+        for (int i = 0; i < 40; i++)
+            MUST(!pthread_create(&thread, NULL, work, NULL) && !pthread_join(thread, NULL));
     } else if (!strcmp(word, "spin")) {
         MUST(!pthread_create(&thread, NULL, keep_working, NULL));
         while (!steps)

@@ -60,7 +60,7 @@ AT(header, clocked_cost, 96); AT(header, unclocked_cost, 104); AT(header, counte
 AT(header, sample_gap, 120); AT(header, rank, 128); AT(header, program, 144); AT(header, host, 272);
 AT(header, idle, 344); AT(header, earlier_processes, 352); AT(header, earlier_unfinished, 356);
 AT(header, lost_children, 360); AT(header, next_in_file, 364); AT(header, attachments, 368);
-AT(header, embedded_at, 372);
+AT(header, extents, 372); AT(header, extent_count, 376); AT(extent, position, 0); AT(extent, size, 4);
 AT(header, cpu_ns, 384); AT(header, cpu_offset_ns, 392); AT(header, upkeep_ns, 400);
 AT(header, unplaced_running, 408);
 
@@ -142,9 +142,9 @@ IS(ATTACHED_SAMPLES, 1); IS(ATTACHED_METER, 2); IS(ATTACHED_LEFT_OPEN, 3); IS(AT
 IS(ATTACHED_VALUES, 5); IS(ATTACHED_SLOWEST, 6); IS(SWITCH_IS_ON, 1); IS(SWITCH_WAS_TOO_HOT, 2);
 IS(SWITCH_IS_SURVEYED, 4); IS(CONTEXT_FIBER, 1); IS(CONTEXT_JUMPED, 2); IS(CONTEXT_BLURRED, 4);
 IS(MERGED_PATHS, 1); IS(MERGED_CALLERS, 2); IS(PATH_RECURSIVE, 1); IS(PATH_MERGED, 2);
-IS(PATH_APPROXIMATE, 4); IS(FRACTION_BITS, 24); IS(EMBEDDED_UNIT, 65536); IS(SLOWEST, 5);
+IS(PATH_APPROXIMATE, 4); IS(FRACTION_BITS, 24); IS(EXTENT_UNIT, 65536); IS(SLOWEST, 5);
 IS(KEPT_CALLEES, 64); IS(UNKNOWN_WAIT, 0xffffffffffffffff); IS(SQUARE_SHIFT, 10); IS(ROW_BITS, 5);
-IS(ROW_BUCKETS, 32); IS(ROWS, 48);
+IS(ROW_BUCKETS, 32); IS(ROWS, 48); IS(MAX_EXTENTS, 100); IS(HOLE, 0xffffffff); IS(STALE_REMAINDER, 4093);
 
 IS(METRIC_CPU, 0); IS(METRIC_FAULTS, 1); IS(METRIC_SWITCHES, 2);
 IS(METRIC_CYCLES, 3); IS(METRIC_INSTRUCTIONS, 4); IS(METRIC_CACHE_MISSES, 5);

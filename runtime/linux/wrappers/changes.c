@@ -23,7 +23,7 @@ static void resume_raw_threads(void)
 
 static long without_raw_threads(int index, long first, long second, long third)
 {
-    selprof_before_privilege_change(false);
+    selprof_before_privilege_change(NULL);
     pause_raw_threads();
     long result = selprof_real(index)(first, second, third);
     resume_raw_threads();
@@ -87,20 +87,26 @@ static int seccomp_mode_of(const struct request *request)
     return SECCOMP_MODE_DISABLED;
 }
 
-static long make_change(const struct request *request)
+static struct filter *filter_of(const struct request *request)
+{
+    int mode = seccomp_mode_of(request);
+    if (mode == SECCOMP_MODE_FILTER)
+        return selprof_copy_filter(at_address((uintptr_t)request->arguments[2]));
+    return mode == SECCOMP_MODE_STRICT ? selprof_strict_filter() : NULL;
+}
+
+static long make_change(const struct request *request, struct filter *filter)
 {
     const long *given = request->arguments;
-    int mode = seccomp_mode_of(request);
-    struct filter *filter = mode == SECCOMP_MODE_DISABLED ? NULL : selprof_new_filter();
     bool forbids_cycles =
-        mode == SECCOMP_MODE_STRICT ||
+        seccomp_mode_of(request) == SECCOMP_MODE_STRICT ||
         (request->number == SYS_prctl && (int)given[0] == PR_SET_TSC && given[1] == PR_TSC_SIGSEGV);
     struct instant before = forbids_cycles ? selprof_read_clocks() : (struct instant){0};
     long result = pass_on(request);
     if (filter && result < 0)
         selprof_drop_filter(filter);
     else if (filter)
-        selprof_obey_filter(filter, mode == SECCOMP_MODE_FILTER ? at_address(given[2]) : NULL);
+        selprof_obey_filter(filter);
     if (forbids_cycles && !result)
         selprof_give_up_cycles(before);
     return result;
@@ -135,14 +141,15 @@ static long serve(const struct request *request)
         selprof_forget_handle(running_thread);
     if (request->number == SYS_prctl && (int)request->arguments[0] == PR_SET_NAME)
         return set_own_name(request);
+    selprof_see_limit(request);
     if (!is_change(request))
-        return pass_on(request);
-    bool sets_filter = seccomp_mode_of(request) != SECCOMP_MODE_DISABLED;
-    bool may_lose_file = sets_filter || request->number != SYS_prctl;
+        return selprof_spare_kept_descriptor(request);
+    struct filter *filter = filter_of(request);
+    bool may_lose_file = filter || request->number != SYS_prctl;
     if (may_lose_file)
-        selprof_before_privilege_change(sets_filter);
+        selprof_before_privilege_change(filter);
     pause_raw_threads();
-    long result = make_change(request);
+    long result = make_change(request, filter);
     resume_raw_threads();
     if (may_lose_file)
         selprof_after_privilege_change();

@@ -26,6 +26,13 @@
 #define JUMPING(X) X(longjmp) X(_longjmp) X(siglongjmp) X(__longjmp_chk)
 #define CHANGING_THE_PROCESS(X) X(setuid) X(seteuid) X(setreuid) X(setresuid) X(setgid) X(setegid) \
     X(setregid) X(setresgid) X(setgroups) X(capset) X(chroot) X(unshare) X(setns)
+#if __GLIBC_PREREQ(2, 34)
+#define CLOSING(X) X(close) X(close_range) X(closefrom)
+#else
+#define CLOSING(X) X(close)
+#endif
+#define DUPLICATING(X) X(dup2) X(dup3)
+#define LIMITING(X) X(setrlimit) X(setrlimit64) X(prlimit) X(prlimit64)
 #define EXITING(X) X(_exit) X(_Exit)
 #if __GLIBC_PREREQ(2, 35)
 #define NEWER_WAITING(X) X(epoll_pwait2)
@@ -35,7 +42,8 @@
 #define SETTING_HANDLERS(X) X(signal) X(sysv_signal) X(__sysv_signal)
 #define SIGNALLING(X) X(sigaction) SETTING_HANDLERS(X) X(sigprocmask) X(pthread_sigmask) \
     X(sigsuspend) X(ppoll) X(__ppoll_chk) X(epoll_pwait) NEWER_WAITING(X) X(pselect)
-#define WRAPPED(X) SIGNALLING(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) X(swapcontext) \
+#define WRAPPED(X) SIGNALLING(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) \
+    CLOSING(X) DUPLICATING(X) LIMITING(X) X(swapcontext) \
     X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X) X(prctl) X(pthread_setname_np)
 /* clang-format on */
 

@@ -59,6 +59,12 @@ wrapped *selprof_real(int index);
  * wrapped names, each with its zero byte. Fills in `real` first. */
 void selprof_rebind(const char *names, wrapped **real);
 
+/* descriptors.c: any other request. */
+long selprof_spare_kept_descriptor(const struct request *request);
+
+/* limits.c */
+void selprof_see_limit(const struct request *request);
+
 /* forks.c */
 bool selprof_is_fork(const struct request *request);
 long selprof_fork(const struct request *request);

@@ -1,0 +1,48 @@
+#include "runtime/linux/apart.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+#include "runtime/linux/file.h"
+
+static const char *marker_of(uint64_t inode)
+{
+    LARGE static char path[PATH_MAX];
+    struct text text = selprof_path_in_run(path, ".apart-");
+    selprof_append_number(&text, inode, 1);
+    return path;
+}
+
+/* Gives 0 or a negative errno. */
+static long open_marker(uint64_t inode, int flags)
+{
+    long file = KERNEL(openat, AT_FDCWD, marker_of(inode), O_RDONLY | O_CLOEXEC | flags, 0644);
+    return file < 0 ? file : KERNEL(close, file);
+}
+
+/* Where no marker can be made, an odd length says the same. */
+bool selprof_keep_apart(void)
+{
+    if (!(selprof_profile->flags & SELPROF_PROFILE_FORKED))
+        return true;
+    long error = open_marker(selprof_file.inode, O_CREAT | O_EXCL);
+    if (!error || error == -EEXIST)
+        return true;
+    uint64_t length;
+    long file = selprof_open_own_file(&length);
+    if (file >= 0) {
+        selprof_set_length(file, length | 1);
+        selprof_close_own_file(file);
+    }
+    return false;
+}
+
+bool selprof_is_kept_apart(uint64_t inode, uint64_t length)
+{
+    return length % PAGE || open_marker(inode, O_NOFOLLOW | O_NONBLOCK) != -ENOENT;
+}
+
+void selprof_remove_apart_marker(uint64_t inode)
+{
+    KERNEL(unlinkat, AT_FDCWD, marker_of(inode), 0);
+}
