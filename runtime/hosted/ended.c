@@ -65,9 +65,11 @@ static void close_context(struct context *context, uint64_t end)
 static uint64_t end_of_process(void)
 {
     uint64_t end = selprof_profile->latest;
-    const struct context *context;
+    struct context *context;
     for (selprof_offset next = selprof_profile->contexts; next; next = context->recorded.older) {
         context = at(next);
+        /* A store comes first, or the page would fault twice. */
+        __atomic_store_n(&context->recorded.runner, 0, __ATOMIC_SEQ_CST);
         end = context->recorded.latest > end ? context->recorded.latest : end;
         end = top_frame(context)->start > end ? top_frame(context)->start : end;
     }

@@ -3,20 +3,22 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "runtime/linux/descriptor.h"
 #include "runtime/linux/file.h"
 
-static const char *marker_of(uint64_t inode)
+LARGE static char own_buffer[PATH_MAX];
+
+static const char *marker_of(uint64_t inode, char *buffer)
 {
-    LARGE static char path[PATH_MAX];
-    struct text text = selprof_path_in_run(path, ".apart-");
+    struct text text = selprof_path_in_run(buffer, ".apart-");
     selprof_append_number(&text, inode, 1);
-    return path;
+    return buffer;
 }
 
 /* Gives 0 or a negative errno. */
-static long open_marker(uint64_t inode, int flags)
+static long open_marker(const char *path, int flags)
 {
-    long file = KERNEL(openat, AT_FDCWD, marker_of(inode), O_RDONLY | O_CLOEXEC | flags, 0644);
+    long file = KERNEL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | flags, 0644);
     return file < 0 ? file : KERNEL(close, file);
 }
 
@@ -25,7 +27,7 @@ bool selprof_keep_apart(void)
 {
     if (!(selprof_profile->flags & SELPROF_PROFILE_FORKED))
         return true;
-    long error = open_marker(selprof_file.inode, O_CREAT | O_EXCL);
+    long error = open_marker(marker_of(selprof_file.inode, own_buffer), O_CREAT | O_EXCL);
     if (!error || error == -EEXIST)
         return true;
     uint64_t length;
@@ -37,12 +39,13 @@ bool selprof_keep_apart(void)
     return false;
 }
 
-bool selprof_is_kept_apart(uint64_t inode, uint64_t length)
+bool selprof_is_kept_apart(uint64_t inode, uint64_t length, char *buffer)
 {
-    return length % PAGE || open_marker(inode, O_NOFOLLOW | O_NONBLOCK) != -ENOENT;
+    return length % PAGE ||
+           open_marker(marker_of(inode, buffer), O_NOFOLLOW | O_NONBLOCK) != -ENOENT;
 }
 
 void selprof_remove_apart_marker(uint64_t inode)
 {
-    KERNEL(unlinkat, AT_FDCWD, marker_of(inode), 0);
+    KERNEL(unlinkat, AT_FDCWD, marker_of(inode, own_buffer), 0);
 }

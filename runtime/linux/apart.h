@@ -12,8 +12,9 @@
 /* Mark this process's file, if it is a child's. If this fails, it must keep no descriptor. */
 bool selprof_keep_apart(void);
 
-/* Of a file in the run's folder. */
-bool selprof_is_kept_apart(uint64_t inode, uint64_t length);
+/* Of a file in the run's folder. The first writes a path to the caller's buffer, as one of its own
+ * would cost each child a page. */
+bool selprof_is_kept_apart(uint64_t inode, uint64_t length, char *buffer);
 void selprof_remove_apart_marker(uint64_t inode);
 
 #pragma GCC visibility pop

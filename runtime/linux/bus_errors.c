@@ -16,7 +16,7 @@ int libc_sigaction(int, const struct sigaction *, struct sigaction *) __asm__("_
 
 bool selprof_catches_bus_errors;
 static bool (*mend_fault)(uintptr_t address);
-static struct sigaction programs_action; /* under the short lock */
+LARGE static struct sigaction programs_action; /* under the short lock */
 
 uint64_t selprof_real_mask(uint64_t mask)
 {
@@ -85,7 +85,7 @@ static void on_bus_error(int number, siginfo_t *info, void *context)
 
 static void install(void)
 {
-    static struct sigaction own;
+    LARGE static struct sigaction own;
     int flags = SA_ONSTACK | SA_RESTART;
     own.sa_sigaction = on_bus_error;
     own.sa_flags =
@@ -119,7 +119,7 @@ void selprof_exchange_bus_action(const struct sigaction *wanted, struct sigactio
 
 static void take_over(void)
 {
-    static struct sigaction other;
+    LARGE static struct sigaction other;
     libc_sigaction(SIGBUS, NULL, &programs_action);
     install();
     /* Libc refuses the two that follow the standard signals, and would set errno. */

@@ -11,6 +11,7 @@
 #include "runtime/linux/descriptor.h"
 #include "runtime/linux/full_disk.h"
 #include "runtime/linux/shared_file.h"
+#include "runtime/linux/storage.h"
 
 enum {
     /* The first children keep their profiles to themselves, up to either of these. */
@@ -50,7 +51,7 @@ static uint32_t tidy(struct child_entry *child)
     long file = child->position ? -ENOENT : selprof_reopen_file(path, child->inode, &length);
     if (file < 0)
         return 0;
-    if (selprof_is_kept_apart(child->inode, length)) {
+    if (selprof_is_kept_apart(child->inode, length, path)) {
         child->inherited_size = 0;
         selprof_remove_apart_marker(child->inode);
     }
@@ -67,6 +68,7 @@ static uint32_t tidy(struct child_entry *child)
         kept = used - hole_size;
         if (selprof_trim(file, profile, length, hole_size) &&
             selprof_is_unused(&profile->recorded, used)) {
+            selprof_path_in_run(path, child->name);
             KERNEL(unlinkat, AT_FDCWD, path, 0);
             kept = child->inherited_size = 0;
         }
@@ -176,12 +178,13 @@ static struct storage_found reopen(struct child_entry *child)
     struct storage_found found = {selprof_reopen_file(selprof_file.path, child->inode, &length),
                                   lay_out(child->holes), false};
     length += selprof_file.hole_size;
-    if (found.file >= 0 && !selprof_is_kept_apart(child->inode, length) &&
+    if (found.file >= 0 && !selprof_is_kept_apart(child->inode, length, selprof_file.path) &&
         length >= child->inherited_size && !selprof_grow_mapping(length)) {
         selprof_capacity = selprof_mapping.max_size;
         selprof_file.storage = STORAGE_OWN;
         selprof_file.length = length;
         selprof_file.inode = child->inode;
+        selprof_path_in_run(selprof_file.path, child->name);
         return found;
     }
     if (found.file >= 0)

@@ -78,6 +78,19 @@ void selprof_move_kept_descriptor(void)
     replace_by(selprof_kept_descriptor() ? duplicate(selprof_kept_number) : 0);
 }
 
+long selprof_open_own_file(uint64_t *length)
+{
+    long kept = selprof_kept_descriptor();
+    *length = selprof_file.length - selprof_file.hole_size;
+    return kept ? kept : selprof_reopen_file(selprof_file.path, selprof_file.inode, length);
+}
+
+void selprof_close_own_file(long file)
+{
+    if (!file || file != selprof_kept_number)
+        KERNEL(close, file);
+}
+
 /* Writing takes blocks for all of it, but even the strictest filters allow it. */
 long selprof_lengthen_kept_file(uint64_t known, uint64_t wanted)
 {

@@ -20,6 +20,10 @@ void selprof_close_kept_descriptor(void);
 /* Give it another number, as the program wants this one. */
 void selprof_move_kept_descriptor(void);
 
+/* This process's file, by the kept descriptor or else by its path; or a negative errno. */
+long selprof_open_own_file(uint64_t *length);
+void selprof_close_own_file(long file);
+
 /* Make the file, which has at least `known` bytes, at least `wanted` bytes long. This never
  * shortens it, so processes may do it at the same time. Gives 0 or a negative errno. */
 long selprof_lengthen_kept_file(uint64_t known, uint64_t wanted);

@@ -9,9 +9,6 @@
 #include <sys/stat.h>
 
 #include "runtime/hosted/budget.h"
-#include "runtime/linux/descriptor.h"
-#include "runtime/linux/full_disk.h"
-#include "runtime/linux/shared_file.h"
 
 /* Between the small variables and the large ones, as a child changes only its start. */
 __attribute__((section(".bss.file"))) struct file selprof_file;
@@ -34,34 +31,12 @@ bool selprof_try_store(void *word)
                   FUTEX_OP(FUTEX_OP_OR, 0, FUTEX_OP_CMP_EQ, 0)) != -EFAULT;
 }
 
-/* A store into a page that the disk has no space for raises SIGBUS. The kernel's store only fails,
- * so it makes the first one. */
-static long commit(uint64_t start, uint64_t end)
-{
-    enum { POPULATE_WRITE = 23 }; /* since Linux 5.14 */
-    if (selprof_file.storage == STORAGE_MEMORY)
-        return 0;
-    if (selprof_file.is_private)
-        return -ENOSPC;
-    start &= ~(PAGE - 1);
-    long result = KERNEL(madvise, selprof_mapping.memory + start, end - start, POPULATE_WRITE);
-    /* This is slow while many threads wait. */
-    for (bool is_lacking = result; is_lacking && result != -EFAULT && start < end; start += PAGE)
-        result = selprof_try_store(selprof_mapping.memory + start) ? 0 : -EFAULT;
-    return result == -EFAULT ? -ENOSPC : 0;
-}
-
-bool port_commit(selprof_offset start, uint64_t size)
-{
-    return !commit(start, start + size);
-}
-
 long selprof_set_length(long file, uint64_t length)
 {
     return selprof_without_signal(KERNEL(ftruncate, file, length));
 }
 
-static uint64_t allowed_capacity(void)
+uint64_t selprof_allowed_capacity(void)
 {
     return selprof_allowed_length(selprof_mapping.max_size - selprof_file.hole_size) +
            selprof_file.hole_size;
@@ -90,7 +65,7 @@ long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t
     if (file < 0)
         return file;
     selprof_inspect_disk(file);
-    uint64_t capacity = allowed_capacity();
+    uint64_t capacity = selprof_allowed_capacity();
     uint64_t length = in_whole_pages(round_up(start + MIN_HEADROOM, LARGEST_PAGE));
     length = length < capacity ? length : capacity;
     long error =
@@ -124,19 +99,6 @@ long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length)
     return file;
 }
 
-long selprof_open_own_file(uint64_t *length)
-{
-    long kept = selprof_kept_descriptor();
-    *length = selprof_file.length - selprof_file.hole_size;
-    return kept ? kept : selprof_reopen_file(selprof_file.path, selprof_file.inode, length);
-}
-
-void selprof_close_own_file(long file)
-{
-    if (!file || file != selprof_kept_number)
-        KERNEL(close, file);
-}
-
 bool selprof_fall_back_to_memory(long error)
 {
     selprof_warn(selprof_file.path[0] ? selprof_file.path : "a profile", error);
@@ -148,7 +110,7 @@ bool selprof_fall_back_to_memory(long error)
 
 /* For a process that has used up its descriptors. A privileged one must not risk that the path
  * changes between the two calls. */
-static long lengthen_by_path(uint64_t length)
+static long lengthen_without_descriptor(uint64_t length)
 {
     if (LIBC(getauxval, AT_SECURE, 0) ||
         KERNEL(newfstatat, AT_FDCWD, selprof_file.path, &facts, AT_SYMLINK_NOFOLLOW) ||
@@ -157,17 +119,12 @@ static long lengthen_by_path(uint64_t length)
     return selprof_without_signal(KERNEL(truncate, selprof_file.path, length));
 }
 
-static long lengthen(uint64_t length)
+long selprof_lengthen_by_path(uint64_t length)
 {
-    if (selprof_file.storage == STORAGE_SHARED)
-        return selprof_extend_to(length);
-    length -= selprof_file.hole_size;
-    if (selprof_kept_descriptor())
-        return selprof_lengthen_kept_file(selprof_file.length - selprof_file.hole_size, length);
     uint64_t present;
     long file = selprof_reopen_file(selprof_file.path, selprof_file.inode, &present);
     if (file < 0)
-        return file == -EMFILE || file == -ENFILE ? lengthen_by_path(length) : file;
+        return file == -EMFILE || file == -ENFILE ? lengthen_without_descriptor(length) : file;
     long error = length > present ? selprof_set_length(file, length) : 0;
     KERNEL(close, file);
     return error;
@@ -184,27 +141,6 @@ void selprof_set_usable_length(uint64_t length)
     KERNEL(mprotect, selprof_mapping.memory + length, selprof_mapping.size - length, PROT_NONE);
 }
 
-long selprof_grow_storage(uint64_t length)
-{
-    if (selprof_file.is_private)
-        return -ENOSPC;
-    uint64_t capacity =
-        selprof_file.storage == STORAGE_OWN ? allowed_capacity() : selprof_mapping.max_size;
-    bool has_exited = selprof_profile->flags & SELPROF_PROFILE_EXITED;
-    uint64_t wanted = in_whole_pages(has_exited ? length : round_up(length, SELPROF_EXTENT_UNIT));
-    length = wanted < capacity ? wanted : capacity;
-    long error = 0;
-    if (length > selprof_file.length && !(error = selprof_grow_mapping(length)) &&
-        !(selprof_file.storage != STORAGE_MEMORY && (error = lengthen(length)))) {
-        selprof_set_usable_length(length);
-        selprof_file.needs_trim = true;
-    }
-    selprof_capacity = error || capacity < selprof_file.length ? selprof_file.length : capacity;
-    if (error || wanted <= selprof_file.length)
-        return error;
-    return capacity < selprof_mapping.max_size ? -EFBIG : -EOVERFLOW;
-}
-
 /* Should growth ever fail, the budget then still has space for the counts. After exit() a file of
  * its own has been trimmed, and takes only what is needed. */
 uint64_t selprof_headroom(void)
@@ -214,50 +150,4 @@ uint64_t selprof_headroom(void)
         return 0;
     uint64_t least = is_shared ? MIN_SHARED_HEADROOM : MIN_HEADROOM;
     return used_size() > least ? used_size() : least;
-}
-
-static long grow(uint64_t size)
-{
-    uint64_t headroom = selprof_headroom();
-    if (size + headroom / 2 <= selprof_file.length)
-        return 0;
-    long error = selprof_grow_storage(size + headroom);
-    return size <= selprof_file.length ? 0 : error;
-}
-
-bool port_extend_profile(uint64_t size)
-{
-    long error = grow(size);
-    if (!error && size > selprof_file.committed) {
-        error = commit(selprof_file.committed, size);
-        /* A child that is still starting must fail, so that its parent learns of it. */
-        if (error && selprof_profile->magic[0] && selprof_leave_disk())
-            error = 0;
-        if (!error)
-            selprof_file.committed = round_up(size, PAGE);
-    }
-    if (error)
-        selprof_warn(selprof_file.path, error);
-    selprof_update_budget();
-    return !error;
-}
-
-bool selprof_trim(long file, const struct profile *profile, uint64_t length, uint64_t hole_size)
-{
-    uint64_t size = in_whole_pages(profile->recorded.size) - hole_size;
-    return !selprof_is_stale(length) && !profile->port.taken_units && size <= length &&
-           !selprof_set_length(file, size);
-}
-
-void selprof_trim_file(void)
-{
-    if (!selprof_file.needs_trim || selprof_file.is_private || selprof_file.storage != STORAGE_OWN)
-        return;
-    uint64_t length;
-    long file = selprof_open_own_file(&length);
-    if (file < 0)
-        return;
-    if (selprof_trim(file, profile_state, length, selprof_file.hole_size))
-        selprof_set_usable_length(in_whole_pages(selprof_profile->size));
-    selprof_close_own_file(file);
 }

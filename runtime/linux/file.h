@@ -34,16 +34,17 @@ bool selprof_try_store(void *word);
 
 /* The user's limit on the length of files, as last read, if it is less. */
 uint64_t selprof_allowed_length(uint64_t wanted);
+/* The longest that a profile may become in a file of its own. */
+uint64_t selprof_allowed_capacity(void);
+
+/* These give 0 or a negative errno. */
 long selprof_set_length(long file, uint64_t length);
+long selprof_lengthen_by_path(uint64_t length);
 
 /* These give a descriptor, or a negative errno. The first also sets selprof_file, for a profile
  * whose own records will start at the offset given, and whose `hole_size` is set. */
 long selprof_create_profile_file(const char *program, uint64_t unix_ns, uint32_t start);
 long selprof_reopen_file(const char *path, uint64_t inode, uint64_t *length);
-
-/* The same for this process's file, by the kept descriptor if there is one. */
-long selprof_open_own_file(uint64_t *length);
-void selprof_close_own_file(long file);
 
 /* Write the path of another file in the run's folder, in PATH_MAX bytes. */
 struct text selprof_path_in_run(char *path, const char *name);
@@ -55,12 +56,8 @@ bool selprof_fall_back_to_memory(long error);
 /* How far the storage is to stay ahead of the profile. */
 uint64_t selprof_headroom(void);
 
-/* Let the profile fill this length, or as much of it as the limits allow. Gives 0 or an error. */
-long selprof_grow_storage(uint64_t length);
+/* The profile may fill this much from now on. */
 void selprof_set_usable_length(uint64_t length);
-
-/* Cut off the unused end of an open file, unless it is shared. Gives whether it did. */
-bool selprof_trim(long file, const struct profile *profile, uint64_t length, uint64_t hole_size);
 
 #pragma GCC visibility pop
 

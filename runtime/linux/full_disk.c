@@ -28,7 +28,7 @@ static volatile bool has_lost_store[SIDE_MAPPINGS];
  * write out all other pages in search of space, and the program would all but stop. */
 void selprof_inspect_disk(long file)
 {
-    static struct statfs64 disk;
+    LARGE static struct statfs64 disk;
 #ifdef SYS_fstatfs64
     long error = KERNEL(fstatfs64, file, sizeof disk, &disk);
 #else

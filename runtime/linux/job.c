@@ -155,7 +155,7 @@ static bool find_launcher(struct job *job, struct text *name)
 
 const struct job *selprof_job(void)
 {
-    static struct job job;
+    LARGE static struct job job;
     static bool is_known;
     struct text name = {job.name, sizeof job.name, 0};
     if (!is_known)

@@ -7,7 +7,7 @@
 #include "runtime/hosted/budget.h"
 
 struct mapping selprof_mapping;
-struct layout selprof_layout;
+LARGE struct layout selprof_layout;
 
 #ifdef SYS_mmap2
 #define MMAP_OFFSET(position) ((position) / PAGE)

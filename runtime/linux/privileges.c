@@ -6,6 +6,7 @@
 #include "runtime/linux/apart.h"
 #include "runtime/linux/descriptor.h"
 #include "runtime/linux/shared_file.h"
+#include "runtime/linux/storage.h"
 
 #define MAPPED_AHEAD (BASE_SIZE_LIMIT / 2 * 3)
 

@@ -143,7 +143,7 @@ const char *selprof_environment(const char *name);
 /* job.c: as the launcher's variables told it at the first call. */
 const struct selprof_rank *selprof_rank(void);
 
-/* file.c */
+/* storage.c */
 void selprof_trim_file(void); /* with the lock held */
 
 /* full_disk.c: find out what kind of disk a new file is on; and selprof_map(), ready for that disk

@@ -24,6 +24,10 @@
 
 #include "testsuite/programs/fixture.h"
 
+#ifndef SYS_mmap
+#define SYS_mmap SYS_mmap2
+#endif
+
 enum { KEPT_NUMBER = 1023, NUMBERS = 1100, CLOSE_RANGE = 436 };
 
 #define LOAD(field) BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))

@@ -6,7 +6,7 @@
 #ifdef SELPROF_SHARED
 #define AS_NAME(name) #name "\0"
 static const char names[] = WRAPPED(AS_NAME);
-static wrapped *functions[WRAPPED_COUNT];
+LARGE static wrapped *functions[WRAPPED_COUNT];
 
 static bool is_own(const void *function)
 {
