@@ -49,3 +49,11 @@ void selprof_remove_apart_marker(uint64_t inode)
 {
     KERNEL(unlinkat, AT_FDCWD, marker_of(inode, own_buffer), 0);
 }
+
+bool selprof_can_make_file(void)
+{
+    uint64_t no_inode = UINT64_MAX - selprof_profile->pid;
+    long error = open_marker(marker_of(no_inode, own_buffer), O_RDWR | O_CREAT | O_EXCL);
+    selprof_remove_apart_marker(no_inode);
+    return !error;
+}

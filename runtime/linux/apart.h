@@ -17,6 +17,9 @@ bool selprof_keep_apart(void);
 bool selprof_is_kept_apart(uint64_t inode, uint64_t length, char *buffer);
 void selprof_remove_apart_marker(uint64_t inode);
 
+/* Whether the run's folder takes a new file from this process, tried with a marker. */
+bool selprof_can_make_file(void);
+
 #pragma GCC visibility pop
 
 #endif

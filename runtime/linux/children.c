@@ -320,20 +320,49 @@ static bool take_over(const struct fork_snapshot *snapshot)
     return needs_sampler;
 }
 
+/* The part of the parent's profile that the child reads, where it stays mapped meanwhile. */
+struct parents_view {
+    long address; /* 0 while it is mapped only in the child's place; or a negative errno */
+    uint64_t size;
+};
+
+/* The mapping can be moved later, if it is needed at all, unless a filter refuses that. */
+static struct parents_view view_parent(const struct fork_snapshot *snapshot, selprof_offset entry)
+{
+    uint64_t end = entry + sizeof(struct child_entry);
+    struct parents_view view = {
+        0, round_up(end > snapshot->needed_size ? end : snapshot->needed_size, LARGEST_PAGE)};
+    if (selprof_may_move_mapping())
+        return view;
+    uint64_t length;
+    long file = entry ? selprof_open_own_file(&length) : -ENOENT;
+    view.address = file < 0 ? file : selprof_map_elsewhere(view.size, file, &selprof_layout);
+    if (file >= 0)
+        selprof_close_own_file(file);
+    return view;
+}
+
+/* The child is left with its parent's profile. Records of its own would collide with the parent's.
+ */
+static bool give_up(void)
+{
+    __atomic_fetch_add(&selprof_profile->lost_children, 1, __ATOMIC_RELAXED);
+    selprof_arena_full = true;
+    selprof_fast_path_is_safe = false;
+    return false;
+}
+
 /* For a profile that lacks some of the snapshot's records. Gives what take_over() does. */
 static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offset entry,
-                             struct child_entry *child, struct storage_found *found)
+                             struct parents_view view, struct child_entry *child,
+                             struct storage_found *found)
 {
-    uint64_t parent_size = entry + sizeof *child;
-    parent_size = round_up(
-        parent_size > snapshot->needed_size ? parent_size : snapshot->needed_size, LARGEST_PAGE);
     uint32_t size_in_memory = choose_inherited_size(snapshot, (struct coverage){0});
     selprof_grow_mapping(size_in_memory + PAGE);
-    long moved = selprof_move_mapping_aside(parent_size);
-    if (has_failed(moved))
-        return false; /* it goes on counting in its parent's profile */
-    char *parent = at_address(moved);
-    selprof_guard(RELATIVES_PROFILE, moved, parent_size);
+    if (!view.address && has_failed(view.address = selprof_move_mapping_aside(view.size)))
+        return give_up();
+    char *parent = at_address(view.address);
+    selprof_guard(RELATIVES_PROFILE, view.address, view.size);
 
     long error = map_storage(*found);
     if (!error && !found->is_new)
@@ -360,7 +389,7 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
         hand_back((struct child_entry *)(parent + entry));
     }
     selprof_guard(RELATIVES_PROFILE, 0, 0);
-    KERNEL(munmap, parent, parent_size);
+    KERNEL(munmap, parent, view.size);
     return needs_sampler;
 }
 
@@ -373,6 +402,9 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
         __atomic_store_n(&((struct child_entry *)at(entry))->pid, 0, __ATOMIC_SEQ_CST);
         child = *(struct child_entry *)at(entry);
     }
+    struct parents_view view = view_parent(snapshot, entry);
+    if (has_failed(view.address))
+        return give_up();
     if (has_large_selection(&snapshot->profile))
         selprof_ask_for_huge_pages();
     struct storage_found found = find_storage(snapshot, &child);
@@ -380,13 +412,15 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
     port_clear_slots();
     bool is_ready = !found.is_new && found.file >= 0 && child.fingerprint == snapshot->fingerprint;
     if (!is_ready)
-        return start_by_copying(snapshot, entry, &child, &found);
+        return start_by_copying(snapshot, entry, view, &child, &found);
     hand_back(at(entry));
     long error = map_storage(found);
     if (error) {
         found.file = error;
-        return start_by_copying(snapshot, entry, &child, &found);
+        return start_by_copying(snapshot, entry, view, &child, &found);
     }
+    if (view.address)
+        KERNEL(munmap, view.address, view.size);
     resume_profile();
     return take_over(snapshot);
 }

@@ -264,3 +264,9 @@ long selprof_move_mapping_aside(uint64_t size)
     }
     return error ? error : target;
 }
+
+bool selprof_may_move_mapping(void)
+{
+    return IS_ALLOWED(mremap, selprof_mapping.memory, LARGEST_PAGE, LARGEST_PAGE,
+                      MREMAP_MAYMOVE | MREMAP_FIXED, selprof_mapping.memory);
+}

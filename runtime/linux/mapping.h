@@ -60,6 +60,7 @@ void selprof_keep_slots_from_children(void);
 /* In a child: move the first `size` bytes of the parent's profile elsewhere.
  * Gives their new address. Until the next mapping takes their place, no other may be made. */
 long selprof_move_mapping_aside(uint64_t size);
+bool selprof_may_move_mapping(void);
 
 /* Gives 0 or a negative errno. */
 long selprof_move_pages(uintptr_t from, uintptr_t to, uint64_t size);

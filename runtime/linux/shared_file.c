@@ -91,6 +91,11 @@ long selprof_extend_to(uint64_t length)
     return error;
 }
 
+uint64_t selprof_taken_size(void)
+{
+    return in_bytes(first_profile->port.taken_units);
+}
+
 void selprof_reserve_extents(uint64_t size)
 {
     lengthen((uint64_t)first_profile->port.taken_units + in_units(size));

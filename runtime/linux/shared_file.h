@@ -17,6 +17,9 @@ void selprof_leave_shared_file(void);
 /* Give the profile, which is mapped for that length already, extents up to it. */
 long selprof_extend_to(uint64_t length);
 
+/* In bytes, by all of its profiles. */
+uint64_t selprof_taken_size(void);
+
 /* Lengthen the file, so that extents of this size can later be taken without that. */
 void selprof_reserve_extents(uint64_t size);
 

@@ -152,12 +152,16 @@ void selprof_inspect_disk(long file);
 struct layout;
 long selprof_map_guarded(long file, const struct layout *layout);
 
-/* privileges.c: the process may be about to lose the means to open its file, or to make its
- * children's. The filter is the one to be installed, or NULL. */
-void selprof_before_privilege_change(const struct filter *filter);
-/* If it has not, it keeps no descriptor. */
+/* privileges.c: the process may be about to lose the means to grow its file, or to make its
+ * children's. If it has not, it keeps no descriptor afterwards. */
+struct change {
+    const struct filter *filter; /* that is to be installed; or NULL */
+    bool sets_mounts;            /* a later mount may then hide the file */
+    bool sets_size_limit;
+    uint64_t size_limit;
+};
+void selprof_before_privilege_change(struct change change);
 void selprof_after_privilege_change(void);
-void selprof_before_file_size_limit(uint64_t limit);
 
 /* cpu_time.c. The process had used `earlier_ns` before that which the profile is to count. */
 void selprof_begin_process_cpu(uint64_t earlier_ns);

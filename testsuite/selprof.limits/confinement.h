@@ -6,9 +6,12 @@
  *     no-open              a filter that refuses only to open files
  *     only-write, strict   filters that kill for any call but write and exit
  *     only-output          the same, and it may write only to standard output
- *     no-mmap              a filter that kills for mmap
+ *     no-create            a filter that refuses only to make them
+ *     no-mmap, no-mremap   filters that kill for those
  *     bad-filters          filters that the kernel rejects
- *     no-files             a limit of 0 on the size of files */
+ *     no-files, small-files, any-files   a limit on the size of files: 0, 32 MiB or none
+ *     hide-folder          mount over the run's folder, in a new namespace
+ *     setfsuid, setsid */
 #ifndef CONFINEMENT_H
 #define CONFINEMENT_H
 
@@ -16,8 +19,11 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <stddef.h>
 #include <string.h>
+#include <sys/fsuid.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -57,6 +63,12 @@ static void filter(const char *word)
         MUST(!INSTALL(LOAD(nr), IF_IT_IS(SYS_openat, SECCOMP_RET_ERRNO | EACCES), VERDICT(ALLOW)));
     if (!strcmp(word, "no-mmap"))
         MUST(!INSTALL(LOAD(nr), IF_IT_IS(SYS_mmap, kill), VERDICT(ALLOW)));
+    if (!strcmp(word, "no-mremap"))
+        MUST(!INSTALL(LOAD(nr), IF_IT_IS(SYS_mremap, kill), VERDICT(ALLOW)));
+    if (!strcmp(word, "no-create"))
+        MUST(!INSTALL(LOAD(nr), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_openat, 0, 3),
+                      LOAD(args[2]), BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, O_CREAT, 0, 1),
+                      VERDICT(kill), VERDICT(ALLOW)));
     if (!strcmp(word, "only-write"))
         MUST(!INSTALL(LOAD(nr), IF_IT_IS(SYS_exit_group, ALLOW), IF_IT_IS(SYS_write, ALLOW),
                       VERDICT(kill)));
@@ -76,9 +88,9 @@ static void close_all(const char *word)
     int below = dup(STDERR_FILENO), above = fcntl(below, F_DUPFD, KEPT_NUMBER);
     for (int number = 3; number < NUMBERS; number++) {
         if (!strcmp(word, "close"))
-            close(number);
+            MUST((close(number) == -1 && errno == EBADF) || number != KEPT_NUMBER);
         if (!strcmp(word, "raw-close"))
-            syscall(SYS_close, number);
+            MUST(syscall(SYS_close, number) == -1 || number != KEPT_NUMBER);
     }
     if (!strcmp(word, "raw-close_range"))
         MUST(syscall(CLOSE_RANGE, 3, ~0U, 0) == 0);
@@ -111,8 +123,21 @@ static void confine(const char *word)
     else if (strstr(word, "close"))
         close_all(word);
     else if (!strcmp(word, "no-files"))
-        MUST(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
-    else if (strstr("no-open no-mmap only-write only-output strict bad-filters", word))
+        MUST(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, RLIM_INFINITY}) == 0);
+    else if (!strcmp(word, "small-files"))
+        MUST(prlimit(0, RLIMIT_FSIZE, &(struct rlimit){32 << 20, RLIM_INFINITY}, NULL) == 0);
+    else if (!strcmp(word, "any-files"))
+        MUST(syscall(SYS_prlimit64, 0, RLIMIT_FSIZE, (long long[]){-1, -1}, NULL) == 0 &&
+             fcntl(KEPT_NUMBER, F_GETFD) == -1);
+    else if (!strcmp(word, "hide-folder"))
+        MUST(!unshare(CLONE_NEWNS) && !mount("", "/", "", MS_REC | MS_PRIVATE, "") &&
+             !mount("tmpfs", "profile", "tmpfs", MS_RDONLY, ""));
+    else if (!strcmp(word, "setfsuid"))
+        MUST(setfsuid(65534) == 0);
+    else if (!strcmp(word, "setsid"))
+        MUST(setsid() > 0);
+    else if (strstr("no-open no-create no-mmap no-mremap only-write only-output strict bad-filters",
+                    word))
         filter(word);
 }
 

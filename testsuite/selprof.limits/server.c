@@ -13,6 +13,7 @@
  *     dropping-exec N      the same, but each only starts another program
  *     harmless N           the same, but each calls setuid to no effect
  *     sandboxed N          the same, with the filter `no-open`
+ *     abandoned N          N children take the step `no-files`, and are killed but not awaited
  *
  * Any other word is a step of confinement.h. */
 #define _GNU_SOURCE
@@ -212,6 +213,19 @@ static void enter_sandbox(void)
     fchmod(KEPT_NUMBER, 0644);
 }
 
+static void fork_abandoned(int children)
+{
+    while (children--) {
+        pid_t child = start_child(0);
+        if (!child) {
+            confine("no-files");
+            serve(NULL);
+            raise(SIGKILL);
+        }
+        MUST(!waitid(P_PID, child, &(siginfo_t){0}, WEXITED | WNOWAIT));
+    }
+}
+
 static void fork_dropping(int children)
 {
     while (children--) {
@@ -262,6 +276,8 @@ static void take_step(const char *word, const char *next)
         fork_and_exec(number, 1);
     else if (!strcmp(word, "sandboxed"))
         fork_changing(number, enter_sandbox);
+    else if (!strcmp(word, "abandoned"))
+        fork_abandoned(number);
     else if (!strcmp(word, "harmless"))
         fork_changing(number, keep_user);
     else if (!strcmp(word, "branch"))

@@ -2,6 +2,7 @@
  * changes only the threads that libc knows. The raw threads are ended before that, and are started
  * anew after it, as copies of the changed thread. */
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/prctl.h>
 
 #include "runtime/linux/wrappers/wrapper.h"
@@ -23,7 +24,9 @@ static void resume_raw_threads(void)
 
 static long without_raw_threads(int index, long first, long second, long third)
 {
-    selprof_before_privilege_change(NULL);
+    bool sets_mounts =
+        index == INDEX_OF_setns || (index == INDEX_OF_unshare && first & CLONE_NEWNS);
+    selprof_before_privilege_change((struct change){.sets_mounts = sets_mounts});
     pause_raw_threads();
     long result = selprof_real(index)(first, second, third);
     resume_raw_threads();
@@ -141,13 +144,17 @@ static long serve(const struct request *request)
         selprof_forget_handle(running_thread);
     if (request->number == SYS_prctl && (int)request->arguments[0] == PR_SET_NAME)
         return set_own_name(request);
-    selprof_see_limit(request);
+    if (selprof_is_about_file_access(request))
+        return selprof_change_file_access(request);
     if (!is_change(request))
         return selprof_spare_kept_descriptor(request);
     struct filter *filter = filter_of(request);
     bool may_lose_file = filter || request->number != SYS_prctl;
+    bool sets_mounts = request->number == SYS_setns ||
+                       (request->number == SYS_unshare && request->arguments[0] & CLONE_NEWNS);
     if (may_lose_file)
-        selprof_before_privilege_change(filter);
+        selprof_before_privilege_change(
+            (struct change){.filter = filter, .sets_mounts = sets_mounts});
     pause_raw_threads();
     long result = make_change(request, filter);
     resume_raw_threads();

@@ -1,5 +1,6 @@
 /* Seeing to it that the program does not close the kept descriptor. It never opened that one, so
- * it comes upon it only when it closes all that it may have, or picks a number for a copy. */
+ * it comes upon it only when it closes all that it may have, or picks a number for a copy. A close
+ * fails as it would in the plain program. */
 #include "runtime/linux/descriptor.h"
 #include "runtime/linux/wrappers/wrapper.h"
 
@@ -33,7 +34,7 @@ static long close_around(unsigned kept, long first, long last, long flags)
 
 DEFINE(close)
 {
-    return kept_within(first, first) ? 0 : REAL(close)(first, second, third);
+    return kept_within(first, first) ? with_errno(-EBADF) : REAL(close)(first, second, third);
 }
 
 #define DEFINE_DUPLICATING(name)                 \
@@ -67,7 +68,7 @@ long selprof_spare_kept_descriptor(const struct request *request)
 {
     const long *given = request->arguments;
     if (request->number == SYS_close && kept_within(given[0], given[0]))
-        return 0;
+        return -EBADF;
     unsigned kept = request->number == SYS_close_range ? kept_within(given[0], given[1]) : 0;
     if (kept)
         return close_around(kept, given[0], given[1], given[2]);

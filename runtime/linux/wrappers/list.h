@@ -32,7 +32,12 @@
 #define CLOSING(X) X(close)
 #endif
 #define DUPLICATING(X) X(dup2) X(dup3)
+/* A static program may have a prlimit of its own, and libc's prlimit64 would draw in a second. */
+#ifdef SELPROF_SHARED
 #define LIMITING(X) X(setrlimit) X(setrlimit64) X(prlimit) X(prlimit64)
+#else
+#define LIMITING(X) X(setrlimit) X(setrlimit64)
+#endif
 #define EXITING(X) X(_exit) X(_Exit)
 #if __GLIBC_PREREQ(2, 35)
 #define NEWER_WAITING(X) X(epoll_pwait2)
@@ -43,7 +48,7 @@
 #define SIGNALLING(X) X(sigaction) SETTING_HANDLERS(X) X(sigprocmask) X(pthread_sigmask) \
     X(sigsuspend) X(ppoll) X(__ppoll_chk) X(epoll_pwait) NEWER_WAITING(X) X(pselect)
 #define WRAPPED(X) SIGNALLING(X) SETTING_JUMPS(X) JUMPING(X) CHANGING_THE_PROCESS(X) EXITING(X) \
-    CLOSING(X) DUPLICATING(X) LIMITING(X) X(swapcontext) \
+    CLOSING(X) DUPLICATING(X) LIMITING(X) X(setfsuid) X(swapcontext) \
     X(setcontext) VFORKING(X) X(clone) X(syscall) FORKING_WITHOUT_HANDLERS(X) X(prctl) X(pthread_setname_np)
 /* clang-format on */
 

@@ -62,8 +62,9 @@ void selprof_rebind(const char *names, wrapped **real);
 /* descriptors.c: any other request. */
 long selprof_spare_kept_descriptor(const struct request *request);
 
-/* limits.c */
-void selprof_see_limit(const struct request *request);
+/* file_access.c */
+bool selprof_is_about_file_access(const struct request *request);
+long selprof_change_file_access(const struct request *request);
 
 /* forks.c */
 bool selprof_is_fork(const struct request *request);
