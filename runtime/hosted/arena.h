@@ -21,6 +21,7 @@ struct profile {
     uint32_t thread_count; /* of records */
     selprof_offset thread_kinds;
     selprof_offset nests; /* an index, which also has the dictionaries of values */
+    uint64_t busy_pages;  /* a bit for each huge page in which children have used many blocks */
     struct port_profile port;
     struct selprof_extent extents[SELPROF_MAX_EXTENTS];
 };

@@ -41,6 +41,8 @@ static void close_context(struct context *context, uint64_t end)
     bool hides_calls = !(selprof_profile->flags & SELPROF_PROFILE_EXITED);
     for (struct selprof_node *node = current_node(context); node->site != ROOT_SITE;
          node = selprof_parent_node(node)) {
+        if (node->path) /* a store comes first, or the page would fault twice */
+            port_add(&path_of(node)->setup, 0);
         hides_calls |= node->path && path_of(node)->flags & PATH_SHARED;
         if (!selprof_depth_of(context, node)) {
             leave_open(node, 1);

@@ -177,10 +177,15 @@ static struct selprof_block *find_block(const struct context *context,
 static struct selprof_block *allocate_block(struct context *context, uint32_t size)
 {
     struct chunk *chunk = &context->probe_chunk;
+    /* Once a child has some blocks, the next lie together, so that their slots take few pages. */
+    enum { SOME_BLOCKS = 8 << 10, LARGE_CHUNK = 128 << 10 };
     if (context->has_huge_pages && chunk->next + size > chunk->end &&
-        chunk->taken >= HUGE_PAGE / 8 && selprof_profile->size_limit >= BASE_SIZE_LIMIT &&
-        has_space_for_histograms())
-        selprof_take_huge_page(chunk, &context->chunk);
+        selprof_profile->size_limit >= BASE_SIZE_LIMIT && has_space_for_histograms()) {
+        if (chunk->taken >= LARGE_CHUNK)
+            selprof_take_huge_page(chunk, &context->chunk);
+        else if (chunk->taken >= SOME_BLOCKS && selprof_allocate_in(chunk, LARGE_CHUNK))
+            chunk->next -= LARGE_CHUNK;
+    }
     return selprof_allocate_in(chunk, size);
 }
 
@@ -239,9 +244,10 @@ static void fill_slot(selprof_offset *slot, const struct selprof_block *block)
 
 bool selprof_fill_slots(const struct context *context, uint64_t least_calls)
 {
-    enum { PREFETCH_DISTANCE = 4096, STEPS_PER_MISS = 8 };
+    enum { PREFETCH_DISTANCE = 4096, STEPS_PER_MISS = 8, BUSY_BLOCKS = 2048 };
     selprof_offset guard = selprof_slots_are_guarded ? SLOT_GUARD : 0;
     int64_t gain = 0;
+    uint64_t page = 0, in_page = 0, busy_pages = 0;
     const struct selprof_block *block;
     for (selprof_offset next = context->recorded.blocks; next; next = block->older, gain--) {
         block = at(next);
@@ -249,8 +255,13 @@ bool selprof_fill_slots(const struct context *context, uint64_t least_calls)
         if (!block->merged && selprof_calls(block->root.calls) >= least_calls) {
             *slot_of(at(block->caller), block->key) = next + guard;
             gain += STEPS_PER_MISS;
+            in_page = next / HUGE_PAGE == page ? in_page + 1 : 0;
+            page = next / HUGE_PAGE;
+            if (in_page == BUSY_BLOCKS && page < 64)
+                busy_pages |= UINT64_C(1) << page;
         }
     }
+    profile_state->busy_pages = busy_pages;
     return gain > 0;
 }
 

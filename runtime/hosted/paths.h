@@ -102,8 +102,8 @@ static inline uint64_t unreturned_calls(const struct selprof_node *node)
 /* The nest's block under the context's current node. Without a context or space, the sink. */
 struct selprof_block *selprof_find_block(struct context *context, const struct selprof_nest *nest);
 
-/* With no other thread: fill the slots of the blocks that have had so many calls. Gives whether
- * that cost less than their misses would. */
+/* With no other thread: fill the slots of the blocks that have had so many calls. Notes the
+ * profile's `busy_pages`, and gives whether that cost less than their misses would. */
 bool selprof_fill_slots(const struct context *context, uint64_t least_calls);
 
 struct selprof_node *selprof_parent_node(const struct selprof_node *node);

@@ -27,6 +27,7 @@ bool selprof_keep_apart(void)
 {
     if (!(selprof_profile->flags & SELPROF_PROFILE_FORKED))
         return true;
+    selprof_mapping.has_huge_pages = false; /* they pay only with reuse, and round the length up */
     long error = open_marker(marker_of(selprof_file.inode, own_buffer), O_CREAT | O_EXCL);
     if (!error || error == -EEXIST)
         return true;

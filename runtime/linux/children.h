@@ -5,14 +5,32 @@
 
 #include "runtime/hosted/snapshot.h"
 
+/* The first children keep their profiles to themselves, up to either of these. */
+enum { CHILDREN_BEFORE_REUSE = 64, SIZE_BEFORE_REUSE = 8 << 20 };
+
+/* The parent makes or chooses an entry and clears its `pid`. Until the child sets that, the entry
+ * is the child's to write. */
+struct child_entry {
+    selprof_offset older;
+    uint32_t pid;
+    uint32_t inherited_size; /* 0 if the entry has no profile */
+    selprof_offset modules;
+    uint32_t position; /* of an embedded profile; 0 for a file of its own */
+    uint32_t misfits;
+    struct coverage holes;
+    struct coverage needed; /* by the children that this entry's profiles were made for */
+    uint64_t inode;
+    uint64_t fingerprint; /* of the latest fork snapshot whose records the profile has */
+    char name[sizeof selprof_profile->program + 64];
+};
+
 #pragma GCC visibility push(hidden)
 
 /* In the parent, with the lock held. Gives the entry that the child is to fill in, or 0. */
 selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot);
 
-/* In the child: put its own profile in place of the parent's. Gives whether it needs the sampler.
- */
-bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry);
+/* Nothing will use the entry's profile again. Gives the length that its file keeps. */
+uint32_t selprof_retire(struct child_entry *child);
 
 /* With the lock held, at exit: trim the files of ended children, and remove the unused ones. A
  * child that reuses this profile may reuse the others. */

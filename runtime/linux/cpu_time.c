@@ -52,7 +52,6 @@ void selprof_begin_process_cpu(uint64_t earlier_ns)
 {
     peeked = 0;
     selprof_profile->cpu_offset_ns = selprof_profile->cpu_ns - earlier_ns;
-    selprof_note_process_cpu();
 }
 
 uint64_t port_process_cpu_ns(void)

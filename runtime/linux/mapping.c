@@ -110,7 +110,7 @@ long selprof_place_mapping(void)
     long error = sizeof(void *) == sizeof(uint64_t) ? place_far_away() : place_whole();
     /* A huge page would be cleared for the sake of a few slots. */
     if (!error)
-        KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_NOHUGEPAGE);
+        selprof_use_small_slots();
     return error;
 }
 
@@ -180,12 +180,8 @@ long selprof_map(long file, const struct layout *layout)
         selprof_layout = *layout;
     else if (selprof_layout.count) /* a store would cost most children a page */
         selprof_layout.count = 0;
-    long error =
-        map_pieces((uintptr_t)selprof_mapping.memory, selprof_mapping.size, file, &selprof_layout);
-    /* In an ancestor's file, a huge page would reach into other profiles. */
-    if (!error && selprof_mapping.has_huge_pages && !selprof_length_in_file(&selprof_layout, 0))
-        KERNEL(madvise, selprof_mapping.memory, selprof_mapping.size, MADV_HUGEPAGE);
-    return error;
+    return map_pieces((uintptr_t)selprof_mapping.memory, selprof_mapping.size, file,
+                      &selprof_layout);
 }
 
 long selprof_map_elsewhere(uint64_t size, long file, const struct layout *layout)
@@ -215,18 +211,23 @@ long selprof_add_extent(long file, struct selprof_extent extent)
     return 0;
 }
 
-void selprof_ask_for_huge_pages(void)
+/* In an ancestor's file, a huge page would reach into other profiles. */
+void selprof_use_huge_pages(void)
 {
-    selprof_mapping.has_huge_pages = true;
+    if (selprof_mapping.has_huge_pages && !selprof_length_in_file(&selprof_layout, 0))
+        KERNEL(madvise, selprof_mapping.memory, selprof_mapping.size, MADV_HUGEPAGE);
 }
 
-/* Where a small page has been used, the kernel puts no huge one. */
-void selprof_use_huge_slots(uint64_t start)
+void selprof_use_huge_slots(uint64_t start, uint64_t end)
+{
+    uint64_t size = size_of_slots(selprof_mapping.size);
+    if (start < size)
+        KERNEL(madvise, slots() + start, (end < size ? end : size) - start, MADV_HUGEPAGE);
+}
+
+void selprof_use_small_slots(void)
 {
     KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_NOHUGEPAGE);
-    for (uint64_t offset = 0; offset < start; offset += HUGE_PAGE)
-        *(volatile selprof_offset *)at_address(slots() + offset);
-    KERNEL(madvise, slots(), size_of_slots(selprof_mapping.size), MADV_HUGEPAGE);
 }
 
 void selprof_keep_slots_from_children(void)

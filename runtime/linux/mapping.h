@@ -44,10 +44,11 @@ long selprof_map_elsewhere(uint64_t size, long file, const struct layout *layout
 long selprof_add_extent(long file, struct selprof_extent extent);
 bool selprof_could_add_extent_under(const struct filter *filter, long file);
 
-/* Use huge pages from the next selprof_map() on, where the system has them. */
-void selprof_ask_for_huge_pages(void);
-/* The same for the slots, which are empty, of the records from this offset on. */
-void selprof_use_huge_slots(uint64_t start);
+/* With `has_huge_pages`: use them where the system has them, and no small page lies yet. */
+void selprof_use_huge_pages(void);
+/* For the slots of the records in this range; and for all slots. */
+void selprof_use_huge_slots(uint64_t start, uint64_t end);
+void selprof_use_small_slots(void);
 
 static inline uint64_t in_whole_pages(uint64_t size)
 {

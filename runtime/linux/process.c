@@ -7,6 +7,7 @@
 #include "runtime/hosted/stacks.h"
 #include "runtime/hosted/throttle.h"
 #include "runtime/hosted/waits.h"
+#include "runtime/linux/child_start.h"
 #include "runtime/linux/children.h"
 #include "runtime/linux/full_disk.h"
 #include "runtime/linux/raw_threads.h"
@@ -147,7 +148,8 @@ void selprof_after_fork_in_child(void)
         selprof_begin_process_cpu(0);
         if (needs_sampler)
             port_start_sampler();
-        selprof_note_upkeep(cpu_ns);
+        /* So far this thread has been the whole process. */
+        selprof_profile->cpu_ns += selprof_note_upkeep(cpu_ns);
         step_meters(0, METERS_RESUME | METERS_SKIP_COUNTER);
     }
     end_fork(true);

@@ -101,6 +101,7 @@ bool port_open_profile(void)
     selprof_prepare_waits();
     selprof_calibrate();
     selprof_begin_process_cpu(cpu_ns > LOADING_NS ? cpu_ns - LOADING_NS : 0);
+    selprof_note_process_cpu();
     selprof_note_upkeep(own_cpu_ns);
     return true;
 }

@@ -1,0 +1,14 @@
+/* A forked child's first steps. */
+#ifndef SELPROF_RUNTIME_LINUX_CHILD_START_H
+#define SELPROF_RUNTIME_LINUX_CHILD_START_H
+
+#include "runtime/hosted/snapshot.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Put its own profile in place of the parent's. Gives whether it needs the sampler. */
+bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry);
+
+#pragma GCC visibility pop
+
+#endif
