@@ -99,14 +99,12 @@ static struct parents_view view_parent(const struct fork_snapshot *snapshot, sel
     return view;
 }
 
-/* The child is left with its parent's profile. Records of its own would collide with the parent's.
- */
-static bool give_up(void)
+void selprof_give_up_child_profile(void)
 {
     __atomic_fetch_add(&selprof_profile->lost_children, 1, __ATOMIC_RELAXED);
+    selprof_warn("a profile", -ENOMEM);
     selprof_arena_full = true;
     selprof_fast_path_is_safe = false;
-    return false;
 }
 
 /* For a profile that lacks some of the snapshot's records. Gives what take_over() does. */
@@ -116,8 +114,10 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
 {
     uint32_t size_in_memory = selprof_choose_inherited_size(snapshot, (struct coverage){0});
     selprof_grow_mapping(size_in_memory + PAGE);
-    if (!view.address && has_failed(view.address = selprof_move_mapping_aside(view.size)))
-        return give_up();
+    if (!view.address && has_failed(view.address = selprof_move_mapping_aside(view.size))) {
+        selprof_give_up_child_profile();
+        return false;
+    }
     char *parent = at_address(view.address);
     selprof_guard(RELATIVES_PROFILE, view.address, view.size);
 
@@ -160,8 +160,10 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
         child = *(struct child_entry *)at(entry);
     }
     struct parents_view view = view_parent(snapshot, entry);
-    if (has_failed(view.address))
-        return give_up();
+    if (has_failed(view.address)) {
+        selprof_give_up_child_profile();
+        return false;
+    }
     if (has_large_selection(&snapshot->profile))
         selprof_mapping.has_huge_pages = true;
     struct storage_found found = selprof_find_storage(snapshot, &child);

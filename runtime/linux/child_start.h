@@ -9,6 +9,10 @@
 /* Put its own profile in place of the parent's. Gives whether it needs the sampler. */
 bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry);
 
+/* The child is left with its parent's profile. Records of its own would collide with the parent's.
+ */
+void selprof_give_up_child_profile(void);
+
 #pragma GCC visibility pop
 
 #endif

@@ -151,6 +151,8 @@ void selprof_after_fork_in_child(void)
         /* So far this thread has been the whole process. */
         selprof_profile->cpu_ns += selprof_note_upkeep(cpu_ns);
         step_meters(0, METERS_RESUME | METERS_SKIP_COUNTER);
+    } else if (selprof_profile && forking->depth == 1) {
+        selprof_give_up_child_profile();
     }
     end_fork(true);
 }
