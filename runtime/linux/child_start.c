@@ -107,6 +107,12 @@ void selprof_give_up_child_profile(void)
     selprof_fast_path_is_safe = false;
 }
 
+static void note_lost_child(char *parent, struct child_entry *child)
+{
+    __atomic_fetch_add(&((struct selprof_header *)parent)->lost_children, 1, __ATOMIC_RELAXED);
+    child->inherited_size = child->position = 0;
+}
+
 /* For a profile that lacks some of the snapshot's records. Gives what take_over() does. */
 static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offset entry,
                              struct parents_view view, struct child_entry *child,
@@ -130,16 +136,15 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
     if (error) {
         if (found->file >= 0 && found->is_new && !child->position)
             KERNEL(unlinkat, AT_FDCWD, selprof_file.path, 0);
-        __atomic_fetch_add(&((struct selprof_header *)parent)->lost_children, 1, __ATOMIC_RELAXED);
-        child->inherited_size = child->position = 0;
+        note_lost_child(parent, child);
         selprof_fall_back_to_memory(error);
         begin_profile(snapshot, parent, size_in_memory);
         selprof_inherit_records(snapshot, parent);
     }
     /* No other child may reuse a profile that readers would not find. */
     bool needs_sampler = take_over(snapshot);
-    if (found->is_new && child->position)
-        selprof_link_embedded();
+    if (found->is_new && child->position && !selprof_link_embedded())
+        note_lost_child(parent, child);
     if (entry) {
         child->fingerprint = snapshot->fingerprint;
         *(struct child_entry *)(parent + entry) = *child;

@@ -90,8 +90,8 @@ void selprof_before_privilege_change(struct change change)
         if (change.sets_size_limit)
             reserve(false);
     }
-    if (selprof_profile &&
-        change.filter) { /* which may refuse to grow the mapping, or tell the limit */
+    /* The filter may refuse to grow the mapping, or to tell the limit on the file's size. */
+    if (selprof_profile && change.filter) {
         selprof_grow_mapping(selprof_capacity < MAPPED_AHEAD ? selprof_capacity : MAPPED_AHEAD);
         selprof_allowed_length(0);
     }

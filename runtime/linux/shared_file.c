@@ -125,12 +125,16 @@ long selprof_read_embedded_layout(struct layout *layout, uint32_t position)
     return layout->count && layout->count <= SELPROF_MAX_EXTENTS ? 0 : -EIO;
 }
 
-void selprof_link_embedded(void)
+bool selprof_link_embedded(void)
 {
     uint32_t *head = &first_profile->recorded.next_in_file;
     uint32_t next = __atomic_load_n(head, __ATOMIC_RELAXED);
-    do
+    do {
         selprof_profile->next_in_file = next;
-    while (!__atomic_compare_exchange_n(head, &next, selprof_layout.extents[0].position, false,
-                                        __ATOMIC_RELEASE, __ATOMIC_RELAXED));
+        signal_fence();
+        if (selprof_file.is_private) /* the list would end at this profile */
+            return false;
+    } while (!__atomic_compare_exchange_n(head, &next, selprof_layout.extents[0].position, false,
+                                          __ATOMIC_RELEASE, __ATOMIC_RELAXED));
+    return !selprof_has_lost_store(SHARED_HEADER);
 }

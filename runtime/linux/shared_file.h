@@ -29,8 +29,8 @@ long selprof_embed(struct layout *layout, uint64_t length);
 /* Read the layout of the profile at this position. */
 long selprof_read_embedded_layout(struct layout *layout, uint32_t position);
 
-/* This process's profile is new and embedded, and is now whole. */
-void selprof_link_embedded(void);
+/* This process's profile is new and embedded, and is now whole. Fails on a full disk. */
+bool selprof_link_embedded(void);
 
 #pragma GCC visibility pop
 
