@@ -166,9 +166,9 @@ struct selprof_module {
  * preserve every register but the result, and accept any stack alignment. On AArch64 each has a
  * wrapper, named by SELPROF_PRESERVING, that preserves all but x0, x16, x17, x30 and the flags.
  *
- *   context                   thread-local, for executables: the address of a struct
- * selprof_context no_context                the struct selprof_context in which every look-up
- * misses find(nest) -> block       the nest's block under the current node; may set `context`
+ *   context                   thread-local, for executables: points to a struct selprof_context
+ *   no_context                the struct selprof_context in which every look-up misses
+ *   find(nest) -> block       the nest's block under the current node; may set `context`
  *   adopt(block) -> block     the same for a block of another context, after an unseen switch
  *   start(node), stop(node)   the entry or exit is counted, and asks for the clock
  *   unwind(node)              an exception leaves the site

@@ -20,9 +20,8 @@ size_t selprof_fork_snapshot_size(void)
 
 static void need(struct fork_snapshot *snapshot, const void *record, size_t size)
 {
-    enum {
-        BEFORE = sizeof(struct selprof_frame)
-    }; /* an attachment, or the frame below the first */
+    /* Before it may lie its attachment, or the frame below the first. */
+    enum { BEFORE = sizeof(struct selprof_frame) };
     uint32_t start = offset_of(record), end = start + size;
     cover(&snapshot->coverage, start > BEFORE ? start - BEFORE : 0, end);
     if (end > snapshot->needed_size)

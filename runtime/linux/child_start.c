@@ -50,7 +50,7 @@ static bool begin_profile(const struct fork_snapshot *snapshot, const char *pare
     }
     selprof_publish_layout(&selprof_layout);
     selprof_profile->start_unix_ns = selprof_unix_ns();
-    /* The more children a parent has had, the fewer of its grandchildren are kept apart. */
+    /* The more children a parent has had, the fewer of its grandchildren keep their profiles. */
     uint32_t siblings = snapshot->profile.port.retired_children;
     profile_state->port.retired_children =
         siblings < CHILDREN_BEFORE_REUSE ? siblings * 8 : siblings;
@@ -141,8 +141,8 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
         begin_profile(snapshot, parent, size_in_memory);
         selprof_inherit_records(snapshot, parent);
     }
-    /* No other child may reuse a profile that readers would not find. */
     bool needs_sampler = take_over(snapshot);
+    /* No other child may reuse a profile that readers would not find. */
     if (found->is_new && child->position && !selprof_link_embedded())
         note_lost_child(parent, child);
     if (entry) {

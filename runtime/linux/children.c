@@ -69,13 +69,12 @@ static struct child_entry *find_ended_child(void)
 {
     struct port_profile *port = &profile_state->port;
     selprof_offset first = port->next_child_to_try ? port->next_child_to_try : port->children;
-    for (int tries = 0; first && tries < CHILDREN_TRIED; tries++) {
-        struct child_entry *child = at(tries ? port->next_child_to_try : first);
+    selprof_offset next = first;
+    for (int tries = 0; next && tries < CHILDREN_TRIED && (!tries || next != first); tries++) {
+        struct child_entry *child = at(next);
         if (has_ended(child))
             return child;
-        port->next_child_to_try = child->older ? child->older : port->children;
-        if (port->next_child_to_try == first)
-            break;
+        next = port->next_child_to_try = child->older ? child->older : port->children;
     }
     return NULL;
 }
@@ -106,14 +105,14 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
         publish(&port->children, child);
     }
     child->pid = 0;
-    bool is_kept_apart = !child->position && port->retired_children < CHILDREN_BEFORE_REUSE &&
-                         port->retired_size < SIZE_BEFORE_REUSE;
+    bool is_among_first = !child->position && port->retired_children < CHILDREN_BEFORE_REUSE &&
+                          port->retired_size < SIZE_BEFORE_REUSE;
     bool fits = has_space_for(child, snapshot) && child->modules == selprof_profile->modules;
-    if (child->inherited_size && (is_kept_apart || !fits)) {
-        child->misfits += !is_kept_apart;
+    if (child->inherited_size && (is_among_first || !fits)) {
+        child->misfits += !is_among_first;
         uint32_t kept = selprof_retire(child);
-        port->retired_children += is_kept_apart;
-        port->retired_size += is_kept_apart ? kept : 0;
+        port->retired_children += is_among_first;
+        port->retired_size += is_among_first ? kept : 0;
     }
     return offset_of(child);
 }

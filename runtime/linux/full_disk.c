@@ -45,7 +45,7 @@ static void mark_as_stale(long file)
         selprof_set_length(file, (status.st_size & ~(PAGE - 1)) + SELPROF_STALE_REMAINDER);
 }
 
-/* Gives the kept descriptor if there is one. */
+/* As selprof_open_own_file(), which needs the lock that a faulting thread may not have. */
 static long open_file(void)
 {
     long kept = selprof_kept_descriptor();
@@ -100,8 +100,7 @@ static bool replace_by_copy(uintptr_t page)
     void *copy = port_private_memory(page_size);
     if (copy)
         selprof_copy(copy, at_address(page), page_size);
-    return copy && !has_failed(KERNEL(mremap, copy, page_size, page_size,
-                                      MREMAP_MAYMOVE | MREMAP_FIXED, page));
+    return copy && !selprof_move_pages((uintptr_t)copy, page, page_size);
 }
 
 /* Any thread may come here at any store, also the holder of the lock. */

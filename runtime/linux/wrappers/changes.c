@@ -144,10 +144,8 @@ static long serve(const struct request *request)
         selprof_forget_handle(running_thread);
     if (request->number == SYS_prctl && (int)request->arguments[0] == PR_SET_NAME)
         return set_own_name(request);
-    if (selprof_is_about_file_access(request))
-        return selprof_change_file_access(request);
     if (!is_change(request))
-        return selprof_spare_kept_descriptor(request);
+        return selprof_spare_file_access(request);
     struct filter *filter = filter_of(request);
     bool may_lose_file = filter || request->number != SYS_prctl;
     bool sets_mounts = request->number == SYS_setns ||

@@ -71,18 +71,21 @@ static struct change change_of(const struct request *request)
                : (struct change){0};
 }
 
-bool selprof_is_about_file_access(const struct request *request)
+static bool sets_file_user(const struct request *request)
 {
 #ifdef SYS_setfsuid32
     if (request->number == SYS_setfsuid32)
         return true;
 #endif
-    return request->number == SYS_setfsuid || change_of(request).sets_size_limit;
+    return request->number == SYS_setfsuid;
 }
 
-long selprof_change_file_access(const struct request *request)
+long selprof_spare_file_access(const struct request *request)
 {
-    selprof_before_privilege_change(change_of(request));
+    struct change change = change_of(request);
+    if (!change.sets_size_limit && !sets_file_user(request))
+        return selprof_spare_kept_descriptor(request);
+    selprof_before_privilege_change(change);
     long result = pass_on(request);
     selprof_after_privilege_change();
     return result;

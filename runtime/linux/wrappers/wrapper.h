@@ -59,12 +59,10 @@ wrapped *selprof_real(int index);
  * wrapped names, each with its zero byte. Fills in `real` first. */
 void selprof_rebind(const char *names, wrapped **real);
 
-/* descriptors.c: any other request. */
+/* file_access.c and descriptors.c: make any request that needs no pause of the raw threads. The
+ * first goes on to the second. */
+long selprof_spare_file_access(const struct request *request);
 long selprof_spare_kept_descriptor(const struct request *request);
-
-/* file_access.c */
-bool selprof_is_about_file_access(const struct request *request);
-long selprof_change_file_access(const struct request *request);
 
 /* forks.c */
 bool selprof_is_fork(const struct request *request);
