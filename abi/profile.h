@@ -15,6 +15,8 @@
 #define SELPROF_SUFFIX ".selprof"
 /* A reset leaves a copy of the profile, under its name plus this. Reports subtract the copy. */
 #define SELPROF_BASELINE_SUFFIX ".reset"
+/* An archive has this in its name, after a dot, where another profile has its process's number. */
+#define SELPROF_ARCHIVE_WORD "ended-"
 #define SELPROF_OUT_VARIABLE "SELPROF_OUT"
 #define SELPROF_FORWARDED_OUT_VARIABLE "OMPI_SELPROF_OUT" /* mpirun takes OMPI_* to other hosts */
 #define SELPROF_SIZE_VARIABLE "SELPROF_MAX_SIZE"
@@ -35,7 +37,9 @@ enum selprof_profile_flag {
 
     /* On Linux, the clock is one of these counters, or else CLOCK_MONOTONIC. */
     SELPROF_PROFILE_TSC = 256,
-    SELPROF_PROFILE_CNTVCT = 512
+    SELPROF_PROFILE_CNTVCT = 512,
+
+    SELPROF_PROFILE_ARCHIVE = 1024 /* the sum of the profiles of ended processes */
 };
 
 /* A process's rank in an MPI or Slurm job, which its children share. All 0 outside a job. */
@@ -97,9 +101,9 @@ struct selprof_header {
     uint32_t lost_children;      /* forked children for which no profile could be made */
     uint32_t next_in_file;       /* an embedded profile, in SELPROF_EXTENT_UNIT; 0 is none */
     selprof_offset attachments;
-    selprof_offset extents; /* an array, within the first of them */
-    uint32_t extent_count;  /* 0 if the profile is the file, as it lies */
-    uint32_t reserved;
+    selprof_offset extents;  /* an array, within the first of them */
+    uint32_t extent_count;   /* 0 if the profile is the file, as it lies */
+    selprof_offset absorbed; /* of an archive: a struct selprof_absorbed */
 
     uint64_t cpu_ns;        /* the processor time of the profile's processes, when last read */
     uint64_t cpu_offset_ns; /* added to the present process's clock, it gives a newer `cpu_ns` */
@@ -107,6 +111,17 @@ struct selprof_header {
     /* Ticks of running time, in long stretches within which some fiber switched unseen. */
     uint64_t unplaced_running;
 };
+
+/* Followed by a selprof_absorbed_key() for each of the files that were last added to an archive. If
+ * one is still there, a reader leaves it out. */
+struct selprof_absorbed {
+    uint64_t count;
+};
+
+static inline uint64_t selprof_absorbed_key(const struct selprof_header *header)
+{
+    return header->start ^ (uint64_t)header->pid << 40;
+}
 
 /* Figures that only some records have. A reader skips the kinds that it does not know, so a new
  * kind needs no new format. */

@@ -52,12 +52,18 @@ $(OBJ)/sanitized/%.o: %.c
 	$(CC) $(COMMON_FLAGS) $(CLI_FLAGS) $(CPPFLAGS) $(SANITIZER_FLAGS) -c -o $@ $<
 
 # libFuzzer comes with Clang. The code is held to GCC's warnings, so Clang's are off.
-FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile)
+FUZZERS := $(addprefix $(TEST_BIN)/fuzz-,selection profile archive)
 fuzzed = $(patsubst %.c,$(OBJ)/fuzzed/%.o,$1)
 
 fuzzers: $(FUZZERS)
 
 $(TEST_BIN)/fuzz-profile: $(call fuzzed,$(filter-out cli/main.c cli/commands/% cli/top/%,$(CLI_SOURCES)))
+
+FUZZED_RUNTIME := $(call fuzzed,$(wildcard runtime/archive/*.c) runtime/hosted/memory.c)
+$(TEST_BIN)/fuzz-archive: $(FUZZED_RUNTIME) \
+	$(call fuzzed,testsuite/fuzz/readable.c $(wildcard cli/base/*.c cli/read/*.c))
+$(FUZZED_RUNTIME) $(call fuzzed,testsuite/fuzz/archive.c): CPPFLAGS += \
+	-Iruntime/hosted -Iruntime/linux -Iruntime/linux/machines/portable
 
 $(FUZZERS): $(TEST_BIN)/fuzz-%: \
 		$(call fuzzed,testsuite/fuzz/%.c testsuite/fuzz/entry.c $(SELECTION_SOURCES))

@@ -15,6 +15,8 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter-out %.h $(TIDY_EXCEPTIONS),$(CODE)))
 tidy/%: TIDY_FLAGS = -I. -DSELPROF_VERSION='"$(VERSION)"' $(FOLDER_FLAGS)
 tidy/cli/% tidy/testsuite/fuzz/%: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
 tidy/testsuite/programs/importing.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS))
+tidy/testsuite/fuzz/archive.c: FOLDER_FLAGS = $(patsubst -I%,-isystem %,$(CLI_FLAGS)) \
+	-Iruntime/hosted -Iruntime/linux -Iruntime/linux/machines/portable
 RUNTIME_MOCKS := tidy/testsuite/selprof.metrics/events.c tidy/testsuite/selprof.sampler/suspend.c
 tidy/runtime/% $(RUNTIME_MOCKS): FOLDER_FLAGS = \
 	-D_GNU_SOURCE -Iruntime/hosted -Iruntime/linux -Iruntime/linux/machines/$(TIDY_MACHINE) \

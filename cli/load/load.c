@@ -73,6 +73,8 @@ static void add_profile(struct loader *loader, const struct profile *profile, GE
     struct profile *earlier = baseline_read(profile, error);
     if (earlier)
         length_ns -= model_add(loader->baseline, earlier);
+    if (profile->header.flags & SELPROF_PROFILE_ARCHIVE) /* its processes may have overlapped */
+        length_ns = 0;
     model->window_ns = fmax(model->window_ns, fmax(length_ns, 1));
     profile_free(earlier);
 }
@@ -179,6 +181,7 @@ static bool load_paths(struct model *model, char **paths, const struct request *
     if (!*paths)
         return explain_no_profile("./" SELPROF_DEFAULT_FOLDER, error);
 
+    G_GNUC_UNUSED g_autoptr(GArray) held = folder_hold(paths);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     struct loader loader = {model, NULL, seen, filter};
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);

@@ -4,12 +4,14 @@
 
 #include "cli/load/load.h"
 #include "cli/load/window.h"
+#include "cli/read/folder.h"
 #include "cli/read/profile.h"
 
 #define NS_PER_US 1000
 
 struct watch {
     char **paths;
+    GArray *held; /* calls that moved into an archive would look new */
     struct request request;
     GHashTable *ended;        /* the paths of profiles that will not change again */
     GHashTable *tick_lengths; /* a path -> its `ns_per_tick` when the window opened */
@@ -74,9 +76,15 @@ struct model *watch_close_window(struct watch *watch, GError **error)
 
 struct watch *watch_new(char **paths, const struct request *request, GError **error)
 {
+    /* It stays with this run when a newer one begins. */
+    g_autofree char *newest = *paths ? NULL : folder_newest_run(SELPROF_DEFAULT_FOLDER);
+    char *newest_alone[] = {newest, NULL};
+    if (!*paths)
+        paths = newest_alone;
     g_autoptr(Watch) watch = g_new(struct watch, 1);
     *watch = (struct watch){
         .paths = g_strdupv(paths),
+        .held = folder_hold(paths),
         .request = *request,
         .ended = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .tick_lengths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
@@ -90,16 +98,13 @@ struct watch *watch_new(char **paths, const struct request *request, GError **er
              source);
         return NULL;
     }
-    if (!*paths) { /* stay with this run when a newer one begins */
-        g_strfreev(watch->paths);
-        watch->paths = g_strdupv((char *[]){(char *)source, NULL});
-    }
     return g_steal_pointer(&watch);
 }
 
 void watch_free(struct watch *watch)
 {
     g_strfreev(watch->paths);
+    g_array_unref(watch->held);
     g_hash_table_unref(watch->ended);
     g_hash_table_unref(watch->tick_lengths);
     g_clear_pointer(&watch->opening, model_free);

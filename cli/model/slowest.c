@@ -114,6 +114,8 @@ void slowest_add(struct row *row, const struct merge *merge, const struct profil
         .duration_ns = duration_ns,
         .waiting_ns = knows_wait ? fmin(slow->waiting * ns_per_tick, duration_ns) : NAN,
         .where = merge->where,
+        .knows_process =
+            !merge->profile->header.earlier_processes || slow->call.tid == merge->where.pid,
         .tid = slow->call.tid,
         .thread_name = name_of_thread(merge->profile, slow->call.tid),
     };

@@ -17,6 +17,7 @@ struct slow_call {
     double duration_ns;
     double waiting_ns; /* NAN if that is not known */
     struct process_identity where;
+    bool knows_process; /* not so where several have shared a profile */
     uint32_t tid;
     const char *thread_name; /* interned; NULL for a thread whose record another has taken over */
     char *value;             /* NULL without one */

@@ -46,6 +46,16 @@ static bool has_same_bytes(const struct profile *copy, const struct profile *pro
                    profile->header.size - after);
 }
 
+/* An archive starts earlier once an older process has been added to it. */
+static void follow_start(struct selprof_header *copy, const struct selprof_header *archive)
+{
+    if (copy->created_unix_ns != archive->created_unix_ns || copy->start < archive->start)
+        return;
+    copy->idle += copy->start - archive->start;
+    copy->start = archive->start;
+    copy->start_unix_ns = archive->start_unix_ns;
+}
+
 struct profile *baseline_read(const struct profile *profile, GError **error)
 {
     g_autofree char *path = path_of(profile->path, profile->position);
@@ -53,6 +63,8 @@ struct profile *baseline_read(const struct profile *profile, GError **error)
     struct profile *earlier =
         g_file_test(path, G_FILE_TEST_EXISTS) ? profile_read(path, &blank, error) : NULL;
     const struct selprof_header *header = &profile->header;
+    if (earlier && earlier->header.flags & header->flags & SELPROF_PROFILE_ARCHIVE)
+        follow_start(&earlier->header, header);
     if (!earlier || earlier->header.start != header->start) { /* that of an older file */
         profile_free(earlier);
         return NULL;

@@ -1,8 +1,15 @@
 #include "cli/read/folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "cli/read/reader.h"
+
+#define LONGEST_WAIT (5 * G_TIME_SPAN_SECOND)
+#define MOST_HELD 64 /* each takes a descriptor */
 
 static int compare_paths(const void *left, const void *right)
 {
@@ -22,9 +29,57 @@ static GPtrArray *list_folder(const char *folder, const char *suffix, GError **e
     return paths;
 }
 
+/* A process that was killed while archiving may have left files that are in the archive too. */
+static void drop_absorbed(GPtrArray *paths)
+{
+    g_autoptr(GHashTable) keys = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (guint index = 0; index < paths->len; index++)
+        if (strstr(strrchr(paths->pdata[index], '/'), "." SELPROF_ARCHIVE_WORD))
+            profile_list_absorbed(paths->pdata[index], keys);
+    for (guint index = g_hash_table_size(keys) ? paths->len : 0; index--;) {
+        struct selprof_header header = profile_peek(paths->pdata[index]);
+        uint64_t key = selprof_absorbed_key(&header);
+        if (!(header.flags & SELPROF_PROFILE_ARCHIVE) && g_hash_table_contains(keys, &key))
+            g_ptr_array_remove_index(paths, index);
+    }
+}
+
 GPtrArray *folder_profiles(const char *folder, GError **error)
 {
-    return list_folder(folder, SELPROF_SUFFIX, error);
+    GPtrArray *paths = list_folder(folder, SELPROF_SUFFIX, error);
+    if (paths)
+        drop_absorbed(paths);
+    return paths;
+}
+
+static void close_descriptor(void *descriptor)
+{
+    close(*(int *)descriptor);
+}
+
+/* The wait is limited, as the process that is archiving may have been stopped. */
+static void lock_shared(int folder)
+{
+    gint64 deadline = g_get_monotonic_time() + LONGEST_WAIT;
+    while (flock(folder, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK &&
+           g_get_monotonic_time() < deadline)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+}
+
+GArray *folder_hold(char *const *paths)
+{
+    GArray *held = g_array_new(false, false, sizeof(int));
+    g_array_set_clear_func(held, close_descriptor);
+    for (; *paths && held->len < MOST_HELD; paths++) {
+        g_autofree char *name =
+            g_file_test(*paths, G_FILE_TEST_IS_DIR) ? g_strdup(*paths) : g_path_get_dirname(*paths);
+        int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (folder < 0)
+            continue;
+        lock_shared(folder);
+        g_array_append_val(held, folder);
+    }
+    return held;
 }
 
 GPtrArray *folder_runs(const char *folder)
@@ -35,7 +90,7 @@ GPtrArray *folder_runs(const char *folder)
         return runs;
     g_ptr_array_add(entries, g_strdup(folder));
     for (guint index = 0; index < entries->len; index++) {
-        g_autoptr(GPtrArray) profiles = folder_profiles(entries->pdata[index], NULL);
+        g_autoptr(GPtrArray) profiles = list_folder(entries->pdata[index], SELPROF_SUFFIX, NULL);
         if (profiles && profiles->len)
             g_ptr_array_add(runs, g_strdup(entries->pdata[index]));
     }
@@ -51,7 +106,7 @@ static uint64_t time_of(const struct selprof_header *header)
 
 static uint64_t start_time(const char *run)
 {
-    g_autoptr(GPtrArray) profiles = folder_profiles(run, NULL);
+    g_autoptr(GPtrArray) profiles = list_folder(run, SELPROF_SUFFIX, NULL);
     uint64_t start = 0;
     for (guint index = 0; profiles && index < profiles->len && !start; index++) {
         struct selprof_header header = profile_peek(profiles->pdata[index]);

@@ -7,6 +7,10 @@
 /* The paths of the profiles directly in a folder, in natural order. NULL on failure. */
 GPtrArray *folder_profiles(const char *folder, GError **error);
 
+/* Until the result is freed, no process archives the files of these runs. A path is a run's folder
+ * or a file in it. */
+GArray *folder_hold(char *const *paths);
+
 /* The folders that hold profiles, among this one and its direct children. */
 GPtrArray *folder_runs(const char *folder);
 

@@ -8,6 +8,7 @@
 #include "cli/read/firmware.h"
 #include "cli/read/hosted.h"
 #include "cli/read/live.h"
+#include "cli/read/records.h"
 
 /* A running process may change what is being read, which looks like damage. A repeat that finds a
  * larger profile, which had outgrown the mapping, does not count. */
@@ -139,6 +140,27 @@ bool profile_is_unused(const struct profile *profile)
                 return false;
     }
     return true;
+}
+
+void profile_list_absorbed(const char *path, GHashTable *keys)
+{
+    bool blank;
+    size_t size;
+    struct profile *profile = map_profile(path, NULL, &size, &blank, NULL);
+    if (profile && profile->header.flags & SELPROF_PROFILE_ARCHIVE) {
+        struct records records = {
+            .bytes = profile_start(profile), .length = size, .size = profile->header.size};
+        uint64_t next = profile->header.absorbed;
+        const struct selprof_absorbed *list = records_find(&records, "list", next, sizeof *list);
+        next += sizeof *list;
+        for (uint64_t index = 0; list && index < list->count; index++, next += sizeof(uint64_t)) {
+            const uint64_t *key = records_find(&records, "list", next, sizeof *key);
+            if (!key)
+                break;
+            g_hash_table_add(keys, g_memdup(key, sizeof *key));
+        }
+    }
+    profile_free(profile);
 }
 
 struct selprof_header profile_peek(const char *path)

@@ -17,4 +17,7 @@ bool profile_is_unused(const struct profile *profile);
 /* Reads only the header. It is all zero if the file is not a profile. */
 struct selprof_header profile_peek(const char *path);
 
+/* If the file is an archive, add the selprof_absorbed_key() of each file that it stands for. */
+void profile_list_absorbed(const char *path, GHashTable *keys);
+
 #endif

@@ -59,7 +59,12 @@ GPtrArray *processes_profiles(uint32_t pid, GArray *writers, GError **error)
 static void visit_ended(const char *folder, GArray *writers, profile_visitor *visit, void *data,
                         GError **error)
 {
+    G_GNUC_UNUSED g_autoptr(GArray) held = folder_hold((char *[]){(char *)folder, NULL});
     g_autoptr(GPtrArray) paths = folder_profiles(folder, NULL);
+    /* An archive does not say whose descendants its processes were. */
+    for (guint index = 0; paths && !*error && index < paths->len; index++)
+        if (profile_peek(paths->pdata[index]).flags & SELPROF_PROFILE_ARCHIVE)
+            visit_file(paths->pdata[index], 0, visit, data, error);
     g_autoptr(GHashTable) family = g_hash_table_new(NULL, NULL);
     for (guint index = 0; index < writers->len; index++)
         g_hash_table_add(family, GUINT_TO_POINTER(g_array_index(writers, uint32_t, index)));
@@ -90,6 +95,7 @@ bool processes_visit(const char *operand, profile_visitor *visit, void *data, GE
             visit_ended(folder, writers, visit, data, error);
         }
     } else if (g_file_test(operand, G_FILE_TEST_IS_DIR)) {
+        G_GNUC_UNUSED g_autoptr(GArray) held = folder_hold((char *[]){(char *)operand, NULL});
         g_autoptr(GPtrArray) paths = folder_profiles(operand, error);
         for (guint index = 0; !*error && index < paths->len; index++)
             visit_file(paths->pdata[index], 0, visit, data, error);

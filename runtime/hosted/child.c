@@ -255,7 +255,7 @@ bool selprof_inherit_calls(const struct fork_snapshot *snapshot)
         selprof_profile->start = now;
     selprof_profile->latest = now;
     if (running_thread) {
-        selprof_keep_earlier_name(&running_thread->recorded);
+        keep_earlier_name(&running_thread->recorded);
         selprof_copy(running_thread->recorded.name, snapshot->thread.recorded.name,
                      sizeof running_thread->recorded.name);
         running_thread->recorded.tid = selprof_profile->pid;

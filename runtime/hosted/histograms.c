@@ -5,7 +5,7 @@
 #include "runtime/hosted/sample.h"
 #include "runtime/hosted/slowest.h"
 
-enum { RING_EVENTS = 1 << 14, MOST_TO_MEAN = 6 };
+enum { MOST_TO_MEAN = 6 };
 
 /* A long call is rare, and one that was picked must not stand for thousands like it. Nor must
  * one that found the caches cold after a wait. */

@@ -5,6 +5,8 @@
 #include "runtime/frames.h"
 #include "runtime/hosted/throttle.h"
 
+enum { RING_EVENTS = 1 << 14 };
+
 #pragma GCC visibility push(hidden)
 
 static inline void widen(uint64_t *bound, uint64_t ticks, bool downwards)

@@ -73,16 +73,6 @@ static void keep_callees(const struct selprof_ring *ring, const struct path *pat
     slow->callee_count = count;
 }
 
-static struct selprof_slow_call *shortest_call(struct selprof_slow_call *calls)
-{
-    struct selprof_slow_call *shortest = calls;
-    for (const struct selprof_slow_call *end = calls + SELPROF_SLOWEST; ++calls < end;) {
-        if (calls->ticks < shortest->ticks)
-            shortest = calls;
-    }
-    return shortest;
-}
-
 void selprof_keep_slow_call(const struct path *path, const struct call *call, unsigned label)
 {
     struct histogram *histogram = histogram_of(path);

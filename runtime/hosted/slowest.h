@@ -15,4 +15,15 @@ void selprof_note_first_wait(const struct context *context, const struct path *p
 
 #pragma GCC visibility pop
 
+/* Of SELPROF_SLOWEST calls. */
+static inline struct selprof_slow_call *shortest_call(struct selprof_slow_call *calls)
+{
+    struct selprof_slow_call *shortest = calls;
+    for (const struct selprof_slow_call *end = calls + SELPROF_SLOWEST; ++calls < end;) {
+        if (calls->ticks < shortest->ticks)
+            shortest = calls;
+    }
+    return shortest;
+}
+
 #endif

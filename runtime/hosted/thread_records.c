@@ -17,16 +17,6 @@ struct thread_kind {
     bool has_several_names;
 };
 
-static uint64_t hash_of_name(const char name[SELPROF_THREAD_NAME], bool skips_digits)
-{
-    uint64_t hash = 1;
-    for (int i = 0; i < SELPROF_THREAD_NAME && name[i]; i++) {
-        if (!skips_digits || name[i] < '0' || name[i] > '9')
-            hash = (hash + (uint8_t)name[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    }
-    return hash | 1;
-}
-
 static struct thread_kind *kind_with(uint64_t key)
 {
     struct thread_kind *kind;
@@ -82,7 +72,7 @@ struct thread *selprof_choose_thread_record(uint64_t first_call)
         profile_state->thread_count++;
         selprof_update_budget();
     }
-    selprof_keep_earlier_name(&thread->recorded);
+    keep_earlier_name(&thread->recorded);
     selprof_copy(thread->recorded.name, name, sizeof name);
     return thread;
 }
@@ -98,13 +88,4 @@ void selprof_note_last_name(const struct thread *thread)
                                      __ATOMIC_RELAXED) &&
         first != name)
         kind->has_several_names = true;
-}
-
-void selprof_keep_earlier_name(struct selprof_thread *thread)
-{
-    if (thread->thread_count == 1)
-        selprof_copy(thread->earlier_name, thread->name, sizeof thread->name);
-    else if (thread->thread_count)
-        thread->earlier_names_differ |=
-            selprof_cut_to_common_start(thread->earlier_name, thread->name);
 }

@@ -43,9 +43,26 @@ struct thread *selprof_choose_thread_record(uint64_t first_call);
 /* The thread is ending, and has its last name. */
 void selprof_note_last_name(const struct thread *thread);
 
-/* Before another thread or process takes the record over. */
-void selprof_keep_earlier_name(struct selprof_thread *thread);
-
 #pragma GCC visibility pop
+
+static inline uint64_t hash_of_name(const char name[SELPROF_THREAD_NAME], bool skips_digits)
+{
+    uint64_t hash = 1;
+    for (int i = 0; i < SELPROF_THREAD_NAME && name[i]; i++) {
+        if (!skips_digits || name[i] < '0' || name[i] > '9')
+            hash = (hash + (uint8_t)name[i]) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return hash | 1;
+}
+
+/* Before another thread or process takes the record over. */
+static inline void keep_earlier_name(struct selprof_thread *thread)
+{
+    if (thread->thread_count == 1)
+        selprof_copy(thread->earlier_name, thread->name, sizeof thread->name);
+    else if (thread->thread_count)
+        thread->earlier_names_differ |=
+            selprof_cut_to_common_start(thread->earlier_name, thread->name);
+}
 
 #endif

@@ -8,7 +8,11 @@
 #include "runtime/linux/child_storage.h"
 #include "runtime/linux/descriptor.h"
 #include "runtime/linux/full_disk.h"
+#include "runtime/linux/identity.h"
 #include "runtime/linux/shared_file.h"
+
+/* As the kernel gives them to the child. The second is 0 if the parent is in another namespace. */
+static long own_pid, parent_pid;
 
 /* A huge page that is read before it is written is split, and one for a few slots is cleared in
  * vain. */
@@ -26,7 +30,7 @@ static void resume_profile(void)
 {
     selprof_use_huge_pages();
     /* A store comes first, or the page would fault twice. */
-    __atomic_store_n(&selprof_profile->pid, KERNEL(getpid), __ATOMIC_SEQ_CST);
+    __atomic_store_n(&selprof_profile->pid, own_pid, __ATOMIC_SEQ_CST);
     selprof_file.committed = round_up(selprof_profile->size, PAGE);
     if (selprof_mapping.has_huge_pages)
         prepare_busy_pages();
@@ -59,17 +63,22 @@ static bool begin_profile(const struct fork_snapshot *snapshot, const char *pare
 }
 
 /* The entry is the parent's again. In a namespace of its own, the child's number means nothing to
- * the parent, which then never takes it to have ended. */
+ * the parent, so it leaves the entry free and keeps the profile. */
 static void hand_back(struct child_entry *listed)
 {
-    __atomic_store_n(&listed->pid, KERNEL(getppid) ? KERNEL(getpid) : 0, __ATOMIC_RELEASE);
+    if (!parent_pid)
+        listed->inherited_size = listed->position = 0;
+    __atomic_store_n(&listed->pid, parent_pid ? own_pid : NO_SUCH_PID, __ATOMIC_RELEASE);
 }
 
 /* Gives whether it needs the sampler. */
 static bool take_over(const struct fork_snapshot *snapshot)
 {
-    selprof_profile->pid = KERNEL(getpid);
-    selprof_profile->parent_pid = KERNEL(getppid);
+    selprof_profile->pid = own_pid;
+    selprof_profile->parent_pid = parent_pid;
+    profile_state->port.identity = selprof_identity;
+    profile_state->port.lender = snapshot->profile.port.identity;
+    profile_state->port.lender_start = parent_pid ? snapshot->profile.recorded.start : 0;
     if (running_context != &selprof_no_context)
         selprof_warm_up(running_context);
     bool needs_sampler = selprof_inherit_calls(snapshot);
@@ -141,6 +150,10 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
         begin_profile(snapshot, parent, size_in_memory);
         selprof_inherit_records(snapshot, parent);
     }
+    if (!error && found->is_new && !child->position) {
+        selprof_archive_ended_files(selprof_profile->program);
+        selprof_profile->start_unix_ns = selprof_unix_ns();
+    }
     bool needs_sampler = take_over(snapshot);
     /* No other child may reuse a profile that readers would not find. */
     if (found->is_new && child->position && !selprof_link_embedded())
@@ -159,6 +172,9 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
 {
     static struct child_entry child;
     child = (struct child_entry){0};
+    own_pid = KERNEL(getpid);
+    parent_pid = KERNEL(getppid);
+    selprof_inherit_identity(own_pid, parent_pid);
     if (entry) {
         /* A store comes first, or the page would fault twice. */
         __atomic_store_n(&((struct child_entry *)at(entry))->pid, 0, __ATOMIC_SEQ_CST);

@@ -34,7 +34,7 @@ static uint32_t tidy(struct child_entry *child)
         length < sizeof(struct profile) ? -EIO : selprof_map_elsewhere(size, file, &layout);
     uint64_t kept = 0;
     if (!has_failed(mapped)) {
-        const struct profile *profile = at_address(mapped);
+        struct profile *profile = at_address(mapped);
         selprof_guard(RELATIVES_PROFILE, mapped, size);
         uint64_t used = profile->recorded.size < size ? profile->recorded.size : size;
         kept = used - hole_size;
@@ -44,6 +44,8 @@ static uint32_t tidy(struct child_entry *child)
             KERNEL(unlinkat, AT_FDCWD, path, 0);
             kept = child->inherited_size = 0;
         }
+        if (!child->inherited_size)
+            profile->port.lender_start = 0;
         selprof_guard(RELATIVES_PROFILE, 0, 0);
         KERNEL(munmap, mapped, size);
     }
@@ -104,6 +106,8 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
         child->older = port->children;
         publish(&port->children, child);
     }
+    if (child->pid == NO_SUCH_PID) /* such children cannot tell which of them have ended */
+        selprof_archive_ended_files(selprof_profile->program);
     child->pid = 0;
     bool is_among_first = !child->position && port->retired_children < CHILDREN_BEFORE_REUSE &&
                           port->retired_size < SIZE_BEFORE_REUSE;
@@ -114,6 +118,8 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
         port->retired_children += is_among_first;
         port->retired_size += is_among_first ? kept : 0;
     }
+    if (child->inherited_size || selprof_file.storage == STORAGE_SHARED)
+        port->lent_at = port_clock();
     return offset_of(child);
 }
 

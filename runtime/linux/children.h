@@ -8,6 +8,8 @@
 /* The first children keep their profiles to themselves, up to either of these. */
 enum { CHILDREN_BEFORE_REUSE = 64, SIZE_BEFORE_REUSE = 8 << 20 };
 
+enum { NO_SUCH_PID = INT32_MAX };
+
 /* The parent makes or chooses an entry and clears its `pid`. Until the child sets that, the entry
  * is the child's to write. */
 struct child_entry {

@@ -234,6 +234,16 @@ static long open_run_folder(uint64_t unix_ns)
     return opened;
 }
 
+void selprof_append_file_prefix(struct text *name, const char *program)
+{
+    selprof_append(name, program);
+    if (selprof_rank()->job) {
+        selprof_append(name, ".rank");
+        selprof_append_number(name, selprof_rank()->number, 1);
+    }
+    selprof_append(name, ".");
+}
+
 long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path)
 {
     /* Privileged by a group or capability, the program would own its file in its user's name. */
@@ -245,12 +255,7 @@ long selprof_create_file(const char *program, uint64_t unix_ns, struct text *pat
         return parent;
     selprof_append(path, "/");
     size_t name = path->length;
-    selprof_append(path, program);
-    if (selprof_rank()->job) {
-        selprof_append(path, ".rank");
-        selprof_append_number(path, selprof_rank()->number, 1);
-    }
-    selprof_append(path, ".");
+    selprof_append_file_prefix(path, program);
     selprof_append_number(path, KERNEL(getpid), 1);
     return make_new(parent, path, name, SELPROF_SUFFIX, make_file);
 }

@@ -21,7 +21,18 @@
 
 enum { RAW_STACK_SIZE = 16384 };
 
+/* See identity.h. */
+struct identity {
+    uint64_t space; /* in which the number means one process: a boot, and a PID namespace */
+    uint32_t pid;   /* 0 if it is unknown */
+};
+
 struct port_profile {
+    struct identity identity; /* of the latest process */
+    /* The process that may have this profile reused, and the `start` of its own; or 0. */
+    struct identity lender;
+    uint64_t lender_start;
+    uint64_t lent_at; /* when a child was last given a file that exists already; or 0 */
     selprof_offset children, next_child_to_try; /* see children.c */
     uint32_t retired_children, retired_size;
     /* In the first profile of a shared file, in SELPROF_EXTENT_UNIT: how much of the file is taken,

@@ -1,7 +1,8 @@
 # The runtime is built twice, as the two libraries reach libc's functions in different ways.
 RUNTIME_PORT := runtime/linux
 RUNTIME_SOURCES := $(CORE_SOURCES) \
-	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/wrappers/*.c) \
+	$(wildcard runtime/hosted/*.c runtime/archive/*.c) \
+	$(wildcard $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/wrappers/*.c) \
 	$(wildcard $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
 	$(if $(filter portable,$(MACHINE)),,$(RUNTIME_PORT)/machines/direct.c)
 

@@ -8,6 +8,7 @@
 #include "runtime/hosted/calibration.h"
 #include "runtime/hosted/waits.h"
 #include "runtime/linux/file.h"
+#include "runtime/linux/identity.h"
 
 /* Processor time beyond this at the start was not spent on loading the program. It is that of the
  * image before an exec, or of a host that has loaded a library with probes. */
@@ -49,9 +50,9 @@ static void name_program(struct text *name)
     selprof_append(name, base ? base : "program");
 }
 
-static long map_new_file(const char *program, uint64_t unix_ns)
+static long map_new_file(const char *program)
 {
-    long file = selprof_create_profile_file(program, unix_ns, 0);
+    long file = selprof_create_profile_file(program, selprof_unix_ns(), 0);
     if (file < 0)
         return file;
     long error = selprof_map_guarded(file, NULL);
@@ -73,22 +74,25 @@ bool port_open_profile(void)
     uint64_t cpu_ns = selprof_kernel_ns(CLOCK_PROCESS_CPUTIME_ID);
     selprof_choose_clock();
     name_program(&(struct text){program, sizeof program, 0});
-    uint64_t unix_ns = selprof_unix_ns();
+    selprof_find_identity();
     bool has_valid_limit = read_size_limit();
     long error = selprof_place_mapping();
     if (error) {
         selprof_warn("a profile", error);
         return false;
     }
-    error = has_valid_limit ? map_new_file(program, unix_ns) : -EDOM;
+    error = has_valid_limit ? map_new_file(program) : -EDOM;
     if (error && !selprof_fall_back_to_memory(error))
         return false;
+    if (!error)
+        selprof_archive_ended_files(program);
 
     struct selprof_header *header = (struct selprof_header *)selprof_mapping.memory;
+    ((struct profile *)header)->port.identity = selprof_identity;
     header->pid = KERNEL(getpid);
     header->parent_pid = KERNEL(getppid);
     header->rank = *selprof_rank();
-    header->start_unix_ns = unix_ns;
+    header->start_unix_ns = selprof_unix_ns();
     header->created_unix_ns = selprof_file.created_unix_ns;
     selprof_copy(header->program, program, sizeof program);
     KERNEL(uname, &system);

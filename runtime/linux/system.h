@@ -135,6 +135,8 @@ void selprof_name_run(void);
 /* folder.c: create this process's file in the run's folder. Gives its descriptor or an error,
  * and its absolute path either way. */
 long selprof_create_file(const char *program, uint64_t unix_ns, struct text *path);
+/* What the names of all of the program's files begin with, in this rank. */
+void selprof_append_file_prefix(struct text *name, const char *program);
 /* By setuid, setgid or file capabilities. */
 bool selprof_is_privileged(void);
 /* NULL in a privileged program. */
@@ -142,6 +144,9 @@ const char *selprof_environment(const char *name);
 
 /* job.c: as the launcher's variables told it at the first call. */
 const struct selprof_rank *selprof_rank(void);
+
+/* archiving.c: with the lock held, once a file has been added to the run. */
+void selprof_archive_ended_files(const char *program);
 
 /* storage.c */
 void selprof_trim_file(void); /* with the lock held */

@@ -13,11 +13,13 @@
  *     dropping-exec N      the same, but each only starts another program
  *     harmless N           the same, but each calls setuid to no effect
  *     sandboxed N          the same, with the filter `no-open`
+ *     contained N          the same, but each is in a PID namespace of its own
  *     abandoned N          N children take the step `no-files`, and are killed but not awaited
  *
  * Any other word is a step of confinement.h. */
 #define _GNU_SOURCE
 #include <pthread.h>
+#include <sched.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -213,6 +215,17 @@ static void enter_sandbox(void)
     fchmod(KEPT_NUMBER, 0644);
 }
 
+static void fork_contained(int children)
+{
+    int own = open("/proc/self/ns/pid", O_RDONLY);
+    while (children--) {
+        MUST(unshare(CLONE_NEWPID) == 0);
+        fork_in_turn(1);
+        MUST(setns(own, CLONE_NEWPID) == 0);
+    }
+    close(own);
+}
+
 static void fork_abandoned(int children)
 {
     while (children--) {
@@ -276,6 +289,8 @@ static void take_step(const char *word, const char *next)
         fork_and_exec(number, 1);
     else if (!strcmp(word, "sandboxed"))
         fork_changing(number, enter_sandbox);
+    else if (!strcmp(word, "contained"))
+        fork_contained(number);
     else if (!strcmp(word, "abandoned"))
         fork_abandoned(number);
     else if (!strcmp(word, "harmless"))

@@ -118,8 +118,9 @@ static void write_slowest(FILE *out, const struct model *model, const GArray *sl
         fputs(isnan(call->waiting_ns) ? ", \"waiting_ns\": null" : ", \"waiting_ns\":", out);
         if (!isnan(call->waiting_ns))
             text_put_number(out, ' ', text_whole_ns(call->waiting_ns));
-        fputs(", \"pid\":", out);
-        text_put_number(out, ' ', call->where.pid);
+        fputs(call->knows_process ? ", \"pid\":" : ", \"pid\": null", out);
+        if (call->knows_process)
+            text_put_number(out, ' ', call->where.pid);
         fputs(", \"tid\":", out);
         text_put_number(out, ' ', call->tid);
         write_text(out, ", \"thread\": ", call->thread_name);
