@@ -11,6 +11,12 @@ target "processor time of each, to the plain one's $(calculate "$plain / 2000") 
 SELPROF_OUT=children ./forks.auto 2000
 figure "the run's size" "$(du -sk children | cut -f1) / 1024" MB
 
+heading "2,000 starts of that program in one run"
+figure "the run's size" "$(
+    for _ in $(seq 2000); do SELPROF_OUT=starts ./forks.auto 1; done
+    du -sk starts | cut -f1
+) / 1024" MB
+
 heading "Duktape with every function selected, on 2,000 live threads"
 read -ra flags <<<"$(flags_for auto)"
 "$compiler" -O2 -pthread "${flags[@]}" -I/usr/share/duktape /usr/share/duktape/duktape.c \

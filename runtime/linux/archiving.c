@@ -26,7 +26,7 @@ enum {
     /* One process in so many looks at a folder of up to so many entries. Half as many look at one
      * that is twice as large, so that each pays the same however many others are alive. */
     PROCESSES_PER_LOOK = 16,
-    FIRST_CAPACITY = 256,
+    FIRST_CAPACITY = 512,
     MAX_CAPACITY = 1 << 18
 };
 

@@ -37,9 +37,10 @@ bool selprof_list_files(struct listing *listing)
         const struct dirent64 *entry;
         for (long next = 0; next < size; next += entry->d_reclen) {
             entry = (const struct dirent64 *)((char *)entries + next);
-            if (++seen > listing->capacity)
+            bool is_own = is_of_program(entry->d_name, listing->prefix);
+            if ((is_own || entry->d_name[0] != '.') && ++seen > listing->capacity)
                 return false;
-            if (is_of_program(entry->d_name, listing->prefix))
+            if (is_own)
                 selprof_append(
                     &(struct text){listing->files[listing->count++].name, NAME_MAX + 1, 0},
                     entry->d_name);

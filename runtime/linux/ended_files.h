@@ -30,7 +30,7 @@ struct listing {
 
 #pragma GCC visibility push(hidden)
 
-/* Fill in the files' names. Fails if the folder has more entries than the listing's capacity. */
+/* Fill in the files' names. Fails if the folder has more visible files than the listing's capacity. */
 bool selprof_list_files(struct listing *listing);
 
 /* Fill in the rest. A finished file is the user's own. */
