@@ -190,6 +190,7 @@ static bool load_paths(struct model *model, char **paths, const struct request *
         if (!list_files(*path, files, error))
             return false;
     }
+    folder_drop_absorbed(files);
     folder_order_by_rank(files);
     return load_since_reset(&loader, files, request, error);
 }

@@ -278,7 +278,7 @@ void window_subtract(struct model *later, struct model *earlier)
         struct aggregate *before = g_hash_table_lookup(groups, group->origin);
         if (before) {
             subtract_aggregate(group, before, earlier);
-        } else {
+        } else if ((group->process_count ? group->process_count : group->thread_count) <= 1) {
             group->elapsed_ns = fmin(group->elapsed_ns, later->window_ns);
             group->busy_ns = later->scope.under ? group->busy_ns : group->elapsed_ns;
         }

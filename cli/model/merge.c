@@ -319,8 +319,11 @@ static double add_counts(const struct merge *merge, struct aggregate *aggregate,
 }
 
 /* One thread is no team, and gets only its own work. */
-static void add_teams(struct aggregate *aggregate, GHashTable *teams, uint32_t tid, bool is_thread)
+static void add_teams(struct aggregate *aggregate, GHashTable *teams, const struct merge *merge,
+                      const struct profile_thread *thread, bool is_thread)
 {
+    uint64_t processes =
+        MIN(thread->thread_count, merge->profile->header.earlier_processes + UINT64_C(1));
     GHashTableIter each;
     g_hash_table_iter_init(&each, teams);
     for (void *region, *member; g_hash_table_iter_next(&each, &region, &member);) {
@@ -328,7 +331,7 @@ static void add_teams(struct aggregate *aggregate, GHashTable *teams, uint32_t t
         if (is_thread)
             row->work_ns += ((struct team *)member)->work_ns;
         else
-            team_add_member(&row->team, member, tid);
+            team_add_member(&row->team, member, thread->tid, processes);
     }
 }
 
@@ -366,7 +369,7 @@ struct merged_times merge_thread(const struct merge *merge, const struct profile
         }
         /* A window cannot take one reading's teams from another's. */
         if (!merge->model->awaits_window)
-            add_teams(*aggregate, teams, thread->tid,
+            add_teams(*aggregate, teams, merge, thread,
                       *aggregate == group && merge->model->grouping == GROUP_BY_THREAD);
     }
 

@@ -63,7 +63,8 @@ void team_survey(GHashTable *teams, struct functions *functions, const struct pr
     }
 }
 
-void team_add_member(struct team **team, const struct team *member, uint32_t tid)
+void team_add_member(struct team **team, const struct team *member, uint32_t tid,
+                     uint64_t processes)
 {
     /* A thread of an inner team only borrows the outer region. */
     if (!member->entries)
@@ -76,11 +77,13 @@ void team_add_member(struct team **team, const struct team *member, uint32_t tid
     all->runs += member->runs;
     all->entries += member->entries;
     all->elapsed_ns += member->elapsed_ns;
-    all->members++;
+    processes = MIN(processes, member->entries); /* some may never have run the region */
+    all->members += processes;
     all->work_ns += member->work_ns;
-    all->min_work_ns = fmin(all->min_work_ns, member->work_ns);
-    if (member->work_ns > all->max_work_ns) {
-        all->max_work_ns = member->work_ns;
+    double work_ns = member->work_ns / processes;
+    all->min_work_ns = fmin(all->min_work_ns, work_ns);
+    if (work_ns > all->max_work_ns) {
+        all->max_work_ns = work_ns;
         all->max_tid = tid;
     }
 }

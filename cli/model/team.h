@@ -25,8 +25,10 @@ GHashTable *team_table_new(void);
 void team_survey(GHashTable *teams, struct functions *functions, const struct profile_stack *stack,
                  const bool *inside, struct outcome *outcomes, double ns_per_tick);
 
-/* `team` is made if it is NULL. */
-void team_add_member(struct team **team, const struct team *member, uint32_t tid);
+/* `team` is made if it is NULL. A member that is the sum of a thread in each of several processes
+ * counts as so many of their mean. */
+void team_add_member(struct team **team, const struct team *member, uint32_t tid,
+                     uint64_t processes);
 
 /* How many threads a run had, on average. */
 double team_size(const struct team *team);

@@ -29,12 +29,11 @@ static GPtrArray *list_folder(const char *folder, const char *suffix, GError **e
     return paths;
 }
 
-/* A process that was killed while archiving may have left files that are in the archive too. */
-static void drop_absorbed(GPtrArray *paths)
+void folder_drop_absorbed(GPtrArray *paths)
 {
     g_autoptr(GHashTable) keys = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (guint index = 0; index < paths->len; index++)
-        if (strstr(strrchr(paths->pdata[index], '/'), "." SELPROF_ARCHIVE_WORD))
+        if (strstr(paths->pdata[index], "." SELPROF_ARCHIVE_WORD))
             profile_list_absorbed(paths->pdata[index], keys);
     for (guint index = g_hash_table_size(keys) ? paths->len : 0; index--;) {
         struct selprof_header header = profile_peek(paths->pdata[index]);
@@ -46,10 +45,7 @@ static void drop_absorbed(GPtrArray *paths)
 
 GPtrArray *folder_profiles(const char *folder, GError **error)
 {
-    GPtrArray *paths = list_folder(folder, SELPROF_SUFFIX, error);
-    if (paths)
-        drop_absorbed(paths);
-    return paths;
+    return list_folder(folder, SELPROF_SUFFIX, error);
 }
 
 static void close_descriptor(void *descriptor)
@@ -90,7 +86,7 @@ GPtrArray *folder_runs(const char *folder)
         return runs;
     g_ptr_array_add(entries, g_strdup(folder));
     for (guint index = 0; index < entries->len; index++) {
-        g_autoptr(GPtrArray) profiles = list_folder(entries->pdata[index], SELPROF_SUFFIX, NULL);
+        g_autoptr(GPtrArray) profiles = folder_profiles(entries->pdata[index], NULL);
         if (profiles && profiles->len)
             g_ptr_array_add(runs, g_strdup(entries->pdata[index]));
     }
@@ -106,7 +102,7 @@ static uint64_t time_of(const struct selprof_header *header)
 
 static uint64_t start_time(const char *run)
 {
-    g_autoptr(GPtrArray) profiles = list_folder(run, SELPROF_SUFFIX, NULL);
+    g_autoptr(GPtrArray) profiles = folder_profiles(run, NULL);
     uint64_t start = 0;
     for (guint index = 0; profiles && index < profiles->len && !start; index++) {
         struct selprof_header header = profile_peek(profiles->pdata[index]);

@@ -7,6 +7,9 @@
 /* The paths of the profiles directly in a folder, in natural order. NULL on failure. */
 GPtrArray *folder_profiles(const char *folder, GError **error);
 
+/* Leave out the files that are in one of the archives too, as after a kill while archiving. */
+void folder_drop_absorbed(GPtrArray *paths);
+
 /* Until the result is freed, no process archives the files of these runs. A path is a run's folder
  * or a file in it. */
 GArray *folder_hold(char *const *paths);

@@ -169,9 +169,11 @@ static bool read_modules(struct hosted_reader *reader, selprof_offset offset)
             GArray *entries = bytes && catalog_bytes <= records->size
                                   ? catalog_parse(bytes, module.catalog_size)
                                   : NULL;
-            if (!entries)
+            /* One process's damaged copy must not cost an archive the figures of all others. */
+            if (entries)
+                g_ptr_array_add(reader->profile->catalogs, entries);
+            else if (!bytes || !(reader->profile->header.flags & SELPROF_PROFILE_ARCHIVE))
                 return records_reject(records, "catalog", module.catalog);
-            g_ptr_array_add(reader->profile->catalogs, entries);
         }
         if (!read_switches(reader, &module))
             return false;

@@ -1,5 +1,7 @@
 #include "cli/standby/processes.h"
 
+#include <sys/stat.h>
+
 #include <stdlib.h>
 
 #include "cli/read/folder.h"
@@ -55,15 +57,24 @@ GPtrArray *processes_profiles(uint32_t pid, GArray *writers, GError **error)
     return paths;
 }
 
-/* Those of the folder's profiles that descendants of the writers have left. */
-static void visit_ended(const char *folder, GArray *writers, profile_visitor *visit, void *data,
+/* An archive does not say whose descendants its processes were, only when it was last added to. */
+static bool is_archive_since(const char *path, uint64_t unix_ns)
+{
+    struct stat status;
+    return profile_peek(path).flags & SELPROF_PROFILE_ARCHIVE && !stat(path, &status) &&
+           status.st_mtim.tv_sec * UINT64_C(1000000000) + status.st_mtim.tv_nsec >= unix_ns;
+}
+
+/* The profiles that descendants of the writers have left beside the first one's own. */
+static void visit_ended(const char *own, GArray *writers, profile_visitor *visit, void *data,
                         GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GArray) held = folder_hold((char *[]){(char *)folder, NULL});
+    g_autofree char *folder = g_path_get_dirname(own);
+    G_GNUC_UNUSED g_autoptr(GArray) held = folder_hold((char *[]){folder, NULL});
     g_autoptr(GPtrArray) paths = folder_profiles(folder, NULL);
-    /* An archive does not say whose descendants its processes were. */
+    uint64_t start_unix_ns = profile_peek(own).start_unix_ns;
     for (guint index = 0; paths && !*error && index < paths->len; index++)
-        if (profile_peek(paths->pdata[index]).flags & SELPROF_PROFILE_ARCHIVE)
+        if (is_archive_since(paths->pdata[index], start_unix_ns))
             visit_file(paths->pdata[index], 0, visit, data, error);
     g_autoptr(GHashTable) family = g_hash_table_new(NULL, NULL);
     for (guint index = 0; index < writers->len; index++)
@@ -90,9 +101,8 @@ bool processes_visit(const char *operand, profile_visitor *visit, void *data, GE
             visit_file(paths->pdata[index], g_array_index(writers, uint32_t, index), visit, data,
                        error);
         if (!*error && paths->len) {
-            g_autofree char *folder = g_path_get_dirname(paths->pdata[0]);
             g_array_append_val(writers, pid);
-            visit_ended(folder, writers, visit, data, error);
+            visit_ended(paths->pdata[0], writers, visit, data, error);
         }
     } else if (g_file_test(operand, G_FILE_TEST_IS_DIR)) {
         G_GNUC_UNUSED g_autoptr(GArray) held = folder_hold((char *[]){(char *)operand, NULL});

@@ -1,9 +1,13 @@
 /* Adding a profile to an archive: its header, modules, threads and contexts. */
-#include "runtime/archive/records.h"
+#include "runtime/archive/archive.h"
+
+#include "runtime/archive/calls.h"
+#include "runtime/archive/durations.h"
 #include "runtime/hosted/modules.h"
 
 enum {
     READS_OF_EACH_BYTE = 16,
+    BYTES_PER_STEP = 64, /* of comparing two catalogs, which mostly differ early */
     SPARE_CAPACITY = 64 << 10,
     MAX_CAPACITY = 1 << 30,
     CONTEXT_KINDS = SELPROF_CONTEXT_FIBER | SELPROF_CONTEXT_BLURRED
@@ -51,7 +55,9 @@ static struct selprof_module_record *find_module(struct archive *archive,
     struct selprof_module_record *module;
     for (selprof_offset next = header->modules; next; next = module->older) {
         module = in_archive(archive, next);
-        selprof_spend(archive, 1);
+        selprof_spend(archive, 1 + (module->catalog_size == from->catalog_size
+                                        ? from->catalog_size / BYTES_PER_STEP
+                                        : 0));
         if (module->catalog_size == from->catalog_size && module->counted_count == count &&
             !module->switches == !from->switches &&
             selprof_same(in_archive(archive, module->catalog), catalog, from->catalog_size) &&
@@ -233,13 +239,13 @@ static void add_header(struct archive *archive, uint64_t earlier_calls)
         selprof_copy(to->magic, SELPROF_MAGIC, sizeof to->magic);
         to->format = SELPROF_FORMAT;
         to->created_unix_ns = from->created_unix_ns;
+        to->pid = from->pid;
         to->rank = from->rank;
         selprof_copy(to->program, from->program, sizeof to->program);
         selprof_copy(to->host, from->host, sizeof to->host);
     }
     to->flags |= from->flags | SELPROF_PROFILE_ARCHIVE | SELPROF_PROFILE_EXITED;
     to->size_limit = larger(to->size_limit, from->size_limit);
-    to->pid = from->pid;
     to->earlier_processes += from->earlier_processes + !is_first;
     to->earlier_unfinished += from->earlier_unfinished + !(from->flags & SELPROF_PROFILE_EXITED);
     to->lost_children += from->lost_children;

@@ -6,36 +6,7 @@
 #ifndef SELPROF_RUNTIME_ARCHIVE_ARCHIVE_H
 #define SELPROF_RUNTIME_ARCHIVE_ARCHIVE_H
 
-#include "runtime/archive/table.h"
-
-/* The records of threads lie at fixed offsets, by which a report matches them with a reset's. */
-enum { ARCHIVED_THREADS = 128 };
-
-struct archive_start {
-    struct selprof_header header;
-    struct selprof_thread threads[ARCHIVED_THREADS];
-};
-
-struct source {
-    char *bytes; /* a private copy, which adding it spoils */
-    uint32_t size;
-    uint64_t allowance; /* the bytes that may still be read, so that loops end */
-    struct selprof_header header;
-    uint64_t end; /* of its last process */
-    bool has_taken_thread[ARCHIVED_THREADS];
-    struct table places; /* by offsets in the source */
-};
-
-/* All zeros is an empty one. */
-struct archive {
-    struct archive_start *start;
-    size_t capacity;
-    uint32_t thread_count;
-    uint64_t calls; /* by which the probes' costs are weighed */
-    struct table records;
-    struct source source;
-    void *escape[5]; /* for __builtin_longjmp */
-};
+#include "runtime/archive/records.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -1,6 +1,5 @@
-/* Adding a context's call paths to an archive. Calls that were still open are ended as a report
- * would end them, since an archive has no frames. */
-#include "runtime/archive/records.h"
+#include "runtime/archive/calls.h"
+
 #include "runtime/hosted/paths.h"
 
 /* A context of the source, and the archive's for it. */
@@ -110,6 +109,20 @@ static struct selprof_path *add_path(struct archive *archive, struct selprof_nod
     return path;
 }
 
+/* A probe counts an entry before it makes the node current, and the process may have died between.
+ */
+static bool may_be_in_entry(struct archive *archive, const struct contexts *contexts,
+                            const struct selprof_node *parent)
+{
+    const struct selprof_header *header = &archive->source.header;
+    selprof_offset current = contexts->from->current - header->base;
+    return !(header->flags & SELPROF_PROFILE_EXITED) &&
+           (current == contexts->from_root
+                ? parent == &contexts->to->root
+                : offset_in(archive, parent) ==
+                      selprof_archived_node(archive, contexts->to, current));
+}
+
 static void add_node(struct archive *archive, const struct contexts *contexts,
                      struct selprof_node *node, const struct selprof_node *parent,
                      selprof_offset offset)
@@ -124,8 +137,10 @@ static void add_node(struct archive *archive, const struct contexts *contexts,
     if (!from->path)
         return;
     struct selprof_path *path = add_path(archive, node, parent, from->path);
-    if (open && contexts->from->flags & SELPROF_CONTEXT_JUMPED)
-        open = smaller(open, *selprof_place(archive, OPEN_CALLS, offset));
+    /* A recursion hides open calls. Without a jump, all of its calls that have not returned are. */
+    if (open && (contexts->from->flags & SELPROF_CONTEXT_JUMPED || !(path->flags & PATH_SHARED)))
+        open = smaller(open, larger(*selprof_place(archive, OPEN_CALLS, offset),
+                                    may_be_in_entry(archive, contexts, parent)));
     if (open) {
         node->returns += open;
         *left_open_of(archive, path) += open;
@@ -191,15 +206,15 @@ static selprof_offset add_block(struct archive *archive, const struct contexts *
     return from->older;
 }
 
-/* After a jump, a call that has not returned is open only if it has a frame, or is on the way to
- * the current node. */
+/* Those that have a frame, or are on the way to the current node. */
 static void count_open_calls(struct archive *archive, const struct contexts *contexts,
                              const struct selprof_frame *frames, uint32_t depth)
 {
     while (depth--)
         ++*selprof_place(archive, OPEN_CALLS, frames[depth].node);
+    /* In a full profile, the current node may be the sink's. */
     for (uint64_t next = contexts->from->current - archive->source.header.base;
-         next != contexts->from_root;) {
+         next != contexts->from_root && next < archive->source.size;) {
         const struct selprof_node *node = selprof_from_source(archive, next, sizeof *node);
         uint32_t *open = selprof_place(archive, OPEN_CALLS, next);
         *open += !*open;
@@ -257,8 +272,7 @@ void selprof_archive_calls(struct archive *archive, struct selprof_context *cont
                                       from_offset + offsetof(struct selprof_context, root)};
     uint32_t depth;
     const struct selprof_frame *frames = selprof_frames_of(archive, from, &depth);
-    if (from->flags & SELPROF_CONTEXT_JUMPED)
-        count_open_calls(archive, &contexts, frames, depth);
+    count_open_calls(archive, &contexts, frames, depth);
     /* A block's caller is in an older one. */
     selprof_offset next =
         selprof_reverse_list(archive, from->blocks, offsetof(struct selprof_block, older));

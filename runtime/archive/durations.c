@@ -1,5 +1,6 @@
-/* Adding a context's histograms, values, slowest calls and traced calls to an archive. */
-#include "runtime/archive/records.h"
+#include "runtime/archive/durations.h"
+
+#include "runtime/archive/calls.h"
 #include "runtime/hosted/histograms.h"
 #include "runtime/hosted/slowest.h"
 

@@ -3,7 +3,36 @@
 #ifndef SELPROF_RUNTIME_ARCHIVE_RECORDS_H
 #define SELPROF_RUNTIME_ARCHIVE_RECORDS_H
 
-#include "runtime/archive/archive.h"
+#include "runtime/archive/table.h"
+
+/* The records of threads lie at fixed offsets, by which a report matches them with a reset's. */
+enum { ARCHIVED_THREADS = 128 };
+
+struct archive_start {
+    struct selprof_header header;
+    struct selprof_thread threads[ARCHIVED_THREADS];
+};
+
+struct source {
+    char *bytes; /* a private copy, which adding it spoils */
+    uint32_t size;
+    uint64_t allowance; /* the bytes that may still be read, so that loops end */
+    struct selprof_header header;
+    uint64_t end; /* of its last process */
+    bool has_taken_thread[ARCHIVED_THREADS];
+    struct table places; /* by offsets in the source */
+};
+
+/* All zeros is an empty one. */
+struct archive {
+    struct archive_start *start;
+    size_t capacity;
+    uint32_t thread_count;
+    uint64_t calls; /* by which the probes' costs are weighed */
+    struct table records;
+    struct source source;
+    void *escape[5]; /* for __builtin_longjmp */
+};
 
 /* What an archive finds by an owner, which is one of its records or 0, and a key. */
 enum archived_kind {
@@ -49,17 +78,6 @@ void *selprof_archived_attachment(struct archive *archive, selprof_offset *list,
 uint32_t *selprof_archived(struct archive *archive, enum archived_kind kind, const void *owner,
                            uint64_t key);
 uint32_t *selprof_place(struct archive *archive, enum place_kind kind, uint64_t offset);
-
-/* calls.c: add a context's blocks and open calls. */
-void selprof_archive_calls(struct archive *archive, struct selprof_context *context,
-                           const struct selprof_context *from, selprof_offset from_offset);
-/* The offset of the context's node for one of the source's; or 0. */
-selprof_offset selprof_archived_node(struct archive *archive, const struct selprof_context *context,
-                                     selprof_offset node);
-
-/* durations.c: add a context's histograms and ring, after its calls. */
-void selprof_archive_durations(struct archive *archive, struct selprof_context *context,
-                               const struct selprof_context *from);
 
 #pragma GCC visibility pop
 

@@ -44,6 +44,7 @@ static void name_files(struct work *work, const char *program)
 {
     struct text prefix = {work->prefix, sizeof work->prefix, 0};
     selprof_append_file_prefix(&prefix, program);
+    work->listing.program = program;
     work->listing.prefix = work->prefix;
     struct text name = {work->file.name, sizeof work->file.name, 0};
     selprof_append(&name, work->prefix);
@@ -203,11 +204,26 @@ static void archive_folder(struct work *work)
     KERNEL(flock, listing->folder, LOCK_UN);
 }
 
+/* A filter from before an exec is unknown, and may kill for a call that the program never makes.
+ * Those of containers, which need no promise to gain no privileges, allow all that is used here. */
+static bool is_in_sandbox(void)
+{
+    LARGE static char status[4096];
+    bool has_promised = false;
+    long length = selprof_read_file("/proc/self/status", status, sizeof status);
+    for (long next = 0; next < length; next++) {
+        has_promised |= selprof_after(status + next, "\nNoNewPrivs:\t1") != NULL;
+        if (has_promised && selprof_after(status + next, "\nSeccomp:\t2"))
+            return true;
+    }
+    return length <= 0;
+}
+
 void selprof_archive_ended_files(const char *program)
 {
     LARGE static char path[PATH_MAX];
     uint32_t random = (port_clock() + selprof_identity.pid) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-    if (random % PROCESSES_PER_LOOK || !selprof_can_tell_ends())
+    if (random % PROCESSES_PER_LOOK || !selprof_can_tell_ends() || is_in_sandbox())
         return;
     uint32_t capacity = FIRST_CAPACITY;
     for (random /= PROCESSES_PER_LOOK; random % 2 && capacity < MAX_CAPACITY; random /= 2)

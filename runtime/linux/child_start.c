@@ -111,6 +111,7 @@ static struct parents_view view_parent(const struct fork_snapshot *snapshot, sel
 void selprof_give_up_child_profile(void)
 {
     __atomic_fetch_add(&selprof_profile->lost_children, 1, __ATOMIC_RELAXED);
+    selprof_note_unknown_user();
     selprof_warn("a profile", -ENOMEM);
     selprof_arena_full = true;
     selprof_fast_path_is_safe = false;

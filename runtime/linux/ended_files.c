@@ -88,7 +88,7 @@ static bool has_ended(long descriptor, uint32_t position)
     if (!selprof_has_ended(identity) || !peek(descriptor, position))
         return false;
     uint64_t lent_at = peeked.port.lent_at;
-    return peeked.port.identity.pid == identity.pid &&
+    return peeked.port.identity.pid == identity.pid && !peeked.port.has_unknown_users &&
            (!lent_at ||
             ns_at_rate(port_clock() - lent_at, peeked.recorded.ns_per_tick) > CHILD_START_NS);
 }
@@ -121,12 +121,21 @@ static bool have_all_ended(long folder, struct listed_file *file, long descripto
     return false;
 }
 
-static void inspect(long folder, struct listed_file *file)
+/* The names of `python3.11`'s files begin as those of `python3`'s do. */
+static bool has_program(const struct listing *listing)
 {
+    peeked.recorded.program[sizeof peeked.recorded.program - 1] = '\0';
+    const char *rest = selprof_after(peeked.recorded.program, listing->program);
+    return rest && !*rest;
+}
+
+static void inspect(const struct listing *listing, struct listed_file *file)
+{
+    long folder = listing->folder;
     long descriptor = selprof_open_listed_file(folder, file);
     if (descriptor < 0)
         return;
-    if (peek(descriptor, 0)) {
+    if (peek(descriptor, 0) && has_program(listing)) {
         file->start = peeked.recorded.start;
         file->key = selprof_absorbed_key(&peeked.recorded);
         file->lender_start = peeked.port.lender_start;
@@ -157,7 +166,7 @@ void selprof_find_finished_files(struct listing *listing)
 {
     enum { IN_USE = 1 };
     for (uint32_t index = 0; index < listing->count; index++)
-        inspect(listing->folder, listing->by_age[index] = &listing->files[index]);
+        inspect(listing, listing->by_age[index] = &listing->files[index]);
     sort_by_age(listing->by_age, listing->count);
     struct table parents = {0};
     bool has_memory = true;

@@ -22,7 +22,7 @@ struct listed_file {
 /* The program's files in one folder. */
 struct listing {
     long folder;
-    const char *prefix;
+    const char *program, *prefix;
     struct listed_file *files;
     struct listed_file **by_age; /* the oldest first */
     uint32_t count, capacity;
@@ -30,7 +30,7 @@ struct listing {
 
 #pragma GCC visibility push(hidden)
 
-/* Fill in the files' names. Fails if the folder has more visible files than the listing's capacity. */
+/* Fill in the files' names. Fails if the folder has more visible files than `capacity`. */
 bool selprof_list_files(struct listing *listing);
 
 /* Fill in the rest. A finished file is the user's own. */

@@ -9,6 +9,8 @@ struct identity selprof_identity;
 /* This process or a forked ancestor is in another PID namespace than its parent. */
 static bool is_nested;
 
+static bool shares_memory;
+
 LARGE static char text[128];
 
 void selprof_find_identity(void)
@@ -22,7 +24,14 @@ void selprof_find_identity(void)
     while (length--)
         hash = (hash ^ hash >> 29 ^ (uint8_t)text[length]) * UINT64_C(0x9e3779b97f4a7c15);
     long pid = KERNEL(getpid);
-    selprof_identity = (struct identity){hash | 1, pid > 0 ? pid : 0};
+    selprof_identity = (struct identity){hash | 1, pid > 0 && !shares_memory ? pid : 0};
+}
+
+void selprof_note_unknown_user(void)
+{
+    shares_memory = true;
+    if (selprof_profile)
+        profile_state->port.has_unknown_users = true;
 }
 
 /* /proc has the numbers of the namespace that mounted it, which is the right one if it has the

@@ -15,6 +15,9 @@ void selprof_find_identity(void);
 /* In a forked child, with the numbers that the kernel gives it and its parent. */
 void selprof_inherit_identity(long pid, long parent_pid);
 
+/* Another process counts in this one's profile, whose end can then not be told. */
+void selprof_note_unknown_user(void);
+
 /* Whether the numbers that this process gives the kernel mean what they do in its `space`. */
 bool selprof_can_tell_ends(void);
 

@@ -32,7 +32,8 @@ struct port_profile {
     /* The process that may have this profile reused, and the `start` of its own; or 0. */
     struct identity lender;
     uint64_t lender_start;
-    uint64_t lent_at; /* when a child was last given a file that exists already; or 0 */
+    uint64_t lent_at;           /* when a child was last given a file that exists already; or 0 */
+    uint32_t has_unknown_users; /* other processes count here too, and may outlive that one */
     selprof_offset children, next_child_to_try; /* see children.c */
     uint32_t retired_children, retired_size;
     /* In the first profile of a shared file, in SELPROF_EXTENT_UNIT: how much of the file is taken,

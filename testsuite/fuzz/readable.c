@@ -15,7 +15,7 @@ void assert_readable(const void *archive, size_t size)
     g_autoptr(GError) error = NULL;
     bool blank;
     profile_free(profile_read(path, &blank, &error));
-    if (error && !strstr(error->message, "(catalog at"))
+    if (error)
         g_error("%s", error->message);
     close(file);
 }

@@ -9,7 +9,7 @@
  * the parser broke a promise. */
 bool fuzz_target(const char *path);
 
-/* Aborts if the command cannot read it, unless for a catalog, which the runtime only copies. */
+/* Aborts if the command cannot read it. */
 void assert_readable(const void *archive, size_t size);
 
 #endif

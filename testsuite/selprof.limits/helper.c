@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define FUNCTION __attribute__((noipa)) static void
+#define FUNCTION __attribute__((noinline)) static void
 
 static volatile long sink;
 static jmp_buf escape;

@@ -102,10 +102,12 @@ static void write_title(const struct page *page, const struct cohort *cohort)
     g_autofree char *job = has_ranks(page, cohort) && view->model->jobs->len > 1
                                ? g_strdup_printf(" of job %u", cohort->first.job->number)
                                : g_strdup("");
+    bool omits_some = !view->model->jobs->len && cohort->member_count < view->model->process_count;
     putc('\n', page->out);
-    page_paragraph(page, STYLE_STRONG, "%s across %s %s%s", figures[figure_of(view)],
+    page_paragraph(page, STYLE_STRONG, "%s across %s %s%s%s", figures[figure_of(view)],
                    text_count(cohort->member_count).text,
-                   has_ranks(page, cohort) ? "ranks" : "processes", job);
+                   has_ranks(page, cohort) ? "ranks" : "processes", job,
+                   omits_some ? " that have figures of their own" : "");
 }
 
 static void write_table(struct page *page, const struct cohort *cohort, const GPtrArray *rows)

@@ -1,6 +1,7 @@
 /* Seeing the forks that run no handlers of pthread_atfork. */
 #include <linux/sched.h>
 
+#include "runtime/linux/identity.h"
 #include "runtime/linux/wrappers/wrapper.h"
 
 /* Without these flags, clone is a fork. */
@@ -63,6 +64,8 @@ int wrapper_of_clone(int (*function)(void *), void *stack, int flags, void *argu
     bool forks = function && !(flags & NOT_A_FORK);
     if (forks)
         selprof_before_fork();
+    else if (!(flags & (CLONE_THREAD | CLONE_VFORK)))
+        selprof_note_unknown_user();
     int child = clone(forks ? run_clone : function, stack, flags, forks ? &start : argument,
                       parent_tid, storage, child_tid);
     if (forks)
