@@ -10,10 +10,20 @@ PLUGIN_FLAGS = $(COMMON_FLAGS) -fPIC -fvisibility=hidden
 # It uses GCC's containers and not libstdc++, whose loading would slow every compilation.
 PLUGIN_CXXFLAGS = -std=gnu++17 -fno-rtti -fno-exceptions -fno-threadsafe-statics \
 	-isystem $(PLUGIN_HEADERS)
+COMPILE_PLUGIN = $(CXX) $(PLUGIN_FLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS)
 
-$(TARGET_OBJ)/plugin/%.cc.o: %.cc
+# Reading GCC's headers would take most of the build, so they are precompiled. With other flags,
+# the compiler passes over that and reads the copy beside it.
+GCC_HEADER := $(TARGET_OBJ)/gcc.h
+
+$(GCC_HEADER).gch: plugin/support/gcc.h
 	$(call step,CXX,$<)
-	$(CXX) $(PLUGIN_FLAGS) $(PLUGIN_CXXFLAGS) $(CXXFLAGS) -c $< -o $@
+	cp $< $(GCC_HEADER)
+	$(COMPILE_PLUGIN) -x c++-header $< -o $@
+
+$(TARGET_OBJ)/plugin/%.cc.o: %.cc $(GCC_HEADER).gch
+	$(call step,CXX,$<)
+	$(COMPILE_PLUGIN) -include $(GCC_HEADER) -c $< -o $@
 
 $(TARGET_OBJ)/plugin/%.c.o: %.c
 	$(call step,CC,$< (plugin))
