@@ -29,7 +29,8 @@ check-googletest: all ## run googletest's own tests with every function selected
 	@GOOGLETEST=all $(RUN_TESTS) selprof.real/googletest
 
 check-limits: all ## run the tests of limits at full size: a thousand kills, a million threads
-	@KILLS=1000 SWITCHES=10000 THREADS=1000000 LIVE_THREADS=10000 $(RUN_TESTS) selprof.limits
+	@KILLS=1000 SWITCHES=10000 THREADS=1000000 LIVE_THREADS=10000 ARCHIVED_CASES=all \
+		$(RUN_TESTS) selprof.limits
 
 fuzz: all fuzzers ## fuzz the parsers with libFuzzer; takes FUZZ_SEED and FUZZ_SECONDS
 	@echo "Fuzzing with FUZZ_SEED=$(FUZZ_SEED)"
