@@ -1,5 +1,6 @@
 #include "runtime/archive/calls.h"
 
+#include "runtime/frames.h"
 #include "runtime/hosted/paths.h"
 
 /* A context of the source, and the archive's for it. */
@@ -89,15 +90,18 @@ static void add_attachment_to(struct archive *archive, struct selprof_path *path
 static struct selprof_path *add_path(struct archive *archive, struct selprof_node *node,
                                      const struct selprof_node *parent, selprof_offset offset)
 {
-    const struct selprof_path *from = selprof_from_source(archive, offset, sizeof *from);
+    struct selprof_path *path;
     if (!node->path)
-        node->path = offset_in(archive, selprof_new_record(archive, sizeof *from, NULL, 0));
-    struct selprof_path *path = in_archive(archive, node->path);
+        node->path = offset_in(archive, selprof_new_record(archive, sizeof *path, NULL, 0));
+    path = in_archive(archive, node->path);
     path->node = offset_in(archive, node);
     if (parent->path) {
         const struct selprof_path *outer = in_archive(archive, parent->path);
         path->outer_anchor = outer->flags & PATH_SHARED ? outer->outer_anchor : parent->path;
     }
+    if (!offset)
+        return path;
+    const struct selprof_path *from = selprof_from_source(archive, offset, sizeof *from);
     add_words(path, from, offsetof(struct selprof_path, flags));
     path->flags |= from->flags;
     path->setup_left_out += from->setup_left_out;
@@ -123,6 +127,13 @@ static bool may_be_in_entry(struct archive *archive, const struct contexts *cont
                       selprof_archived_node(archive, contexts->to, current));
 }
 
+/* A node's first entry makes its path, and the process may have ended before that. */
+static bool is_in_first_entry(const struct archive *archive, const struct selprof_node *node)
+{
+    return selprof_calls(node->calls) == 1 && unreturned_calls(node) &&
+           !(archive->source.header.flags & SELPROF_PROFILE_LACKS_TIMES);
+}
+
 static void add_node(struct archive *archive, const struct contexts *contexts,
                      struct selprof_node *node, const struct selprof_node *parent,
                      selprof_offset offset)
@@ -134,8 +145,13 @@ static void add_node(struct archive *archive, const struct contexts *contexts,
     node->returns += calls - open;
     archive->calls += calls;
     *selprof_place(archive, PLACE_OF_NODE, offset) = offset_in(archive, node);
-    if (!from->path)
+    if (!from->path && !is_in_first_entry(archive, from)) {
+        /* Only a path could say that they are open, but they must not pass for unwound. */
+        node->returns += contexts->from->flags & SELPROF_CONTEXT_JUMPED
+                             ? smaller(open, *selprof_place(archive, OPEN_CALLS, offset))
+                             : open;
         return;
+    }
     struct selprof_path *path = add_path(archive, node, parent, from->path);
     /* A recursion hides open calls. Without a jump, all of its calls that have not returned are. */
     if (open && (contexts->from->flags & SELPROF_CONTEXT_JUMPED || !(path->flags & PATH_SHARED)))
@@ -153,7 +169,8 @@ static uint64_t key_of_block(struct archive *archive, const struct selprof_block
 {
     uint32_t variant = from->merged;
     for (uint32_t site = 0; has_node(nest, site); site++) {
-        if (selprof_calls(node_in(from, site)->calls) && !node_in(from, site)->path)
+        const struct selprof_node *node = node_in(from, site);
+        if (selprof_calls(node->calls) && !node->path && !is_in_first_entry(archive, node))
             variant = (variant + 4 * (site + 1)) * UINT32_C(0x9e3779b1);
     }
     return (uint64_t)variant << 32 | offset_in(archive, nest);
@@ -259,6 +276,9 @@ static void end_open_calls(struct archive *archive, const struct contexts *conte
             path->waiting += (int64_t)excess_of(end, larger(ran_until, frame->start));
             has_latest_wait = true;
         }
+        /* An exit counts the return first, and the process may have died before it did the rest. */
+        const struct selprof_node *from = selprof_from_source(archive, frame->node, sizeof *from);
+        path->clocked_calls += !is_inherited(frame) && !unreturned_calls(from);
         path->total += frame->outermost ? ticks : 0;
         path->self += excess_of(ticks, inner);
         above = ticks;

@@ -19,7 +19,6 @@ void selprof_begin_profile(struct selprof_header *header)
     header->format = SELPROF_FORMAT;
     header->base = address_of(header);
     header->size = round_up(sizeof(struct profile), CACHE_LINE);
-    selprof_publish_magic(header);
     selprof_profile = header;
     selprof_fast_path_is_safe = port_clock_is_cycles();
 }

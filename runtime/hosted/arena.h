@@ -97,7 +97,8 @@ static inline void set_profile_flag(enum selprof_profile_flag flag)
         __atomic_fetch_or(&selprof_profile->flags, flag, __ATOMIC_RELAXED);
 }
 
-/* Make the header, which has the process's facts, that of this process's profile. */
+/* Make the header, which has the process's facts, that of this process's profile. It has no magic
+ * yet. */
 void selprof_begin_profile(struct selprof_header *header);
 
 /* From now on readers take the profile to be whole. */

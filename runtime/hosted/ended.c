@@ -14,14 +14,15 @@ enum { MIN_SAMPLED_LIFE_NS = 3000000, MIN_SAMPLED_LARGE_LIFE_NS = 1000000 };
 static void leave_open(struct selprof_node *node, uint64_t most)
 {
     uint64_t calls = unreturned_calls(node) < most ? unreturned_calls(node) : most;
+    if (!calls)
+        return;
+    /* The process may have ended in the entry that was to make the path. */
+    struct path *path = selprof_path_of(node);
     uint64_t *left_open =
-        calls && node->path
-            ? selprof_attach(at(node->path), SELPROF_ATTACHED_LEFT_OPEN, sizeof *left_open)
-            : NULL;
-    if (left_open) {
-        node->returns += calls;
+        path ? selprof_attach(path, SELPROF_ATTACHED_LEFT_OPEN, sizeof *left_open) : NULL;
+    node->returns += calls;
+    if (left_open)
         *left_open += calls;
-    }
 }
 
 static void leave_all_open(const struct context *context)
@@ -51,9 +52,11 @@ static void close_context(struct context *context, uint64_t end)
     }
     while (context->recorded.depth) {
         const struct selprof_frame *frame = top_frame(context);
-        if (frame->node && !is_inherited(frame))
+        bool is_own = frame->node && !is_inherited(frame);
+        bool was_in_exit = is_own && !unreturned_calls(at(frame->node));
+        if (is_own)
             leave_open(at(frame->node), 1);
-        selprof_end_top_call(context, end, 0, false);
+        selprof_end_top_call(context, end, 0, was_in_exit);
     }
     if (hides_calls && !(context->recorded.flags & SELPROF_CONTEXT_JUMPED))
         leave_all_open(context);

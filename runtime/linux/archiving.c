@@ -49,7 +49,8 @@ static void name_files(struct work *work, const char *program)
     struct text name = {work->file.name, sizeof work->file.name, 0};
     selprof_append(&name, work->prefix);
     selprof_append(&name, SELPROF_ARCHIVE_WORD);
-    selprof_append_number(&name, (selprof_identity.space + KERNEL(geteuid)) % BILLION, 9);
+    uint64_t owner = selprof_identity.space + selprof_rank()->job + KERNEL(geteuid);
+    selprof_append_number(&name, owner % BILLION, 9);
     selprof_append(&name, SELPROF_SUFFIX);
     struct text draft = {work->draft, sizeof work->draft, 0};
     selprof_append(&draft, work->file.name);
@@ -208,7 +209,7 @@ static void archive_folder(struct work *work)
  * Those of containers, which need no promise to gain no privileges, allow all that is used here. */
 static bool is_in_sandbox(void)
 {
-    LARGE static char status[4096];
+    LARGE static char status[64 << 10]; /* the user's groups come first */
     bool has_promised = false;
     long length = selprof_read_file("/proc/self/status", status, sizeof status);
     for (long next = 0; next < length; next++) {
@@ -216,7 +217,7 @@ static bool is_in_sandbox(void)
         if (has_promised && selprof_after(status + next, "\nSeccomp:\t2"))
             return true;
     }
-    return length <= 0;
+    return length <= 0 || length + 1 >= (long)sizeof status;
 }
 
 void selprof_archive_ended_files(const char *program)

@@ -62,23 +62,48 @@ static bool begin_profile(const struct fork_snapshot *snapshot, const char *pare
     return true;
 }
 
-/* The entry is the parent's again. In a namespace of its own, the child's number means nothing to
- * the parent, so it leaves the entry free and keeps the profile. */
+/* Gives the entry that stays this child's, or 0. In a namespace of its own, the child's number
+ * means nothing to the parent, so it takes the profile and leaves the entry free. */
+static selprof_offset take_offer(struct entry_offer offer, struct child_entry *child)
+{
+    enum { INIT_PID = 1 }; /* which the parent never finds ended */
+    struct child_entry *listed = at(offer.entry);
+    uint64_t state = ENTRY_STARTING + (parent_pid && own_pid > 0 ? own_pid : INIT_PID);
+    if (!offer.entry || !__atomic_compare_exchange_n(&listed->state, &offer.state, state, false,
+                                                     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+        return 0;
+    *child = *listed;
+    if (parent_pid)
+        return offer.entry;
+    listed->inherited_size = listed->position = 0;
+    __atomic_store_n(&listed->state, NO_SUCH_PID, __ATOMIC_RELEASE);
+    return 0;
+}
+
+/* If the child is killed meanwhile, the parent finds no profile there. */
+static void update_entry(struct child_entry *listed, struct child_entry child)
+{
+    uint32_t inherited_size = child.inherited_size;
+    listed->inherited_size = child.inherited_size = 0;
+    signal_fence();
+    *listed = child;
+    signal_fence();
+    listed->inherited_size = inherited_size;
+}
+
 static void hand_back(struct child_entry *listed)
 {
-    if (!parent_pid)
-        listed->inherited_size = listed->position = 0;
-    __atomic_store_n(&listed->pid, parent_pid ? own_pid : NO_SUCH_PID, __ATOMIC_RELEASE);
+    __atomic_store_n(&listed->state, (uint32_t)listed->state, __ATOMIC_RELEASE);
 }
 
 /* Gives whether it needs the sampler. */
-static bool take_over(const struct fork_snapshot *snapshot)
+static bool take_over(const struct fork_snapshot *snapshot, bool is_lent)
 {
     selprof_profile->pid = own_pid;
     selprof_profile->parent_pid = parent_pid;
     profile_state->port.identity = selprof_identity;
     profile_state->port.lender = snapshot->profile.port.identity;
-    profile_state->port.lender_start = parent_pid ? snapshot->profile.recorded.start : 0;
+    profile_state->port.lender_start = is_lent ? snapshot->profile.recorded.start : 0;
     if (running_context != &selprof_no_context)
         selprof_warm_up(running_context);
     bool needs_sampler = selprof_inherit_calls(snapshot);
@@ -155,13 +180,13 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
         selprof_archive_ended_files(selprof_profile->program);
         selprof_profile->start_unix_ns = selprof_unix_ns();
     }
-    bool needs_sampler = take_over(snapshot);
+    bool needs_sampler = take_over(snapshot, entry);
     /* No other child may reuse a profile that readers would not find. */
     if (found->is_new && child->position && !selprof_link_embedded())
         note_lost_child(parent, child);
     if (entry) {
         child->fingerprint = snapshot->fingerprint;
-        *(struct child_entry *)(parent + entry) = *child;
+        update_entry((struct child_entry *)(parent + entry), *child);
         hand_back((struct child_entry *)(parent + entry));
     }
     selprof_guard(RELATIVES_PROFILE, 0, 0);
@@ -169,19 +194,15 @@ static bool start_by_copying(const struct fork_snapshot *snapshot, selprof_offse
     return needs_sampler;
 }
 
-bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry)
+bool selprof_start_child_profile(const struct fork_snapshot *snapshot, struct entry_offer offer)
 {
     static struct child_entry child;
     child = (struct child_entry){0};
     own_pid = KERNEL(getpid);
     parent_pid = KERNEL(getppid);
     selprof_inherit_identity(own_pid, parent_pid);
-    if (entry) {
-        /* A store comes first, or the page would fault twice. */
-        __atomic_store_n(&((struct child_entry *)at(entry))->pid, 0, __ATOMIC_SEQ_CST);
-        child = *(struct child_entry *)at(entry);
-    }
-    struct parents_view view = view_parent(snapshot, entry);
+    selprof_offset entry = take_offer(offer, &child);
+    struct parents_view view = view_parent(snapshot, offer.entry);
     if (has_failed(view.address)) {
         selprof_give_up_child_profile();
         return false;
@@ -189,12 +210,15 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
     if (has_large_selection(&snapshot->profile))
         selprof_mapping.has_huge_pages = true;
     struct storage_found found = selprof_find_storage(snapshot, &child);
+    if (entry && found.is_new) /* so that the parent removes the file, should the child be killed */
+        update_entry(at(entry), child);
     /* The slots name the parent's blocks, whose offsets the child may give to other records. */
     port_clear_slots();
     bool is_ready = !found.is_new && found.file >= 0 && child.fingerprint == snapshot->fingerprint;
     if (!is_ready)
         return start_by_copying(snapshot, entry, view, &child, &found);
-    hand_back(at(entry));
+    if (entry)
+        hand_back(at(entry));
     long error = selprof_map_storage(found);
     if (error) {
         found.file = error;
@@ -203,5 +227,5 @@ bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_o
     if (view.address)
         KERNEL(munmap, view.address, view.size);
     resume_profile();
-    return take_over(snapshot);
+    return take_over(snapshot, entry);
 }

@@ -2,12 +2,12 @@
 #ifndef SELPROF_RUNTIME_LINUX_CHILD_START_H
 #define SELPROF_RUNTIME_LINUX_CHILD_START_H
 
-#include "runtime/hosted/snapshot.h"
+#include "runtime/linux/children.h"
 
 #pragma GCC visibility push(hidden)
 
 /* Put its own profile in place of the parent's. Gives whether it needs the sampler. */
-bool selprof_start_child_profile(const struct fork_snapshot *snapshot, selprof_offset entry);
+bool selprof_start_child_profile(const struct fork_snapshot *snapshot, struct entry_offer offer);
 
 /* The child is left with its parent's profile. Records of its own would collide with the parent's.
  */

@@ -10,7 +10,7 @@
 #include "runtime/linux/shared_file.h"
 #include "runtime/linux/storage.h"
 
-enum { CHILDREN_TRIED = 16 };
+enum { CHILDREN_TRIED = 16, OFFER_NS = 250000000 };
 
 /* Trim an ended child's file, or remove it if it has nothing to report. Gives the length it keeps.
  */
@@ -30,26 +30,29 @@ static uint32_t tidy(struct child_entry *child)
     uint64_t hole_size = selprof_lay_out(&layout, child->holes);
     uint64_t size = length + hole_size;
     size = size < selprof_mapping.max_size ? size : selprof_mapping.max_size;
-    long mapped =
-        length < sizeof(struct profile) ? -EIO : selprof_map_elsewhere(size, file, &layout);
+    uint64_t magic = 0; /* by a read, as a blank file's first page may have no space on the disk */
+    bool is_unused =
+        length >= sizeof(struct profile) && !selprof_read_all(file, &magic, sizeof magic) && !magic;
+    long mapped = magic ? selprof_map_elsewhere(size, file, &layout) : -EIO;
     uint64_t kept = 0;
     if (!has_failed(mapped)) {
         struct profile *profile = at_address(mapped);
         selprof_guard(RELATIVES_PROFILE, mapped, size);
         uint64_t used = profile->recorded.size < size ? profile->recorded.size : size;
         kept = used - hole_size;
-        if (selprof_trim(file, profile, length, hole_size) &&
-            selprof_is_unused(&profile->recorded, used)) {
-            selprof_path_in_run(path, child->name);
-            KERNEL(unlinkat, AT_FDCWD, path, 0);
-            kept = child->inherited_size = 0;
-        }
+        is_unused = selprof_trim(file, profile, length, hole_size) &&
+                    selprof_is_unused(&profile->recorded, used);
         if (!child->inherited_size)
             profile->port.lender_start = 0;
         selprof_guard(RELATIVES_PROFILE, 0, 0);
         KERNEL(munmap, mapped, size);
     }
     KERNEL(close, file);
+    if (is_unused) {
+        selprof_path_in_run(path, child->name);
+        KERNEL(unlinkat, AT_FDCWD, path, 0);
+        kept = child->inherited_size = 0;
+    }
     return kept < SIZE_BEFORE_REUSE ? kept : SIZE_BEFORE_REUSE;
 }
 
@@ -59,11 +62,23 @@ uint32_t selprof_retire(struct child_entry *child)
     return tidy(child);
 }
 
-/* After an exec the child is done with its profile too, but nothing tells of that. */
-static bool has_ended(const struct child_entry *child)
+/* Gives whether no child uses the entry now. After an exec the child is done with its profile too,
+ * but nothing tells of that. */
+static bool reclaim(struct child_entry *child)
 {
-    uint32_t pid = __atomic_load_n(&child->pid, __ATOMIC_ACQUIRE);
-    return pid && KERNEL(kill, pid, 0) == -ESRCH;
+    uint64_t state = __atomic_load_n(&child->state, __ATOMIC_ACQUIRE);
+    if (state & ENTRY_OFFERED) {
+        uint64_t age = (port_clock() - state) % ENTRY_STARTING;
+        return age > ticks_in(OFFER_NS) &&
+               __atomic_compare_exchange_n(&child->state, &state, NO_SUCH_PID, false,
+                                           __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
+    }
+    if (KERNEL(kill, (uint32_t)state, 0) != -ESRCH)
+        return false;
+    /* A child that was killed while starting may have left records half made. */
+    if (__atomic_load_n(&child->state, __ATOMIC_ACQUIRE) & ENTRY_STARTING && child->inherited_size)
+        selprof_retire(child);
+    return true;
 }
 
 /* The search starts at the last one found, so that few profiles serve while few children live. */
@@ -74,7 +89,7 @@ static struct child_entry *find_ended_child(void)
     selprof_offset next = first;
     for (int tries = 0; next && tries < CHILDREN_TRIED && (!tries || next != first); tries++) {
         struct child_entry *child = at(next);
-        if (has_ended(child))
+        if (reclaim(child))
             return child;
         next = port->next_child_to_try = child->older ? child->older : port->children;
     }
@@ -88,27 +103,27 @@ static bool has_space_for(const struct child_entry *child, const struct fork_sna
            !(needed.parts & coarsened(child->holes, part_size(needed)).parts);
 }
 
-selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
+struct entry_offer selprof_offer_child_entry(const struct fork_snapshot *snapshot)
 {
     /* The child could not tell this process that it has found no space. */
     if (selprof_file.is_private)
         set_profile_flag(SELPROF_PROFILE_INCOMPLETE);
     if (selprof_file.storage == STORAGE_MEMORY || selprof_file.is_private)
-        return 0;
+        return (struct entry_offer){0};
     selprof_share_file();
     struct port_profile *port = &profile_state->port;
     struct child_entry *child = find_ended_child();
     if (!child) {
         if (!(child = selprof_allocate(sizeof *child)))
-            return 0;
+            return (struct entry_offer){0};
+        child->state = ENTRY_OFFERED;
         if (!port->children)
             selprof_keep_slots_from_children();
         child->older = port->children;
         publish(&port->children, child);
     }
-    if (child->pid == NO_SUCH_PID) /* such children cannot tell which of them have ended */
+    if (child->state == NO_SUCH_PID) /* such children cannot tell which of them have ended */
         selprof_archive_ended_files(selprof_profile->program);
-    child->pid = 0;
     bool is_among_first = !child->position && port->retired_children < CHILDREN_BEFORE_REUSE &&
                           port->retired_size < SIZE_BEFORE_REUSE;
     bool fits = has_space_for(child, snapshot) && child->modules == selprof_profile->modules;
@@ -120,7 +135,8 @@ selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot)
     }
     if (child->inherited_size || selprof_file.storage == STORAGE_SHARED)
         port->lent_at = port_clock();
-    return offset_of(child);
+    child->state = ENTRY_OFFERED + port_clock() % ENTRY_STARTING;
+    return (struct entry_offer){offset_of(child), child->state};
 }
 
 void selprof_tidy_children(void)
@@ -128,7 +144,7 @@ void selprof_tidy_children(void)
     struct child_entry *child;
     for (selprof_offset next = profile_state->port.children; next; next = child->older) {
         child = at(next);
-        if (has_ended(child) && child->inherited_size)
+        if (reclaim(child) && child->inherited_size)
             tidy(child);
     }
 }

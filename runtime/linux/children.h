@@ -10,11 +10,21 @@ enum { CHILDREN_BEFORE_REUSE = 64, SIZE_BEFORE_REUSE = 8 << 20 };
 
 enum { NO_SUCH_PID = INT32_MAX };
 
-/* The parent makes or chooses an entry and clears its `pid`. Until the child sets that, the entry
- * is the child's to write. */
+/* The parent does not learn the child's number, nor whether the fork worked. So it offers an entry,
+ * and may withdraw an offer that stays open. The child takes it as starting, and may write to the
+ * entry until it has started. Each state is added to the time of the offer, or to a process number.
+ */
+#define ENTRY_OFFERED (UINT64_C(1) << 63)
+#define ENTRY_STARTING (UINT64_C(1) << 62)
+
+struct entry_offer {
+    selprof_offset entry; /* 0 for none */
+    uint64_t state;
+};
+
 struct child_entry {
+    uint64_t state; /* once the child has started, only its number */
     selprof_offset older;
-    uint32_t pid;
     uint32_t inherited_size; /* 0 if the entry has no profile */
     selprof_offset modules;
     uint32_t position; /* of an embedded profile; 0 for a file of its own */
@@ -28,8 +38,8 @@ struct child_entry {
 
 #pragma GCC visibility push(hidden)
 
-/* In the parent, with the lock held. Gives the entry that the child is to fill in, or 0. */
-selprof_offset selprof_choose_child_entry(const struct fork_snapshot *snapshot);
+/* In the parent, with the lock held. */
+struct entry_offer selprof_offer_child_entry(const struct fork_snapshot *snapshot);
 
 /* Nothing will use the entry's profile again. Gives the length that its file keeps. */
 uint32_t selprof_retire(struct child_entry *child);

@@ -7,10 +7,13 @@
 #include <unistd.h>
 
 #include "runtime/archive/table.h"
+#include "runtime/linux/file.h"
 #include "runtime/linux/identity.h"
 
 /* A child that is given an existing file takes a moment to put its identity there. */
 #define CHILD_START_NS (2 * BILLION)
+
+#define ABANDONED_NS (60 * BILLION)
 
 LARGE static struct profile peeked;
 
@@ -63,6 +66,7 @@ long selprof_open_listed_file(long folder, struct listed_file *file)
     file->is_own = status.st_nlink == 1 && status.st_uid == (uid_t)KERNEL(geteuid);
     file->inode = status.st_ino;
     file->length = status.st_size;
+    file->changed_unix_ns = ns_of(status.st_mtim);
     file->mode = status.st_mode;
     return descriptor;
 }
@@ -121,12 +125,20 @@ static bool have_all_ended(long folder, struct listed_file *file, long descripto
     return false;
 }
 
-/* The names of `python3.11`'s files begin as those of `python3`'s do. */
-static bool has_program(const struct listing *listing)
+/* The names of `python3.11`'s files begin as those of `python3`'s do, and no name tells the job. */
+static bool has_program_and_job(const struct listing *listing)
 {
     peeked.recorded.program[sizeof peeked.recorded.program - 1] = '\0';
     const char *rest = selprof_after(peeked.recorded.program, listing->program);
-    return rest && !*rest;
+    return rest && !*rest && peeked.recorded.rank.job == selprof_rank()->job;
+}
+
+/* A process that is killed while starting leaves a blank file. The age is by the disk's clock. */
+static bool is_abandoned(const struct listed_file *file, long descriptor)
+{
+    uint64_t magic = 0;
+    return file->is_own && file->changed_unix_ns + ABANDONED_NS < selprof_file.created_unix_ns &&
+           (!file->length || read_at(descriptor, 0, &magic, sizeof magic)) && !magic;
 }
 
 static void inspect(const struct listing *listing, struct listed_file *file)
@@ -135,7 +147,10 @@ static void inspect(const struct listing *listing, struct listed_file *file)
     long descriptor = selprof_open_listed_file(folder, file);
     if (descriptor < 0)
         return;
-    if (peek(descriptor, 0) && has_program(listing)) {
+    if (!peek(descriptor, 0)) {
+        if (is_abandoned(file, descriptor))
+            KERNEL(unlinkat, folder, file->name, 0);
+    } else if (has_program_and_job(listing)) {
         file->start = peeked.recorded.start;
         file->key = selprof_absorbed_key(&peeked.recorded);
         file->lender_start = peeked.port.lender_start;

@@ -12,7 +12,7 @@
 struct listed_file {
     uint64_t start, key;   /* see selprof_absorbed_key() */
     uint64_t lender_start; /* of the profile that may have it reused; or 0 */
-    uint64_t inode, length;
+    uint64_t inode, length, changed_unix_ns;
     uint32_t mode;
     bool is_own; /* the user's, and under no other name */
     bool is_finished, was_reset;
@@ -33,10 +33,10 @@ struct listing {
 /* Fill in the files' names. Fails if the folder has more visible files than `capacity`. */
 bool selprof_list_files(struct listing *listing);
 
-/* Fill in the rest. A finished file is the user's own. */
+/* Fill in the rest, and remove abandoned files. A finished file is the user's own. */
 void selprof_find_finished_files(struct listing *listing);
 
-/* Gives a descriptor or a negative errno, and sets `inode`, `length`, `mode` and `is_own`. */
+/* Gives a descriptor or a negative errno, and sets the members from `inode` to `is_own`. */
 long selprof_open_listed_file(long folder, struct listed_file *file);
 
 /* A private copy of the profile at a position in the file; or NULL. It has `recorded.size` bytes,

@@ -20,7 +20,8 @@ void selprof_find_identity(void)
     if (length <= 0 || KERNEL(newfstatat, AT_FDCWD, "/proc/self/ns/pid", &status, 0))
         return;
     /* Profiles with another clock or other records cannot be added to this one's either. */
-    uint64_t hash = status.st_ino << 16 | sizeof(struct profile) << 1 | port_clock_is_cycles();
+    uint64_t hash = (uint64_t)status.st_ino << 32 | sizeof(struct profile) << 16 |
+                    (port_clock_is_cycles() ? CYCLES_FLAG : 0);
     while (length--)
         hash = (hash ^ hash >> 29 ^ (uint8_t)text[length]) * UINT64_C(0x9e3779b97f4a7c15);
     long pid = KERNEL(getpid);

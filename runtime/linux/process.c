@@ -18,7 +18,7 @@ static struct fork_state {
     uintptr_t thread;               /* 0 while the entry is free */
     struct fork_snapshot *snapshot; /* NULL without a profile */
     size_t size;
-    selprof_offset entry;
+    struct entry_offer offer;
     uint32_t depth; /* a static fork runs the handlers, and then the wrapped _Fork */
     uint64_t signal_mask;
 } forks[MAX_FORKS];
@@ -106,7 +106,7 @@ void selprof_before_fork(void)
         selprof_attach_thread(0);
         if ((forking->snapshot = new_snapshot(forking))) {
             selprof_take_fork_snapshot(forking->snapshot, may_be_in_handler(signal_mask));
-            forking->entry = selprof_choose_child_entry(forking->snapshot);
+            forking->offer = selprof_offer_child_entry(forking->snapshot);
         }
         selprof_note_upkeep(cpu_ns);
     }
@@ -143,7 +143,7 @@ void selprof_after_fork_in_child(void)
     selprof_forget_sampler();
     if (forking->snapshot && forking->depth == 1) {
         uint64_t cpu_ns = selprof_own_cpu_ns();
-        bool needs_sampler = selprof_start_child_profile(forking->snapshot, forking->entry);
+        bool needs_sampler = selprof_start_child_profile(forking->snapshot, forking->offer);
         selprof_remap_stacks();
         selprof_begin_process_cpu(0);
         if (needs_sampler)

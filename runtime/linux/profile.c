@@ -101,10 +101,13 @@ bool port_open_profile(void)
     selprof_update_clock_rate(header);
     header->start = header->latest = port_clock();
     selprof_begin_profile(header);
+    /* Readers take a profile without processor time for one that could not measure it. */
+    selprof_begin_process_cpu(cpu_ns > LOADING_NS ? cpu_ns - LOADING_NS : 0);
+    selprof_note_process_cpu();
+    selprof_publish_magic(header);
     selprof_update_budget();
     selprof_prepare_waits();
     selprof_calibrate();
-    selprof_begin_process_cpu(cpu_ns > LOADING_NS ? cpu_ns - LOADING_NS : 0);
     selprof_note_process_cpu();
     selprof_note_upkeep(own_cpu_ns);
     return true;

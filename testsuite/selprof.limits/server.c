@@ -14,6 +14,7 @@
  *     harmless N           the same, but each calls setuid to no effect
  *     sandboxed N          the same, with the filter `no-open`
  *     contained N          the same, but each is in a PID namespace of its own
+ *     stillborn N          N children that call nothing, and are killed as they start
  *     abandoned N          N children take the step `no-files`, and are killed but not awaited
  *
  * Any other word is a step of confinement.h. */
@@ -104,6 +105,20 @@ static void fork_in_turn(int children)
         if (!child)
             exit(serve(NULL) != NULL);
         await_success(child);
+    }
+}
+
+static void fork_stillborn(int children)
+{
+    while (children--) {
+        pid_t child = fork();
+        if (!child)
+            pause();
+        for (double end = now_ms() + children % 20 * 0.02; now_ms() < end;)
+            continue;
+        MUST(kill(child, SIGKILL) == 0 && waitpid(child, NULL, 0) == child);
+        fork_in_turn(1);
+        nap(2);
     }
 }
 
@@ -291,6 +306,8 @@ static void take_step(const char *word, const char *next)
         fork_changing(number, enter_sandbox);
     else if (!strcmp(word, "contained"))
         fork_contained(number);
+    else if (!strcmp(word, "stillborn"))
+        fork_stillborn(number);
     else if (!strcmp(word, "abandoned"))
         fork_abandoned(number);
     else if (!strcmp(word, "harmless"))
