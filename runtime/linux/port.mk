@@ -1,8 +1,10 @@
 # The runtime is built twice, as the two libraries reach libc's functions in different ways.
 RUNTIME_PORT := runtime/linux
-RUNTIME_SOURCES := $(CORE_SOURCES) \
-	$(wildcard runtime/hosted/*.c runtime/archive/*.c) \
-	$(wildcard $(RUNTIME_PORT)/*.c $(RUNTIME_PORT)/wrappers/*.c) \
+
+# A forked child takes a fault for each aligned 64 KB of code that it runs in. So what it seldom
+# needs comes first, and the shared library is aligned.
+RUNTIME_SOURCES := $(wildcard runtime/archive/*.c $(RUNTIME_PORT)/wrappers/*.c) $(CORE_SOURCES) \
+	$(wildcard runtime/hosted/*.c $(RUNTIME_PORT)/*.c) \
 	$(wildcard $(RUNTIME_PORT)/machines/$(MACHINE)/*.[cS]) \
 	$(if $(filter portable,$(MACHINE)),,$(RUNTIME_PORT)/machines/direct.c)
 
@@ -48,7 +50,7 @@ $(TARGET_LIB)/libselprof.so: $(call runtime_objects,shared)
 	$(call step,LINK)
 	$(TARGET_CC) -shared $^ -o $@ -ldl -lpthread \
 		-Wl,-soname,libselprof.so,-z,now,-z,nodelete,-z,noseparate-code,-Bsymbolic-functions \
-		-Wl,--sort-section=name
+		-Wl,--sort-section=name,-z,max-page-size=65536
 
 $(TARGET_LIB)/libselprof.a: $(call runtime_objects,static)
 	$(call step,AR)
