@@ -22,6 +22,7 @@ struct profile {
     selprof_offset thread_kinds;
     selprof_offset nests; /* an index, which also has the dictionaries of values */
     uint64_t busy_pages;  /* a bit for each huge page in which children have used many blocks */
+    bool has_few_slots;   /* the callers of those blocks, and so their slots, lie close together */
     struct port_profile port;
     struct selprof_extent extents[SELPROF_MAX_EXTENTS];
 };

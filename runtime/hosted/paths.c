@@ -244,10 +244,16 @@ static void fill_slot(selprof_offset *slot, const struct selprof_block *block)
 
 bool selprof_fill_slots(const struct context *context, uint64_t least_calls)
 {
-    enum { PREFETCH_DISTANCE = 4096, STEPS_PER_MISS = 8, BUSY_BLOCKS = 2048 };
+    enum {
+        PREFETCH_DISTANCE = 4096,
+        STEPS_PER_MISS = 8,
+        BUSY_BLOCKS = 2048,
+        FEW_SLOTS = 128 << 10
+    };
     selprof_offset guard = selprof_slots_are_guarded ? SLOT_GUARD : 0;
     int64_t gain = 0;
     uint64_t page = 0, in_page = 0, busy_pages = 0;
+    selprof_offset lowest_caller = UINT32_MAX, highest_caller = 0;
     const struct selprof_block *block;
     for (selprof_offset next = context->recorded.blocks; next; next = block->older, gain--) {
         block = at(next);
@@ -255,6 +261,8 @@ bool selprof_fill_slots(const struct context *context, uint64_t least_calls)
         if (!block->merged && selprof_calls(block->root.calls) >= least_calls) {
             *slot_of(at(block->caller), block->key) = next + guard;
             gain += STEPS_PER_MISS;
+            lowest_caller = block->caller < lowest_caller ? block->caller : lowest_caller;
+            highest_caller = block->caller > highest_caller ? block->caller : highest_caller;
             in_page = next / HUGE_PAGE == page ? in_page + 1 : 0;
             page = next / HUGE_PAGE;
             if (in_page == BUSY_BLOCKS && page < 64)
@@ -262,6 +270,7 @@ bool selprof_fill_slots(const struct context *context, uint64_t least_calls)
         }
     }
     profile_state->busy_pages = busy_pages;
+    profile_state->has_few_slots = highest_caller - lowest_caller < FEW_SLOTS;
     return gain > 0;
 }
 

@@ -22,7 +22,8 @@ static void prepare_busy_pages(void)
     for (uint64_t left = profile_state->busy_pages; left; left &= left - 1) {
         uint64_t start = __builtin_ctzll(left) * HUGE_PAGE;
         port_commit(start, 1);
-        selprof_use_huge_slots(start, start + HUGE_PAGE);
+        if (!profile_state->has_few_slots)
+            selprof_use_huge_slots(start, start + HUGE_PAGE);
     }
 }
 

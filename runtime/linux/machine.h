@@ -28,6 +28,7 @@ struct identity {
 };
 
 struct port_profile {
+    uint64_t sample_cost_ns;  /* in processor time */
     struct identity identity; /* of the latest process */
     /* The process that may have this profile reused, and the `start` of its own; or 0. */
     struct identity lender;

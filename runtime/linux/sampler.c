@@ -40,7 +40,6 @@ static struct {
     bool is_interrupted; /* by a pause, with work left */
     uint64_t first;
     uint64_t inherited_gap_ns;        /* for the age of the profile that this child reuses */
-    uint64_t cost_ns;                 /* the processor time of a sample */
     uint64_t used_ns, used_before_ns; /* processor time of this thread, and of earlier ones */
 } sampler;
 
@@ -68,10 +67,11 @@ static uint64_t clamp(uint64_t value, uint64_t least, uint64_t most)
 
 static uint64_t mean_gap_ns(const struct schedule *schedule)
 {
-    uint64_t gap = clamp(
-        ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED + sampler.inherited_gap_ns,
-        clamp(sampler.cost_ns * SHORTEST_GAP_COSTS, SHORTEST_GAP_NS, LONGEST_GAP_NS),
-        clamp(sampler.cost_ns * LONGEST_GAP_COSTS, LONGEST_GAP_NS, LONGEST_GAP_NS * 4));
+    uint64_t cost_ns = profile_state->port.sample_cost_ns;
+    uint64_t gap = clamp(ns_between(sampler.first, schedule->previous) / SAMPLES_WANTED +
+                             sampler.inherited_gap_ns,
+                         clamp(cost_ns * SHORTEST_GAP_COSTS, SHORTEST_GAP_NS, LONGEST_GAP_NS),
+                         clamp(cost_ns * LONGEST_GAP_COSTS, LONGEST_GAP_NS, LONGEST_GAP_NS * 4));
     return clamp(gap, schedule->work_ns * SLEEP_PER_WORK, UINT64_MAX);
 }
 
@@ -116,8 +116,10 @@ static bool take_sample(struct schedule *schedule, bool is_wanted)
         uint64_t used_before_ns = sampler.used_ns;
         selprof_update_clock_rate(selprof_profile);
         note_own_share(now);
-        if (count >= SAMPLES_PER_COSTING / 2 && !schedule->rests)
-            sampler.cost_ns =
+        /* Short-lived children take few samples each, and pass the cost on with their profile. */
+        uint64_t least = SAMPLES_PER_COSTING / (selprof_profile->earlier_processes ? 16 : 2);
+        if (count >= least && !schedule->rests)
+            profile_state->port.sample_cost_ns =
                 (sampler.used_ns - used_before_ns) / clamp(count / 2, 0, SAMPLES_PER_COSTING);
     }
     if (schedule->rests)
